@@ -1,0 +1,13 @@
+version: "2"
+run:
+  build-tags: [libraries, load, live]
+linters:
+  default: standard
+  enable: [bodyclose, errorlint, misspell, nolintlint, revive, unconvert, unparam]
+  settings:
+    misspell:
+      mode: restricted
+  exclusions:
+    presets: [std-error-handling]
+formatters:
+  enable: [gofmt]
