@@ -1,0 +1,94 @@
+// Package approval decides whether an action may reach a page.
+//
+// A [Gate] holds the operator's [Mode] and the standing grants. Each plan opens
+// a [Session] and passes every action through [Session.Approve], which either
+// finds a grant or shows the person a [Prompt] through an [Asker].
+//
+// The package fails closed: no asker, no answer, a late answer and an unknown
+// answer are all refusals. It knows nothing of MCP or of the browser, and it
+// never sees a secret's value.
+package approval
+
+import (
+	"context"
+	"errors"
+)
+
+// A Decision is the person's answer to a [Prompt].
+type Decision string
+
+// The decisions. Any other value counts as Deny.
+const (
+	Deny Decision = "deny" // nothing
+	Once Decision = "once" // this action
+	Plan Decision = "plan" // the rest of this plan as shown, on this origin
+	Site Decision = "site" // this origin, for this caller, for 30 minutes
+)
+
+// A Mode is the operator's choice of how often to ask.
+type Mode string
+
+// The modes. Any other value counts as ModeAction.
+const (
+	ModeAction Mode = "action" // ask about each action that no grant covers
+	ModePlan   Mode = "plan"   // as ModeAction, but Once counts as Plan
+	ModeOff    Mode = "off"    // never ask
+)
+
+// An Asker puts a question to the person.
+//
+// An Asker that can tell beforehand that it cannot ask may also have a method
+// CanAsk() error, which spares the caller its [Request.OnAsk].
+type Asker interface {
+	// Ask waits for the answer, and returns as soon as ctx ends.
+	// An error means that there is no answer.
+	Ask(ctx context.Context, p Prompt) (Decision, error)
+}
+
+// The refusals of [Session.Approve]. Their text is written for the agent.
+var (
+	ErrDenied      = errors.New("the action was not approved: the person said no, or their client answered for them; ask the person how to go on instead of retrying")
+	ErrUnavailable = errors.New("nobody can be asked for approval")
+	ErrExpired     = errors.New("the question was not answered within 5 minutes; send the remaining steps again once the person is back")
+	ErrLimit       = errors.New("this client allows ten questions in one call and all are used; send the remaining steps, starting with this one, in a new call")
+	ErrTooLong     = errors.New("text over 10,000 characters cannot be shown for approval; shorten it, or have the operator turn approval off")
+)
+
+// A Step is one action as the person sees it.
+type Step struct {
+	Action    string
+	Role      string
+	Name      string
+	Context   string   // the row, card or dialog around the control
+	Described bool     // Name is the caller's description: a selector picks the control later
+	Text      *string  // the exact text, key, URL or drop target
+	Values    []string // options or files
+	Secret    string   // a secret's name, never its value
+}
+
+// A Request asks to take one step of a plan.
+type Request struct {
+	Task   string
+	URL    string // the full URL of the page or frame
+	Origin string // of the control's frame; for navigate, the destination
+	Step   Step
+
+	// Remaining is the rest of the plan after Step. Its length places Step in
+	// the plan: a plan grant covers Step only if the step shown in that place
+	// had the same Action, Text, Values and Secret.
+	Remaining []Step
+
+	// Dialog is the message of the JavaScript dialog that Step answers.
+	Dialog string
+
+	// Unshown marks a step that no earlier question could have shown, such as
+	// a selector's pick. A plan grant does not cover it.
+	Unshown bool
+
+	// Sensitive marks an upload or a secret. A site grant does not cover it.
+	Sensitive bool
+
+	// OnAsk, if set, is called just before the person is asked, and done once
+	// the question is over. It is not called when a grant answers.
+	OnAsk func() (done func())
+}

@@ -1,0 +1,175 @@
+package approval
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+const (
+	// maxShownInput bounds, in characters, the input of the step in question,
+	// and again that of all later steps together.
+	maxShownInput = 10_000
+	// maxShownLabel bounds everything else, such as a name, a URL or the task.
+	maxShownLabel = 2_000
+	// previewLength is how much is shown of input that does not fit.
+	previewLength = 60
+)
+
+// A Prompt is one question for the person. Text from the page or the caller is
+// always quoted and on one line, so it cannot pass for the prompt's own words.
+type Prompt struct {
+	request   Request
+	wholePlan bool // Once counts as Plan
+}
+
+// A Choice is an answer that is worth offering.
+type Choice struct {
+	Decision Decision
+	Label    string // short enough for a button
+}
+
+// Choices lists the distinct answers to p, Deny first.
+func (p Prompt) Choices() []Choice {
+	choices := []Choice{{Deny, "Deny"}}
+	if !p.wholePlan || len(p.request.Remaining) == 0 {
+		choices = append(choices, Choice{Once, "Allow once"})
+	}
+	if len(p.request.Remaining) > 0 {
+		choices = append(choices, Choice{Plan, "Allow this plan"})
+	}
+	return append(choices, Choice{Site, "Allow site for 30 min"})
+}
+
+// Text renders p for a terminal or a dialog that offers p's Choices.
+func (p Prompt) Text() string { return p.render(plainQuotes) }
+
+// Markdown renders p for an elicitation form that offers all four decisions.
+// It reads as well in a client that shows the Markdown source.
+func (p Prompt) Markdown() string {
+	legend := "once: this action. plan: also the later steps listed, on this site."
+	if p.wholePlan {
+		legend = "once or plan: this action and the later steps listed, on this site."
+	}
+	return p.render(codeSpans) + "\n\n" + legend + " site: this site for 30 minutes, except uploads and secrets."
+}
+
+func (p Prompt) render(q quoter) string {
+	r := p.request
+	lines := []string{"Allow this? " + r.Step.headline(q), ""}
+	detail := func(label, quoted string) { lines = append(lines, "- "+label+": "+quoted) }
+
+	if input := r.Step.input(q, maxShownInput); input != "" {
+		detail(r.Step.inputLabel(), input)
+	}
+	if r.Dialog != "" {
+		detail("Answers the page's dialog", q.clipped(r.Dialog, maxShownInput))
+	}
+	if r.URL != "" {
+		detail("Page", q.clipped(r.URL, maxShownInput))
+	}
+	if r.Origin != "" && !strings.HasPrefix(r.URL+"/", r.Origin+"/") {
+		detail("Site", q.clipped(r.Origin, maxShownLabel))
+	}
+	detail("Task", q.clipped(r.Task, maxShownLabel))
+
+	if len(r.Remaining) > 0 {
+		lines = append(lines, "", "Later steps:", "")
+		for i, shown := range shownInFull(r.Remaining) {
+			lines = append(lines, fmt.Sprintf("%d. %s", i+1, r.Remaining[i].summary(q, shown.Action != "")))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// shownInFull returns steps, with the zero Step in place of each one that a
+// prompt has to cut short.
+func shownInFull(steps []Step) []Step {
+	shown := slices.Clone(steps)
+	room := maxShownInput
+	for i, step := range steps {
+		longestLabel := max(utf8.RuneCountInString(step.Name), utf8.RuneCountInString(step.Context))
+		if length := step.inputLength(); length <= room && longestLabel <= maxShownLabel {
+			room -= length
+		} else {
+			shown[i] = Step{}
+		}
+	}
+	return shown
+}
+
+// headline is the action and its control: Click button "Edit" in "Invoice 17".
+func (s Step) headline(q quoter) string {
+	action := q.word(strings.ReplaceAll(s.Action, "_", "-"))
+	words := []string{strings.ToUpper(action[:1]) + action[1:]}
+	if s.Role != "" {
+		words = append(words, q.word(s.Role))
+	}
+	switch {
+	case s.Described:
+		words = append(words, "described as", q.clipped(s.Name, maxShownLabel))
+	case s.Name != "":
+		words = append(words, q.clipped(s.Name, maxShownLabel))
+	}
+	if s.Context != "" {
+		words = append(words, "in", q.clipped(s.Context, maxShownLabel))
+	}
+	return strings.Join(words, " ")
+}
+
+// summary is a later step on one line.
+func (s Step) summary(q quoter, inFull bool) string {
+	line, limit, note := s.headline(q), maxShownInput, ""
+	if !inFull {
+		limit, note = previewLength, " (too long to show here: asks again)"
+	}
+	if input := s.input(q, limit); input != "" {
+		line += ", " + strings.ToLower(s.inputLabel()) + " " + input
+	}
+	return line + note
+}
+
+// input quotes what the step sends, in at most limit characters.
+func (s Step) input(q quoter, limit int) string {
+	var parts []string
+	if s.Secret != "" {
+		parts = append(parts, q.clipped(s.Secret, maxShownLabel))
+	}
+	for _, text := range s.texts() {
+		if limit < 0 {
+			break
+		}
+		parts = append(parts, q.clipped(text, limit))
+		limit -= utf8.RuneCountInString(text)
+	}
+	return strings.Join(parts, ", ")
+}
+
+var inputLabels = map[string]string{
+	"drag": "Onto", "navigate": "To", "press": "Key", "scroll": "Direction", "select": "Choice", "upload": "File",
+}
+
+func (s Step) inputLabel() string {
+	if s.Secret != "" {
+		return "Secret"
+	}
+	if label, ok := inputLabels[s.Action]; ok {
+		return label
+	}
+	return "Text"
+}
+
+func (s Step) texts() []string {
+	if s.Text == nil {
+		return s.Values
+	}
+	return append([]string{*s.Text}, s.Values...)
+}
+
+func (s Step) inputLength() (characters int) {
+	for _, text := range s.texts() {
+		characters += utf8.RuneCountInString(text)
+	}
+	return characters
+}
