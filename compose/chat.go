@@ -1,0 +1,104 @@
+package compose
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"strings"
+
+	"github.com/sashabaranov/go-openai"
+)
+
+const (
+	maxReplyTokens = 2048
+	// Reasoning is paid for out of the same cap as the reply.
+	maxReasonedReplyTokens = 8192
+)
+
+var (
+	errNoReply = errors.New("the provider answered without a reply, as it does when generation fails; try again, or use another model")
+	errCut     = errors.New("the model's reply was cut short; ask for a shorter text, or lower --compose-reasoning")
+	errRefused = errors.New("the model refused; reword the request, or use another model")
+	errEmpty   = errors.New("the model's reply was empty; try again, or use another model")
+)
+
+// Chat sends one system and one user message and returns the whole reply, less
+// any reasoning. A schema, if given, constrains the reply to matching JSON;
+// not every server enforces it, so the caller must still validate.
+func (m *Model) Chat(ctx context.Context, system, user string, schema json.RawMessage) (text string, inputTokens, outputTokens int, err error) {
+	bounded, cancel := context.WithTimeout(ctx, m.timeout)
+	defer cancel()
+	req := m.request(system, user, schema)
+	resp, err := m.client.CreateChatCompletion(bounded, req)
+	if req.ReasoningEffort == defaultReasoning && rejectsReasoning(err) {
+		// A model that cannot reason may reject even being told not to.
+		req.ReasoningEffort = ""
+		resp, err = m.client.CreateChatCompletion(bounded, req)
+	}
+	if err != nil {
+		if ctx.Err() != nil {
+			return "", 0, 0, ctx.Err()
+		}
+		return "", 0, 0, m.explain(err)
+	}
+	text, err = replyText(resp, max(req.MaxTokens, req.MaxCompletionTokens))
+	return text, resp.Usage.PromptTokens, resp.Usage.CompletionTokens, err
+}
+
+// request sets no temperature: go-openai drops zero, and some models take no other.
+func (m *Model) request(system, user string, schema json.RawMessage) openai.ChatCompletionRequest {
+	req := openai.ChatCompletionRequest{
+		Model: m.name,
+		Messages: []openai.ChatCompletionMessage{
+			{Role: openai.ChatMessageRoleSystem, Content: system},
+			{Role: openai.ChatMessageRoleUser, Content: user},
+		},
+		MaxTokens: maxReplyTokens,
+	}
+	if m.reasoning != defaultReasoning {
+		req.MaxTokens = maxReasonedReplyTokens
+	}
+	// Ollama reads only max_tokens; OpenAI's reasoning models take only its successor.
+	if m.host == "api.openai.com" || errors.Is(openai.NewReasoningValidator().Validate(req), openai.ErrReasoningModelMaxTokensDeprecated) {
+		req.MaxTokens, req.MaxCompletionTokens = 0, req.MaxTokens
+	}
+	if m.reasoning != serverReasoning {
+		req.ReasoningEffort = m.reasoning
+	}
+	if len(schema) > 0 {
+		req.ResponseFormat = &openai.ChatCompletionResponseFormat{
+			Type:       openai.ChatCompletionResponseFormatTypeJSONSchema,
+			JSONSchema: &openai.ChatCompletionResponseFormatJSONSchema{Name: "reply", Schema: schema, Strict: true},
+		}
+	}
+	return req
+}
+
+// replyText accepts only a single reply that the model itself brought to an end.
+func replyText(resp openai.ChatCompletionResponse, tokenCap int) (string, error) {
+	if len(resp.Choices) != 1 {
+		return "", errNoReply
+	}
+	choice := resp.Choices[0]
+	switch {
+	case choice.Message.Refusal != "" || choice.FinishReason == openai.FinishReasonContentFilter:
+		return "", errRefused
+	// Some servers say "stop" even at the cap.
+	case choice.FinishReason == openai.FinishReasonLength || resp.Usage.CompletionTokens >= tokenCap:
+		return "", errCut
+	case choice.FinishReason != openai.FinishReasonStop:
+		return "", errNoReply
+	}
+	text := strings.TrimSpace(choice.Message.Content)
+	// The opening tag is missing when the server's chat template supplied it.
+	if _, after, closed := strings.Cut(text, "</think>"); closed {
+		text = strings.TrimSpace(after)
+	}
+	switch {
+	case strings.HasPrefix(text, "<think>"):
+		return "", errCut
+	case text == "":
+		return "", errEmpty
+	}
+	return text, nil
+}
