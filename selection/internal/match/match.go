@@ -1,10 +1,20 @@
 // Package match compares a description with controls, offline.
+//
+// It picks by rules rather than by a score, since a score always has a winner.
+// A control is picked only if all three hold:
+//
+//  1. It accounts for every strong term of the description, by its name, its
+//     attributes or the text around it (fit.go, context.go).
+//  2. What its name says beyond that cannot change the meaning (leftover.go).
+//  3. No other control fits as well in any respect that matters (this file).
+//
+// The words it knows are in lexicon/. An unknown word matches only itself, so a
+// gap in the lexicon usually costs a refusal rather than a wrong pick.
 package match
 
 import (
-	"cmp"
+	"math"
 	"slices"
-	"strings"
 )
 
 // A Control is what is known about one candidate.
@@ -12,34 +22,96 @@ type Control struct {
 	Role, Name, Context, Hint, Placeholder, Autocomplete, InputType string
 }
 
+func (c Control) label() string {
+	if c.Name == "" {
+		return partIdentifier(c.Hint)
+	}
+	return c.Name
+}
+
 // A Result is the decision on one description.
 type Result struct {
 	Index      int // -1 if no control may be used
 	Confidence float64
-	Ambiguous  bool
-	Nearness   []float64 // of each control; only the order means anything
+	Ambiguous  bool      // several controls fit
+	Nearness   []float64 // of each control, never negative; only the order means anything
 }
 
-// Find picks the one control whose name's words are all in the description.
-func Find(_, description string, controls []Control) Result {
+// Find looks for the one control that a step's description means.
+func Find(action, text string, controls []Control) Result {
+	p := newPage(controls)
+	m := matcher{description: describe(action, text, p), namesakes: make(map[string]int, len(controls))}
+	for _, c := range controls {
+		m.namesakes[c.Name]++
+	}
 	result := Result{Index: -1, Nearness: make([]float64, len(controls))}
-	said := strings.Fields(strings.ToLower(description))
+	var covering []fit
 	for i, c := range controls {
-		for _, w := range strings.Fields(strings.ToLower(c.Name)) {
-			if slices.Contains(said, w) {
-				result.Nearness[i]++
-			}
+		f := m.fit(c)
+		f.index = i
+		result.Nearness[i] = m.nearness(f, p[i])
+		if f.covers && !m.cut {
+			covering = append(covering, f)
 		}
+	}
+	if best, ok := winner(covering); ok {
+		result.Index, result.Confidence = best.index, best.confidence()
+		result.Nearness[best.index] = math.Inf(1)
+	} else {
+		result.Ambiguous = len(covering) > 1
 	}
 	return result
 }
 
-// Nearest returns the indexes of up to limit controls, nearest first.
-func (r Result) Nearest(limit int) []int {
-	order := make([]int, len(r.Nearness))
-	for i := range order {
-		order[i] = i
+// winner returns the usable fit that beats every other.
+func winner(covering []fit) (fit, bool) {
+	var best fit
+	for _, f := range covering {
+		if f.usable && (!best.usable || f.beats(best)) {
+			best = f
+		}
 	}
-	slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(r.Nearness[b], r.Nearness[a]), a-b) })
-	return slices.Clone(order[:max(0, min(limit, len(order)))])
+	rivalled := slices.ContainsFunc(covering, func(f fit) bool { return f.index != best.index && !best.beats(f) })
+	return best, best.usable && !rivalled
+}
+
+// beats does not trade one merit against another: where two fits are each
+// better in some respect, the description could mean either.
+func (f fit) beats(rival fit) bool {
+	if f.unmentioned > 0 {
+		// Part of a name will do only if it is part of no other.
+		return rival.assumed > f.assumed && rival.unmentioned > 0 || rival.otherRole && !f.otherRole && rival.unmentioned > 0 ||
+			rival.indirect && !f.indirect
+	}
+	if !rival.usable {
+		return f.assumed <= rival.assumed
+	}
+	ours, theirs := f.doubts(), rival.doubts()
+	for i := range ours {
+		if ours[i] > theirs[i] {
+			return false
+		}
+	}
+	return ours != theirs || f.loose < rival.loose
+}
+
+// doubts counts each way in which a fit falls short of the very words.
+func (f fit) doubts() [6]int {
+	return [...]int{f.assumed, f.assumed + f.borrowed, f.reworded, min(f.unmentioned, 1), count(f.otherRole), count(f.indirect)}
+}
+
+// confidence is a plain account of the doubts, not a probability.
+func (f fit) confidence() float64 {
+	total := 0
+	for _, n := range f.doubts() {
+		total += n
+	}
+	return float64(max(70, 100-5*total)) / 100
+}
+
+func count(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
 }

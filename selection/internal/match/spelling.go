@@ -1,0 +1,89 @@
+package match
+
+import (
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// respell corrects a slip of the finger. A word that the lexicon or the page
+// has is no slip, and neither is one that could be a slip for two words.
+func (lex *lexicon) respell(typed string, p page) string {
+	if len(typed) < 4 || strings.ContainsFunc(typed, func(r rune) bool { return r < 'a' || r > 'z' }) ||
+		lex.words[typed] || lex.words[singular(typed)] || p.mentions(singular(typed)) {
+		return typed
+	}
+	meant := map[string]string{} // by singular, since a plural is no second word
+	for known := range lex.words {
+		if isSlip(typed, known, true) {
+			meant[singular(known)] = known
+		}
+	}
+	for _, text := range p {
+		for w := range strings.FieldsSeq(text.name) {
+			if isSlip(typed, w, lex.words[singular(w)]) {
+				meant[singular(w)] = w
+			}
+		}
+	}
+	if len(meant) == 1 {
+		for _, only := range meant {
+			return only
+		}
+	}
+	return typed
+}
+
+// isSlip admits only the slips that seldom make another word. The shorter a
+// word, the more real neighbours it has, and an uncommon word may be a name,
+// whose neighbours are other people.
+func isSlip(typed, meant string, common bool) bool {
+	extra := len(typed) - len(meant)
+	if extra < -1 || extra > 1 || len(meant) < 4 || typed[0] != meant[0] {
+		return false
+	}
+	if extra == 0 && isSwap(typed, meant) {
+		return common || len(meant) >= 6
+	}
+	if levenshtein.ComputeDistance(typed, meant) != 1 || typed[len(typed)-1] != meant[len(meant)-1] {
+		return false
+	}
+	switch {
+	case !common:
+		return extra != 0 && len(meant) >= 8
+	case extra == 0:
+		return len(meant) >= 8 && withoutVowels(typed) == withoutVowels(meant)
+	case withoutDoubles(typed) == withoutDoubles(meant):
+		return len(meant) >= 5
+	}
+	return extra < 0 && len(meant) >= 6 || len(meant) >= 8
+}
+
+func isSwap(a, b string) bool {
+	for i := range len(a) - 1 {
+		if a[i] != b[i] {
+			return a[i] == b[i+1] && a[i+1] == b[i] && a[i+2:] == b[i+2:]
+		}
+	}
+	return false
+}
+
+func withoutVowels(text string) string {
+	return strings.Map(func(r rune) rune {
+		if strings.ContainsRune("aeiou", r) {
+			return -1
+		}
+		return r
+	}, text)
+}
+
+func withoutDoubles(text string) string {
+	var previous rune
+	return strings.Map(func(r rune) rune {
+		if r == previous {
+			return -1
+		}
+		previous = r
+		return r
+	}, text)
+}
