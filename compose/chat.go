@@ -41,7 +41,7 @@ func (m *Model) Chat(ctx context.Context, system, user string, schema json.RawMe
 		}
 		return "", 0, 0, m.explain(err)
 	}
-	text, err = replyText(resp, max(req.MaxTokens, req.MaxCompletionTokens))
+	text, err = replyText(resp, m.tokenCap())
 	return text, resp.Usage.PromptTokens, resp.Usage.CompletionTokens, err
 }
 
@@ -53,14 +53,12 @@ func (m *Model) request(system, user string, schema json.RawMessage) openai.Chat
 			{Role: openai.ChatMessageRoleSystem, Content: system},
 			{Role: openai.ChatMessageRoleUser, Content: user},
 		},
-		MaxTokens: maxReplyTokens,
+		MaxCompletionTokens: m.tokenCap(),
 	}
-	if m.reasoning != defaultReasoning {
-		req.MaxTokens = maxReasonedReplyTokens
-	}
-	// Ollama reads only max_tokens; OpenAI's reasoning models take only its successor.
-	if m.host == "api.openai.com" || errors.Is(openai.NewReasoningValidator().Validate(req), openai.ErrReasoningModelMaxTokensDeprecated) {
-		req.MaxTokens, req.MaxCompletionTokens = 0, req.MaxTokens
+	older := req
+	older.MaxTokens, older.MaxCompletionTokens = m.tokenCap(), 0 //nolint:staticcheck // Ollama reads only max_tokens
+	if m.host != "api.openai.com" && openai.NewReasoningValidator().Validate(older) == nil {
+		req = older
 	}
 	if m.reasoning != serverReasoning {
 		req.ReasoningEffort = m.reasoning
@@ -72,6 +70,13 @@ func (m *Model) request(system, user string, schema json.RawMessage) openai.Chat
 		}
 	}
 	return req
+}
+
+func (m *Model) tokenCap() int {
+	if m.reasoning == defaultReasoning {
+		return maxReplyTokens
+	}
+	return maxReasonedReplyTokens
 }
 
 // replyText accepts only a single reply that the model itself brought to an end.

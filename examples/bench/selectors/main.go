@@ -100,12 +100,7 @@ func configured(getenv func(string) string) (selectors []selection.Selector, abs
 		selectors = append(selectors, jev)
 	}
 
-	settings := compose.Settings{
-		Model:     getenv("FAST_BROWSER_COMPOSE_MODEL"),
-		BaseURL:   getenv("FAST_BROWSER_COMPOSE_BASE_URL"),
-		Reasoning: getenv("FAST_BROWSER_COMPOSE_REASONING"),
-		Getenv:    getenv,
-	}
+	settings := chatSettings(getenv)
 	if settings.Model == "" {
 		return selectors, append(absent, "llm: not measured; set FAST_BROWSER_COMPOSE_MODEL"), nil
 	}
@@ -114,4 +109,13 @@ func configured(getenv func(string) string) (selectors []selection.Selector, abs
 		return nil, nil, err
 	}
 	return append(selectors, selection.LLM(model.Chat)), absent, nil
+}
+
+func chatSettings(getenv func(string) string) compose.Settings {
+	return compose.Settings{
+		Model:     getenv("FAST_BROWSER_COMPOSE_MODEL"),
+		BaseURL:   getenv("FAST_BROWSER_COMPOSE_BASE_URL"),
+		Reasoning: getenv("FAST_BROWSER_COMPOSE_REASONING"),
+		Getenv:    getenv,
+	}
 }

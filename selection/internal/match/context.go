@@ -7,11 +7,14 @@ import "slices"
 // counts only where it is used as the description uses it.
 func (m *matcher) borrow(i int, context []term) bool {
 	said := m.terms[i]
-	if said.kind == negation || said.kind == verb && !m.mayBorrowVerb(i) {
+	if said.kind == verb && !m.mayBorrowVerb(i) {
 		return false
 	}
+	if m.isGuarded(field) && m.namesField[i] && m.namesakes[m.control.Name] == 1 {
+		return false // a form that also asks for "Company" does not make "Email" the company's
+	}
 	for j := range context {
-		if m.appears(said, context[j]) && !m.isDenied(context, j) && !m.isOpposed(said, context[:j]) && m.keepsCompany(i, context, j) {
+		if appears(said, context[j]) && !isDenied(context, j) && !isOpposed(said, context[:j]) && m.keepsCompany(i, context, j) {
 			m.partner[i] = &context[j]
 			return true
 		}
@@ -19,7 +22,7 @@ func (m *matcher) borrow(i int, context []term) bool {
 	return false
 }
 
-func (m *matcher) appears(said, found term) bool {
+func appears(said, found term) bool {
 	if said.kind == qualifier || found.isNumber() {
 		// "The second one" is not the row that holds a 2.
 		return said.is(found) || said.kind == found.kind && said.means(found)
@@ -43,13 +46,13 @@ func (m *matcher) mayBorrowVerb(i int) bool {
 func (m *matcher) isNumbered(i int) bool { return i+1 < len(m.terms) && m.terms[i+1].isNumber() }
 
 // isDenied reports a term that follows a negation: "not paid".
-func (*matcher) isDenied(terms []term, j int) bool {
+func isDenied(terms []term, j int) bool {
 	return j > 0 && terms[j-1].kind == negation && terms[j-1].clause == terms[j].clause
 }
 
 // isOpposed reports whether terms name the opposite: a billing form is not the
 // shipping form, though it may go on to say "same as shipping".
-func (*matcher) isOpposed(said term, terms []term) bool {
+func isOpposed(said term, terms []term) bool {
 	return said.entry != nil && slices.ContainsFunc(terms, func(t term) bool { return t.entry.meansAny(said.entry.opposite) })
 }
 

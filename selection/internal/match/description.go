@@ -36,9 +36,9 @@ func describe(action, text string, p page) *description {
 			d.words = append(d.words, singular(w.text))
 		}
 	}
-	d.terms = lex.appendTerms(nil, words)
+	d.terms = lex.appendTerms(nil, lex.rejoin(words))
 	if alone := lex.nameInFiller(words); alone != nil {
-		d.terms = append(d.terms, term{entry: alone, kind: alone.kind})
+		d.terms = slices.Insert(d.terms, 0, term{entry: alone, kind: alone.kind})
 	}
 	if d.cut = len(d.terms) > maxTerms || len(text) > maxTextBytes; d.cut {
 		d.terms = d.terms[:min(len(d.terms), maxTerms)]
@@ -89,6 +89,26 @@ func (lex *lexicon) verbOfGerund(text string) string {
 	return text
 }
 
+// rejoin mends a phrase that its object has split: "add the mug to my cart"
+// becomes "add to my cart the mug".
+func (lex *lexicon) rejoin(words []word) []word {
+	for i := range min(len(words), maxTerms) {
+		if _, length, _ := lex.longest(words[i:]); length > 1 {
+			continue
+		}
+		for k := i + 2; k < min(len(words), maxTerms); k++ {
+			if e := lex.lookup(words[k].text); e == nil || e.kind != preposition {
+				continue
+			}
+			joined := slices.Concat(words[i:i+1], words[k:])
+			if e, length, _ := lex.longest(joined); length > 2 && e.kind == verb {
+				return slices.Concat(words[:i], joined[:length], words[i+1:k], joined[length:])
+			}
+		}
+	}
+	return words
+}
+
 // nameInFiller finds a filler word that is meant as a name: "the To field",
 // "turn the alerts on".
 func (lex *lexicon) nameInFiller(words []word) *entry {
@@ -98,7 +118,7 @@ func (lex *lexicon) nameInFiller(words []word) *entry {
 			continue
 		}
 		if i == len(words)-1 {
-			if i == 0 || slices.ContainsFunc(words, func(w word) bool { return w.text == "turn" || w.text == "switch" }) {
+			if i == 0 || isDirection(w.text) || slices.ContainsFunc(words, func(w word) bool { return w.text == "turn" || w.text == "switch" }) {
 				return alone
 			}
 		} else if i == 0 && w.text != "on" || i > 0 && words[i-1].text == "the" {

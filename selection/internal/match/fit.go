@@ -23,7 +23,8 @@ type fit struct {
 // A matcher compares one description with each control in turn.
 type matcher struct {
 	*description
-	namesakes map[string]int
+	namesakes  map[string]int // how many controls have each name
+	namesField [maxTerms]bool // for each term of the description, whether a field's name has it
 
 	labels, attributes, contexts reader
 
@@ -35,6 +36,21 @@ type matcher struct {
 	partner   [maxTerms]*term // for each term of the description, its match
 	inName    [maxTerms]bool
 	acts      bool // the name says what the control does, and so does the description
+}
+
+func newMatcher(d *description, controls []Control, p page) *matcher {
+	m := &matcher{description: d, namesakes: make(map[string]int, len(controls))}
+	var fields page
+	for i, c := range controls {
+		m.namesakes[c.Name]++
+		if familyOf(c.Role, d.action) == field {
+			fields = append(fields, plainText{name: p[i].name})
+		}
+	}
+	for i, t := range d.terms {
+		m.namesField[i] = t.isStrong() && fields.mentions(t.text)
+	}
+	return m
 }
 
 func (m *matcher) fit(c Control) fit {
@@ -67,15 +83,46 @@ func changesField(t term) bool {
 
 func (m *matcher) fitLabel(label string) fit {
 	m.name = m.labels.read(label)
+	for j, t := range m.name {
+		if m.namesAThing(t) {
+			m.name[j].kind = noun
+		}
+		// "Email (referee)" is someone else's, but "Password (8 characters)" only advises.
+		if t.aside && m.isGuarded(field) && !slices.ContainsFunc(m.name, term.isNumber) {
+			m.name[j].aside = false
+		}
+	}
 	f := m.alignName()
 
 	roleOK := true
 	if m.role != nil && !m.inName[m.roleAt] {
 		roleOK, f.otherRole = m.role.admits(m.control.Role)
 	}
+	f.loose += count(m.action == "click" && m.family == field) // "click search" means the button
 	f.covers = roleOK && m.isAnchored(f) && m.explainRest(&f) && m.keepsHead() && m.keepsDirection()
-	f.usable = f.covers && m.allowsLeftovers(f)
+	if !m.strong && !slices.Contains(m.mentioned, true) {
+		f.unmentioned++ // a role alone is never the whole of a name, even an empty one
+	}
+	f.usable = f.covers && m.allowsLeftovers(f) && !m.swapsLightTerm() && !m.mistakesPlace()
 	return f
+}
+
+// isGuarded reports a control of this family whose name starts with a word that
+// the lexicon marks for care: a field for personal data, or a drastic verb.
+func (m *matcher) isGuarded(f family) bool {
+	if m.family != f || len(m.name) == 0 || m.name[0].entry == nil {
+		return false
+	}
+	return m.name[0].entry.guarded && (m.name[0].kind == verb) == (f == pressable)
+}
+
+// namesAThing reports a word that in a description only says where a control
+// is, but is the point of the link "Coffee table" or "Gift box".
+func (m *matcher) namesAThing(t term) bool {
+	if t.kind != light || m.control.Role != "link" {
+		return false
+	}
+	return t.entry.guarded || t.entry.role != nil && !slices.Contains(t.entry.role.exact, "link")
 }
 
 // alignName pairs the description's terms with the name's.
@@ -85,7 +132,9 @@ func (m *matcher) alignName() (f fit) {
 	for i, said := range m.terms {
 		m.partner[i] = nil
 		for j := range m.name {
-			if m.matches(said, m.name[j]) {
+			narrows := said.entry != nil && !said.means(m.name[j]) && m.name[j].entry.meansAny(said.entry.narrower)
+			f.unmentioned += count(narrows)
+			if narrows || m.matches(said, m.name[j]) {
 				m.mentioned[j] = true
 				if m.partner[i] == nil || said.is(m.name[j]) {
 					m.partner[i] = &m.name[j]
@@ -93,13 +142,13 @@ func (m *matcher) alignName() (f fit) {
 			}
 		}
 		m.inName[i] = m.partner[i] != nil
+		m.acts = m.acts || m.inName[i] && m.partner[i].kind == verb && m.partner[i].isMarked()
 		switch {
 		case !m.inName[i]:
 			f.loose += count(!said.isStrong() && i != m.roleAt)
 		case said.isStrong():
 			f.named++
 			f.reworded += count(!said.is(*m.partner[i]))
-			m.acts = m.acts || m.partner[i].kind == verb && m.partner[i].isMarked()
 		}
 	}
 	for j, t := range m.name {
@@ -119,7 +168,7 @@ func (m *matcher) matches(said, named term) bool {
 		return said.means(named) || said.sharesStem(named)
 	}
 	// Here an ending matters: "Downloads" lists what "Download" starts.
-	return said.means(named) && (said.plural == named.plural || said.kind != verb || named.kind != verb || m.isObject(named))
+	return said.means(named) && (said.plural == named.plural || said.kind != verb && named.kind != verb || m.isObject(named))
 }
 
 // isObject reports whether a term of the name follows its verb: "Delete comments".
@@ -143,81 +192,4 @@ func (m *matcher) isAnchored(f fit) bool {
 		}
 	}
 	return slices.Contains(m.mentioned, true) || m.role != nil && !f.otherRole
-}
-
-// explainRest accounts for the strong terms that the name lacks.
-func (m *matcher) explainRest(f *fit) bool {
-	var attributes, context []term
-	var read bool
-	for i, said := range m.terms {
-		if m.inName[i] || !said.isStrong() {
-			continue
-		}
-		if !read {
-			c := m.control
-			attributes = m.attributes.read(purpose(c.Autocomplete+" "+c.InputType+" "+c.Role) + c.Placeholder)
-			context, read = m.contexts.read(c.Context), true
-		}
-		switch {
-		case m.isRoutine(said):
-			f.loose++
-		case (said.kind == noun || said.kind == verb) && !said.isNumber() && indexOf(attributes, said) >= 0 && !m.isDenied(attributes, indexOf(attributes, said)):
-			f.borrowed++
-		case m.borrow(i, context):
-			f.borrowed++
-		case m.isImplied(said) && !m.isOpposed(said, context):
-			f.assumed++
-		default:
-			return false
-		}
-	}
-	return true
-}
-
-// isRoutine reports a verb that only says what one does with such a control.
-func (m *matcher) isRoutine(t term) bool {
-	if t.kind != verb {
-		return false
-	}
-	// Turning something off is done with the control that turns it on.
-	if m.family == toggle && m.action != "check" && m.control.Role != "radio" && t.entry.means(theLexicon().lookup("disable")) {
-		return !slices.ContainsFunc(m.name, func(t term) bool { return t.kind == negation })
-	}
-	return t.entry.meansAny(goesWithoutSaying()[m.family])
-}
-
-// isImplied reports whether t goes without saying beside a term that both sides have.
-func (m *matcher) isImplied(t term) bool {
-	for j, named := range m.name {
-		if m.mentioned[j] && named.entry != nil && t.entry.meansAny(named.entry.implies) {
-			return true
-		}
-	}
-	return false
-}
-
-// keepsHead refuses the link "Blue mug" for "the blue mug's quantity", though
-// its row has the word. A choice may lean on its group: "express shipping".
-func (m *matcher) keepsHead() bool {
-	if m.head < 0 || m.inName[m.head] || m.partner[m.head] == nil || m.acts || m.family == toggle {
-		return true
-	}
-	return m.isImplied(m.terms[m.head])
-}
-
-// keepsDirection tells "low to high" from "high to low", and "to" from "from".
-func (m *matcher) keepsDirection() bool {
-	var gained, lost bool
-	for i, said := range m.terms {
-		theirs := m.partner[i]
-		if theirs == nil || !said.isStrong() {
-			continue
-		}
-		if said.opener == "to" && theirs.opener == "from" || said.opener == "from" && theirs.opener == "to" {
-			return false
-		}
-		gained = gained || said.opener != "to" && theirs.opener == "to"
-		lost = lost || said.opener == "to" && theirs.opener != "to"
-	}
-	return !gained || !lost
 }

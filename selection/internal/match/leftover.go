@@ -17,11 +17,11 @@ func (m *matcher) allowsLeftovers(f fit) bool {
 	for j, t := range m.name {
 		switch {
 		case m.mentioned[j] || !t.isStrong() || t.aside && !t.isMarked():
-		case m.isImplied(t) && !m.isOpposed(t, m.terms):
-			if f.assumed > 0 && m.acts {
+		case m.isImplied(t) && !isOpposed(t, m.terms):
+			if f.assumed > 0 {
 				return false // "save the profile" is not "Save document"
 			}
-		case t.entry.meansAny(goesWithoutSaying()[m.family]):
+		case t.kind == verb && t.entry.meansAny(goesWithoutSaying()[m.family]):
 		case t.isNumber():
 			if m.family == field || slices.ContainsFunc(m.terms, term.isNumber) {
 				return false
@@ -39,6 +39,8 @@ func (m *matcher) allowsLeftovers(f fit) bool {
 		return false // too little of the name was said
 	case m.family == pressable && m.control.Role != "link" && !m.acts && !m.mentionsFirstClause():
 		return false // an unknown word may be the button's verb
+	case f.named == 1 && f.borrowed == 0 && m.isGuarded(pressable):
+		return false // a bare "close" is not "Close account"
 	case f.assumed > 0:
 		return false // each side has a word that the other lacks
 	}
@@ -79,4 +81,35 @@ func (m *matcher) mentionsFirstClause() bool {
 		}
 	}
 	return true
+}
+
+// swapsLightTerm catches a light term that has another in its place: "close
+// the window" is not "Close account", nor "view the plan" "Choose plan".
+func (m *matcher) swapsLightTerm() bool {
+	if m.family != pressable {
+		return false
+	}
+	for i, said := range m.terms {
+		if m.inName[i] || said.isStrong() || said.entry.role != nil || said.opener != "" || m.isImplied(said) {
+			continue
+		}
+		for j, named := range m.name {
+			if m.mentioned[j] || named.aside || named.opener != "" {
+				continue
+			}
+			bothLead := i == 0 && j == 0 && !named.isStrong() && !isArticle(said.after)
+			if bothLead || i > 0 && j > 0 && m.partner[i-1] == &m.name[j-1] && m.name[j-1].isMarked() {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// mistakesPlace keeps "open the archive" from pressing Archive.
+func (m *matcher) mistakesPlace() bool {
+	if m.control.Role != "button" || !m.isGuarded(pressable) {
+		return false
+	}
+	return len(m.terms) > 1 && !m.inName[0] && m.terms[0].entry.means(theLexicon().lookup("open"))
 }

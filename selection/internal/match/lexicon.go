@@ -1,15 +1,22 @@
 package match
 
 import (
-	"embed"
-	"io/fs"
+	_ "embed"
 	"slices"
 	"strings"
 	"sync"
 )
 
-//go:embed lexicon/*.txt
-var lexiconFiles embed.FS
+var (
+	//go:embed lexicon/grammar.txt
+	grammarWords string
+	//go:embed lexicon/actions.txt
+	actionWords string
+	//go:embed lexicon/things.txt
+	thingWords string
+	//go:embed lexicon/languages.txt
+	foreignWords string
+)
 
 // A kind says how much a term matters. One listed under several has the last.
 type kind uint8
@@ -32,12 +39,14 @@ var kindsBySection = map[string]kind{
 
 // An entry is a word or phrase that the lexicon knows.
 type entry struct {
-	kind     kind
-	senses   []int    // the lines it is on; entries that share one are synonyms
-	implies  []*entry // what may go without saying beside it
-	opposite []*entry
-	guarded  bool // any other modifier makes it another thing: "emergency phone"
-	role     *roleWord
+	kind      kind
+	senses    []int    // the lines it is on; entries that share one are synonyms
+	implies   []*entry // what may go without saying beside it
+	opposite  []*entry
+	guarded   bool     // marked with ! in the lexicon
+	anyObject bool     // a verb that acts on whatever the page is about
+	narrower  []*entry // what it may stand for, if the page has nothing closer
+	role      *roleWord
 }
 
 func (e *entry) means(other *entry) bool {
@@ -65,10 +74,8 @@ type lexicon struct {
 // theLexicon is read on first use; lexicon/grammar.txt describes the format.
 var theLexicon = sync.OnceValue(func() *lexicon {
 	lex := &lexicon{alone: map[string]*entry{}, words: map[string]bool{}}
-	paths, _ := fs.Glob(lexiconFiles, "lexicon/*.txt") // embedded, so neither call can fail
-	for _, path := range paths {
-		text, _ := lexiconFiles.ReadFile(path)
-		lex.load(string(text))
+	for _, text := range []string{grammarWords, actionWords, thingWords, foreignWords} {
+		lex.load(text)
 	}
 	for _, role := range roleWords {
 		for _, e := range lex.addSense(role.words, light) {
@@ -88,13 +95,24 @@ func (lex *lexicon) load(text string) {
 		case section == "[opposites]":
 			pair := lex.entries(line)
 			pair[0].opposite, pair[1].opposite = append(pair[0].opposite, pair[1]), append(pair[1].opposite, pair[0])
+		case section == "[narrower]":
+			words := lex.entries(line)
+			words[0].narrower = words[1:]
+		case section == "[translations]":
+			words := lex.entries(line)
+			for _, e := range words[1:] {
+				if len(e.senses) == 0 {
+					*e = *words[0]
+				}
+			}
 		default:
 			line, guarded := strings.CutPrefix(line, "!")
+			line, anyObject := strings.CutSuffix(line, "*")
 			synonyms, implied, _ := strings.Cut(line, "|")
 			implies := lex.entries(implied)
 			for _, e := range lex.addSense(synonyms, kindsBySection[section]) {
 				e.implies = append(e.implies, implies...)
-				e.guarded = e.guarded || guarded
+				e.guarded, e.anyObject = e.guarded || guarded, e.anyObject || anyObject
 			}
 		}
 	}
@@ -164,7 +182,7 @@ func (lex *lexicon) longest(words []word) (found *entry, length int, plural bool
 			break
 		}
 		next := at.next[w.text]
-		if next == nil || next.entry == nil && i == 0 && !lex.continues(next, words[1:]) {
+		if next == nil || next.entry == nil && i == 0 && !continues(next, words[1:]) {
 			if one := singular(w.text); one != w.text && at.next[one] != nil {
 				next, inflected = at.next[one], true
 			}
@@ -182,6 +200,6 @@ func (lex *lexicon) longest(words []word) (found *entry, length int, plural bool
 	return found, length, plural
 }
 
-func (*lexicon) continues(at *node, rest []word) bool {
+func continues(at *node, rest []word) bool {
 	return len(rest) > 0 && at.next[rest[0].text] != nil
 }

@@ -4,7 +4,7 @@
 // A control is picked only if all three hold:
 //
 //  1. It accounts for every strong term of the description, by its name, its
-//     attributes or the text around it (fit.go, context.go).
+//     attributes or the text around it (fit.go, explain.go, context.go).
 //  2. What its name says beyond that cannot change the meaning (leftover.go).
 //  3. No other control fits as well in any respect that matters (this file).
 //
@@ -40,15 +40,14 @@ type Result struct {
 // Find looks for the one control that a step's description means.
 func Find(action, text string, controls []Control) Result {
 	p := newPage(controls)
-	m := matcher{description: describe(action, text, p), namesakes: make(map[string]int, len(controls))}
-	for _, c := range controls {
-		m.namesakes[c.Name]++
-	}
+	m := newMatcher(describe(action, text, p), controls, p)
 	result := Result{Index: -1, Nearness: make([]float64, len(controls))}
 	var covering []fit
 	for i, c := range controls {
 		f := m.fit(c)
 		f.index = i
+		// A phrase hides its words from a fit, yet "Add to bag" is a rival for "add".
+		f.covers = f.covers || m.isSpeltOut(p[i].name) && !f.otherRole
 		result.Nearness[i] = m.nearness(f, p[i])
 		if f.covers && !m.cut {
 			covering = append(covering, f)

@@ -19,8 +19,12 @@ func newPage(controls []Control) page {
 	return p
 }
 
-func (p page) mentions(word string) bool {
-	return slices.ContainsFunc(p, func(t plainText) bool { return startsWord(t.name, word) || startsWord(t.context, word) })
+// mentions reports whether the page has a word, or its plural.
+func (p page) mentions(one string) bool {
+	has := func(text string) bool {
+		return startsWord(text, one) && slices.ContainsFunc(appendWords(nil, text), func(w word) bool { return singular(w.text) == one })
+	}
+	return slices.ContainsFunc(p, func(t plainText) bool { return has(t.name) || has(t.context) })
 }
 
 // startsWord reports whether a word of text starts with prefix, or is that number.
@@ -39,20 +43,27 @@ func startsWord(text, prefix string) bool {
 	}
 }
 
+// isSpeltOut reports whether a name has every word of the description.
+func (d *description) isSpeltOut(name string) bool {
+	return len(d.words) > 0 && !slices.ContainsFunc(d.words, func(w string) bool { return !startsWord(name, w) })
+}
+
 // nearness orders controls for a refusal or a shortlist. Unlike a fit it
 // forgives everything, and so it never decides a pick.
-func (d *description) nearness(f fit, text plainText) float64 {
+func (m *matcher) nearness(f fit, text plainText) float64 {
 	const stemLength = 5
 	score := 3*float64(f.named) - 0.5*float64(f.reworded)
-	for _, w := range d.words {
+	for _, w := range m.words {
 		switch {
 		case startsWord(text.name, w):
 			score += 1.5
 		case len(w) > stemLength && startsWord(text.name, w[:stemLength]), startsWord(text.context, w):
 			score++
+		case f.named == 0 && indexOf(m.name, term{entry: theLexicon().lookup(w)}) >= 0: // a synonym that a phrase hid
+			score++
 		}
 	}
-	if d.role != nil && !f.otherRole {
+	if m.role != nil && !f.otherRole {
 		score += 0.5
 	}
 	score /= 1 + 0.1*float64(f.unmentioned)

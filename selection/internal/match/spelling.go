@@ -13,21 +13,23 @@ func (lex *lexicon) respell(typed string, p page) string {
 		lex.words[typed] || lex.words[singular(typed)] || p.mentions(singular(typed)) {
 		return typed
 	}
-	meant := map[string]string{} // by singular, since a plural is no second word
-	for known := range lex.words {
-		if isSlip(typed, known, true) {
-			meant[singular(known)] = known
-		}
-	}
+	meant := map[string]bool{}
 	for _, text := range p {
 		for w := range strings.FieldsSeq(text.name) {
 			if isSlip(typed, w, lex.words[singular(w)]) {
-				meant[singular(w)] = w
+				meant[w] = true
+			}
+		}
+	}
+	if len(meant) == 0 { // it may yet be a slip for a synonym
+		for known := range lex.words {
+			if isSlip(typed, known, true) {
+				meant[known] = true
 			}
 		}
 	}
 	if len(meant) == 1 {
-		for _, only := range meant {
+		for only := range meant {
 			return only
 		}
 	}

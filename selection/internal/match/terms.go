@@ -9,7 +9,7 @@ import (
 
 // A term is a word or phrase that carries meaning, with its place in the text.
 type term struct {
-	text   string // its first word, singular
+	text   string // the word, singular; empty for a phrase
 	entry  *entry // nil if the lexicon lacks it
 	kind   kind
 	plural bool
@@ -30,7 +30,7 @@ func (t term) isMarked() bool { return t.kind > noun && (t.kind != verb || !t.pl
 
 // is reports the very same word or phrase.
 func (t term) is(other term) bool {
-	return t.entry == other.entry && (t.entry != nil || t.text == other.text)
+	return t.text != "" && t.text == other.text || t.entry != nil && t.entry == other.entry
 }
 
 // means reports the same word or a synonym.
@@ -40,7 +40,7 @@ func (t term) means(other term) bool { return t.is(other) || t.entry.means(other
 func (t term) sharesStem(other term) bool {
 	const shared = 4
 	a, b := t.text, other.text
-	return t.kind == noun && other.kind == noun && (t.entry == nil || other.entry == nil) &&
+	return t.isStrong() && other.isStrong() && (t.entry == nil || other.entry == nil) &&
 		a != b && len(a) >= shared && len(b) >= shared && a[:shared] == b[:shared] &&
 		!hasSuffix(a, "er", "or", "ee") && !hasSuffix(b, "er", "or", "ee") &&
 		english.Stem(a, true) == english.Stem(b, true)
@@ -65,6 +65,11 @@ func (lex *lexicon) appendTerms(terms []term, words []word) []term {
 			t.kind = e.kind
 		} else {
 			t.entry = nil
+		}
+		if length > 1 {
+			t.text = ""
+		} else if t.kind == noun {
+			t.plural = t.text != w.text
 		}
 		if w.pause {
 			startClause("")
@@ -98,15 +103,22 @@ type reader struct {
 func (r *reader) read(text string) []term {
 	lex := theLexicon()
 	if len(text) <= maxAloneBytes {
-		if e := lex.alone[strings.ToLower(strings.Trim(text, " :*"))]; e != nil {
-			r.terms = append(r.terms[:0], term{entry: e, kind: e.kind})
+		name := strings.ToLower(strings.Trim(text, " :*?"))
+		if e := lex.alone[name]; e != nil {
+			r.terms = append(r.terms[:0], term{text: name, entry: e, kind: e.kind})
 			return r.terms
 		}
 	}
 	r.words = appendWords(r.words[:0], text)
 	r.terms = lex.appendTerms(r.terms[:0], r.words)
+	if len(r.terms) > 0 && isDirection(r.words[0].text) && r.terms[0].opener == r.words[0].text {
+		// In "From account" the preposition is half of the name.
+		r.terms = slices.Insert(r.terms, 0, term{entry: lex.alone[r.words[0].text], kind: noun})
+	}
 	return r.terms
 }
+
+func isDirection(word string) bool { return word == "to" || word == "from" }
 
 // maxAloneBytes spares longer names a lookup that they cannot pass.
 const maxAloneBytes = 10

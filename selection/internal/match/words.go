@@ -24,7 +24,7 @@ var plainLetters = strings.NewReplacer("ß", "ss", "æ", "ae", "œ", "oe", "ø",
 // unaccent leaves alone the marks of scripts in which they are letters' parts.
 func unaccent(text string) string {
 	text = text[:min(len(text), maxTextBytes)]
-	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
+	if isASCII(text) {
 		return text
 	}
 	bare := strings.Map(func(r rune) rune {
@@ -34,6 +34,15 @@ func unaccent(text string) string {
 		return r
 	}, norm.NFKD.String(text))
 	return plainLetters.Replace(norm.NFC.String(bare))
+}
+
+func isASCII(text string) bool {
+	for i := range len(text) {
+		if text[i] >= utf8.RuneSelf {
+			return false
+		}
+	}
+	return true
 }
 
 // appendWords splits text into words.
