@@ -145,6 +145,8 @@ func TestRefuses(t *testing.T) {
 			{"fill: my email", "textbox Friend's email", none},
 			{"fill: my email", "textbox Email (referee)", none},
 			{"fill: company email", "textbox Company; textbox Email @ Company Email", none},
+			{"fill: the box for my public name", "textbox Name", none},
+			{"fill: the greeting box", "textbox Greeting color", none},
 			{"fill: company name", "textbox Name", none},
 			{"fill: my name", "textbox Company name; textbox Name on card", none},
 			{"fill: the refund", "textbox Reason for refund", none},
