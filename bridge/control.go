@@ -1,0 +1,106 @@
+package bridge
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+// Control describes something that a person could operate, and is the handle by which to act on it.
+type Control struct {
+	Role string
+	// Name is Chrome's. Label is the same without the field values that Chrome folds into names.
+	Name, Label string
+	// Context tells the control from its twins, if it has any. Nearest is the closest
+	// heading or row text of any control; only [Turn.Candidates] sets it.
+	Context, Nearest string
+	// Hint says what a nameless control seems to be for.
+	Hint string
+	// Value is empty for passwords, card numbers and one-time codes.
+	Value          string
+	State, Options []string
+	Href           string
+
+	Placeholder, Autocomplete, InputType string
+	Password                             bool
+
+	// URL and Origin are those of the control's frame, when it was described.
+	URL, Origin string
+	// Dialog is the message of the JavaScript dialog that the control answers, if InDialog.
+	Dialog   string
+	InDialog bool
+
+	tab      *tab
+	epoch    int
+	document *document
+	dialog   *dialog
+	handle   handle
+	opaque   bool
+	// path and rank place it in the page; offset, in its document's listing.
+	path         []int
+	rank, offset int
+}
+
+func (t *Turn) controlsFrom(p placed, all ...described) []Control {
+	var url string
+	var epoch int
+	t.tab.locked(func() {
+		if url, epoch = p.frame.url, t.tab.epoch; originName(url) == "" {
+			url = t.tab.url()
+		}
+	})
+	controls := make([]Control, len(all))
+	for i, d := range all {
+		controls[i] = Control{
+			Role: d.Role, Name: d.Name, Label: d.Handle.Label, Context: d.Context, Nearest: cmp.Or(d.Nearest, p.title), Hint: d.Hint,
+			Value: d.Value, State: d.State, Options: d.Options, Href: d.Href,
+			Placeholder: d.Placeholder, Autocomplete: d.Autocomplete, InputType: d.Type, Password: d.Password,
+			URL: url, Origin: p.origin,
+			tab: t.tab, epoch: epoch, document: p.document, handle: d.Handle, opaque: d.Opaque,
+			path: append(slices.Clone(p.path), d.Order), rank: p.rankOf(d.Rank),
+		}
+	}
+	return controls
+}
+
+// tellFramesApart gives twins in different documents their frame as context.
+func tellFramesApart(controls []Control, l layout) {
+	if len(l.documents) < 2 {
+		return
+	}
+	for _, p := range l.documents[1:] {
+		for i, c := range controls {
+			if c.document == p.document && slices.ContainsFunc(controls, func(other Control) bool {
+				return other.document != c.document && other.Role == c.Role && other.Name == c.Name && other.Context == c.Context
+			}) {
+				controls[i].Context = cmp.Or(p.title, c.Context, "in a frame")
+			}
+		}
+	}
+}
+
+// Same reports whether both describe one node, with the same role, name and row.
+func (c Control) Same(other Control) bool {
+	return c.document == other.document && c.dialog == other.dialog && c.handle.ID == other.handle.ID &&
+		c.Role == other.Role && c.Label == other.Label && c.Context == other.Context
+}
+
+// Tab returns the handle of the control's tab.
+func (c Control) Tab() string {
+	if c.tab == nil {
+		return ""
+	}
+	return c.tab.name
+}
+
+// Outdated reports whether its tab has closed, navigated or taken input since the control was described.
+func (c Control) Outdated() bool {
+	return c.tab == nil || read(c.tab, func() bool { return c.tab.closed || c.epoch != c.tab.epoch })
+}
+
+func (c Control) title() string {
+	if name := cmp.Or(c.Label, c.Hint); name != "" {
+		return fmt.Sprintf("%s %q", c.Role, name)
+	}
+	return c.Role
+}

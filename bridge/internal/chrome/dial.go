@@ -1,0 +1,120 @@
+package chrome
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/remote"
+)
+
+const (
+	dialTimeout = 10 * time.Second
+	// consentTimeout is how long the person has to answer Chrome's own prompt.
+	consentTimeout = 2 * time.Minute
+)
+
+// Dial connects to a running browser, and also returns the host and port that
+// it reached. Its errors never hold the address, which may carry a token.
+func Dial(ctx context.Context, address string, header http.Header) (chromedp.Transport, string, error) {
+	if address == "auto" {
+		return dialEveryday(ctx)
+	}
+	ctx, cancel := context.WithTimeout(ctx, dialTimeout)
+	defer cancel()
+	socket, err := url.Parse(address)
+	if err != nil {
+		return nil, "", errors.New("--cdp-url is not a URL")
+	}
+	if strings.HasPrefix(socket.Scheme, "http") || (strings.Trim(socket.Path, "/") == "" && socket.RawQuery == "") {
+		socket = discover(ctx, *socket, header)
+	}
+	conn, err := remote.DialContext(ctx, socket.String(), remote.WithConnHTTPHeader(header))
+	if err != nil {
+		return nil, "", fmt.Errorf("the browser at --cdp-url %s", dialFault(err))
+	}
+	return conn, socket.Host, nil
+}
+
+func dialFault(err error) string {
+	var failed *net.OpError
+	switch {
+	case errors.Is(err, context.DeadlineExceeded), errors.Is(err, os.ErrDeadlineExceeded):
+		return "did not answer in time: check that it is running and reachable"
+	case errors.As(err, &failed):
+		return "cannot be reached: start it with --remote-debugging-port, or correct the address"
+	default:
+		return "refused the connection: check that the address is a DevTools endpoint, and its headers in the config file"
+	}
+}
+
+// discover asks a debugging port for its socket. What does not answer is taken to be the socket itself.
+func discover(ctx context.Context, base url.URL, header http.Header) *url.URL {
+	socket, version := base, base
+	socket.Scheme = strings.Replace(base.Scheme, "http", "ws", 1)
+	version.Scheme = strings.Replace(base.Scheme, "ws", "http", 1)
+	version.Path = strings.TrimSuffix(strings.TrimSuffix(base.Path, "/"), "/json/version") + "/json/version"
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, version.String(), nil)
+	if err != nil {
+		return &socket
+	}
+	if header != nil {
+		request.Header = header.Clone()
+	}
+	// No proxy and no redirect: the headers are for this host alone.
+	response, err := (&http.Transport{DisableKeepAlives: true}).RoundTrip(request)
+	if err != nil {
+		return &socket
+	}
+	defer response.Body.Close()
+	var answer struct{ WebSocketDebuggerURL string }
+	if json.NewDecoder(io.LimitReader(response.Body, 1<<16)).Decode(&answer) != nil {
+		return &socket
+	}
+	if found, err := url.Parse(answer.WebSocketDebuggerURL); err == nil && found.Path != "" {
+		socket.Path = found.Path
+		if found.RawQuery != "" {
+			socket.RawQuery = found.RawQuery
+		}
+	}
+	return &socket
+}
+
+// dialEveryday shakes hands once, since Chrome prompts the person for each attempt.
+func dialEveryday(ctx context.Context) (chromedp.Transport, string, error) {
+	for _, profile := range everydayProfiles() {
+		content, _ := os.ReadFile(filepath.Join(profile, "DevToolsActivePort"))
+		lines := strings.Fields(string(content))
+		if len(lines) < 2 || !strings.HasPrefix(lines[1], "/") {
+			continue
+		}
+		if _, err := strconv.ParseUint(lines[0], 10, 16); err != nil {
+			continue
+		}
+		host := net.JoinHostPort("127.0.0.1", lines[0])
+		waiting, cancel := context.WithTimeout(ctx, consentTimeout)
+		conn, err := remote.DialContext(waiting, "ws://"+host+lines[1])
+		cancel()
+		var failed *net.OpError
+		switch {
+		case err == nil:
+			return conn, host, nil
+		case errors.As(err, &failed) && failed.Op == "dial":
+			continue // the file has outlived its browser
+		default:
+			return nil, "", errors.New("the running browser did not accept the connection: try again, and choose Allow in its prompt")
+		}
+	}
+	return nil, "", errors.New("no running Chrome, Edge or Brave accepts debugging: turn it on at chrome://inspect/#remote-debugging, or leave out --cdp-url")
+}

@@ -1,0 +1,165 @@
+package chrome
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/chromedp/chromedp"
+)
+
+const exitGrace = 3 * time.Second
+
+// Process is a browser that was started here. It is driven over a pipe, so it
+// opens no port, and it exits when the pipe closes: even if we are killed.
+type Process struct {
+	Transport chromedp.Transport
+
+	cmd     *exec.Cmd
+	profile *profile
+	output  lastLine
+	exited  chan struct{}
+}
+
+// Launch starts the browser at path, or the one that Find finds. An empty
+// profileDir means a temporary profile.
+func Launch(path, profileDir string, headless bool) (*Process, error) {
+	var err error
+	if path == "" {
+		if path, err = Find(); err != nil {
+			return nil, err
+		}
+	}
+	p := &Process{exited: make(chan struct{})}
+	if p.profile, err = openProfile(profileDir); err != nil {
+		return nil, err
+	}
+	p.cmd = exec.Command(path, arguments(p.profile, headless)...)
+	p.cmd.Env = environment(os.Environ())
+	p.cmd.Stderr = &p.output
+	p.cmd.WaitDelay = 200 * time.Millisecond
+	if err := p.start(); err != nil {
+		p.profile.release()
+		return nil, fmt.Errorf("the browser did not start (check --browser): %w", err)
+	}
+	go func() {
+		_ = p.cmd.Wait()
+		close(p.exited)
+	}()
+	return p, nil
+}
+
+func (p *Process) start() error {
+	theirIn, ourOut, err := os.Pipe()
+	if err != nil {
+		return err
+	}
+	defer theirIn.Close()
+	ourIn, theirOut, err := os.Pipe()
+	if err != nil {
+		return errors.Join(err, ourOut.Close())
+	}
+	defer theirOut.Close()
+	p.Transport = chromedp.NewPipeConn(ourIn, ourOut)
+	handOver(p.cmd, theirIn, theirOut)
+	if err := p.cmd.Start(); err != nil {
+		return errors.Join(err, p.Transport.Close())
+	}
+	return nil
+}
+
+// Stop closes the pipe, gives the browser a moment to save its profile, and cleans up.
+func (p *Process) Stop() {
+	_ = p.Transport.Close()
+	select {
+	case <-p.exited:
+	case <-time.After(exitGrace):
+	}
+	killAll(p.cmd.Process)
+	<-p.exited
+	p.profile.release()
+}
+
+// Failure explains, after Stop, why the browser never answered.
+func (p *Process) Failure() error {
+	// Chrome hands over to the browser that has its profile, and exits with 0 or 21.
+	if code := p.cmd.ProcessState.ExitCode(); !p.profile.temporary && (code == 0 || code == 21) {
+		return ErrProfileBusy
+	}
+	return fmt.Errorf("the browser ended as it started (%s; it said %q): run `fast-browser doctor`", p.cmd.ProcessState, p.output.String())
+}
+
+func arguments(p *profile, headless bool) []string {
+	args := []string{
+		"--remote-debugging-pipe",
+		"--user-data-dir=" + p.dir,
+		"--no-first-run",
+		"--no-default-browser-check",
+		"--hide-crash-restore-bubble",
+		"--disable-background-networking",
+		"--disable-component-update",
+		"--disable-default-apps",
+		"--disable-domain-reliability",
+		"--disable-breakpad",
+		"--disable-sync",
+		"--no-pings",
+		"--disable-features=Translate,OptimizationHints,MediaRouter,AutofillServerCommunication,NetworkTimeServiceQuerying",
+	}
+	if headless {
+		args = append(args, "--headless", "--window-size=1280,900", "--mute-audio")
+	}
+	if p.temporary {
+		args = append(args, "--password-store=basic", "--use-mock-keychain")
+	}
+	if os.Geteuid() == 0 {
+		args = append(args, "--no-sandbox") // Chrome refuses to run as root with it on
+	}
+	return append(args, "about:blank")
+}
+
+var neededVariables = strings.Fields(`PATH HOME USER LOGNAME TMPDIR TZ LANG LANGUAGE
+	DISPLAY WAYLAND_DISPLAY XAUTHORITY DBUS_SESSION_BUS_ADDRESS DESKTOP_SESSION CHROME_DEVEL_SANDBOX
+	XDG_RUNTIME_DIR XDG_CONFIG_HOME XDG_CONFIG_DIRS XDG_CACHE_HOME XDG_DATA_HOME XDG_DATA_DIRS XDG_CURRENT_DESKTOP XDG_SESSION_TYPE
+	LC_ALL LC_CTYPE LC_MESSAGES LC_TIME LC_NUMERIC GTK_IM_MODULE XMODIFIERS FONTCONFIG_FILE FONTCONFIG_PATH
+	HTTP_PROXY HTTPS_PROXY ALL_PROXY NO_PROXY
+	SYSTEMROOT SYSTEMDRIVE WINDIR TEMP TMP USERPROFILE APPDATA LOCALAPPDATA PROGRAMDATA PROGRAMFILES PROGRAMFILES(X86)`)
+
+// environment keeps only what a browser needs, so that it inherits no key or secret.
+func environment(all []string) []string {
+	kept := []string{} // nil would mean "inherit everything"
+	for _, entry := range all {
+		name, _, _ := strings.Cut(entry, "=")
+		if slices.Contains(neededVariables, strings.ToUpper(name)) {
+			kept = append(kept, entry)
+		}
+	}
+	return kept
+}
+
+// lastLine keeps the end of what the browser prints.
+type lastLine struct {
+	mu   sync.Mutex
+	line []byte
+}
+
+func (l *lastLine) Write(p []byte) (int, error) {
+	if text := bytes.TrimSpace(p); len(text) > 0 {
+		line := text[bytes.LastIndexByte(text, '\n')+1:]
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		l.line = append(l.line[:0], line[:min(len(line), 300)]...)
+	}
+	return len(p), nil
+}
+
+func (l *lastLine) String() string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return string(l.line)
+}

@@ -1,0 +1,67 @@
+package chrome
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+const (
+	lockName   = "fast-browser.lock"
+	tempPrefix = "fast-browser-profile-"
+)
+
+// ErrProfileBusy means that another browser is using the profile.
+var ErrProfileBusy = errors.New("the browser profile is in use")
+
+// profile is a data directory, locked for as long as its browser runs.
+type profile struct {
+	dir       string
+	temporary bool
+	lock      *flock.Flock
+}
+
+// openProfile locks dir, or a new temporary directory if dir is empty.
+func openProfile(dir string) (*profile, error) {
+	p := &profile{dir: dir, temporary: dir == ""}
+	var err error
+	if p.temporary {
+		p.dir, err = os.MkdirTemp("", tempPrefix)
+	} else {
+		err = os.MkdirAll(dir, 0o700)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot make the browser profile (try --isolated): %w", err)
+	}
+	p.lock = flock.New(filepath.Join(p.dir, lockName))
+	switch locked, err := p.lock.TryLock(); {
+	case err != nil:
+		return nil, fmt.Errorf("cannot lock the browser profile (try --isolated): %w", err)
+	case !locked:
+		return nil, ErrProfileBusy
+	}
+	return p, nil
+}
+
+func (p *profile) release() {
+	_ = p.lock.Close()
+	// Chrome's helpers may write for a moment after it has exited.
+	for try := 0; p.temporary && try < 20 && os.RemoveAll(p.dir) != nil; try++ {
+		time.Sleep(50 * time.Millisecond)
+	}
+}
+
+// Sweep removes the temporary profiles of servers that were killed.
+func Sweep() {
+	locks, _ := filepath.Glob(filepath.Join(os.TempDir(), tempPrefix+"*", lockName))
+	for _, path := range locks {
+		orphan := &profile{dir: filepath.Dir(path), temporary: true, lock: flock.New(path)}
+		if locked, _ := orphan.lock.TryLock(); locked {
+			orphan.release()
+		}
+	}
+}

@@ -1,0 +1,179 @@
+package bridge
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/target"
+	"github.com/chromedp/chromedp"
+
+	"fastbrowser/bridge/internal/chrome"
+	"fastbrowser/bridge/internal/wire"
+)
+
+const (
+	launchTimeout = 30 * time.Second
+	// patience is how long one command may go unanswered.
+	patience = 5 * time.Second
+)
+
+// link is one connection to a browser, and what its events have told us.
+type link struct {
+	browser *Browser
+	conn    *wire.Conn
+	root    wire.Session
+	product string
+	close   func()
+	// gates counts the goroutines that hold the navigation gate up after a turn.
+	gates sync.WaitGroup
+
+	// mu guards everything below, and the state of every tab.
+	mu       sync.Mutex
+	tabs     map[target.ID]*tab
+	sessions map[target.SessionID]*tab
+	gate     gate
+	// downloads holds those in progress, by their id.
+	downloads   map[string]*download
+	downloaders int
+	// startURL and notices wait for the first turn.
+	startURL string
+	notices  []string
+}
+
+func (b *Browser) open(ctx context.Context) (*link, error) {
+	o := b.options
+	if b.attaches() {
+		transport, host, err := chrome.Dial(ctx, o.CDPURL, o.CDPHeaders)
+		if err != nil {
+			return nil, err
+		}
+		b.policy.forbid(host)
+		return b.greet(ctx, transport, patience, func() {})
+	}
+	l, err := b.launch(ctx, o.ProfileDir)
+	if errors.Is(err, chrome.ErrProfileBusy) {
+		o.Logger.Warn("the browser profile is in use; using a temporary one")
+		if l, err = b.launch(ctx, ""); err == nil {
+			l.notices = []string{"The usual browser profile is in use by another server, so this one has a temporary profile, without its sign-ins."}
+		}
+	}
+	return l, err
+}
+
+func (b *Browser) launch(ctx context.Context, profileDir string) (*link, error) {
+	process, err := chrome.Launch(b.options.ExecPath, profileDir, b.options.Headless)
+	if err != nil {
+		return nil, err
+	}
+	l, err := b.greet(ctx, process.Transport, launchTimeout, process.Stop)
+	if err != nil {
+		return nil, process.Failure()
+	}
+	l.startURL = b.options.StartURL
+	l.routeDownloads()
+	return l, nil
+}
+
+// greet learns the browser's tabs. It attaches to none, for a discarded one would never answer.
+func (b *Browser) greet(ctx context.Context, transport chromedp.Transport, timeout time.Duration, stop func()) (*link, error) {
+	conn := wire.New(transport)
+	l := &link{
+		browser: b, conn: conn, root: conn.Session(""),
+		tabs: map[target.ID]*tab{}, sessions: map[target.SessionID]*tab{}, downloads: map[string]*download{},
+	}
+	l.close = sync.OnceFunc(func() {
+		conn.Close()
+		l.gates.Wait()
+		stop()
+	})
+	conn.Start(l.handle)
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	discovering := wire.Send(l.root, target.SetDiscoverTargets, target.SetDiscoverTargetsParams{Discover: true})
+	version, err := wire.Send(l.root, browser.GetVersion, cdp.Empty{}).Wait(ctx)
+	if err == nil {
+		_, err = discovering.Wait(ctx)
+	}
+	if err != nil {
+		l.close()
+		return nil, errors.New("the browser did not answer: check that --cdp-url is the browser's endpoint, not a tab's")
+	}
+	l.product = version.Product
+	return l, nil
+}
+
+// ask sends a command to the browser process, which answers at once unless it is lost.
+func ask[P, R any](ctx context.Context, l *link, command cdp.Command[P, R], params P) (R, error) {
+	return answer(ctx, wire.Send(l.root, command, params))
+}
+
+func answer[R any](ctx context.Context, pending wire.Pending[R]) (R, error) {
+	waiting, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	result, err := pending.Wait(waiting)
+	if err != nil && ctx.Err() == nil {
+		err = errDisconnected
+	}
+	return result, err
+}
+
+func (l *link) handle(e wire.Event) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if e.Session != l.root {
+		if t := l.sessions[e.Session.ID]; t != nil {
+			t.handle(e)
+		}
+		return
+	}
+	wire.On(e, target.TargetCreated, func(e target.EventTargetCreated) { l.track(e.TargetInfo) })
+	wire.On(e, target.TargetInfoChanged, func(e target.EventTargetInfoChanged) { l.track(e.TargetInfo) })
+	wire.On(e, target.TargetDestroyed, func(e target.EventTargetDestroyed) {
+		if t := l.tabs[e.TargetID]; t != nil {
+			delete(l.tabs, e.TargetID)
+			t.closed = true
+			t.notify()
+		}
+	})
+	wire.On(e, target.TargetCrashed, func(e target.EventTargetCrashed) {
+		if t := l.tabs[e.TargetID]; t != nil {
+			t.crashed, t.dialog, t.navigating = true, nil, false
+			t.notify()
+		}
+	})
+	wire.On(e, target.DetachedFromTarget, func(e target.EventDetachedFromTarget) {
+		if t := l.sessions[e.SessionID]; t != nil {
+			t.detached(e.SessionID)
+		}
+	})
+	wire.On(e, fetch.RequestPaused, l.judgeRequest)
+	wire.On(e, browser.DownloadWillBegin, l.downloadBegan)
+	wire.On(e, browser.DownloadProgress, l.downloadMoved)
+}
+
+func (l *link) track(info *target.Info) *tab {
+	if info == nil || info.Type != "page" || info.Subtype != "" {
+		return nil
+	}
+	t := l.tabs[info.TargetID]
+	if t == nil {
+		t = newTab(l, info.TargetID, fmt.Sprintf("t%d", l.browser.lastTab.Add(1)))
+		l.tabs[t.id] = t
+		if t.opener = l.tabs[info.OpenerID]; t.opener != nil && t.opener.isGated() {
+			t.gatedUntil = time.Now().Add(patience)
+			t.opener.seen.opened = append(t.opener.seen.opened, t)
+		}
+	}
+	t.listedURL, t.title = info.URL, info.Title
+	t.notify()
+	if t.opener != nil {
+		t.opener.notify()
+	}
+	return t
+}

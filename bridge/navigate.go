@@ -1,0 +1,166 @@
+package bridge
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+
+	"fastbrowser/bridge/internal/wire"
+)
+
+var errRepost = refuse(codeNavigationFailed, "That page came from a form, and loading it again would send the form again, so it was stopped. Navigate to a URL instead.")
+
+// historySteps says how far through the tab's history each word goes.
+var historySteps = map[string]int{"back": -1, "reload": 0, "forward": 1}
+
+func (b *Browser) checkDestination(to string) error {
+	if _, isStep := historySteps[to]; isStep {
+		return nil
+	}
+	o, err := originOf(to)
+	_, rest, _ := strings.Cut(to, "://")
+	switch authority := rest[:strings.IndexAny(rest+"/", "/?#")]; {
+	case err != nil:
+		return refuse(codeInvalid, "That is not a URL to navigate to: %v. The other choices are back, forward and reload.", err)
+	case strings.HasPrefix(to, "blob:") || strings.ContainsAny(authority, `@\`) || strings.ContainsAny(to, "\t\r\n"):
+		return refuse(codeInvalid, "That URL has a user name, a backslash or a line break, which can disguise where it leads. Give a plain http(s) URL.")
+	case !b.policy.admits(to):
+		return b.policy.stopped(o.String())
+	}
+	return nil
+}
+
+// Destination returns the URL and origin to which a navigate action would go.
+// Pass it on as the action's Control, so that a history step goes only there.
+func (t *Turn) Destination(ctx context.Context, to string) (Control, error) {
+	if t.openDialog() != nil {
+		return Control{}, errDialog
+	}
+	if _, isStep := historySteps[to]; isStep {
+		entry, err := t.historyEntry(ctx, to)
+		if err != nil {
+			return Control{}, err
+		}
+		to = entry.URL
+	}
+	return Control{URL: to, Origin: originName(to)}, nil
+}
+
+func (t *Turn) historyEntry(ctx context.Context, step string) (*page.NavigationEntry, error) {
+	var history page.GetNavigationHistoryResult
+	// Chrome refuses to say for a moment after each navigation.
+	err := t.until(ctx, time.Now().Add(time.Second), func() (done bool, err error) {
+		history, err = answer(ctx, wire.Send(t.session(), page.GetNavigationHistory, cdp.Empty{}))
+		return err == nil, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	i := int(history.CurrentIndex) + historySteps[step]
+	if i < 0 || i >= len(history.Entries) || originName(history.Entries[i].URL) == "" {
+		return nil, refuse(codeNavigationFailed, "The tab has no page for %q. Navigate to a URL instead.", step)
+	}
+	if entry := history.Entries[i]; t.link.browser.policy.allows(entry.URL) {
+		return entry, nil
+	}
+	return nil, refuse(codeOriginNotAllowed, "The page for %q is on an origin that is not allowed. Navigate to a URL instead.", step)
+}
+
+func (t *Turn) session() wire.Session {
+	return read(t.tab, func() wire.Session { return t.tab.session })
+}
+
+func (a *attempt) navigate(ctx context.Context) error {
+	// Leaving would dismiss the dialog, which is for a step to answer.
+	if err := read(a.tab, a.tab.trouble); err != nil && !errors.Is(err, errCrashed) {
+		return err
+	}
+	var entry *page.NavigationEntry
+	if _, isStep := historySteps[a.Text]; isStep {
+		var err error
+		if entry, err = a.historyEntry(ctx, a.Text); err != nil {
+			return err
+		}
+		if a.Control.URL != "" && entry.URL != a.Control.URL {
+			return refuse(codeStale, "The tab has moved since the step was approved. Observe again before you act.")
+		}
+		if entry.TransitionType == page.TransitionTypeFormSubmit {
+			a.bypassWorkers()
+		}
+	} else if o, err := originOf(a.Text); err == nil {
+		a.link.browser.policy.add(o)
+	}
+	if err := a.beginInput(ctx); err != nil {
+		return err
+	}
+	a.revive(ctx)
+	a.filled, a.evidence = nil, evidenceLoaded
+	err := a.arrive(ctx, entry)
+	switch {
+	case errors.Is(err, errRepost):
+		a.outcome.Sent = false
+	case isOneOf(err, errLoading, errUnresponsive):
+		wire.Send(a.session(), page.StopLoading, cdp.Empty{})
+		a.tab.locked(func() { a.tab.navigating, a.tab.replaying = false, false })
+		return refuse(codeNavigationFailed, "No page came within %v, so loading was stopped. Try again with a longer timeoutMs.", a.Timeout)
+	case err == nil, errors.Is(err, errDialog):
+		return a.prove(ctx, nil)
+	}
+	return err
+}
+
+// revive readies a crashed or hung tab to be navigated, which is the one way to recover it.
+func (a *attempt) revive(ctx context.Context) {
+	var hung bool
+	a.tab.locked(func() { hung, a.tab.hung, a.tab.crashed = a.tab.hung, false, false })
+	if !hung {
+		return
+	}
+	ping := wire.Send(a.session(), runtime.Evaluate, runtime.EvaluateParams{Expression: "0"})
+	if a.tab.pause(ctx, ping.Done(), 2*slowPoll) == nil && !isClosed(ping.Done()) {
+		wire.Send(a.session(), runtime.TerminateExecution, cdp.Empty{})
+	}
+}
+
+// arrive starts the navigation, and waits until the tab has its new document.
+func (a *attempt) arrive(ctx context.Context, entry *page.NavigationEntry) error {
+	s := a.session()
+	a.tab.locked(func() { a.tab.replaying, a.tab.seen.navigated = entry != nil, false })
+	var reply page.NavigateResult
+	var err error
+	switch {
+	case entry == nil:
+		reply, err = result(ctx, a.Turn, wire.Send(s, page.Navigate, page.NavigateParams{URL: a.Text}))
+	case a.Text == "reload":
+		_, err = result(ctx, a.Turn, wire.Send(s, page.Reload, page.ReloadParams{}))
+	default:
+		_, err = result(ctx, a.Turn, wire.Send(s, page.NavigateToHistoryEntry, page.NavigateToHistoryEntryParams{EntryID: entry.ID}))
+	}
+	if err != nil && !errors.Is(err, errGone) {
+		return err
+	}
+	return a.until(ctx, a.deadline, func() (bool, error) {
+		if stopped := a.takeStopped(); stopped != nil {
+			return true, stopped
+		}
+		switch {
+		case reply.IsDownload && a.Expect.Download != "":
+			return true, nil
+		case reply.IsDownload:
+			return true, refuse(codeNavigationFailed, "That URL is a download, not a page. To save it, give expect.download.")
+		case reply.ErrorText != "":
+			return true, refuse(codeNavigationFailed, "The page did not load: %s. Check the URL and the connection.", reply.ErrorText)
+		case read(a.tab, func() bool { return a.tab.seen.navigated && !a.tab.navigating }):
+			return true, nil
+		}
+		if trouble := read(a.tab, a.tab.trouble); trouble != nil {
+			return true, trouble
+		}
+		return false, errLoading
+	})
+}

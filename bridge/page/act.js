@@ -1,0 +1,174 @@
+// The page's half of an action: the last check before input, and the inputs
+// that have no real gesture.
+
+import { aim, isMoving, reaches } from './aim.js';
+import { beginChoice, hasChosen, nativeOptions, setNative } from './choices.js';
+import { codeEditorOf } from './controls.js';
+import { noteInput } from './expect.js';
+import { announce, clipboardEvent, focus, misfit, selectAll, shownValue } from './fields.js';
+import { reach, unfitness } from './find.js';
+import { arm } from './guard.js';
+import { difference, elementOf, recall } from './identity.js';
+import { nextTurn } from './outcome.js';
+import { holdsSecret } from './privacy.js';
+import { checkedOf, inputType, roleOf, SET_FORMATS, stateOf } from './roles.js';
+import { expireScan, scan } from './scan.js';
+import { boxOf, climb, focused, forgetLayout, holds, styleOf } from './tree.js';
+import { inViewport } from './visible.js';
+
+/**
+ * @typedef {object} Preparation
+ * @property {Handle} handle
+ * @property {string} gesture what Go is about to send
+ * @property {string} [text]
+ * @property {boolean} [reformats]
+ * @property {string} [checked] the state that is wanted
+ * @property {boolean} [settled] Go has waited long enough for motion to end
+ */
+
+/** `method` says how the input must be given. @typedef {Partial<Point & Problem> & { method?: string, empty?: boolean }} Prepared */
+
+/** @param {Element} el @param {Preparation & Intent} request @param {Point} point @returns {Prepared} */
+function prepareTyping(el, request, point) {
+  const problem = misfit(el, request.text ?? '', Boolean(request.reformats));
+  if (problem) return problem;
+  if (inputType(el) in SET_FORMATS) return { method: 'set' };
+  if (!focus(el)) return { problem: 'unfocusable' };
+  // The page's focus handlers have run by now, and may have changed anything.
+  forgetLayout();
+  expireScan();
+  if (!el.isConnected) return { problem: 'stale', detail: 'it has left the page' };
+  if (request.secret) holdsSecret.add(el);
+  const code = codeEditorOf(el) !== null;
+  if (!code) selectAll(el);
+  arm(
+    'type',
+    el,
+    (hit) => holds(el, hit),
+    () => true,
+  );
+  const rich = !(el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement);
+  return { ...point, method: code ? 'code' : rich ? 'rich' : 'type', empty: !shownValue(el) };
+}
+
+/** Checks the control again and arms the guard. @param {Preparation & Intent} request @returns {Prepared} */
+export function prepare(request) {
+  const { handle, gesture } = request;
+  const el = recall(handle);
+  if (!(el instanceof Element)) return el;
+  const point = handle.role === 'page' ? { x: 0, y: 0 } : reach(el, request);
+  if ('problem' in point) return point;
+  const unchanged = () => !difference(el, handle);
+
+  switch (gesture) {
+    case 'type':
+      return prepareTyping(el, request, point);
+    case 'press':
+      if (handle.role === 'page' ? (focused() ?? document.body) !== el : !holds(el, focused()) && !focus(el))
+        return { problem: 'unfocusable' };
+      noteInput();
+      arm(gesture, el, (hit) => (handle.role === 'page' ? hit === el : holds(el, hit)), unchanged);
+      return point;
+    case 'choose':
+      if (el instanceof HTMLSelectElement) return { method: 'set' };
+      beginChoice(el);
+      return point;
+    case 'none':
+      return point;
+  }
+  if (request.use === 'upload' && inputType(el) === 'file') return { method: 'set' };
+  if (request.checked) {
+    if (checkedOf(el) === request.checked) return { method: 'already' };
+    if (request.checked === 'false' && /radio/.test(roleOf(el)))
+      return { problem: 'misfit', detail: 'a radio button is unchecked only by checking another' };
+  }
+  if (!request.settled && isMoving(el)) return { problem: 'moving' };
+  noteInput();
+  // A combobox may be opened through the placeholder that is drawn over it.
+  const landing = request.use === 'select' ? document.elementFromPoint(point.x, point.y) : null;
+  arm(gesture, el, (hit) => reaches(el, hit) || hit === landing, unchanged);
+  return point;
+}
+
+/** What else Go must know to give the input and judge it. @param {Handle} handle */
+export function circumstances(handle) {
+  const el = elementOf(handle.id);
+  return {
+    state: el ? stateOf(el) : [],
+    controlled: self.origin !== 'null' && Boolean(navigator.serviceWorker?.controller),
+    mac: navigator.platform.startsWith('Mac'),
+  };
+}
+
+/** Sets a value for which there is no gesture: a date, a colour, a native option. @param {{ handle: Handle, text: string } & Intent} request @returns {Partial<Problem> & { holds?: boolean }} */
+export function setValue(request) {
+  const el = recall(request.handle);
+  if (!(el instanceof Element)) return el;
+  const problem = unfitness(el, request);
+  if (problem) return problem;
+  focus(el);
+  if (el instanceof HTMLSelectElement) {
+    setNative(el, /** @type {HTMLOptionElement[]} */ (nativeOptions(el, request.values ?? [])));
+    // Read at once, for a select may leave the page as it changes.
+    return { holds: hasChosen(el, request.values ?? []) };
+  }
+  /** @type {HTMLInputElement} */ (el).value = request.text;
+  announce(el);
+  return {};
+}
+
+/** @param {{ handle: Handle, text: string }} request @returns {boolean} whether the editor took it */
+export function paste({ handle, text }) {
+  const el = elementOf(handle.id);
+  return el !== undefined && holds(el, focused()) && clipboardEvent(el, 'paste', text) !== null;
+}
+
+/** Where a dragged thing is to be let go. Its own image may be in the way, so there is no hit test. @param {Handle} handle @returns {Point | Problem} */
+export function dropPoint(handle) {
+  const el = elementOf(handle.id);
+  if (!el?.isConnected) return { problem: 'stale', detail: 'it has left the page' };
+  if (!inViewport(boxOf(el))) aim(el);
+  const box = el.getBoundingClientRect();
+  arm(
+    'drop',
+    el,
+    (hit) => holds(el, hit) || holds(hit, el),
+    () => true,
+  );
+  return {
+    x: (Math.max(box.left, 0) + Math.min(box.right, innerWidth)) / 2,
+    y: (Math.max(box.top, 0) + Math.min(box.bottom, innerHeight)) / 2,
+  };
+}
+
+/** Scrolls the box around a control; with none, the page or else its largest box. @param {{ handle?: Handle, direction: string }} request */
+export async function scroll({ handle, direction }) {
+  /** @param {Element} el */
+  const scrolls = (el) =>
+    el.scrollHeight > el.clientHeight + 1 &&
+    el !== document.documentElement &&
+    /auto|scroll/.test(styleOf(el).overflowY) &&
+    el.clientHeight > 0;
+  const page = document.scrollingElement ?? document.documentElement;
+  const area = (/** @type {Element} */ el) => el.clientWidth * el.clientHeight;
+  const largest = () =>
+    scan()
+      .elements.filter(scrolls)
+      .sort((a, b) => area(b) - area(a))[0];
+  const box =
+    (handle
+      ? climb(elementOf(handle.id) ?? null, scrolls)
+      : page.scrollHeight > page.clientHeight + 1
+        ? page
+        : largest()) ?? page;
+  const before = box.scrollTop;
+  const step = box.clientHeight * 0.9;
+  box.scrollTo({
+    top: { up: before - step, down: before + step, top: 0 }[direction] ?? box.scrollHeight,
+    behavior: 'instant',
+  });
+  const moved = box.scrollTop !== before;
+  // A virtual list draws its rows on the scroll event, which comes with the next frame.
+  if (moved) await nextTurn();
+  return moved;
+}

@@ -1,0 +1,151 @@
+// Finding a point at which a pointer really reaches a control.
+
+import { surfaceOf } from './controls.js';
+import { publish } from './privacy.js';
+import { CONTROLS, DIALOGS, isField, roleOf, takesText } from './roles.js';
+import { labelsOf } from './scan.js';
+import { textOf } from './text.js';
+import { attr, boxOf, climb, elementAt, forgetLayout, holds, parentOf, styleOf } from './tree.js';
+import { fragmentsOf, viewport } from './visible.js';
+
+/** Fractions of a box to try, the middle first. */
+const SPOTS = [
+  [0.5, 0.5],
+  [0.15, 0.5],
+  [0.85, 0.5],
+  [0.5, 0.15],
+  [0.5, 0.85],
+  [0.05, 0.1],
+  [0.95, 0.9],
+];
+/** @type {ScrollLogicalPosition[]} */
+const ALIGNMENTS = ['center', 'end', 'start'];
+const GEOMETRY = /transform|translate|scale|rotate|top|left|right|bottom|height|width|margin|inset|grid/i;
+
+/** Whether input that lands on hit goes to el, not to a control inside it or anything over it. @param {Element} el @param {Element | null} hit */
+export function reaches(el, hit) {
+  const own = [el, surfaceOf(el), ...labelsOf(el)];
+  const first = climb(
+    hit,
+    (node) => own.includes(node) || (roleOf(node) && !(roleOf(el) === 'combobox' && holds(el, node))),
+  );
+  return first !== null && own.includes(first);
+}
+
+/** A floating label or placeholder drawn over its own field. @param {Element} el @param {Element | null} hit */
+function decorates(el, hit) {
+  if (!hit || !(takesText(el) || isField(el)) || climb(hit, roleOf)) return false;
+  const wrapper = climb(el, (ancestor) => holds(ancestor, hit));
+  if (!wrapper || wrapper === document.body || [...wrapper.querySelectorAll(CONTROLS)].filter(isField).length > 1)
+    return false;
+  return boxOf(wrapper).height <= boxOf(el).height + 40;
+}
+
+/** @param {Element} el @param {boolean} loosely @returns {Point | Element | null} a point, or what is in the way */
+function probe(el, loosely) {
+  const { width, height } = viewport(0);
+  let obstacle = null;
+  for (const surface of new Set([surfaceOf(el) ?? el, ...(takesText(el) ? [] : labelsOf(el))])) {
+    for (const box of fragmentsOf(surface).slice(0, 4)) {
+      const left = Math.max(box.left, 0);
+      const top = Math.max(box.top, 0);
+      const across = Math.min(box.right, width) - left;
+      const down = Math.min(box.bottom, height) - top;
+      if (across < 1 || down < 1) continue;
+      for (const [fx, fy] of SPOTS) {
+        const point = { x: left + across * fx, y: top + down * fy };
+        const hit = elementAt(point);
+        if (reaches(el, hit) || (loosely && decorates(el, hit))) return point;
+        obstacle ??= hit;
+      }
+    }
+  }
+  return obstacle;
+}
+
+/** On screen, and under something else. @param {Element} el */
+export function looksCovered(el) {
+  const found = probe(el, true);
+  // An ancestor at that place means that el is only scrolled out of its box.
+  return found instanceof Element && !holds(found, el);
+}
+
+/** @param {Element | null} obstacle @returns {Problem} */
+export function coveredBy(obstacle) {
+  const layer =
+    climb(obstacle, (el) => el.matches(DIALOGS) || ['fixed', 'sticky', 'absolute'].includes(styleOf(el).position)) ??
+    obstacle;
+  const named = layer && layer !== document.body && layer !== document.documentElement;
+  return {
+    problem: 'covered',
+    detail: named ? publish(attr(layer, 'aria-label') || attr(layer, 'title') || textOf(layer, { limit: 3 }), 100) : '',
+  };
+}
+
+/** Returns a function that scrolls el's ancestors back to where they are now. @param {Element} el */
+export function rememberScroll(el) {
+  /** @type {[Element, number, number][]} */
+  const positions = [];
+  for (let box = parentOf(el); box; box = parentOf(box)) positions.push([box, box.scrollLeft, box.scrollTop]);
+  return () => {
+    for (const [box, left, top] of positions)
+      if (box.scrollLeft !== left || box.scrollTop !== top) box.scrollTo({ left, top, behavior: 'instant' });
+    forgetLayout();
+  };
+}
+
+/**
+ * Scrolls as far as it must and returns the point, or names what is in the way.
+ * @param {Element} el @param {boolean} [loosely] the field will be focused, not clicked
+ * @returns {Point | Problem}
+ */
+export function aim(el, loosely = false) {
+  let found = probe(el, loosely);
+  if (found && !(found instanceof Element)) return found;
+  const scrollBack = rememberScroll(el);
+  for (const block of ALIGNMENTS) {
+    (surfaceOf(el) ?? el).scrollIntoView({ block, inline: 'center', behavior: 'instant' });
+    forgetLayout();
+    found = probe(el, loosely);
+    if (found && !(found instanceof Element)) return found;
+  }
+  const problem = coveredBy(found);
+  scrollBack();
+  return problem;
+}
+
+/** In motion that will soon end; endless motion is left to the guard. @param {Element} el */
+export function isMoving(el) {
+  const roots = new Set([document, /** @type {Document | ShadowRoot} */ (el.getRootNode())]);
+  return [...roots]
+    .flatMap((root) => root.getAnimations())
+    .some(({ effect, playState, currentTime }) => {
+      if (playState !== 'running' || !(effect instanceof KeyframeEffect) || effect.pseudoElement || !effect.target)
+        return false;
+      if (Number(effect.getComputedTiming().endTime) - Number(currentTime) > 1500 || !holds(effect.target, el))
+        return false;
+      return effect
+        .getKeyframes()
+        .some((frame) =>
+          Object.keys(frame).some((property) => GEOMETRY.test(property) && !/color|radius/i.test(property)),
+        );
+    });
+}
+
+/** Where a point of a child frame lies in this document, if the frame is uncovered there. @param {Element} frame @param {Point} inner @returns {Point | Problem} */
+export function throughFrame(frame, inner) {
+  const locate = () => {
+    const box = frame.getBoundingClientRect();
+    const style = styleOf(frame);
+    const scale = box.width / /** @type {HTMLElement} */ (frame).offsetWidth;
+    return {
+      x: box.left + (frame.clientLeft + Number.parseFloat(style.paddingLeft) + inner.x) * scale,
+      y: box.top + (frame.clientTop + Number.parseFloat(style.paddingTop) + inner.y) * scale,
+    };
+  };
+  if (elementAt(locate()) !== frame) frame.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
+  if (elementAt(locate()) !== frame) scrollBy({ top: locate().y - innerHeight / 2, behavior: 'instant' });
+  const point = locate();
+  const hit = elementAt(point);
+  return hit === frame ? point : coveredBy(hit);
+}

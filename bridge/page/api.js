@@ -1,0 +1,146 @@
+// What Go calls. Every call goes through `call`, and takes and returns plain data.
+
+import { circumstances, dropPoint, paste, prepare, scroll, setValue } from './act.js';
+import { throughFrame } from './aim.js';
+import { lookForOption } from './choices.js';
+import { surfaceOf } from './controls.js';
+import { appeared, factsFor, noteRun } from './expect.js';
+import { find } from './find.js';
+import { disarm } from './guard.js';
+import { elementOf, idOf, successor } from './identity.js';
+import { digest, exposure, list, listCandidates, listMore, positionOf, rankOf, read } from './listing.js';
+import { awaitFiles, lostFill, nextTurn, verify } from './outcome.js';
+import { publish } from './privacy.js';
+import { inRegions, regionsNamed } from './regions.js';
+import { adopt, offer, suspects } from './reveal.js';
+import { expireScan, nextChange, scan } from './scan.js';
+import { forgetLayout } from './tree.js';
+import { hasArea, isVisible } from './visible.js';
+
+/**
+ * One round trip's worth of a step: each member asks for the like-named part of the answer.
+ * @typedef {object} StepRequest
+ * @property {number} run
+ * @property {boolean} [revealed] Chrome has just been asked about closed roots
+ * @property {boolean} [turn] let the page render first
+ * @property {Query} [find]
+ * @property {Expect} [expect]
+ * @property {number[]} [fills]
+ * @property {Parameters<typeof prepare>[0]} [prepare]
+ * @property {Parameters<typeof verify>[0]} [verify]
+ */
+
+/** @param {StepRequest} request */
+async function step(request) {
+  if (request.turn) {
+    await nextTurn();
+    refresh();
+  }
+  if (!request.revealed && (request.find || request.expect) && suspects(0).length) return { unrevealed: true };
+  if (request.run) noteRun(request.run);
+  scan();
+  const lost = request.fills ? lostFill(request.fills) : '';
+  return {
+    lost,
+    verified: request.verify && verify(request.verify),
+    found: request.find && find(request.find),
+    facts: request.expect && factsFor(request.expect),
+    prepared:
+      request.prepare && !lost ? { ...prepare(request.prepare), ...circumstances(request.prepare.handle) } : undefined,
+  };
+}
+
+/** Marks drawn with animations, which change no DOM and end by themselves. @type {Animation[]} */
+let marks = [];
+
+/** @param {number[]} ids @param {PropertyIndexedKeyframes} look @param {number} ms */
+function mark(ids, look, ms) {
+  for (const old of marks) old.cancel();
+  marks = ids.flatMap((id) => {
+    const el = elementOf(id);
+    return el ? [(surfaceOf(el) ?? el).animate(look, ms)] : [];
+  });
+}
+
+/** @param {string} value */
+const throughout = (value) => [value, value];
+
+const pageTitle = () => publish(document.title, 200);
+
+const methods = {
+  step,
+  nextChange,
+  disarm,
+  setValue,
+  paste,
+  dropPoint,
+  scroll,
+  appeared,
+  exposure,
+  listCandidates,
+  offer,
+  adopt,
+  awaitFiles,
+  idOf,
+  elementOf,
+  /** @param {Parameters<typeof list>[0]} request */
+  observe: (request) => ({
+    ...list(request),
+    ...(request.find ? {} : digest(request.within ?? '')),
+    title: pageTitle(),
+    loading: document.readyState === 'loading',
+    noRegion: Boolean(request.within) && !regionsNamed(request.within ?? '', false).length,
+  }),
+  /** @param {Parameters<typeof listMore>[0]} request */
+  listMore: (request) => ({ ...listMore(request), title: pageTitle() }),
+  /** @param {string} within */
+  read: (within) => ({ lines: read(within), title: pageTitle() }),
+  /** @param {{ handle: Handle, label: string, wanted: string[] }} request */
+  option({ handle, label, wanted }) {
+    const el = successor(handle);
+    return el ? lookForOption(el, label, wanted) : {};
+  },
+  /** Where child frames lie, and which of the regions hold them. @param {{ ids: number[], regions: string[] }} request */
+  frames({ ids, regions }) {
+    const named = regions.map((within) => regionsNamed(within, false));
+    return ids.map((id) => {
+      const el = elementOf(id);
+      if (!el || !isVisible(el) || !hasArea(el)) return { visible: false };
+      const title = publish(
+        el.getAttribute('title') ?? el.getAttribute('aria-label') ?? el.getAttribute('name') ?? '',
+        80,
+      );
+      return {
+        visible: true,
+        title,
+        order: positionOf(el),
+        rank: rankOf(el),
+        inside: regions.filter((_, i) => inRegions(named[i], el)),
+      };
+    });
+  },
+  /** @param {{ id: number } & Point} request */
+  throughFrame(request) {
+    const el = elementOf(request.id);
+    return el ? throughFrame(el, request) : { problem: 'stale', detail: 'its frame has left the page' };
+  },
+  /** @param {number[]} ids */
+  outline: (ids) => mark(ids, { outline: throughout('3px solid #f59e0b'), outlineOffset: throughout('2px') }, 300_000),
+  /** @param {number[]} ids */
+  blank: (ids) => mark(ids, { opacity: throughout('0') }, 10_000),
+};
+
+function refresh() {
+  forgetLayout();
+  expireScan();
+}
+
+/** @param {keyof typeof methods} method @param {unknown[]} args */
+export async function call(method, ...args) {
+  refresh();
+  try {
+    return await /** @type {(...args: unknown[]) => unknown} */ (methods[method])(...args);
+  } finally {
+    forgetLayout();
+  }
+}

@@ -1,0 +1,171 @@
+// Which elements are controls, and which of them a person could operate.
+
+import { namesOf, visibleLabelsOf } from './names.js';
+import { chromeSays, listening } from './reveal.js';
+import { CONTROLS, inputType, isCheckable, isDisabled, isInert, roleOf } from './roles.js';
+import { labelsOf, perScan, queryAll, scan } from './scan.js';
+import { CODE_EDITORS } from './text.js';
+import { attr, boxOf, closest, parentOf, perCall, styleOf } from './tree.js';
+import { hasArea, inViewport, isLaidOut, isVisible } from './visible.js';
+import { nameKey } from './words.js';
+
+/** Elements with a control's role, in page order. */
+export const roleControls = perScan(() => {
+  const marked = new Set(queryAll(CONTROLS));
+  return scan().elements.filter((el) => (marked.has(el) || chromeSays.has(el)) && roleOf(el));
+});
+
+/** @param {Element} el */
+function hasPointerCursor(el) {
+  const parent = parentOf(el);
+  return styleOf(el).cursor === 'pointer' && (!parent || styleOf(parent).cursor !== 'pointer');
+}
+
+/** Those, and the things with no role that still invite a click. */
+export const allControls = perScan(() => {
+  const { elements, large } = scan();
+  const controls = new Set(roleControls());
+  const enclosing = new Set([document.documentElement, document.body]);
+  /** @param {Element} el */
+  const enclose = (el) => {
+    for (
+      let parent = parentOf(el);
+      parent && !enclosing.has(/** @type {HTMLElement} */ (parent));
+      parent = parentOf(parent)
+    )
+      enclosing.add(/** @type {HTMLElement} */ (parent));
+  };
+  controls.forEach(enclose);
+  const invited = new Set(queryAll('[onclick],[ondblclick],[oncontextmenu],[draggable=true],[tabindex="0"]'));
+  /** @type {Set<Element | null>} */
+  const inside = new Set();
+  const found = [];
+  for (const el of elements) {
+    if (enclosing.has(/** @type {HTMLElement} */ (el)) && !controls.has(el)) continue;
+    if (controls.has(el) || inside.has(parentOf(el)) || (el instanceof HTMLLabelElement && el.control)) {
+      if (el.firstElementChild || el.shadowRoot || el instanceof HTMLSlotElement) inside.add(el);
+      continue;
+    }
+    const marked = invited.has(el) || listening.has(el);
+    if (!marked && !((!large || inViewport(boxOf(el))) && hasPointerCursor(el))) continue;
+    if (
+      el.textContent.length > 300 ||
+      el.matches('iframe,[role=tabpanel],[role=dialog],[role=region],pre') ||
+      closest(el, `label,${CODE_EDITORS}`)?.querySelector('input,textarea,[role=textbox]')
+    )
+      continue;
+    found.push(el);
+  }
+  // A listener on a list serves its items: the innermost are the controls.
+  found.forEach(enclose);
+  const clickable = found.filter((el) => !enclosing.has(/** @type {HTMLElement} */ (el)));
+  if (!clickable.length) return roleControls();
+  for (const el of clickable) controls.add(el);
+  return elements.filter((el) => controls.has(el));
+});
+
+/** The frame of the code editor whose keystrokes el receives. @param {Element} el */
+export function codeEditorOf(el) {
+  if (roleOf(el) !== 'textbox' || el instanceof HTMLInputElement) return null;
+  const known = closest(el, `.cm-editor,${CODE_EDITORS}`);
+  if (known)
+    return el.matches('.cm-content,.inputarea,.native-edit-context,.ace_text-input,.CodeMirror>div>textarea')
+      ? known
+      : null;
+  if (/** @type {{ editContext?: object }} */ (el).editContext) return el;
+  const tiny =
+    el instanceof HTMLTextAreaElement &&
+    el.tabIndex >= 0 &&
+    Math.min(boxOf(el).width, boxOf(el).height) <= 8 &&
+    isLaidOut(el);
+  return tiny && parentOf(el) !== document.body ? parentOf(el) : null;
+}
+
+/** @param {Element} el */
+const isDrawn = (el) => isVisible(el) && hasArea(el);
+
+/** What a person sees and clicks to operate el, or null if it is hidden. @type {(el: Element) => Element | null} */
+export const surfaceOf = perCall((el) => {
+  const editor = el.localName === 'a' || el.localName === 'button' ? null : codeEditorOf(el);
+  if (editor) return isDrawn(editor) ? editor : null;
+  if (isDrawn(el)) return el;
+  // Pages hide these and paint their own in their place.
+  const painted =
+    (el instanceof HTMLInputElement && (isCheckable(el) || ['file', 'range', 'color'].includes(el.type))) ||
+    roleOf(el) === 'combobox';
+  if (!painted) return null;
+  if (
+    isLaidOut(el) &&
+    hasArea(el) &&
+    styleOf(el).opacity === '0' &&
+    boxOf(el).right > 0 &&
+    styleOf(el).pointerEvents !== 'none'
+  )
+    return el;
+  if (roleOf(el) === 'combobox') return el instanceof HTMLInputElement && isLaidOut(el) ? parentOf(el) : null;
+  return labelsOf(el).find(isDrawn) ?? null;
+});
+
+/** @param {Element} el */
+export const isOperable = (el) => surfaceOf(el) !== null && !isDisabled(el) && !isInert(el);
+
+/** The role that is shown: things with none are "clickable". @param {Element} el */
+export const shownRole = (el) => roleOf(el) || 'clickable';
+
+/** Raw text that holds every word of el's names, or null where only naming it will tell. @param {Element} el */
+export function roughText(el) {
+  if (el.hasAttribute('aria-labelledby') || el.shadowRoot || chromeSays.has(el)) return null;
+  const labels = labelsOf(el).map((label) => label.textContent + label.outerHTML);
+  const given = `${attr(el, 'aria-label')} ${labels.join(' ')}`;
+  if (el.matches('input,select,textarea'))
+    return given.trim()
+      ? `${given} ${attr(el, 'placeholder')} ${inputType(el) === 'text' ? '' : attr(el, 'value')}`
+      : null;
+  const text = el.textContent;
+  if (!text.trim()) return given.trim() ? given : null;
+  if (!el.firstElementChild) return `${given} ${text}`;
+  return scan().roots.length > 1 ? null : `${given} ${text} ${el.outerHTML}`;
+}
+
+const roughTexts = perScan(() => new Map());
+
+/** On a large page, rules out controls that cannot bear the phrase. @param {Element[]} elements @param {import('./words.js').Phrase} phrase */
+export function shortlist(elements, phrase) {
+  if (!scan().large) return elements;
+  const known = roughTexts();
+  return elements.filter((el) => {
+    if (!known.has(el)) known.set(el, roughText(el));
+    const text = known.get(el);
+    return text === null || phrase.mayBeIn(text);
+  });
+}
+
+/** @param {Element} el @param {string} key */
+export const isNamed = (el, key) => nameKey(namesOf(el).name) === key || nameKey(namesOf(el).label) === key;
+
+/** @param {Element} el @param {string} key */
+export const isLabelled = (el, key) => visibleLabelsOf(el).some((label) => nameKey(label) === key);
+
+/** Controls that may be twins share this; it is much cheaper than a name. @param {Element} el */
+function likeness(el) {
+  if (!scan().large) return nameKey(namesOf(el).label);
+  const text = el.getAttribute('aria-label') ?? (labelsOf(el)[0] ?? el).textContent;
+  return text || attr(el, 'placeholder') + attr(el, 'title');
+}
+
+const lookalikes = perScan(() => Map.groupBy(scan().large ? allControls() : allControls().filter(surfaceOf), likeness));
+
+/** Visible controls with el's role and name, el included; of a great many, those nearest to it. @param {Element} el */
+export function twinsOf(el) {
+  const alike = lookalikes().get(likeness(el)) ?? [];
+  if (alike.length < 2) return [el];
+  const at = Math.max(0, positionsIn(alike).get(el) ?? 0);
+  const key = nameKey(namesOf(el).label);
+  const near = alike.length > 60 ? alike.slice(Math.max(0, at - 10), at + 11) : alike;
+  return near.filter(
+    (twin) =>
+      twin === el || (shownRole(twin) === shownRole(el) && surfaceOf(twin) && nameKey(namesOf(twin).label) === key),
+  );
+}
+
+const positionsIn = perCall((/** @type {Element[]} */ list) => new Map(list.map((el, i) => [el, i])));

@@ -1,0 +1,68 @@
+// The facts on which Go judges a postcondition.
+
+import { isOperable, roleControls } from './controls.js';
+import { shownValue } from './fields.js';
+import { controlsNamed } from './find.js';
+import { isPassword } from './privacy.js';
+import { inRegions, regionsNamed } from './regions.js';
+import { stateOf } from './roles.js';
+import { perScan } from './scan.js';
+import { linesSince, pageShows, snapshotLines, textOf } from './text.js';
+import { Phrase } from './words.js';
+
+const lines = perScan(snapshotLines);
+
+/** The text when the run began. @type {{ run: number, lines: string[] }} */
+let baseline = { run: 0, lines: [] };
+/** The text before the last click or key: a dialog that it opens blocks any later reading. @type {string[]} */
+let beforeInput = [];
+
+/** @param {number} run */
+export function noteRun(run) {
+  if (baseline.run !== run) baseline = { run, lines: lines() };
+}
+
+export function noteInput() {
+  beforeInput = lines();
+}
+
+/** The text that a run brought; all of it, in a document that came with the run. @param {{ run: number, resumed?: boolean }} request */
+export function appeared({ run, resumed }) {
+  return linesSince(baseline.run === run ? baseline.lines : resumed ? beforeInput : []);
+}
+
+/** @param {string} text */
+function hash(text) {
+  let sum = 0;
+  for (let i = 0; i < text.length; i++) sum = (Math.imul(sum, 31) + text.charCodeAt(i)) | 0;
+  return sum;
+}
+
+/** @param {Expect} expect @returns {Facts} */
+export function factsFor(expect) {
+  const { within } = expect;
+  const regions = within ? regionsNamed(within, false) : null;
+  /** @param {string | undefined} text */
+  const shows = (text) => {
+    if (!text) return false;
+    const phrase = new Phrase(text);
+    return regions ? regions.some((region) => phrase.isIn(textOf(region.nodes))) : pageShows(phrase);
+  };
+  /** @param {string | undefined} name */
+  const offers = (name) => Boolean(name) && controlsNamed({ use: 'click', name, within }).elements.some(isOperable);
+  const signature = () => {
+    const controls = roleControls().filter((el) => (!regions || inRegions(regions, el)) && isOperable(el));
+    const text = regions ? regions.map((region) => textOf(region.nodes)) : snapshotLines();
+    return hash([...text, ...controls.map((el) => stateOf(el) + (isPassword(el) ? '' : shownValue(el)))].join('\n'));
+  };
+  const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType('navigation'));
+  return {
+    text: shows(expect.text) && !(expect.fresh && !within && new Phrase(expect.text ?? '').isIn(beforeInput.join(' '))),
+    textGone: shows(expect.textGone),
+    control: offers(expect.control),
+    controlGone: offers(expect.controlGone),
+    signature: expect.change ? signature() : 0,
+    readyState: document.readyState,
+    status: navigation?.responseStatus ?? 0,
+  };
+}

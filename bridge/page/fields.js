@@ -1,0 +1,137 @@
+// Fields and editors: getting one ready for text, and reading it back.
+
+import { codeEditorOf } from './controls.js';
+import { inputType, isField, roleOf, SET_FORMATS } from './roles.js';
+import { textOf } from './text.js';
+import { attr, childrenOf, focused, holds, isElement, isText, styleOf } from './tree.js';
+
+/** @param {Element} el @returns {el is HTMLInputElement | HTMLTextAreaElement} */
+const isNativeField = (el) => el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement;
+
+/** An editor's text, one line for each block: innerText doubles the breaks between paragraphs. @param {Element} editor */
+function editorText(editor) {
+  const lines = [''];
+  /** The last line has ended, so more text opens a new one. */
+  let ended = false;
+  /** @param {string} text */
+  const write = (text) => {
+    if (ended) lines.push('');
+    ended = false;
+    lines[lines.length - 1] += text;
+  };
+  /** @param {Node} node @param {boolean} collapsing */
+  const visit = (node, collapsing) => {
+    if (isText(node)) {
+      if (!collapsing || /[^ \n\t]|^ $/.test(node.data))
+        write(collapsing ? node.data.replace(/[ \n\t]+/g, ' ') : node.data);
+    } else if (node.nodeName === 'BR') {
+      write('');
+      ended = true;
+    } else if (
+      isElement(node) &&
+      styleOf(node).display !== 'none' &&
+      !node.matches('.cm-placeholder,[data-slate-placeholder]')
+    ) {
+      const block = !styleOf(node).display.startsWith('inline');
+      if (block && lines.at(-1)) ended = true;
+      for (const child of childrenOf(node)) visit(child, styleOf(node).whiteSpaceCollapse === 'collapse');
+      if (block && lines.at(-1)) ended = true;
+    }
+  };
+  visit(editor, true);
+  return lines.join('\n').replace(/[\u200b\ufeff]/g, '');
+}
+
+/** The value that a control shows; of a code editor, the lines that are drawn. @param {Element} el */
+export function shownValue(el) {
+  if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => option.label).join(', ');
+  if (inputType(el) === 'file') return fileNames(el).join(', ');
+  if (!isField(el) || roleOf(el) === 'listbox') return '';
+  const editor = codeEditorOf(el);
+  if (editor)
+    return editorText(
+      editor.querySelector('.view-lines,.cm-content,.CodeMirror-code,.ace_text-layer') ?? editor,
+    ).replaceAll('\u00a0', ' ');
+  if (isNativeField(el)) return el.value;
+  if (['textbox', 'searchbox'].includes(roleOf(el)) || /** @type {HTMLElement} */ (el).isContentEditable)
+    return editorText(el);
+  return (
+    attr(el, 'aria-valuetext') ||
+    attr(el, 'aria-valuenow') ||
+    textOf(el, { skip: (inner) => roleOf(inner) === 'listbox', fields: 'plain' })
+  );
+}
+
+/** @param {Element} el */
+export const fileNames = (el) => [...((el instanceof HTMLInputElement && el.files) || [])].map((file) => file.name);
+
+/** What a browser makes of text in a field of this type; "" if it takes none of it. @param {HTMLInputElement} el @param {string} text */
+function sanitized(el, text) {
+  const scratch = document.createElement('input');
+  for (const name of ['type', 'min', 'max', 'step'])
+    if (el.hasAttribute(name)) scratch.setAttribute(name, attr(el, name));
+  scratch.value = text;
+  return scratch.value;
+}
+
+/** Whether el holds exactly this text. @param {Element} el @param {string} value what it was read as @param {string} text */
+export function equalsText(el, value, text) {
+  if (inputType(el) === 'range') return Number(value) === Number(text);
+  if (inputType(el) === 'color') return value === text.toLowerCase();
+  if (inputType(el) === 'datetime-local') return value === sanitized(/** @type {HTMLInputElement} */ (el), text);
+  const wanted = text.replace(/\r\n?/g, '\n');
+  if (isNativeField(el) && !codeEditorOf(el)) return value === wanted;
+  // Editors keep runs of spaces as no-break spaces, and a last empty line or not, as they please.
+  const plain = (/** @type {string} */ lines) =>
+    lines.replace(/\r\n/g, '\n').replaceAll('\u00a0', ' ').replace(/\n$/, '');
+  return plain(value) === plain(wanted);
+}
+
+/** Why el cannot end up holding text, known before anything is touched. @param {Element} el @param {string} text @param {boolean} reformats @returns {Problem | null} */
+export function misfit(el, text, reformats) {
+  const format = SET_FORMATS[inputType(el)];
+  if (format) {
+    const value = sanitized(/** @type {HTMLInputElement} */ (el), text);
+    return equalsText(el, value, text) && (value || !text) ? null : { problem: 'misfit', detail: `it takes ${format}` };
+  }
+  // A line break would submit the form.
+  if (el instanceof HTMLInputElement && /[\r\n]/.test(text))
+    return { problem: 'misfit', detail: 'it takes a single line' };
+  if (isNativeField(el) && !reformats && el.maxLength >= 0 && text.replaceAll('\r\n', '\n').length > el.maxLength) {
+    return { problem: 'misfit', detail: `it takes at most ${el.maxLength} characters` };
+  }
+  return null;
+}
+
+/** @param {Element} el */
+export function focus(el) {
+  /** @type {HTMLElement} */ (el).focus({ preventScroll: true });
+  return holds(el, focused());
+}
+
+/** Selects after focusing, for editors move the caret as they gain focus. @param {Element} el */
+export function selectAll(el) {
+  if (isNativeField(el)) el.select();
+  else getSelection()?.selectAllChildren(el);
+}
+
+/** Tells the page of a value that was set, not typed. @param {Element} el */
+export function announce(el) {
+  el.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+  el.dispatchEvent(new Event('change', { bubbles: true }));
+}
+
+/**
+ * Plays a paste or copy to a code editor. The system clipboard is not involved.
+ * Pasted text escapes auto-indent and auto-closing; copied text includes lines that are not drawn.
+ * @param {Element} el @param {'paste' | 'copy'} type @param {string} [text]
+ * @returns {string | null} null if the editor ignored it
+ */
+export function clipboardEvent(el, type, text) {
+  const clipboardData = new DataTransfer();
+  if (text !== undefined) clipboardData.setData('text/plain', text);
+  const ignored = el.dispatchEvent(
+    new ClipboardEvent(type, { clipboardData, bubbles: true, cancelable: true, composed: true }),
+  );
+  return ignored ? null : clipboardData.getData('text/plain');
+}

@@ -1,0 +1,166 @@
+// Finding the control that a step names. It never settles for a neighbour.
+
+import { aim, rememberScroll } from './aim.js';
+import { nativeOptions } from './choices.js';
+import { allControls, isLabelled, isNamed, roleControls, shortlist, shownRole, surfaceOf } from './controls.js';
+import { describe, recall } from './identity.js';
+import { namesOf } from './names.js';
+import { isPassword, publish } from './privacy.js';
+import { narrow, regionsNamed, surroundingsOf } from './regions.js';
+import { inputType, isDisabled, isInert, isReadOnly, roleOf, suits, takesText } from './roles.js';
+import { queryAll } from './scan.js';
+import { placesShowing } from './text.js';
+import { attr, focused, holds, isElement, parentOf } from './tree.js';
+import { isVisible } from './visible.js';
+import { bare, nameKey, Phrase } from './words.js';
+
+const MOST_TWINS = 10;
+
+/** @param {Element} el @param {Intent} intent */
+const isPresent = (el, { use }) => surfaceOf(el) !== null || (use === 'upload' && inputType(el) === 'file');
+
+/** Why el cannot be used, leaving aside what may cover it. @param {Element} el @param {Intent} intent @returns {Problem | null} */
+export function unfitness(el, intent) {
+  if (el === document.body || el === document.documentElement) return null;
+  if (!isPresent(el, intent)) return { problem: 'hidden' };
+  if (!suits(el, intent.use)) return { problem: 'unsuited', detail: shownRole(el) };
+  if (intent.use === 'point') return null;
+  if (isPassword(el) && !intent.secret && !intent.command) return { problem: 'protected' };
+  if (isDisabled(el)) return { problem: 'disabled' };
+  if (intent.use === 'fill' && isReadOnly(el)) return { problem: 'readonly' };
+  if (isInert(el) && roleOf(el)) return { problem: 'covered' };
+  const options = el instanceof HTMLSelectElement && intent.values?.length ? nativeOptions(el, intent.values) : [];
+  return Array.isArray(options) ? null : options;
+}
+
+/** Where to aim at el, or why it cannot be used. @param {Element} el @param {Intent} intent @returns {Point | Problem} */
+export function reach(el, intent) {
+  const problem = unfitness(el, intent);
+  if (problem) return problem;
+  const unaimed = el === document.body || (intent.use === 'upload' && inputType(el) === 'file');
+  return unaimed ? { x: 0, y: 0 } : aim(el, ['fill', 'press', 'select'].includes(intent.use));
+}
+
+/** Keeps those that pass, unless none does. @param {Element[]} elements @param {(el: Element) => unknown} test */
+function prefer(elements, test) {
+  const passing = elements.length > 1 ? elements.filter(test) : elements;
+  return passing.length ? passing : elements;
+}
+
+/** Elements that show exactly this text or, failing that, hold it. @param {string} name */
+function textTargets(name) {
+  const places = placesShowing(new Phrase(name));
+  const whole = places.filter((place) => place.whole);
+  const titled = queryAll('[aria-label],img[alt]').filter(
+    (el) => nameKey(attr(el, 'aria-label') || attr(el, 'alt')) === nameKey(name) && isVisible(el),
+  );
+  const nodes = whole.length
+    ? whole.map((place) => place.node)
+    : titled.length
+      ? titled
+      : places.map((place) => place.node);
+  const elements = /** @type {Element[]} */ (nodes.map((node) => (isElement(node) ? node : parentOf(node))));
+  return [...new Set(elements)].filter((el) => el !== document.body);
+}
+
+/** Controls that bear the name or, failing that, the visible label. @param {Query} query */
+export function controlsNamed(query) {
+  const name = query.name ?? '';
+  const key = nameKey(name);
+  const pool = shortlist(
+    ['fill', 'select', 'check'].includes(query.use) ? roleControls() : allControls(),
+    new Phrase(key),
+  );
+  /** @param {(el: Element, key: string) => boolean} bears */
+  const bearing = (bears) => {
+    const matches = pool.filter(
+      (el) => (!query.role || shownRole(el) === query.role) && isPresent(el, query) && bears(el, key),
+    );
+    return query.within && matches.length ? narrow(matches, query.within) : matches;
+  };
+  const named = bearing(isNamed);
+  if (named.some((el) => suits(el, query.use)))
+    return { elements: prefer(named, (el) => bare(namesOf(el).name) === bare(name)), tier: 0 };
+  const labelled = bearing(isLabelled).filter((el) => suits(el, query.use));
+  return { elements: labelled.length ? labelled : named, tier: 1 };
+}
+
+/** Drops the twins that the step cannot mean. @param {Element[]} twins @param {Query} query */
+function contenders(twins, query) {
+  let left = prefer(twins, (el) => suits(el, query.use));
+  left = prefer(left, (el) => !isDisabled(el) && !isInert(el));
+  if (left.length > MOST_TWINS) return left;
+  left = prefer(left, (el) => !left.some((inner) => inner !== el && holds(el, inner)));
+  // A search box and its button often share a name.
+  if (query.use === 'click') left = prefer(left, (el) => !takesText(el));
+  if (query.use === 'press') left = prefer(left, takesText);
+  if (query.use === 'upload') left = prefer(left, (el) => inputType(el) === 'file');
+  // Covered means at any scroll position: passing under a sticky header does not count.
+  return prefer(left, (el) => {
+    const scrollBack = rememberScroll(el);
+    const point = aim(el, true);
+    scrollBack();
+    return !('problem' in point);
+  });
+}
+
+/** @param {Element[]} elements @param {Query} query @param {number} tier @param {string} [role] @returns {Found} */
+function report(elements, query, tier, role) {
+  const matches = elements.slice(0, MOST_TWINS).map((el) => {
+    const outcome = elements.length === 1 ? reach(el, query) : unfitness(el, query);
+    const control = describe(el, el === document.body ? 'page' : role);
+    if (role === 'text' && elements.length > 1) control.context = publish(surroundingsOf(el).pieces[0] ?? '', 80);
+    return { ...control, ...(outcome && 'problem' in outcome ? outcome : {}) };
+  });
+  return { matches, count: elements.length, tier };
+}
+
+/** @param {Query} query @returns {Found} */
+function miss(query) {
+  /** @type {Found} */
+  const found = { matches: [], count: 0, tier: 0 };
+  const regions = query.within ? regionsNamed(query.within, true) : [];
+  const row = regions.length === 1 ? regions[0].nodes.find(isElement) : undefined;
+  const point = row && row !== document.body ? aim(row) : null;
+  if (point && !('problem' in point)) found.hover = point;
+  if (query.within && !regions.length) found.miss = { problem: 'no-region' };
+  else if (
+    query.role !== 'text' &&
+    ['click', 'point'].includes(query.use) &&
+    placesShowing(new Phrase(query.name ?? '')).some((place) => place.whole)
+  )
+    found.miss = { problem: 'only-text' };
+  return found;
+}
+
+/** @param {Query} query @returns {Found} */
+export function find(query) {
+  if (query.handle) {
+    const el = recall(query.handle);
+    if (!(el instanceof Element)) return { matches: [], count: 0, tier: 0, miss: el };
+    return report([el], query, 0, query.handle.role);
+  }
+  if (query.focused) {
+    const el = focused() ?? document.body;
+    if (!el || el.matches('iframe,frame')) return { matches: [], count: 0, tier: 0 };
+    const role = roleOf(el) || 'page';
+    // A frame without the focus still has an active element.
+    const tier = document.hasFocus() ? 0 : 1;
+    return role === 'page' ? { matches: [describe(el, role)], count: 1, tier } : report([el], query, tier);
+  }
+  if (query.role === 'text') {
+    const all = textTargets(query.name ?? '');
+    const elements = query.within ? narrow(all, query.within) : all;
+    return elements.length ? report(contenders(elements, query), query, 0, 'text') : miss(query);
+  }
+  const { elements, tier } = controlsNamed(query);
+  return elements.length ? report(contenders(elements, query), query, tier) : miss(query);
+}
+
+/** What a step may have meant: the controls in view of a person that suit the action, usable or not. @param {Query} query */
+export function candidates(query) {
+  const suitable = allControls().filter(
+    (el) => (!query.role || shownRole(el) === query.role) && suits(el, query.use) && surfaceOf(el) && !isInert(el),
+  );
+  return query.within ? narrow(suitable, query.within) : suitable;
+}

@@ -1,0 +1,122 @@
+// Describing a control, and knowing later that it is still the same one.
+
+import { allControls, shownRole, surfaceOf, twinsOf } from './controls.js';
+import { shownValue } from './fields.js';
+import { hintOf, namesOf } from './names.js';
+import { isPassword, isSensitive, publish } from './privacy.js';
+import { surroundingsOf, tellingLength } from './regions.js';
+import { chromeSays } from './reveal.js';
+import { inputType, SET_FORMATS, stateOf } from './roles.js';
+import { textOf } from './text.js';
+import { attr } from './tree.js';
+import { tidy } from './words.js';
+
+const MOST_OPTIONS = 25;
+
+/** @type {WeakMap<Element, number>} */
+const ids = new WeakMap();
+/** @type {Map<number, WeakRef<Element>>} */
+const elements = new Map();
+const collected = new FinalizationRegistry((/** @type {number} */ id) => elements.delete(id));
+let lastId = 0;
+
+/** @param {Element} el */
+export function idOf(el) {
+  let id = ids.get(el);
+  if (!id) {
+    id = ++lastId;
+    ids.set(el, id);
+    elements.set(id, new WeakRef(el));
+    collected.register(el, id);
+  }
+  return id;
+}
+
+/** @param {number} id */
+export const elementOf = (id) => elements.get(id)?.deref();
+
+/** @param {Element} el @param {string} role */
+function labelOf(el, role) {
+  if (role === 'page') return '';
+  return publish(role === 'text' ? textOf(el) || attr(el, 'aria-label') : namesOf(el).label, 300);
+}
+
+/** Text without what ticks by itself: counts, prices, clocks and ages. @param {string} text */
+const steady = (text) =>
+  tidy(text.replace(/just now|(\d+|an?|a few) ?[a-z]+ ago|\d+([.,:]\d+)*/gi, ' ').replace(/s\b/g, ''));
+
+/** @param {Element} el */
+const piecesAround = (el) => surroundingsOf(el).pieces.map((piece) => publish(piece, 80));
+
+/** @param {Element} el @param {string} [role] "text" or "page" for what is not a control @returns {Control} */
+export function describe(el, role = shownRole(el)) {
+  const plain = role === 'text' || role === 'page';
+  const label = labelOf(el, role);
+  /** @type {Control} */
+  const control = { handle: { id: idOf(el), role, label }, role, name: plain ? label : publish(namesOf(el).name, 300) };
+  if (role === 'page') return control;
+
+  const twins = plain ? [el] : twinsOf(el);
+  const pieces = piecesAround(el);
+  const { own } = surroundingsOf(el);
+  const telling = twins.length > 1 || !label ? tellingLength(el, twins) : 0;
+  if (telling) control.context = pieces.slice(0, telling).join(' ');
+  control.handle.lead = pieces.slice(0, telling || Math.min(own, 1));
+  if (telling || el.closest('dialog,[role$=dialog]'))
+    control.handle.rest = pieces.slice(control.handle.lead.length, own).map(steady);
+  if (plain) return control;
+
+  if (!control.name) control.hint = publish(hintOf(el), 60);
+  control.state = stateOf(el);
+  const value = shownValue(el);
+  if (value && isSensitive(el)) control.state.push('filled');
+  else control.value = publish(value, 300);
+  if (el instanceof HTMLSelectElement)
+    control.options = optionLabels(
+      [...el.options].filter((option) => !option.matches(':disabled,[hidden]')).map((option) => option.label),
+    );
+  if (inputType(el) in SET_FORMATS || inputType(el) === 'file') control.type = inputType(el);
+  if (isPassword(el)) control.password = true;
+  if (chromeSays.has(el)) control.opaque = true;
+  return control;
+}
+
+/** @param {string[]} labels */
+export function optionLabels(labels) {
+  const shown = labels.slice(0, MOST_OPTIONS).map((label) => publish(tidy(label), 60));
+  return labels.length > shown.length ? [...shown, `… ${labels.length - shown.length} more`] : shown;
+}
+
+/** @param {Element} el @param {Handle} handle */
+function sameRow(el, { lead = [], rest = [] }) {
+  if (!lead.length && !rest.length) return true;
+  const pieces = piecesAround(el);
+  // A message may be added to a row, but what the row said must still be there.
+  const steadyPieces = pieces.map(steady);
+  return lead.every((piece) => pieces.includes(piece)) && rest.every((piece) => steadyPieces.includes(piece));
+}
+
+/** @param {Element} el @param {Handle} handle @returns {string} what differs, or "" */
+export function difference(el, handle) {
+  if (!el.isConnected) return 'it has left the page';
+  if (handle.role !== 'text' && handle.role !== 'page' && shownRole(el) !== handle.role) return 'its role has changed';
+  if (labelOf(el, handle.role) !== handle.label) return 'its name has changed';
+  return sameRow(el, handle) ? '' : 'the row around it has changed';
+}
+
+/** The very element, if it is unchanged. @param {Handle} handle @returns {Element | Problem} */
+export function recall(handle) {
+  const el = elementOf(handle.id);
+  const detail = el ? difference(el, handle) : 'it has left the page';
+  return el && !detail ? el : { problem: 'stale', detail };
+}
+
+/** For reading an outcome, never for input: the element, or the one that the page drew in its place. @param {Handle} handle */
+export function successor(handle) {
+  const el = elementOf(handle.id);
+  if (el?.isConnected) return el;
+  const same = allControls().filter(
+    (other) => shownRole(other) === handle.role && surfaceOf(other) && !difference(other, { ...handle, rest: [] }),
+  );
+  return same.length === 1 ? same[0] : null;
+}

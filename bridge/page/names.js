@@ -1,0 +1,251 @@
+// Naming a control as Chrome's accessibility tree does, at a fraction of the cost.
+
+import { isSensitive } from './privacy.js';
+import { chromeSays } from './reveal.js';
+import { CONTROLS, inputType, isCheckable, isField, roleOf, takesText } from './roles.js';
+import { labelsOf } from './scan.js';
+import { textOf } from './text.js';
+import { attr, childrenOf, isElement, isText, parentOf, perCall, styleOf } from './tree.js';
+import { hasWords, tidy } from './words.js';
+
+/**
+ * @typedef {object} Naming
+ * @property {Element} control
+ * @property {boolean} values whether the values of embedded fields count
+ * @property {boolean} embeds set on meeting such a field
+ * @property {boolean} referenced inside aria-labelledby, which is not followed twice
+ * @property {boolean} hidden the reference was to a hidden element, so hidden text counts
+ */
+
+const ICON_FONT = /material (icons|symbols)/i;
+const CONTAINERS =
+  'table,article,aside,nav,main,form,dialog,[role=group],[role=menu],[role=tree],[role=dialog],[role=tablist],[role=toolbar]';
+
+/** @param {Element} el @param {'::before' | '::after'} which */
+function generated(el, which) {
+  const style = getComputedStyle(el, which);
+  const { content } = style;
+  if (content === 'none' || content === 'normal' || style.display === 'none' || style.visibility !== 'visible')
+    return '';
+  // What follows a slash is the text alternative.
+  /** @type {string[]} */
+  const parts = content.replace(/url\("(\\.|[^"\\])*"\)/g, '').match(/"(\\.|[^"\\])*"|\//g) ?? [];
+  const slash = parts.indexOf('/');
+  const text = parts
+    .slice(slash + 1)
+    .map((part) =>
+      part
+        .slice(1, -1)
+        .replace(
+          /\\([0-9a-f]{1,6}) ?|\\(.)/g,
+          (_, hex, char) => char ?? String.fromCodePoint(Number.parseInt(hex, 16)),
+        ),
+    )
+    .join('');
+  return style.display === 'inline' && slash < 0 ? text : ` ${text} `;
+}
+
+/** @param {string} text @param {string} transform */
+function transformed(text, transform) {
+  if (transform === 'uppercase') return text.toUpperCase();
+  if (transform === 'lowercase') return text.toLowerCase();
+  return transform === 'capitalize' ? text.replace(/(^|[\s-])\S/g, (start) => start.toUpperCase()) : text;
+}
+
+/** @param {Element} el @param {Naming} naming */
+function fromContent(el, naming) {
+  let text = generated(el, '::before');
+  for (const child of childrenOf(el)) {
+    if (isText(child)) text += transformed(child.data, styleOf(el).textTransform);
+    else if (isElement(child)) text += fromDescendant(child, naming);
+  }
+  return text + generated(el, '::after');
+}
+
+/** @param {Element} el @param {Naming} naming */
+function fromEmbeddedField(el, naming) {
+  naming.embeds = true;
+  if (!naming.values || isSensitive(el)) return '';
+  if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => option.label).join(' ');
+  if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement)
+    return el.value || fromAuthor(el, naming) || attr(el, 'placeholder');
+  return attr(el, 'aria-valuetext') || attr(el, 'aria-valuenow') || textOf(el, { fields: 'plain' });
+}
+
+/** @param {Element} el @param {Naming} naming @returns {string} */
+function fromDescendant(el, naming) {
+  if (el === naming.control && (!naming.referenced || takesText(el)))
+    return ` ${naming.referenced ? attr(el, 'aria-label') : ''} `;
+  if (el.matches('script,style,noscript,template,desc')) return '';
+  if (el.localName === 'br') return ' ';
+  const style = styleOf(el);
+  if (
+    !naming.hidden &&
+    (style.display === 'none' || style.visibility !== 'visible' || attr(el, 'aria-hidden') === 'true')
+  )
+    return '';
+  if (isField(el)) return ` ${fromEmbeddedField(el, naming)} `;
+  const given = fromAuthor(el, naming) || fromMarkup(el);
+  if (given) return ` ${given} `;
+  if (!naming.referenced && el.matches(CONTAINERS) && el.localName !== 'table') return ' ';
+  const content = fromContent(el, naming);
+  if (!content.trim() && el.hasAttribute('title') && (naming.referenced || el.matches('img,svg,[role],a,button')))
+    return ` ${attr(el, 'title')} `;
+  return (style.display === 'inline' || style.display === 'contents') && !el.matches('img,svg')
+    ? content
+    : ` ${content} `;
+}
+
+/** @param {Element} el @param {Naming} naming */
+function fromAuthor(el, naming) {
+  const references = naming.referenced ? null : el.ariaLabelledByElements;
+  if (references?.length) {
+    const texts = references.map((reference) => {
+      const hidden =
+        (!reference.checkVisibility({ visibilityProperty: true }) && styleOf(reference).display !== 'contents') ||
+        attr(reference, 'aria-hidden') === 'true';
+      const inner = { ...naming, referenced: true, hidden };
+      const text = fromDescendant(reference, inner);
+      naming.embeds ||= inner.embeds;
+      return text;
+    });
+    if (texts.join('').trim()) return texts.join(' ');
+  }
+  return attr(el, 'aria-label').trim();
+}
+
+/** @param {Element} el */
+function fromMarkup(el) {
+  const type = inputType(el);
+  if (type === 'image') return attr(el, 'alt') || attr(el, 'value') || attr(el, 'title') || 'Submit';
+  if (type === 'submit' || type === 'reset')
+    return el.getAttribute('value') ?? (type === 'submit' ? 'Submit' : 'Reset');
+  if (type === 'button') return attr(el, 'value');
+  if (el.localName === 'img') return el.matches('[role=none],[role=presentation]') ? '' : attr(el, 'alt');
+  return el instanceof SVGElement ? (el.querySelector(':scope>title')?.textContent ?? '') : '';
+}
+
+/** @param {Element} el @param {Naming} naming */
+const fromLabels = (el, naming) =>
+  tidy(
+    labelsOf(el)
+      .filter((label) => styleOf(label).display !== 'none')
+      .map((label) => attr(label, 'aria-label') || fromContent(label, naming))
+      .join(' '),
+  );
+
+/** @param {Element} control @param {boolean} values @returns {Naming} */
+const namingOf = (control, values) => ({ control, values, embeds: false, referenced: false, hidden: false });
+
+/** @param {Element} el @param {Naming} naming */
+function accessibleName(el, naming) {
+  const given = tidy(fromAuthor(el, naming)) || fromLabels(el, naming) || tidy(fromMarkup(el));
+  if (given) return given;
+  if (isField(el) || el instanceof HTMLInputElement)
+    return tidy(attr(el, 'title') || attr(el, 'placeholder') || attr(el, 'aria-placeholder'));
+  return tidy(fromContent(el, naming)) || tidy(attr(el, 'title'));
+}
+
+/** @param {Node} node */
+const hasControl = (node) =>
+  isElement(node) &&
+  (roleOf(node) !== '' || [...node.querySelectorAll(CONTROLS)].some((el) => isField(el) || isCheckable(el)));
+
+/** The first text on one side of node, or null if another control comes first. @param {Node} node @param {'previousSibling' | 'nextSibling'} side */
+function textBeside(node, side) {
+  for (let sibling = node[side], steps = 0; sibling && steps < 8; sibling = sibling[side], steps++) {
+    if (hasControl(sibling) || (sibling instanceof HTMLLabelElement && sibling.control)) return null;
+    const text = textOf(sibling);
+    if (hasWords(text)) return text.length <= 100 ? text : null;
+  }
+  return '';
+}
+
+/** The text next to a field, which a person takes for its label. @param {Element} el */
+function nearbyLabel(el) {
+  /** @type {('previousSibling' | 'nextSibling')[]} */
+  const [first, second] = isCheckable(el) ? ['nextSibling', 'previousSibling'] : ['previousSibling', 'nextSibling'];
+  let fallback = '';
+  /** @type {Element | null} */
+  let node = el;
+  for (let depth = 0; node && node !== document.body && depth < 5; depth++, node = parentOf(node)) {
+    const text = textBeside(node, first);
+    if (text) return text;
+    const other = textBeside(node, second);
+    if (depth < 2) fallback ||= other ?? '';
+    if (text === null || parentOf(node)?.matches('li,tr') || (other === null && fallback)) break;
+  }
+  return fallback;
+}
+
+/** `name` is Chrome's; `label` is the same without the field values that Chrome folds in. */
+export const namesOf = perCall((/** @type {Element} */ el) => {
+  const naming = namingOf(el, true);
+  let name = chromeSays.get(el)?.name || accessibleName(el, naming);
+  let label = naming.embeds ? accessibleName(el, namingOf(el, false)) : name;
+  if (!name && (isField(el) || isCheckable(el) || inputType(el) === 'file')) name = label = nearbyLabel(el);
+  const ligatures = el.firstElementChild && /\b[a-z][a-z_]+\b/.test(name) ? ligaturesIn(el) : [];
+  const strip = (/** @type {string} */ text) => tidy(ligatures.reduce((rest, word) => rest.replace(word, ''), text));
+  return { name: strip(name), label: strip(label) };
+});
+
+/** Words that an icon font draws as pictures. @param {Element} el */
+function ligaturesIn(el) {
+  if (el.matches('[aria-label],[aria-labelledby]')) return [];
+  const icons = [...el.querySelectorAll('i,span,mat-icon')].filter(
+    (icon) => !icon.firstElementChild && ICON_FONT.test(styleOf(icon).fontFamily),
+  );
+  return icons.filter((icon) => attr(icon, 'aria-hidden') !== 'true').map((icon) => tidy(icon.textContent));
+}
+
+/** What a nameless control seems to be for, from its tooltip, icon or id. @param {Element} el */
+export function hintOf(el) {
+  const titled = el.querySelector('[title],[alt]:not([alt=""]),title');
+  const tooltip =
+    attr(el, 'data-tooltip') ||
+    attr(el, 'data-title') ||
+    (titled && (attr(titled, 'title') || attr(titled, 'alt') || titled.textContent));
+  if (tooltip) return tidy(tooltip);
+  const clues = isField(el) ? [] : [tidy(el.textContent)];
+  for (const part of [el, ...el.querySelectorAll('i,span,svg,use,img')].slice(0, 6)) {
+    const classes = [
+      ...attr(part, 'class').matchAll(
+        /(?:^|\s)(?:fa|bi|mdi|ri|ti|icon|glyphicon|lucide|feather|octicon|codicon|ql)-([\w-]+)/g,
+      ),
+    ];
+    clues.push(
+      attr(part, 'data-icon'),
+      ...classes
+        .map((match) => match[1])
+        .filter((name) => !/^(solid|regular|light|brands|fw|lg|sm|xs|\dx|only|btn|button)$/.test(name)),
+    );
+    if (part !== el)
+      clues.push((attr(part, 'href') || attr(part, 'src')).match(/^(?!data:).*?([\w-]+)(\.\w+)?$/)?.[1] ?? '');
+  }
+  clues.push(
+    attr(el, 'id'),
+    attr(el, 'name'),
+    attr(el, 'data-testid'),
+    attr(el.querySelector('[data-testid]') ?? el, 'data-testid'),
+    attr(el, 'class').split(' ')[0],
+  );
+  const clue = clues.find((text) => /[a-z]{2}/i.test(text) && !/\d{3}|[:«]|^(css|sc|jss)-/.test(text)) ?? '';
+  return tidy(clue.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[-_]/g, ' ')).toLowerCase();
+}
+
+/** What a person might read as the control's label, where that is not its name. @param {Element} el */
+export function visibleLabelsOf(el) {
+  const labels = labelsOf(el).map((label) => textOf(label));
+  if (isField(el) || el instanceof HTMLInputElement) {
+    labels.push(
+      attr(el, 'placeholder'),
+      attr(el, 'data-placeholder'),
+      fromMarkup(el),
+      labels.length ? '' : nearbyLabel(el),
+    );
+  } else {
+    labels.push(textOf(el));
+  }
+  if (!namesOf(el).name) labels.push(hintOf(el));
+  return labels.filter(Boolean);
+}

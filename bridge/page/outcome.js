@@ -1,0 +1,76 @@
+// Reading what an action did to its own control.
+
+import { hasChosen } from './choices.js';
+import { surfaceOf } from './controls.js';
+import { clipboardEvent, equalsText, fileNames, shownValue } from './fields.js';
+import { disarm } from './guard.js';
+import { difference, successor } from './identity.js';
+import { isSensitive, publish } from './privacy.js';
+import { checkedOf, isDisabled, stateOf } from './roles.js';
+
+/** What each file input last received: pages often empty the input as they read it. @type {string[]} */
+let received = [];
+
+/** @param {HTMLInputElement} input @param {number} count @returns {Partial<Problem>} */
+export function awaitFiles(input, count) {
+  if (count > 1 && !input.multiple) return { problem: 'misfit', detail: 'it takes one file' };
+  received = [];
+  input.addEventListener('input', () => (received = fileNames(input)), { capture: true, once: true });
+  return {};
+}
+
+/** Gives the page one turn to render, which is when a framework undoes what it did not accept. @returns {Promise<void>} */
+export function nextTurn() {
+  return new Promise((done) => {
+    // A hidden page has no frames and slow timers.
+    if (document.hidden) return void scheduler.postTask(done, { priority: 'background' });
+    setTimeout(done, 20);
+  });
+}
+
+/**
+ * @typedef {object} Outcome what must be true of the step's control
+ * @property {Handle} handle
+ * @property {string} [text]
+ * @property {boolean} [leave] move the focus away first
+ * @property {boolean} [copy] read a code editor's selection
+ * @property {string} [checked]
+ * @property {string[]} [chosen]
+ * @property {string[]} [files]
+ * @property {string} [state]
+ */
+
+/** @param {Outcome} outcome */
+export function verify(outcome) {
+  const seen = disarm();
+  if (outcome.files) return { ...seen, holds: received.toSorted().join('/') === outcome.files.toSorted().join('/') };
+  const el = successor(outcome.handle);
+  if (!el) return { ...seen, holds: false, gone: true };
+  if (outcome.leave) /** @type {HTMLElement} */ (el).blur();
+  // A list that reuses its nodes may have given this one to another row.
+  const reused =
+    outcome.checked !== undefined &&
+    difference(el, { ...outcome.handle, rest: [] }) !== '' &&
+    checkedOf(el) !== outcome.checked;
+  const value = (outcome.copy ? clipboardEvent(el, 'copy') : null) ?? shownValue(el);
+  const holdsAll =
+    (outcome.text === undefined || equalsText(el, value, outcome.text)) &&
+    (!outcome.checked || checkedOf(el) === outcome.checked) &&
+    (!outcome.chosen || hasChosen(el, outcome.chosen)) &&
+    (!outcome.state || stateOf(el).includes(outcome.state));
+  if (holdsAll && outcome.text !== undefined) filled.set(outcome.handle.id, { handle: outcome.handle, value });
+  return { ...seen, holds: holdsAll, gone: reused, shows: isSensitive(el) ? undefined : publish(value, 200) };
+}
+
+/** What each field showed when its fill was verified. @type {Map<number, { handle: Handle, value: string }>} */
+const filled = new Map();
+
+/** The name of the first of these fields that no longer shows what was verified. @param {number[]} ids */
+export function lostFill(ids) {
+  for (const id of filled.keys()) if (!ids.includes(id)) filled.delete(id);
+  for (const { handle, value } of filled.values()) {
+    const el = successor(handle);
+    if (el && surfaceOf(el) && !isDisabled(el) && shownValue(el) !== value) return handle.label || handle.role;
+  }
+  return '';
+}

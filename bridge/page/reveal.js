@@ -1,0 +1,70 @@
+// What a script cannot see and only Chrome can tell: closed shadow roots,
+// click listeners, and roles and names set through ElementInternals.
+
+import { adoptRoot, perScan, queryAll, rescan, scan } from './scan.js';
+import { boxOf, isElement, shadowOf } from './tree.js';
+
+const HOSTS = 'div,span,p,section,article,aside,header,footer,main,nav,blockquote,h1,h2,h3,h4,h5,h6,body';
+const MOST_SUSPECTS = 3000;
+
+/** @type {WeakSet<Element>} */
+const inspected = new WeakSet();
+/** @type {WeakSet<Element>} */
+export const listening = new WeakSet();
+/** @type {WeakMap<Element, { role: string, name: string, checked: string }>} */
+export const chromeSays = new WeakMap();
+
+const customElementsInUse = perScan(() =>
+  scan().elements.filter((el) => el.localName.includes('-') && el.matches(':defined')),
+);
+const emptyHosts = perScan(() => queryAll(`:is(${HOSTS}):empty`));
+
+/**
+ * Elements that may hide a closed root: custom elements, and empty ones that take up room.
+ * @param {number} everyHostUpTo also any other possible host, on a page with at most this many elements
+ */
+export function suspects(everyHostUpTo) {
+  /** @param {Element} el */
+  const unknown = (el) => !inspected.has(el) && !shadowOf(el);
+  const hosts =
+    scan().elements.length <= everyHostUpTo
+      ? queryAll(HOSTS)
+      : emptyHosts().filter((el) => unknown(el) && boxOf(el).height > 0);
+  return [...customElementsInUse(), ...hosts].filter(unknown).slice(0, MOST_SUSPECTS);
+}
+
+/** Custom elements that take focus but state no role. */
+const opaqueElements = () =>
+  customElementsInUse()
+    .filter((el) => el.matches(':is([tabindex],:enabled):not([role])'))
+    .slice(0, 200);
+
+/** @type {Element[]} */
+let offered = [];
+
+/**
+ * Nodes for Chrome to look at: possible hosts, opaque elements, and the document if its listeners are wanted.
+ * @param {number} everyHostUpTo @param {number} listenersUpTo
+ */
+export function offer(everyHostUpTo, listenersUpTo) {
+  const hosts = suspects(everyHostUpTo);
+  // Only a likely host is settled for good: any other may get its root later.
+  for (const el of suspects(0)) inspected.add(el);
+  offered = opaqueElements();
+  return [hosts, offered, scan().elements.length <= listenersUpTo ? [document] : []];
+}
+
+/**
+ * Takes Chrome's answers.
+ * @param {{ role: string, name: string, checked: string }[]} named one for each opaque element offered
+ * @param {Node[]} nodes closed roots, and elements that listen for clicks
+ */
+export function adopt(named, ...nodes) {
+  for (const [i, said] of named.entries()) chromeSays.set(offered[i], said);
+  offered = [];
+  for (const node of nodes) {
+    if (node instanceof ShadowRoot) adoptRoot(node);
+    else if (isElement(node)) listening.add(node);
+  }
+  rescan();
+}

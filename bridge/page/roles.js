@@ -1,0 +1,173 @@
+// What kind of control an element is, and what state it is in.
+
+import { chromeSays } from './reveal.js';
+import { perScan, queryAll } from './scan.js';
+import { attr, closest, holds, parentOf, perCall } from './tree.js';
+
+const CHECKABLE = new Set(['checkbox', 'radio', 'switch', 'menuitemcheckbox', 'menuitemradio']);
+const FIELDS = new Set(['textbox', 'searchbox', 'combobox', 'listbox', 'spinbutton', 'slider']);
+const WIDGETS = new Set([...CHECKABLE, ...FIELDS, 'button', 'link', 'menuitem', 'option', 'tab', 'treeitem']);
+
+/** @type {Record<string, string>} */
+const INPUT_ROLES = {
+  button: 'button',
+  submit: 'button',
+  reset: 'button',
+  image: 'button',
+  file: 'button',
+  checkbox: 'checkbox',
+  radio: 'radio',
+  range: 'slider',
+  number: 'spinbutton',
+  search: 'searchbox',
+  hidden: '',
+};
+
+/** Inputs whose value is set, not typed, and the format that each takes. @type {Record<string, string>} */
+export const SET_FORMATS = {
+  date: 'YYYY-MM-DD',
+  time: 'HH:MM',
+  'datetime-local': 'YYYY-MM-DDTHH:MM',
+  month: 'YYYY-MM',
+  week: 'YYYY-Www',
+  color: '#rrggbb',
+  range: 'a number within its range and on its step',
+};
+
+/** Everything that may have a control's role. */
+export const CONTROLS = 'a[href],button,input,select,textarea,summary,[contenteditable],[role]';
+
+/** @param {Element} el */
+export const inputType = (el) => (el instanceof HTMLInputElement ? el.type : '');
+
+/** @param {Element} el */
+export const isEditingHost = (el) =>
+  el instanceof HTMLElement &&
+  el.isContentEditable &&
+  !el.parentElement?.isContentEditable &&
+  el !== document.documentElement;
+
+/** @param {Element} el */
+function nativeRole(el) {
+  switch (el.localName) {
+    case 'a':
+      return el.hasAttribute('href') ? 'link' : '';
+    case 'button':
+    case 'summary':
+      return 'button';
+    case 'textarea':
+      return 'textbox';
+    case 'select': {
+      const { multiple, size } = /** @type {HTMLSelectElement} */ (el);
+      return multiple || size > 1 ? 'listbox' : 'combobox';
+    }
+    case 'input':
+      return el.hasAttribute('list') && !(inputType(el) in SET_FORMATS)
+        ? 'combobox'
+        : (INPUT_ROLES[inputType(el)] ?? 'textbox');
+    default:
+      return el.hasAttribute('contenteditable') && isEditingHost(el) ? 'textbox' : '';
+  }
+}
+
+/** The element's role if that is a control's, else "". @param {Element} el */
+export function roleOf(el) {
+  const stated = el.getAttribute('role')?.trim().toLowerCase().split(/\s+/)[0] ?? chromeSays.get(el)?.role;
+  if (stated && WIDGETS.has(stated)) return stated;
+  if (stated === 'gridcell' && el.hasAttribute('tabindex') && !el.querySelector(CONTROLS)) return stated;
+  return nativeRole(el);
+}
+
+/** @param {Element} el */
+export const isField = (el) => FIELDS.has(roleOf(el));
+
+/** @param {Element} el */
+export const isCheckable = (el) => CHECKABLE.has(roleOf(el));
+
+/** Decided by what the element does, for a text box may have any role. @param {Element} el */
+export function takesText(el) {
+  if (el instanceof HTMLInputElement) return FIELDS.has(nativeRole(el));
+  return el instanceof HTMLTextAreaElement || isEditingHost(el) || ['textbox', 'searchbox'].includes(roleOf(el));
+}
+
+/** @param {Element} el @param {Use} use */
+export function suits(el, use) {
+  switch (use) {
+    case 'fill':
+      return takesText(el);
+    case 'check':
+      return isCheckable(el);
+    case 'select':
+      if (el.hasAttribute('list')) return false;
+      return (
+        ['combobox', 'listbox'].includes(roleOf(el)) ||
+        el.matches('[aria-haspopup]:not([aria-haspopup=false]),[aria-autocomplete=list]')
+      );
+    case 'upload':
+      return !isField(el) && !isCheckable(el);
+    default:
+      return true;
+  }
+}
+
+/** @param {Element} el */
+export const isDisabled = (el) => el.matches(':disabled') || fenceOf(el).disabled;
+
+/** @param {Element} el */
+export const isReadOnly = (el) =>
+  takesText(el) && el.matches('[readonly],[aria-readonly=true],[contenteditable=false]');
+
+const FENCES = '[inert],[aria-hidden=true],[aria-disabled=true]';
+const OPEN = { disabled: false, inert: false };
+const anyFence = perScan(() => queryAll(FENCES).length > 0);
+
+/** What the element and its ancestors say about being out of use. @type {(el: Element) => typeof OPEN} */
+const fenceOf = perCall((el) => {
+  if (!anyFence()) return OPEN;
+  const parent = parentOf(el);
+  const outer = parent ? fenceOf(parent) : OPEN;
+  if (!el.matches(FENCES)) return outer;
+  return {
+    disabled: outer.disabled || attr(el, 'aria-disabled') === 'true',
+    inert: outer.inert || el.matches('[inert],[aria-hidden=true]'),
+  };
+});
+
+const topModal = perCall(() => {
+  const open = queryAll('dialog:modal');
+  return open.find((dialog) => dialog.matches(':focus-within')) ?? open.at(-1) ?? null;
+});
+
+/** Shut off by a modal dialog, `inert` or `aria-hidden`. @param {Element} el */
+export function isInert(el) {
+  const modal = topModal(0);
+  return fenceOf(el).inert || (modal !== null && !holds(modal, el));
+}
+
+export const DIALOGS = 'dialog[open],[role=dialog],[role=alertdialog]';
+
+/** @param {Element} el @returns {string} "true", "false" or "mixed" */
+export function checkedOf(el) {
+  if (el instanceof HTMLInputElement && ['checkbox', 'radio'].includes(el.type))
+    return el.indeterminate ? 'mixed' : String(el.checked);
+  return el.getAttribute('aria-checked') || chromeSays.get(el)?.checked || 'false';
+}
+
+/** @param {Element} el */
+export function stateOf(el) {
+  const state = [];
+  const checked = isCheckable(el) ? checkedOf(el) : 'false';
+  if (checked !== 'false') state.push(checked === 'mixed' ? 'mixed' : 'checked');
+  const expanded =
+    el.localName === 'summary' ? String(closest(el, 'details')?.hasAttribute('open')) : attr(el, 'aria-expanded');
+  if (expanded === 'true') state.push('expanded');
+  if (expanded === 'false') state.push('collapsed');
+  if (attr(el, 'aria-selected') === 'true') state.push('selected');
+  if (attr(el, 'aria-pressed') === 'true') state.push('pressed');
+  if (el.matches('[aria-current]:not([aria-current=false])')) state.push('current');
+  if (el.matches('[required],[aria-required=true]')) state.push('required');
+  if (el.matches(':user-invalid,[aria-invalid=true]')) state.push('invalid');
+  if (isReadOnly(el)) state.push('readonly');
+  if (isDisabled(el)) state.push('disabled');
+  return state;
+}

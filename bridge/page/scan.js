@@ -1,0 +1,89 @@
+// One walk over the document, kept until the document changes.
+
+import { closedRoots, isElement, shadowOf } from './tree.js';
+
+/** Above this many elements, work that reads every element's style is cut to what is needed. */
+const LARGE = 2000;
+
+/** @typedef {{ elements: Element[], roots: (Document | ShadowRoot)[], large: boolean, expires: number }} Scan */
+
+/** @type {Scan | null} */
+let current = null;
+/** @type {(() => void)[]} */
+let waiting = [];
+
+// It stops at the first change, so a page that nobody is driving pays nothing.
+const watcher = new MutationObserver(rescan);
+
+export function rescan() {
+  watcher.disconnect();
+  current = null;
+  for (const wake of waiting) wake();
+  waiting = [];
+}
+
+/** Drops a scan that may be out of date: attaching a shadow root is not a mutation. */
+export function expireScan() {
+  if (current && (watcher.takeRecords().length || performance.now() > current.expires)) rescan();
+}
+
+/** Resolves once the document differs from the last scan. @returns {Promise<void>} */
+export const nextChange = () => new Promise((wake) => (current ? waiting.push(wake) : wake()));
+
+export function scan() {
+  if (current) return current;
+  const started = performance.now();
+  /** @type {Element[]} */
+  const elements = [];
+  /** @type {Scan['roots']} */
+  const roots = [document];
+  /** @param {Element} el */
+  const visit = (el) => {
+    elements.push(el);
+    const root = shadowOf(el);
+    if (root) roots.push(root);
+    const assigned = roots.length > 1 && el instanceof HTMLSlotElement ? el.assignedNodes() : null;
+    if (assigned?.length) assigned.filter(isElement).forEach(visit);
+    else for (let child = (root ?? el).firstElementChild; child; child = child.nextElementSibling) visit(child);
+  };
+  if (document.documentElement) visit(document.documentElement);
+  for (const root of roots)
+    watcher.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+  const now = performance.now();
+  current = { elements, roots, large: elements.length > LARGE, expires: now + Math.max(200, 50 * (now - started)) };
+  return current;
+}
+
+/** Remembers a result for as long as the scan lasts. @template T @param {() => T} compute @returns {() => T} */
+export function perScan(compute) {
+  /** @type {WeakMap<Scan, T>} */
+  const memo = new WeakMap();
+  return () => {
+    const key = scan();
+    if (!memo.has(key)) memo.set(key, compute());
+    return /** @type {T} */ (memo.get(key));
+  };
+}
+
+/** Matches in every root. @param {string} selector */
+export const queryAll = (selector) => scan().roots.flatMap((root) => [...root.querySelectorAll(selector)]);
+
+/** @param {ShadowRoot} root */
+export function adoptRoot(root) {
+  closedRoots.set(root.host, root);
+  rescan();
+}
+
+// Reading `labels` searches the document each time, so they are mapped in one pass.
+const labelMap = perScan(() => {
+  /** @type {Map<Element, HTMLLabelElement[]>} */
+  const map = new Map();
+  for (const label of /** @type {HTMLLabelElement[]} */ (queryAll('label'))) {
+    const { control } = label;
+    if (control) map.set(control, [...(map.get(control) ?? []), label]);
+  }
+  return map;
+});
+
+/** @param {Element} el */
+export const labelsOf = (el) => labelMap().get(el) ?? [];

@@ -1,0 +1,105 @@
+// The page as it is drawn: one tree, through slots and shadow roots.
+
+/** Closed roots, which Chrome hands over on request. @type {WeakMap<Element, ShadowRoot>} */
+export const closedRoots = new WeakMap();
+
+// A form's own properties can be shadowed by the names of its inputs.
+const parentNodeOf = /** @type {() => ParentNode | null} */ (
+  Object.getOwnPropertyDescriptor(Node.prototype, 'parentNode')?.get
+);
+
+/** @param {Node} node @returns {node is Element} */
+export const isElement = (node) => node.nodeType === 1;
+
+/** @param {Node} node @returns {node is Text} */
+export const isText = (node) => node.nodeType === 3;
+
+/** @param {Element} el */
+export const shadowOf = (el) => el.shadowRoot ?? closedRoots.get(el);
+
+/** @param {Element} el @param {string} name */
+export const attr = (el, name) => el.getAttribute(name) ?? '';
+
+/** @param {Node} node @returns {Element | null} */
+export function parentOf(node) {
+  const parent = parentNodeOf.call(node);
+  if (!parent) return null;
+  if (!isElement(parent)) return parent instanceof ShadowRoot ? parent.host : null;
+  const root = shadowOf(parent);
+  if (!root) return parent;
+  const slot = /** @type {Element} */ (node).assignedSlot;
+  return slot ?? [...root.querySelectorAll('slot')].find((s) => s.assignedNodes().includes(node)) ?? parent;
+}
+
+/** @param {Element} el @returns {Node[]} */
+export function childrenOf(el) {
+  if (el instanceof HTMLSlotElement) {
+    const assigned = el.assignedNodes();
+    if (assigned.length) return assigned;
+  }
+  const children = [];
+  for (let child = (shadowOf(el) ?? el).firstChild; child; child = child.nextSibling) children.push(child);
+  return children;
+}
+
+/** The nearest of node and its ancestors that passes. @param {Node | null} node @param {(el: Element) => unknown} test */
+export function climb(node, test) {
+  let el = node && !isElement(node) ? parentOf(node) : node;
+  while (el && !test(el)) el = parentOf(el);
+  return el;
+}
+
+/** @param {Node | null} node @param {string} selector */
+export const closest = (node, selector) => climb(node, (el) => el.matches(selector));
+
+/** @param {Node} outer @param {Node | null} inner */
+export const holds = (outer, inner) => outer === inner || climb(inner, (el) => el === outer) !== null;
+
+/** The focused element, inside shadow roots too. */
+export function focused() {
+  let el = document.activeElement;
+  while (el && shadowOf(el)?.activeElement) el = shadowOf(el)?.activeElement ?? null;
+  return el;
+}
+
+/** The element that a pointer at this place would reach. @param {Point} point */
+export function elementAt({ x, y }) {
+  let hit = document.elementFromPoint(x, y);
+  for (let root = hit && shadowOf(hit); root; root = hit && shadowOf(hit)) {
+    let inner = root.elementFromPoint(x, y);
+    // Slotted text is reported as its host, not as what is drawn around it.
+    if (inner === hit) inner = root.elementsFromPoint(x, y)[0];
+    if (!inner || inner === hit || !hit || !holds(hit, inner)) break;
+    hit = inner;
+  }
+  return hit;
+}
+
+/** @type {Map<unknown, unknown>[]} */
+const memos = [];
+
+/**
+ * Remembers results until the next call from Go: style and layout can change
+ * without any mutation, so they cannot be kept for longer.
+ * @template K, V @param {(key: K) => V} compute @returns {(key: K) => V}
+ */
+export function perCall(compute) {
+  /** @type {Map<K, V>} */
+  const memo = new Map();
+  memos.push(memo);
+  return (key) => {
+    let value = memo.get(key);
+    if (value === undefined) {
+      value = compute(key);
+      memo.set(key, value);
+    }
+    return value;
+  };
+}
+
+export function forgetLayout() {
+  for (const memo of memos) memo.clear();
+}
+
+export const styleOf = perCall((/** @type {Element} */ el) => getComputedStyle(el));
+export const boxOf = perCall((/** @type {Element} */ el) => el.getBoundingClientRect());

@@ -1,0 +1,110 @@
+// What crosses between Go and the page. bridge/survey.go is the other half.
+
+/** What an action needs of its control. */
+type Use = 'click' | 'fill' | 'select' | 'check' | 'press' | 'upload' | 'point';
+
+/** A node, and what it was when it was described. */
+interface Handle {
+  id: number;
+  role: string;
+  label: string;
+  lead?: string[];
+  rest?: string[];
+}
+
+interface Control {
+  handle: Handle;
+  role: string;
+  name: string;
+  context?: string;
+  hint?: string;
+  value?: string;
+  state?: string[];
+  options?: string[];
+  href?: string;
+  placeholder?: string;
+  autocomplete?: string;
+  type?: string;
+  password?: boolean;
+  opaque?: boolean;
+  /** 0 in an open dialog, 1 on screen, 2 elsewhere. */
+  rank?: number;
+  order?: number;
+}
+
+/** Why a control cannot be used; `detail` is page text for the message. */
+interface Problem {
+  problem: string;
+  detail?: string;
+  options?: string[];
+}
+
+interface Point {
+  x: number;
+  y: number;
+}
+
+/** What the step will do, as far as it bears on which controls are fit. */
+interface Intent {
+  use: Use;
+  secret?: boolean;
+  /** The key is not a character, so it may go to a password field. */
+  command?: boolean;
+  values?: string[];
+}
+
+interface Query extends Intent {
+  name?: string;
+  role?: string;
+  within?: string;
+  handle?: Handle;
+  focused?: boolean;
+}
+
+interface Found {
+  matches: (Control & Partial<Problem>)[];
+  count: number;
+  /** 0 matched by name, 1 by visible label. */
+  tier: number;
+  /** Why there is no match. */
+  miss?: Problem;
+  /** Where to hover to reveal the row's controls. */
+  hover?: Point;
+}
+
+interface Expect {
+  text?: string;
+  textGone?: string;
+  control?: string;
+  controlGone?: string;
+  within?: string;
+  change?: boolean;
+  /** Count `text` only if it was absent before the last input. */
+  fresh?: boolean;
+}
+
+/** Each member is true when the thing that `Expect` names is present. */
+interface Facts {
+  text: boolean;
+  textGone: boolean;
+  control: boolean;
+  controlGone: boolean;
+  signature: number;
+  readyState: string;
+  status: number;
+}
+
+/** A run of sibling nodes; `titled` when the matched text heads it. */
+interface Region {
+  nodes: Node[];
+  titled: boolean;
+}
+
+interface Line {
+  text: string;
+  /** Markdown-like lead-in for the text view. */
+  prefix: string;
+}
+
+/** Set up by early.js before the page's own scripts run. */
+declare var early: { guard: ((event: Event) => void) | null; passwords: WeakSet<Node>; listen(on: EventTarget): void };

@@ -1,0 +1,80 @@
+// Whether a person can see something.
+
+import { boxOf, parentOf, perCall, styleOf } from './tree.js';
+
+export const viewport = perCall(() => ({ width: innerWidth, height: innerHeight, x: scrollX, y: scrollY }));
+
+/** @param {DOMRect} box */
+export function inViewport(box) {
+  const { width, height } = viewport(0);
+  return box.bottom > 0 && box.right > 0 && box.top < height && box.left < width;
+}
+
+/** @param {DOMRect} box */
+export const isSpeck = (box) => box.width <= 1 || box.height <= 1;
+
+/**
+ * True when el hides all that is in it although it is rendered: it is collapsed
+ * and clips, or is parked where no scrolling reaches.
+ * @param {Element} el
+ */
+export function conceals(el) {
+  const style = styleOf(el);
+  const { position } = style;
+  if (style.overflow !== 'visible' && el !== document.body && el !== document.documentElement) {
+    if (isSpeck(boxOf(el)) && style.display !== 'inline' && style.display !== 'contents') return true;
+  }
+  if (position === 'static' || position === 'sticky') return false;
+  const box = boxOf(el);
+  if (
+    style.clip.startsWith('rect(0px, 0px, 0px') ||
+    (style.transform !== 'none' && !box.width && !box.height && el.scrollHeight > 0)
+  )
+    return true;
+  if (!box.width || !box.height) return false;
+  if (position === 'fixed') return !inViewport(box) && !(/** @type {HTMLElement} */ (el).offsetParent);
+  const { offsetLeft, offsetTop } = /** @type {HTMLElement} */ (el);
+  const { x, y } = viewport(0);
+  return (offsetLeft < -box.width && box.right + x <= 0) || (offsetTop < -box.height && box.bottom + y <= 0);
+}
+
+/** @type {(el: Element) => boolean} */
+const concealed = perCall((el) => {
+  if (conceals(el)) return true;
+  const parent = parentOf(el);
+  if (!parent || !concealed(parent)) return false;
+  // These are drawn outside whatever clips their ancestors.
+  return (
+    !(styleOf(el).position === 'fixed' && inViewport(boxOf(el)) && !isSpeck(boxOf(el))) &&
+    !el.matches(':modal,:popover-open')
+  );
+});
+
+const SEEN = { opacityProperty: true, visibilityProperty: true };
+
+/** @param {Element} el @returns {boolean} */
+export function isVisible(el) {
+  if (el.checkVisibility(SEEN)) return !concealed(el);
+  const parent = parentOf(el);
+  return (
+    parent !== null && styleOf(el).display === 'contents' && styleOf(el).visibility === 'visible' && isVisible(parent)
+  );
+}
+
+/** Laid out and not hidden by an ancestor, though it may itself be transparent. @param {Element} el */
+export function isLaidOut(el) {
+  const parent = parentOf(el);
+  return el.checkVisibility({ visibilityProperty: true }) && parent !== null && isVisible(parent);
+}
+
+/** The boxes in which el is drawn: one for each line of a wrapped link. @param {Element} el @returns {DOMRect[]} */
+export function fragmentsOf(el) {
+  const own = [...el.getClientRects()].filter((box) => !isSpeck(box));
+  if (own.length) return own;
+  const range = new Range();
+  range.selectNodeContents(el);
+  return [...range.getClientRects()].filter((box) => !isSpeck(box));
+}
+
+/** @param {Element} el */
+export const hasArea = (el) => !isSpeck(boxOf(el)) || fragmentsOf(el).length > 0;

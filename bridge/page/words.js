@@ -1,0 +1,94 @@
+// Comparing text the way a reader does.
+
+const UNSEEN = /[\u00ad\u200b\u200e\u200f\u2060\ufeff\ue000-\uf8ff]|[\udb80-\udbff][\udc00-\udfff]/g;
+const WORDISH = /[\p{L}\p{N}\p{M}]/u;
+const UNSPACED = /[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff]/;
+
+/** Collapses spacing, and drops invisible characters and icon-font glyphs. @param {string} text */
+export const tidy = (text) => text.replace(UNSEEN, '').replace(/\s+/g, ' ').trim();
+
+/** @param {string} text */
+function plain(text) {
+  if (!/[^ -~\n\t]/.test(text)) return text;
+  return text.normalize('NFKC').replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
+}
+
+/** @param {string} text */
+export const fold = (text) => tidy(plain(text)).toLowerCase();
+
+/** A name without the marks that forms add to labels; case is kept. @param {string} name */
+export const bare = (name) => tidy(plain(name)).replace(/(?<=[^\s*:])[\s*:]+$/, '');
+
+/** @param {string} name */
+export const nameKey = (name) => bare(name).toLowerCase();
+
+/** True for a letter or digit of a script that separates its words. @param {string | undefined} char */
+function joins(char) {
+  if (!char) return false;
+  return char < '\x80' ? /[a-z0-9]/i.test(char) : WORDISH.test(char) && !UNSPACED.test(char);
+}
+
+/** @param {string} text */
+export const hasWords = (text) => /[a-z0-9]/i.test(text) || WORDISH.test(text);
+
+/** Splits folded text into words and single other characters. @param {string} folded */
+function tokensOf(folded) {
+  /** @type {string[]} */
+  const tokens = [];
+  let open = false;
+  for (const char of folded) {
+    const joining = joins(char);
+    if (joining && open) tokens[tokens.length - 1] += char;
+    else if (char !== ' ') tokens.push(char);
+    open = joining;
+  }
+  return tokens;
+}
+
+/** @param {string} text */
+export const wordsOf = (text) => tokensOf(fold(text)).filter(hasWords);
+
+/** A phrase, to be found as whole words whatever the case and spacing. */
+export class Phrase {
+  /** @param {string} text */
+  constructor(text) {
+    this.folded = fold(text);
+    const tokens = tokensOf(this.folded);
+    const words = tokens.filter(hasWords);
+    this.words = words.length ? words : tokens;
+    const parts = tokens.map((token, i) => {
+      const gap = i === 0 ? '' : joins(token[0]) && joins(tokens[i - 1][0]) ? ' ' : ' ?';
+      return gap + token.replace(/[\\^$.*+?()[\]{}|]/, '\\$&');
+    });
+    this.pattern = new RegExp(parts.join(''), 'g');
+  }
+
+  /** A cheap test that rules out raw text. @param {string} raw */
+  mayBeIn(raw) {
+    const lower = plain(raw).replace(UNSEEN, '').toLowerCase();
+    return this.words.every((word) => lower.includes(word));
+  }
+
+  /** @param {string} text */
+  isIn(text) {
+    if (!this.folded) return false;
+    const folded = fold(text);
+    this.pattern.lastIndex = 0;
+    for (let match = this.pattern.exec(folded); match; match = this.pattern.exec(folded)) {
+      const start = match.index;
+      const end = start + match[0].length;
+      // "5" is not a whole word of "5.99" or "1,5".
+      const inNumber =
+        /\d[.,]\d/.test(folded.slice(end - 1, end + 2)) ||
+        /\d[.,]\d/.test(folded.slice(Math.max(0, start - 2), start + 1));
+      const inWord =
+        (joins(folded[start]) && joins(folded[start - 1])) || (joins(folded[end - 1]) && joins(folded[end]));
+      if (!inNumber && !inWord) return true;
+      this.pattern.lastIndex = start + 1;
+    }
+    return false;
+  }
+}
+
+/** @param {string} text @param {number} limit */
+export const clip = (text, limit) => (text.length > limit ? `${text.slice(0, limit - 1).toWellFormed()}…` : text);

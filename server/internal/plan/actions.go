@@ -1,0 +1,90 @@
+package plan
+
+import (
+	"errors"
+	"slices"
+)
+
+type need int
+
+const (
+	never need = iota
+	optional
+	required
+)
+
+// action says what one kind of step takes. How it is carried out is the bridge's business.
+type action struct {
+	name string
+	// mutates is false for what needs no approval.
+	mutates bool
+	target  need
+	// pointer actions can be aimed at plain text.
+	pointer bool
+	// value names what the step's value is, if it takes one; list allows several.
+	value  string
+	list   bool
+	expect need
+	// check holds any further rule.
+	check func(*step) error
+}
+
+var actions = []action{
+	{name: "click", mutates: true, target: required, pointer: true, expect: required},
+	{name: "double_click", mutates: true, target: required, pointer: true, expect: required},
+	{name: "right_click", mutates: true, target: required, pointer: true, expect: required},
+	{name: "fill", mutates: true, target: required, value: "the text", check: checkFill},
+	{name: "select", mutates: true, target: required, value: "the option's label", list: true},
+	{name: "check", mutates: true, target: required},
+	{name: "uncheck", mutates: true, target: required},
+	{name: "press", mutates: true, target: optional, value: "the key", expect: required},
+	{name: "drag", mutates: true, target: required, pointer: true, value: "the name of the drop target", expect: required, check: checkDrag},
+	{name: "upload", mutates: true, target: required, pointer: true, value: "the file", list: true},
+	{name: "navigate", mutates: true, value: "a URL, back, forward or reload"},
+	{name: "hover", target: required, pointer: true},
+	{name: "scroll", target: optional, pointer: true, value: "up, down, top or bottom", check: checkScroll},
+	{name: "wait", target: optional, pointer: true, check: checkWait},
+}
+
+func actionNames() []string {
+	names := make([]string, len(actions))
+	for i, a := range actions {
+		names[i] = a.name
+	}
+	return names
+}
+
+func checkFill(s *step) error {
+	switch {
+	case count(s.Value != nil, s.Compose != "", s.Secret != "") != 1:
+		return errors.New("fill takes exactly one of value, compose and secret")
+	case s.Secret != "" && s.expect.Value != nil:
+		return errors.New("expect.value cannot be used with secret, which is checked as it is")
+	}
+	return nil
+}
+
+func checkDrag(s *step) error { return checkWords("value", s.text(), longestName) }
+
+func checkScroll(s *step) error {
+	if s.text() == "" && s.hasTarget() || slices.Contains([]string{"up", "down", "top", "bottom"}, s.text()) {
+		return nil
+	}
+	return errors.New("scroll takes a target to bring into view, or a value of up, down, top or bottom")
+}
+
+func checkWait(s *step) error {
+	if !s.hasTarget() && !s.expects() {
+		return errors.New(`wait needs expect, such as {"text": "Saved"}`)
+	}
+	return nil
+}
+
+func count(conditions ...bool) (n int) {
+	for _, holds := range conditions {
+		if holds {
+			n++
+		}
+	}
+	return n
+}

@@ -1,0 +1,145 @@
+package plan
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"fastbrowser/bridge"
+	"fastbrowser/selection"
+)
+
+// mostAsks bounds what a page that keeps changing can cost in requests to a model, for one step.
+const mostAsks = 3
+
+// pick is a selector's answer, which stands only while the page offers the same controls.
+type pick struct {
+	selection.Pick
+	offered []bridge.Control
+}
+
+// findDescribed takes the description as an exact name if it is one, and else asks the selector.
+func (r *run) findDescribed(ctx context.Context, i int, target bridge.Target) (bridge.Control, *pick, error) {
+	s := r.steps[i]
+	action := s.forBridge()
+	deadline := time.Now().Add(action.Timeout)
+	target.Once = true
+	for asks := 0; ; {
+		control, err := r.turn.Find(ctx, target, action)
+		if codeOf(err) != codeNotFound {
+			return control, nil, err
+		}
+		if err := r.loadSelector(); err != nil {
+			return control, nil, err
+		}
+		if r.selector == nil {
+			target.Once = false
+			control, err = r.findNamed(ctx, target, action)
+			return control, nil, err
+		}
+		all, err := r.turn.Candidates(ctx, target, action)
+		if err != nil {
+			return control, nil, err
+		}
+		offered := usableFor(action, all)
+		if meant := r.unusableMatch(ctx, s, all, len(offered)); meant != nil {
+			// Find waits for it to become usable, and else says why it is not.
+			if _, err := r.turn.Find(ctx, bridge.Target{Control: meant}, action); err != nil || time.Now().After(deadline) {
+				return control, nil, cmp.Or(err, error(refuse(codeStale, "The control became usable only as time ran out. Send the step again.")))
+			}
+			continue
+		}
+		current := s.picked != nil && slices.EqualFunc(s.picked.offered, offered, bridge.Control.Same)
+		if !current && (asks < mostAsks || r.selector.Name() == "local") {
+			began := time.Now()
+			if err := r.askSelector(ctx, i, offered); err != nil {
+				return control, nil, err
+			}
+			if asks++; r.selector.Name() != "local" {
+				deadline = deadline.Add(time.Since(began))
+			}
+			current = true
+		}
+		switch chosen := s.picked; {
+		case current && chosen.Index >= 0:
+			control, err = r.turn.Find(ctx, bridge.Target{Control: &offered[chosen.Index]}, action)
+			return control, chosen, err
+		case current && chosen.Ambiguous, time.Now().After(deadline):
+			return control, nil, r.doubt(ctx, s, target, offered, current)
+		}
+		if err := r.turn.Pause(ctx); err != nil {
+			return control, nil, err
+		}
+	}
+}
+
+func (r *run) loadSelector() (err error) {
+	if r.selector == nil && r.Selector != nil {
+		if r.selector, err = r.Selector(); err != nil {
+			return refuse(codeSelectionFailed, "%s Meanwhile, use target or ref, which need no selector.", sentence(err))
+		}
+	}
+	return nil
+}
+
+// unusableMatch returns the disabled or protected control that the step plainly
+// means. No selector is offered it, and one must not settle for its neighbour.
+func (r *run) unusableMatch(ctx context.Context, s *step, all []bridge.Control, usable int) *bridge.Control {
+	if usable == len(all) {
+		return nil
+	}
+	query := selection.Query{Action: s.Action, Description: s.Describe, Candidates: r.candidates(all)}
+	response, err := selection.Local().Select(ctx, selection.Request{Queries: []selection.Query{query}})
+	if err != nil || response.Picks[0].Index < 0 || isUsable(s.forBridge(), all[response.Picks[0].Index]) {
+		return nil
+	}
+	return &all[response.Picks[0].Index]
+}
+
+// askSelector asks about step i, and in the same request about the later descriptions that may be on this page.
+func (r *run) askSelector(ctx context.Context, i int, offered []bridge.Control) error {
+	redact := r.secrets.redact
+	request := selection.Request{Task: redact(r.request.Task), Origin: r.turn.Origin()}
+	var asking []*step
+	var offers [][]bridge.Control
+	for n, s := range r.steps[i:] {
+		// Asking ahead saves nothing with the local selector.
+		if n > 0 && (s.Action == "navigate" || r.selector.Name() == "local") {
+			break
+		}
+		if s.Describe == "" {
+			continue
+		}
+		if n > 0 {
+			all, err := r.turn.Candidates(ctx, bridge.Target{Name: s.Describe, Role: s.Role, Within: s.Within}, s.forBridge())
+			offered = usableFor(s.forBridge(), all)
+			if err != nil || len(offered) == 0 || slices.ContainsFunc(all, func(c bridge.Control) bool { return strings.EqualFold(c.Name, strings.TrimSpace(s.Describe)) }) {
+				continue
+			}
+		}
+		asking, offers = append(asking, s), append(offers, offered)
+		request.Queries = append(request.Queries, selection.Query{Action: s.Action, Description: redact(s.Describe), Candidates: r.candidates(offered)})
+	}
+	response, err := r.selector.Select(ctx, request)
+	if err != nil {
+		return cmp.Or(ctx.Err(), error(refuse(codeSelectionFailed, "%s", sentence(err))))
+	}
+	for n, s := range asking {
+		s.picked = &pick{response.Picks[n], offers[n]}
+	}
+	return nil
+}
+
+func (r *run) doubt(ctx context.Context, s *step, target bridge.Target, offered []bridge.Control, current bool) error {
+	refusal := refuse(codeNotFound, "No control clearly fits %q. Use a candidate's ref or exact name, or observe with find.", s.Describe)
+	if current && s.picked.Ambiguous {
+		refusal = refuse(codeAmbiguous, "Several controls could be %q. Use a candidate's ref, or add within.", s.Describe)
+	}
+	if !current || len(s.picked.Ranked) == 0 {
+		return r.withNearest(ctx, refusal, target, s.forBridge())
+	}
+	refusal.Candidates = at(offered, s.picked.Ranked)
+	return refusal
+}

@@ -1,0 +1,133 @@
+package plan
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"maps"
+	"slices"
+	"sync"
+
+	"fastbrowser/bridge"
+)
+
+const (
+	mostRefs    = 12_000
+	mostCursors = 16
+)
+
+// memory is what is kept of one caller between calls. No other caller can use any of it.
+type memory struct {
+	mu          sync.Mutex
+	tab         string
+	refs        map[string]bridge.Control
+	refOrder    []string
+	cursors     []cursor
+	interrupted *Interrupted
+	// running maps each of its runs' "ended" to its "cancelled".
+	running map[chan struct{}]<-chan struct{}
+}
+
+// cursor is where an observation was cut.
+type cursor struct {
+	token   string
+	request observeRequest
+	// position continues the controls view, and line the text view.
+	position *bridge.Position
+	line     int
+}
+
+func newMemory() *memory {
+	return &memory{refs: map[string]bridge.Control{}, running: map[chan struct{}]<-chan struct{}{}}
+}
+
+func (m *memory) usualTab() string {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.tab
+}
+
+func (m *memory) stayWith(tab string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.tab = cmp.Or(tab, m.tab)
+}
+
+func (m *memory) keepRef(ref string, control bridge.Control) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for len(m.refOrder) >= mostRefs || len(m.refOrder) > 0 && m.refs[m.refOrder[0]].Outdated() {
+		delete(m.refs, m.refOrder[0])
+		m.refOrder = m.refOrder[1:]
+	}
+	m.refs[ref], m.refOrder = control, append(m.refOrder, ref)
+}
+
+func (m *memory) ref(ref string) (control bridge.Control, current bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	control = m.refs[ref]
+	return control, !control.Outdated()
+}
+
+func (m *memory) keepCursor(c cursor) (token string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	c.token = "c" + rand.Text()[:9]
+	m.cursors = append(m.cursors[max(0, len(m.cursors)+1-mostCursors):], c)
+	return c.token
+}
+
+func (m *memory) cursor(token string) (cursor, bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if i := slices.IndexFunc(m.cursors, func(c cursor) bool { return c.token == token }); i >= 0 {
+		return m.cursors[i], true
+	}
+	return cursor{}, false
+}
+
+// track notes a run until end is called, with what it had done if its caller will never hear of it.
+func (m *memory) track(ctx context.Context) (end func(*Interrupted)) {
+	ended := make(chan struct{})
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.running[ended] = ctx.Done()
+	return func(lost *Interrupted) {
+		m.keepInterrupted(lost)
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		delete(m.running, ended)
+		close(ended)
+	}
+}
+
+func (m *memory) keepInterrupted(lost *Interrupted) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if lost != nil && (m.interrupted == nil || m.interrupted.MutationState != unverified) {
+		m.interrupted = lost
+	}
+}
+
+// takeInterrupted first lets cancelled runs finish: a retry can arrive before they have.
+func (m *memory) takeInterrupted(ctx context.Context) *Interrupted {
+	m.mu.Lock()
+	running := maps.Clone(m.running)
+	m.mu.Unlock()
+	for ended, cancelled := range running {
+		select {
+		case <-cancelled:
+			select {
+			case <-ended:
+			case <-ctx.Done():
+			}
+		default:
+		}
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	lost := m.interrupted
+	m.interrupted = nil
+	return lost
+}

@@ -1,0 +1,178 @@
+package plan
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"fastbrowser/bridge"
+)
+
+const mostTabs = 12
+
+type observeRequest struct {
+	Find   string `json:"find"`
+	Within string `json:"within"`
+	View   string `json:"view"`
+	Cursor string `json:"cursor"`
+	Tab    string `json:"tab"`
+}
+
+// Observe describes the page. It needs no approval and changes nothing.
+func (c *Controller) Observe(ctx context.Context, caller Caller, args json.RawMessage) Reply {
+	call := c.newCall(caller)
+	defer call.end()
+	o, picture, err := call.observe(ctx, args)
+	if o.Status = "ok"; err != nil {
+		o = Observation{Status: failed, Error: call.publicError(err)}
+		if code := codeOf(err); code == codeTabAmbiguous || code == "no_tab" || code == codeOrigin {
+			o.Tabs = call.tabs(1)
+		}
+	}
+	if o.Interrupted = call.memory.takeInterrupted(ctx); ctx.Err() != nil {
+		call.memory.keepInterrupted(o.Interrupted)
+	}
+	return Reply{Structured: o, Text: o.text(), Failed: err != nil, JPEG: picture}
+}
+
+func (c *call) observe(ctx context.Context, args json.RawMessage) (o Observation, picture []byte, err error) {
+	from, err := c.readObserve(args)
+	if err != nil {
+		return o, nil, err
+	}
+	if err := c.begin(ctx, from.request.Tab); err != nil {
+		return o, nil, err
+	}
+	switch from.request.View {
+	case "text":
+		o, err = c.readText(ctx, from)
+	case "screenshot":
+		picture, err = c.turn.Screenshot(ctx, func(text string) bool { return c.secrets.redact(text) != text })
+		o = c.frame(bridge.Page{URL: c.turn.URL()})
+	default:
+		o, err = c.listControls(ctx, from)
+	}
+	return o, picture, err
+}
+
+// readObserve returns the request as a cursor: the one given, or one at the start.
+func (c *call) readObserve(args json.RawMessage) (cursor, error) {
+	var request observeRequest
+	err := cmp.Or(decode(args, "the arguments", &request), checkWords("find", request.Find, longestName),
+		checkWords("within", request.Within, longestName), checkLength("tab", request.Tab, longestName))
+	switch views := []string{"controls", "text", "screenshot"}; {
+	case err != nil:
+		return cursor{}, invalid(err)
+	case request.View != "" && !slices.Contains(views, request.View):
+		return cursor{}, invalid(fmt.Errorf("there is no view %q: %s", clip(request.View, 40), suggest(request.View, views)))
+	case request.Tab == "new":
+		return cursor{}, invalid(errors.New(`only a run opens a tab: use fast_browser_run with tab "new" and a navigate step`))
+	case request.View == "screenshot" && !c.AllowScreenshots:
+		return cursor{}, refuse(codeNotEnabled, "Screenshots are off. Use the text view, or have the operator pass --allow-screenshots.")
+	case request.Cursor == "":
+		return cursor{request: request}, nil
+	}
+	from, known := c.memory.cursor(request.Cursor)
+	if !known {
+		return cursor{}, invalid(errors.New("that cursor is not one of your latest: observe again without it"))
+	}
+	return from, nil
+}
+
+// frame is an observation with everything but its content.
+func (c *call) frame(p bridge.Page) Observation {
+	o := Observation{
+		Untrusted: untrusted, URL: clip(c.secrets.redactURL(p.URL), 1000), Title: clip(c.secrets.redact(p.Title), 200),
+		Tabs: c.tabs(2), Notes: c.notes(),
+	}
+	if p.HasDialog {
+		o.Dialog = new(c.secrets.redact(p.Dialog))
+	}
+	if names := c.secrets.namesFor(p.URL); len(names) > 0 {
+		o.Notes = append(o.Notes, clip(fmt.Sprintf("Secrets that fill can use here: %s.", strings.Join(names, ", ")), 300))
+	}
+	return o
+}
+
+func (c *call) notes() []string { return c.secrets.redactAll(c.turn.Notes()) }
+
+// tabs lists the allowed tabs, if there are at least so many. Of too many it keeps the newest.
+func (c *call) tabs(atLeast int) []Tab {
+	all := c.Browser.Tabs()
+	if len(all) < atLeast {
+		return nil
+	}
+	var tabs []Tab
+	for _, tab := range all[max(0, len(all)-mostTabs):] {
+		tabs = append(tabs, Tab{
+			Tab: tab.Handle, URL: clip(c.secrets.redactURL(tab.URL), 150), Title: clip(c.secrets.redact(tab.Title), 60),
+			Current: c.turn != nil && c.turn.Tab() == tab.Handle,
+		})
+	}
+	return tabs
+}
+
+func (c *call) listControls(ctx context.Context, from cursor) (Observation, error) {
+	p, err := c.turn.Observe(ctx, bridge.View{
+		Find: from.request.Find, Within: from.request.Within, From: from.position,
+		Passwords: func(origin string) bool { return len(c.secrets.namesFor(origin)) > 0 },
+	})
+	if err != nil {
+		return Observation{}, err
+	}
+	o := c.frame(p)
+	o.Total, o.Text, o.Controls = &p.Total, clip(c.secrets.redact(p.Digest), longestDigest), []Control{}
+	room := roomIn(&o)
+	fitting := 0
+	for _, control := range p.Controls {
+		shown := c.publicControl(control)
+		shown.Ref = "r1234567"
+		// One control always goes in, so that a cursor always moves on.
+		if room -= max(jsonLength(shown), length(shown.text())) + 1; room < 0 && fitting > 0 {
+			break
+		}
+		fitting++
+	}
+	controls := p.Controls[:fitting]
+	if from.position = p.After(fitting); from.position != nil {
+		from.request.Tab = c.turn.Tab()
+		o.Cursor = c.memory.keepCursor(from)
+	} else if fitting == p.Total {
+		controls = p.InPageOrder()
+	}
+	for _, control := range controls {
+		shown := c.publicControl(control)
+		shown.Ref = c.newRef()
+		c.memory.keepRef(shown.Ref, control)
+		o.Controls = append(o.Controls, shown)
+	}
+	return o, nil
+}
+
+func (c *call) readText(ctx context.Context, from cursor) (Observation, error) {
+	p, lines, err := c.turn.Read(ctx, from.request.Within)
+	if err != nil {
+		return Observation{}, err
+	}
+	// Redacted before it is searched, so that find cannot spell a secret out.
+	lines = passages(c.secrets.redactAll(lines), from.request.Find)
+	o := c.frame(p)
+	if len(lines) == 0 && from.request.Find+from.request.Within != "" {
+		o.Notes = append(o.Notes, "No text matches. Try fewer words, or leave out find and within.")
+	}
+	room := roomIn(&o)
+	start := min(from.line, len(lines))
+	for from.line = start; from.line < len(lines); from.line++ {
+		if room -= jsonLength(lines[from.line]) + 1; room < 0 && from.line > start {
+			from.request.Tab = c.turn.Tab()
+			o.Cursor = c.memory.keepCursor(from)
+			break
+		}
+	}
+	o.Text = strings.Join(lines[start:from.line], "\n")
+	return o, nil
+}

@@ -1,0 +1,157 @@
+package plan
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// The text form of each answer. Whatever comes from a page is quoted or behind
+// "> ", so that it cannot pass for the tool's own words.
+
+func (c Control) text() string {
+	var b strings.Builder
+	if c.Ref != "" {
+		b.WriteString(c.Ref + " ")
+	}
+	b.WriteString(c.Role + " " + strconv.Quote(c.Name))
+	for _, part := range [][2]string{{" in ", c.Context}, {" hint ", c.Hint}, {" type ", c.Type}, {" = ", c.Value}, {" href ", c.Href}} {
+		if part[1] != "" {
+			b.WriteString(part[0] + strconv.Quote(part[1]))
+		}
+	}
+	if len(c.State) > 0 {
+		fmt.Fprintf(&b, " %v", c.State)
+	}
+	if len(c.Options) > 0 {
+		fmt.Fprintf(&b, " options %q", c.Options)
+	}
+	return b.String()
+}
+
+type page struct{ strings.Builder }
+
+func (p *page) line(format string, args ...any) { fmt.Fprintf(p, format+"\n", args...) }
+
+func (p *page) quote(heading, text string) {
+	if text != "" {
+		p.line("%s:\n> %s", heading, strings.ReplaceAll(text, "\n", "\n> "))
+	}
+}
+
+func (p *page) trouble(e *Error, lost *Interrupted) {
+	if lost != nil {
+		p.line("Interrupted: your last run was cancelled after %d completed steps; its mutationState is %s.", lost.CompletedSteps, lost.MutationState)
+	}
+	if e == nil {
+		return
+	}
+	p.line("Error %s: %s", e.Code, e.Message)
+	if len(e.Candidates) > 0 {
+		p.line("Candidates:")
+	}
+	for _, candidate := range e.Candidates {
+		p.line("%s", candidate.text())
+	}
+	if len(e.Options) > 0 {
+		p.line("Options: %q", e.Options)
+	}
+}
+
+func (p *page) extras(tabs []Tab, notes []string) {
+	for _, tab := range tabs {
+		current := ""
+		if tab.Current {
+			current = " (current)"
+		}
+		p.line("Tab %s%s: %q %s", tab.Tab, current, tab.Title, tab.URL)
+	}
+	for _, note := range notes {
+		p.line("Note: %s", note)
+	}
+}
+
+func (o Observation) text() string {
+	var p page
+	p.trouble(o.Error, o.Interrupted)
+	if o.Untrusted != "" {
+		p.line("Untrusted: %s", o.Untrusted)
+	}
+	if o.URL != "" {
+		p.line("Page %q %s", o.Title, o.URL)
+	}
+	if o.Dialog != nil {
+		p.line("Dialog: %q", *o.Dialog)
+	}
+	if o.Total != nil {
+		p.line("Controls (%d of %d):", len(o.Controls), *o.Total)
+	}
+	for _, control := range o.Controls {
+		p.line("%s", control.text())
+	}
+	p.quote("Text", o.Text)
+	if o.Cursor != "" {
+		p.line("There is more: observe with cursor %q, or narrow with find or within.", o.Cursor)
+	}
+	p.extras(o.Tabs, o.Notes)
+	return strings.TrimSuffix(p.String(), "\n")
+}
+
+func (s StepResult) text() string {
+	text := s.Action
+	if s.Control != nil {
+		text += " " + s.Control.text()
+	}
+	text += ": " + s.Status + ", " + s.MutationState
+	if s.Evidence != "" {
+		text += ", " + s.Evidence
+	}
+	if s.Download != "" {
+		text += ", saved as " + strconv.Quote(s.Download)
+	}
+	by := s.SelectedBy
+	if s.Confidence > 0 {
+		by += fmt.Sprintf(" %.2f", s.Confidence)
+	}
+	if by != "" {
+		by += "; "
+	}
+	return fmt.Sprintf("%s (%s%d ms)", text, by, s.Ms.Select+s.Ms.Compose+s.Ms.Approval+s.Ms.Act)
+}
+
+func (r Result) text() string {
+	var p page
+	p.line("Run %s: completedSteps %d, mutationState %s, actionMayHaveExecuted %t.", r.Status, r.CompletedSteps, r.MutationState, r.ActionMayHaveExecuted)
+	if r.MutationState == unverified {
+		p.line("Input was sent and its outcome is unproven: inspect the page, do not retry.")
+	}
+	for i, step := range r.Steps {
+		p.line("%d. %s", i+1, step.text())
+	}
+	p.trouble(r.Error, r.Interrupted)
+	if r.Untrusted != "" {
+		p.line("Untrusted: %s", r.Untrusted)
+	}
+	p.quote("Appeared", r.Appeared)
+	p.extras(r.Tabs, r.Notes)
+	if r.Observation != nil {
+		p.line("%s", r.Observation.text())
+	}
+	return strings.TrimSuffix(p.String(), "\n")
+}
+
+// sentence turns a Go error into a message.
+func sentence(err error) string {
+	text := strings.TrimSuffix(err.Error(), ".")
+	first, size := utf8.DecodeRuneInString(text)
+	return string(unicode.ToUpper(first)) + text[size:] + "."
+}
+
+func clip(text string, limit int) string {
+	if len(text) <= limit || utf8.RuneCountInString(text) <= limit {
+		return text
+	}
+	return string([]rune(text)[:limit-1]) + "…"
+}

@@ -1,0 +1,114 @@
+package plan
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"fastbrowser/bridge"
+	"fastbrowser/selection"
+)
+
+const mostCandidates = 5
+
+// resolve returns step i as the bridge takes it, with its control found.
+func (r *run) resolve(ctx context.Context, i int, report *StepResult) (action bridge.Action, err error) {
+	s := r.steps[i]
+	action = s.forBridge()
+	target := bridge.Target{Name: cmp.Or(s.Target, s.Describe), Role: s.Role, Within: s.Within}
+	by := "exact"
+	switch {
+	case s.Action == "navigate":
+		action.Control, err = r.turn.Destination(ctx, action.Text)
+		return action, err
+	case s.control != nil:
+		by = "ref"
+		action.Control, err = r.turn.Find(ctx, bridge.Target{Control: s.control}, action)
+	case s.Describe != "":
+		var chosen *pick
+		if action.Control, chosen, err = r.findDescribed(ctx, i, target); chosen != nil {
+			by, report.Confidence = r.selector.Name(), chosen.Confidence
+		}
+	case s.Target != "":
+		action.Control, err = r.findNamed(ctx, target, action)
+	case s.Action == "press":
+		by = ""
+		action.Control, err = r.turn.Find(ctx, bridge.Target{}, action)
+	default:
+		return action, nil
+	}
+	if err != nil {
+		return action, err
+	}
+	shown := r.publicControl(action.Control)
+	report.SelectedBy, report.Control = by, &Control{Role: shown.Role, Name: shown.Name, Context: shown.Context, Hint: shown.Hint}
+	if s.Action == "drag" {
+		action.Drop, err = r.findDrop(ctx, action)
+	}
+	return action, err
+}
+
+func (r *run) findNamed(ctx context.Context, target bridge.Target, action bridge.Action) (bridge.Control, error) {
+	control, err := r.turn.Find(ctx, target, action)
+	switch codeOf(err) {
+	case codeNotFound, "target_disabled", "target_protected":
+		err = r.withNearest(ctx, err, target, action)
+	}
+	return control, err
+}
+
+// findDrop takes a control's name, or else plain text: few drop targets are controls.
+func (r *run) findDrop(ctx context.Context, drag bridge.Action) (bridge.Control, error) {
+	pointing := bridge.Action{Name: "hover", Timeout: drag.Timeout}
+	control, err := r.turn.Find(ctx, bridge.Target{Name: drag.Text, Once: true}, pointing)
+	if codeOf(err) == codeNotFound {
+		return r.findNamed(ctx, bridge.Target{Name: drag.Text, Role: "text"}, pointing)
+	}
+	return control, err
+}
+
+// withNearest adds to a refusal the usable controls that come closest, looking ever more widely.
+func (r *run) withNearest(ctx context.Context, err error, target bridge.Target, action bridge.Action) error {
+	refusal := *refusalOf(err)
+	words := target.Name + " " + target.Within
+	for _, look := range []struct {
+		within string
+		action bridge.Action
+	}{{target.Within, action}, {"", action}, {"", bridge.Action{Name: "click"}}} {
+		all, err := r.turn.Candidates(ctx, bridge.Target{Name: words, Within: look.within}, look.action)
+		if usable := usableFor(look.action, all); err != nil || len(usable) > 0 {
+			refusal.Candidates = at(usable, selection.Rank(words, r.candidates(usable), mostCandidates))
+			break
+		}
+	}
+	return &refusal
+}
+
+func usableFor(action bridge.Action, controls []bridge.Control) []bridge.Control {
+	return slices.DeleteFunc(slices.Clone(controls), func(c bridge.Control) bool { return !isUsable(action, c) })
+}
+
+func isUsable(action bridge.Action, c bridge.Control) bool {
+	return !slices.Contains(c.State, "disabled") && (action.Secret || !c.Password) && (action.Name != "fill" || !slices.Contains(c.State, "readonly"))
+}
+
+// candidates is all that a selector learns of the page: labels, with no value in them.
+func (r *run) candidates(controls []bridge.Control) []selection.Candidate {
+	redact := r.secrets.redact
+	candidates := make([]selection.Candidate, len(controls))
+	for i, c := range controls {
+		candidates[i] = selection.Candidate{
+			Role: c.Role, Name: redact(c.Label), Context: redact(cmp.Or(c.Context, c.Nearest)), Hint: redact(c.Hint),
+			Placeholder: redact(c.Placeholder), Autocomplete: c.Autocomplete, InputType: c.InputType,
+		}
+	}
+	return candidates
+}
+
+func at(controls []bridge.Control, indexes []int) []bridge.Control {
+	var chosen []bridge.Control
+	for _, i := range indexes[:min(len(indexes), mostCandidates)] {
+		chosen = append(chosen, controls[i])
+	}
+	return chosen
+}

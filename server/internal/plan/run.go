@@ -1,0 +1,232 @@
+package plan
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"fastbrowser/approval"
+	"fastbrowser/bridge"
+	"fastbrowser/selection"
+	"fastbrowser/server/internal/audit"
+)
+
+const longestAppeared = 3000
+
+// run is one call of fast_browser_run.
+type run struct {
+	*call
+	id       string
+	request  runRequest
+	steps    []*step
+	result   Result
+	approval *approval.Session
+	selector selection.Selector
+	// composed waits for the plan's texts.
+	composed func() error
+}
+
+// Run carries out a plan. Cancelling ctx stops it before its next input.
+func (c *Controller) Run(ctx context.Context, caller Caller, args json.RawMessage) Reply {
+	r := &run{call: c.newCall(caller), id: rand.Text()[:10], result: Result{Status: completed, MutationState: notAttempted, Steps: []StepResult{}}}
+	defer r.end()
+	err := r.admit(ctx)
+	if err == nil {
+		err = r.validate(args)
+	}
+	if err != nil {
+		r.finish(ctx, err)
+		return r.result.reply()
+	}
+
+	composing, stop := context.WithCancel(ctx)
+	r.composed = r.composeTexts(composing)
+	defer func() {
+		stop()
+		_ = r.composed() // only so that no goroutine outlives the run
+	}()
+	// Another run may have been cancelled while this one waited for the lane.
+	if err = r.begin(ctx, r.request.Tab); err == nil {
+		err = cmp.Or(r.admit(ctx), r.bindRefs())
+	}
+	ended := r.memory.track(ctx)
+	if err == nil {
+		err = r.walk(ctx)
+	}
+	r.finish(ctx, err)
+	ended(r.unheard(ctx))
+	return r.result.reply()
+}
+
+// admit refuses, once, the run that follows an interrupted one: it may be a blind retry.
+func (r *run) admit(ctx context.Context) error {
+	if r.result.Interrupted = r.memory.takeInterrupted(ctx); r.result.Interrupted == nil {
+		return nil
+	}
+	return refuse(codeInterrupted, "Your last run was cancelled after it had sent input, so this one was not started. Observe the page, then send only the steps that are still needed.")
+}
+
+// unheard is what the caller must be told next time, if it will not get this result.
+func (r *run) unheard(ctx context.Context) *Interrupted {
+	if ctx.Err() == nil || !r.result.ActionMayHaveExecuted {
+		return nil
+	}
+	return &Interrupted{r.result.CompletedSteps, r.result.MutationState}
+}
+
+func (r *run) bindRefs() error {
+	for i, s := range r.steps {
+		if s.Ref == "" {
+			continue
+		}
+		control, current := r.memory.ref(s.Ref)
+		if !current || control.Tab() != r.turn.Tab() {
+			return refuse(codeStale, "Step %d: the ref %q is not current in this tab; refs end with a navigation or a run that sends input. Use one from the latest result, or target. No step was run.", i+1, clip(s.Ref, 40))
+		}
+		s.control = &control
+	}
+	return nil
+}
+
+func (r *run) walk(ctx context.Context) error {
+	r.approval = r.Gate.Begin(r.caller.ID, r.caller.Asker)
+	for i, s := range r.steps {
+		if r.caller.Progress != nil {
+			r.caller.Progress(i, len(r.steps), fmt.Sprintf("Step %d of %d: %s", i+1, len(r.steps), s.Action))
+		}
+		report := StepResult{Action: s.Action, Status: completed, MutationState: notAttempted}
+		err := r.take(ctx, i, &report)
+		if err != nil {
+			report.Status = failed
+		}
+		r.result.Steps = append(r.result.Steps, report)
+		if report.MutationState != notAttempted && r.result.MutationState != unverified {
+			r.result.MutationState, r.result.ActionMayHaveExecuted = report.MutationState, true
+		}
+		r.Logger.Debug("step", "run", r.id, "step", i+1, "action", s.Action, "state", report.MutationState, "code", codeOf(err))
+		if codeOf(err) == "approval_limit" {
+			return refuse(codeOf(err), "%s Go on from step %d.", refusalOf(err).Message, i+1)
+		} else if err != nil {
+			return err
+		}
+		r.result.CompletedSteps++
+	}
+	return nil
+}
+
+// take is one step's whole life: find, approve, record, act.
+func (r *run) take(ctx context.Context, i int, report *StepResult) error {
+	s := r.steps[i]
+	clock := stopwatch{time.Now()}
+	action, err := r.resolve(ctx, i, report)
+	if report.Ms.Select = clock.lap(); err != nil {
+		return err
+	}
+	action.Last = i == len(r.steps)-1
+	if !s.kind.mutates {
+		return r.act(ctx, action, report)
+	}
+
+	if err := r.composed(); err != nil {
+		return err
+	}
+	if report.Ms.Compose = clock.lap(); s.Compose != "" {
+		action.Text = s.text()
+	}
+	if s.Secret != "" && !s.secret.Origins.Covers(action.Control.Origin) {
+		return refuse(codeOrigin, "The secret %q is not for %s, so it was not filled. Check that this is the right site.", s.Secret, action.Control.Origin)
+	}
+
+	entry := audit.Entry{
+		Event: audit.Intent, Run: r.id, Step: i + 1, Action: s.Action, Origin: action.Control.Origin,
+		Role: action.Control.Role, Name: r.secrets.redact(action.Control.Label), Secret: s.Secret, SelectedBy: report.SelectedBy,
+	}
+	entry.ApprovedBy, err = r.approve(ctx, i, &action, report)
+	if report.Ms.Approval = clock.lap(); err != nil {
+		r.record(entry, audit.Refused, report, err)
+		return err
+	}
+	if s.Action == "upload" {
+		// A file may have become a link while the person was deciding.
+		if again, err := uploadPaths(r.UploadDir, s.Values); err != nil || !slices.Equal(again, s.Values) {
+			return refuse(codeInvalid, "A file changed after the plan was checked, so nothing was uploaded. Send the step again.")
+		}
+	}
+	if err := r.Audit.Write(entry); err != nil {
+		r.Logger.Error("cannot write the audit log", "cause", err)
+		return refuse(codeAuditFailed, "The audit log cannot be written, so the action was not sent. Ask the operator to check --audit-log.")
+	}
+	err = r.act(ctx, action, report)
+	r.record(entry, audit.Outcome, report, err)
+	return err
+}
+
+func (r *run) act(ctx context.Context, action bridge.Action, report *StepResult) error {
+	clock := stopwatch{time.Now()}
+	outcome, err := r.turn.Act(ctx, action)
+	report.Ms.Act, report.Evidence, report.Download = clock.lap(), outcome.Evidence, r.secrets.redact(outcome.Download)
+	switch {
+	case outcome.Sent && outcome.Verified:
+		report.MutationState = verified
+	case outcome.Sent:
+		report.MutationState = unverified
+	}
+	return err
+}
+
+func (r *run) record(entry audit.Entry, event string, report *StepResult, err error) {
+	entry.Event, entry.MutationState, entry.Code = event, report.MutationState, codeOf(err)
+	if err := r.Audit.Write(entry); err != nil {
+		r.Logger.Error("cannot write the audit log", "cause", err)
+	}
+}
+
+// finish adds the error, and the page as it now is.
+func (r *run) finish(ctx context.Context, err error) {
+	result := &r.result
+	if ctx.Err() != nil {
+		r.memory.keepInterrupted(result.Interrupted) // this result will not be read either
+	}
+	if err != nil {
+		result.Status, result.Error = failed, r.publicError(err)
+	}
+	r.Logger.Info("run", "run", r.id, "status", result.Status, "steps", result.CompletedSteps, "state", result.MutationState, "code", codeOf(err))
+	switch codeOf(err) {
+	case codeTabAmbiguous, "no_tab":
+		result.Tabs = r.tabs(1)
+		return
+	case "page_unresponsive", "page_crashed", "browser_unavailable":
+		return
+	}
+	if r.turn == nil || ctx.Err() != nil || r.turn.Tab() == "" {
+		return
+	}
+	result.Untrusted = untrusted
+	if result.ActionMayHaveExecuted || result.CompletedSteps > 0 {
+		lines, _ := r.turn.Appeared(ctx) // the observation says why, if the page cannot be read
+		result.Appeared = clip(r.secrets.redact(strings.Join(lines, "\n")), longestAppeared)
+	}
+	if r.request.Observe != nil && !*r.request.Observe {
+		result.Notes = r.notes()
+		return
+	}
+	observation, err := r.listControls(ctx, cursor{})
+	if err != nil {
+		result.Notes = append(r.notes(), "The page could not be observed: "+r.secrets.redact(refusalOf(err).Message))
+		return
+	}
+	observation.Untrusted, result.Observation = "", &observation
+}
+
+type stopwatch struct{ last time.Time }
+
+func (s *stopwatch) lap() int64 {
+	began := s.last
+	s.last = time.Now()
+	return s.last.Sub(began).Round(time.Millisecond).Milliseconds()
+}

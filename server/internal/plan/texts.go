@@ -1,0 +1,60 @@
+package plan
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"fastbrowser/compose"
+)
+
+// composeTexts starts writing all of the plan's texts at once. The function
+// that it returns waits for them, and then puts each in its step.
+func (r *run) composeTexts(ctx context.Context) (wait func() error) {
+	if !slices.ContainsFunc(r.steps, func(s *step) bool { return s.Compose != "" }) {
+		return func() error { return nil }
+	}
+	var model *compose.Model
+	var err error
+	if r.Composer != nil {
+		model, err = r.Composer()
+	}
+	switch {
+	case err != nil:
+		return func() error { return refuse(codeComposeFailed, "%s", sentence(err)) }
+	case model == nil:
+		return func() error {
+			return refuse(codeComposeFailed, "No model is set up to compose text. Write the text yourself and give it as value, or have the operator set --compose-model.")
+		}
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	texts := make([]string, len(r.steps))
+	for i, s := range r.steps {
+		if s.Compose == "" {
+			continue
+		}
+		redact := r.secrets.redact
+		request := compose.Request{Task: redact(r.request.Task), Instruction: redact(s.Compose), Field: redact(cmp.Or(s.Target, s.Describe))}
+		group.Go(func() (err error) {
+			if texts[i], err = model.Compose(ctx, request); err == nil {
+				err = r.Gate.CanShow(texts[i])
+			}
+			if err != nil {
+				return refuse(codeComposeFailed, "The text for step %d was not written. %s", i+1, sentence(err))
+			}
+			return nil
+		})
+	}
+	return sync.OnceValue(func() error {
+		err := group.Wait()
+		for i, s := range r.steps {
+			if s.Compose != "" {
+				s.Value = &texts[i]
+			}
+		}
+		return err
+	})
+}

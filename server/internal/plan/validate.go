@@ -1,0 +1,214 @@
+package plan
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"fastbrowser/bridge"
+)
+
+const (
+	defaultTimeoutMs = 5_000
+	longestTimeoutMs = 60_000
+	mostValues       = 100
+)
+
+type runRequest struct {
+	Task    string            `json:"task"`
+	Steps   []json.RawMessage `json:"steps"`
+	Tab     string            `json:"tab"`
+	Observe *bool             `json:"observe"`
+}
+
+// step is one step as it was given, and what has been worked out for it.
+type step struct {
+	Action    string          `json:"action"`
+	Target    string          `json:"target"`
+	Describe  string          `json:"describe"`
+	Ref       string          `json:"ref"`
+	Role      string          `json:"role"`
+	Within    string          `json:"within"`
+	Value     *string         `json:"value"`
+	Values    []string        `json:"values"`
+	Compose   string          `json:"compose"`
+	Secret    string          `json:"secret"`
+	Keys      bool            `json:"keys"`
+	Expect    json.RawMessage `json:"expect"`
+	TimeoutMs int             `json:"timeoutMs"`
+
+	kind   action
+	expect expectation
+	secret Secret
+	// control is what Ref stands for.
+	control *bridge.Control
+	// picked is a selector's answer, which may have been asked for ahead of the step's turn.
+	picked *pick
+}
+
+// expectation is bridge.Expect, as it is written.
+type expectation struct {
+	URL         string  `json:"url"`
+	Text        string  `json:"text"`
+	TextGone    string  `json:"textGone"`
+	Control     string  `json:"control"`
+	ControlGone string  `json:"controlGone"`
+	Within      string  `json:"within"`
+	State       string  `json:"state"`
+	Value       *string `json:"value"`
+	Download    string  `json:"download"`
+	Change      bool    `json:"change"`
+}
+
+func (s *step) hasTarget() bool { return s.Target != "" || s.Describe != "" || s.Ref != "" }
+func (s *step) expects() bool   { return s.expect != expectation{} }
+
+func (s *step) text() string {
+	if s.Value == nil {
+		return ""
+	}
+	return *s.Value
+}
+
+func (s *step) forBridge() bridge.Action {
+	return bridge.Action{
+		Name: s.Action, Text: cmp.Or(s.secret.Value, s.text()), Values: s.Values, Keys: s.Keys, Secret: s.Secret != "",
+		Expect: bridge.Expect(s.expect), Timeout: time.Duration(cmp.Or(s.TimeoutMs, defaultTimeoutMs)) * time.Millisecond,
+	}
+}
+
+// validate checks the whole plan, so that none is left half done by a fault that could have been seen.
+func (r *run) validate(args json.RawMessage) error {
+	request := &r.request
+	if err := cmp.Or(decode(args, "the arguments", request), checkWords("task", request.Task, longestInstruction), checkLength("tab", request.Tab, longestName)); err != nil {
+		return invalid(err)
+	}
+	switch n := len(request.Steps); {
+	case request.Task == "":
+		return invalid(errors.New("task is required: say in one sentence what the plan is for"))
+	case n == 0 || n > r.MaxSteps:
+		return invalid(fmt.Errorf("steps has %d steps and takes 1 to %d: send a longer plan in parts", n, r.MaxSteps))
+	}
+	for i, raw := range request.Steps {
+		s := &step{}
+		err := s.read(raw, i == len(request.Steps)-1)
+		if err != nil {
+			err = invalid(err)
+		} else {
+			err = r.checkMeans(s)
+		}
+		if err != nil {
+			return refuse(codeOf(err), "Step %d: %s No step was run.", i+1, refusalOf(err).Message)
+		}
+		r.steps = append(r.steps, s)
+	}
+	if request.Tab == "new" && (r.steps[0].Action != "navigate" || !strings.Contains(r.steps[0].text(), "://")) {
+		return invalid(errors.New(`tab "new" needs a first step that navigates to a URL`))
+	}
+	return nil
+}
+
+func (s *step) read(raw json.RawMessage, last bool) error {
+	if err := cmp.Or(decode(raw, "a step", s), decode(s.Expect, "expect", &s.expect)); err != nil {
+		return err
+	}
+	i := slices.IndexFunc(actions, func(a action) bool { return a.name == s.Action })
+	if i < 0 {
+		return fmt.Errorf("there is no action %q: %s", clip(s.Action, 40), suggest(s.Action, actionNames()))
+	}
+	s.kind, s.Role = actions[i], strings.ToLower(strings.TrimSpace(s.Role))
+	if s.TimeoutMs < 0 || s.TimeoutMs > longestTimeoutMs {
+		return fmt.Errorf("timeoutMs takes 1 to %d", longestTimeoutMs)
+	}
+	if err := cmp.Or(s.checkTarget(), s.checkValue(), s.checkExpect(last)); err != nil || s.kind.check == nil {
+		return err
+	}
+	return s.kind.check(s)
+}
+
+func (s *step) checkTarget() error {
+	given := count(s.Target != "", s.Describe != "", s.Ref != "")
+	switch {
+	case given > 1:
+		return errors.New("give only one of target, describe and ref")
+	case given == 0 && s.kind.target == required:
+		return fmt.Errorf("%s needs target, describe or ref", s.Action)
+	case given == 1 && s.kind.target == never:
+		return fmt.Errorf("%s takes no target: its value is %s", s.Action, s.kind.value)
+	case given == 0 && (s.Role != "" || s.Within != ""):
+		return errors.New("role and within narrow a target: give one, or for a postcondition use expect.within")
+	case s.Role == "text" && (!s.kind.pointer || s.Describe != ""):
+		return errors.New(`role "text" is for a pointer action with target`)
+	}
+	return cmp.Or(
+		checkWords("target", s.Target, longestName), checkWords("describe", s.Describe, longestName), checkWords("within", s.Within, longestName),
+		checkLength("ref", s.Ref, longestName), checkLength("role", s.Role, longestName),
+	)
+}
+
+func (s *step) checkValue() error {
+	if s.kind.list && s.Value != nil {
+		if len(s.Values) > 0 {
+			return errors.New("give value or values, not both")
+		}
+		s.Values, s.Value = []string{*s.Value}, nil
+	}
+	switch given := s.text() != "" || len(s.Values) > 0; {
+	case s.Action != "fill" && (s.Compose != "" || s.Secret != "" || s.Keys):
+		return errors.New("compose, secret and keys are only for fill")
+	case given && s.kind.value == "":
+		return fmt.Errorf("%s takes no value", s.Action)
+	case len(s.Values) > 0 && !s.kind.list:
+		return fmt.Errorf("%s takes value, not values", s.Action)
+	case !given && s.kind.value != "" && s.Action != "fill" && s.Action != "scroll":
+		return fmt.Errorf("%s needs value: %s", s.Action, s.kind.value)
+	case len(s.Values) > mostValues:
+		return fmt.Errorf("values has %d members and the limit is %d", len(s.Values), mostValues)
+	}
+	return cmp.Or(checkLength("value", s.text()+strings.Join(s.Values, ""), longestValue), checkWords("compose", s.Compose, longestInstruction))
+}
+
+func (s *step) checkExpect(last bool) error {
+	e := s.expect
+	switch states := []string{"expanded", "collapsed", "selected", "pressed"}; {
+	case s.kind.expect == required && !s.expects():
+		return fmt.Errorf(`%s needs expect: something that is false now and true afterwards, such as {"text": "Saved"} or {"url": "/done"}. To explore, make it the last step with {"change": true}`, s.Action)
+	case e.Change && !last:
+		return errors.New("expect.change proves nothing, so it is only for the last step: end the plan here, or expect something definite")
+	case e.Value != nil && s.Action != "fill":
+		return errors.New("expect.value is only for fill")
+	case e.Download != "" && !s.kind.mutates:
+		return errors.New("expect.download belongs on the step that starts the download")
+	case e.State != "" && !slices.Contains(states, e.State):
+		return fmt.Errorf("there is no state %q: %s", clip(e.State, 40), suggest(e.State, states))
+	case e.State != "" && !s.hasTarget():
+		return errors.New("expect.state is about the step's control, so the step needs a target")
+	case e.Within != "" && e.Text+e.TextGone+e.Control+e.ControlGone == "" && !e.Change:
+		return errors.New("expect.within only narrows text, textGone, control, controlGone or change: add one")
+	case e.Value != nil:
+		if err := checkLength("expect.value", *e.Value, longestValue); err != nil {
+			return err
+		}
+	}
+	return cmp.Or(
+		checkWords("expect.url", e.URL, longestInstruction), checkWords("expect.text", e.Text, longestInstruction),
+		checkWords("expect.textGone", e.TextGone, longestInstruction), checkWords("expect.control", e.Control, longestName),
+		checkWords("expect.controlGone", e.ControlGone, longestName), checkWords("expect.within", e.Within, longestName),
+		checkWords("expect.download", e.Download, longestName),
+	)
+}
+
+// checkMeans refuses a well-formed step that this server has no way to carry out.
+func (r *run) checkMeans(s *step) (err error) {
+	if s.Secret != "" {
+		s.secret, err = r.secrets.named(s.Secret)
+	}
+	if s.Action == "upload" {
+		s.Values, err = uploadPaths(r.UploadDir, s.Values)
+	}
+	return cmp.Or(err, r.Gate.CanShow(s.text()+strings.Join(s.Values, "")), r.Browser.Validate(s.forBridge()))
+}
