@@ -1,0 +1,118 @@
+package main
+
+import (
+	"cmp"
+	"log/slog"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"fastbrowser/approval"
+	"fastbrowser/bridge"
+	"fastbrowser/compose"
+	"fastbrowser/selection"
+	"fastbrowser/server"
+	"fastbrowser/server/internal/audit"
+	"fastbrowser/server/internal/config"
+	"fastbrowser/server/internal/plan"
+)
+
+// openConfig returns a function that gives the configuration as it now stands.
+func (in *invocation) openConfig() (current func() *config.Config, path string, err error) {
+	source, err := config.Open(in.configFile, in.overrides)
+	if err != nil {
+		return nil, "", usage(err)
+	}
+	current = func() *config.Config {
+		c := source.Current(in.log)
+		_ = in.logLevel.UnmarshalText([]byte(c.LogLevel)) // config has checked it
+		return c
+	}
+	return current, source.Path(), nil
+}
+
+// An app is the parts wired together. Making one starts no browser and reads
+// no key.
+type app struct {
+	browser    *bridge.Browser
+	audit      *audit.Log
+	controller *plan.Controller
+	maxSteps   int
+	log        *slog.Logger
+}
+
+// newApp takes the address that the server listens on, if any, so that the
+// browser is never sent there.
+func newApp(current func() *config.Config, ownAddress string, log *slog.Logger) (*app, error) {
+	c := current()
+	browser, err := newBrowser(c, ownAddress, log)
+	if err != nil {
+		return nil, usage(err)
+	}
+	a := &app{browser: browser, maxSteps: c.MaxSteps, log: log}
+	if c.AuditLog != "" {
+		if a.audit, err = audit.Open(c.AuditLog); err != nil {
+			browser.Close()
+			return nil, usage(err)
+		}
+	}
+	a.controller = plan.New(plan.Options{
+		Browser:          browser,
+		Gate:             approval.NewGate(approval.Mode(c.Approval)),
+		Audit:            a.audit,
+		Selector:         func() (selection.Selector, error) { return current().NewSelector() },
+		Composer:         func() (*compose.Model, error) { return current().NewComposer() },
+		Secrets:          func() []plan.Secret { return readSecrets(current()) },
+		UploadDir:        c.UploadDir,
+		AllowScreenshots: c.AllowScreenshots,
+		MaxSteps:         c.MaxSteps,
+		Logger:           log,
+	})
+	return a, nil
+}
+
+func (a *app) serverOptions() server.Options {
+	return server.Options{Controller: a.controller, MaxSteps: a.maxSteps, Version: buildVersion(), Fallback: approval.Desktop{}, Logger: a.log}
+}
+
+func (a *app) close() {
+	a.browser.Close()
+	if a.audit == nil {
+		return
+	}
+	if err := a.audit.Close(); err != nil {
+		a.log.Error("closing the audit log", "error", err)
+	}
+}
+
+func newBrowser(c *config.Config, ownAddress string, log *slog.Logger) (*bridge.Browser, error) {
+	options := bridge.Options{
+		CDPURL:       c.CDPURL,
+		ExecPath:     c.Browser,
+		Headless:     c.Headless,
+		StartURL:     c.StartURL,
+		AllowOrigins: c.AllowOrigin,
+		OwnAddress:   ownAddress,
+		DownloadDir:  c.DownloadDir,
+		Logger:       log,
+	}
+	if !c.Isolated && config.Dir() != "" {
+		options.ProfileDir = filepath.Join(config.Dir(), "profile")
+	}
+	if c.CDPURL != "" {
+		var err error
+		if options.CDPHeaders, err = c.Headers(); err != nil {
+			return nil, err
+		}
+	}
+	return bridge.New(options)
+}
+
+func readSecrets(c *config.Config) (secrets []plan.Secret) {
+	for _, name := range slices.Sorted(maps.Keys(c.Secrets)) {
+		value, readErr := c.Secrets[name].Read()
+		origins, originsErr := bridge.ParseOrigins(c.Secrets[name].Origins)
+		secrets = append(secrets, plan.Secret{Name: name, Value: value, Origins: origins, Err: cmp.Or(readErr, originsErr)})
+	}
+	return secrets
+}

@@ -1,0 +1,205 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/mark3labs/mcp-go/client"
+	"github.com/mark3labs/mcp-go/client/transport"
+	"github.com/mark3labs/mcp-go/mcp"
+
+	"fastbrowser/approval"
+	"fastbrowser/examples/demosite"
+	"fastbrowser/server"
+	"fastbrowser/server/internal/config"
+)
+
+type demoCommand struct {
+	Serve string `env:"-" placeholder:"ADDR" help:"Only serve the page, at an address such as 127.0.0.1:8080, for your own agent or plans."`
+}
+
+type object = map[string]any
+
+func (command demoCommand) Run(ctx context.Context, in *invocation) error {
+	listener, err := net.Listen("tcp", cmp.Or(command.Serve, "127.0.0.1:0"))
+	if err != nil {
+		return fmt.Errorf("cannot serve the demo page: %w; give --serve a free HOST:PORT", err)
+	}
+	site := &http.Server{Handler: demosite.Handler(), ReadHeaderTimeout: time.Minute}
+	go site.Serve(listener) //nolint:errcheck // a page that is not served fails the demo's first step
+	defer site.Close()
+	origin := "http://" + listener.Addr().String()
+
+	if command.Serve != "" {
+		fmt.Printf("The demo page is at %s. Press Ctrl+C to stop.\n", origin)
+		<-ctx.Done()
+		return nil
+	}
+
+	current, _, err := in.openConfig()
+	if err != nil {
+		return err
+	}
+	// The demo borrows your models and your choice of browser, and can reach
+	// nothing but its own page.
+	c := *current()
+	c.CDPURL, c.Isolated, c.StartURL, c.AllowOrigin = "", true, origin, config.List{origin}
+	c.Approval, c.MaxSteps, c.Secrets, c.AuditLog = string(approval.ModeAction), 10, nil, ""
+	app, err := newApp(func() *config.Config { return &c }, "", in.log)
+	if err != nil {
+		return err
+	}
+	defer app.close()
+
+	fmt.Printf("%s\nAn MCP client is about to fill in the page at %s.\n", bold.paint("fast-browser demo"), origin)
+	person := &demoPerson{}
+	if isTerminal(os.Stdin) {
+		person.terminal = new(newTerminal())
+	} else {
+		fmt.Println("There is no terminal to ask in, so the demo approves the actions on its own page.")
+	}
+	agent, disconnect, err := connect(ctx, app.serverOptions(), person)
+	if err != nil {
+		return err
+	}
+	defer disconnect()
+
+	if err := demoObserve(ctx, agent); err != nil {
+		return err
+	}
+	if err := demoRun(ctx, agent, demoSteps(&c)); err != nil {
+		return err
+	}
+	fmt.Println("\nNext, add it to your agent: fast-browser config CLIENT")
+	return nil
+}
+
+func demoSteps(c *config.Config) []object {
+	greeting := object{"action": "fill", "describe": "the greeting box", "value": "Hello Ada, welcome aboard"}
+	if c.ComposeModel != "" {
+		delete(greeting, "value")
+		greeting["compose"] = "Greet Ada warmly, in at most eight words"
+	}
+	if c.Selector == "exact" {
+		greeting["describe"] = "Demo greeting"
+	}
+	return []object{
+		{"action": "fill", "target": "Display name", "value": "Ada"},
+		greeting,
+		{"action": "click", "target": "Continue", "expect": object{"text": "Welcome, Ada"}},
+	}
+}
+
+func demoObserve(ctx context.Context, agent *client.Client) error {
+	start := time.Now()
+	page, err := call(ctx, agent, "fast_browser_observe", object{})
+	if err != nil {
+		return err
+	}
+	if page.Error.Code != "" {
+		return errors.New(inert(page.Error.Message))
+	}
+	fmt.Printf("\n%s %s\n", bold.paint("fast_browser_observe"), faint.paint(fmt.Sprintf("%d ms, with starting the browser", time.Since(start).Milliseconds())))
+	for _, control := range page.Controls {
+		fmt.Printf("  %-8s %q\n", control.Role, control.Name)
+	}
+	fmt.Println(faint.paint("  The password field and the disabled button are left out."))
+	return nil
+}
+
+func demoRun(ctx context.Context, agent *client.Client, steps []object) error {
+	fmt.Printf("\n%s %s\n", bold.paint("fast_browser_run"), faint.paint(fmt.Sprintf("%d steps in one call", len(steps))))
+	result, err := call(ctx, agent, "fast_browser_run", object{"task": "Set up Ada's demo profile", "steps": steps})
+	if err != nil {
+		return err
+	}
+
+	var working, waiting float64
+	for i, step := range result.Steps {
+		if step.Status != "completed" {
+			fmt.Printf("  %s %s\n", red.paint("✗"), steps[i]["action"])
+			continue
+		}
+		var took float64
+		for _, ms := range step.Ms {
+			took += ms
+		}
+		took -= step.Ms["approval"]
+		working, waiting = working+took, waiting+step.Ms["approval"]
+		fmt.Printf("  %s %-5s %-16q %4.0f ms  %s\n", green.paint("✓"), steps[i]["action"], step.Control.Name, took,
+			faint.paint("chosen by "+step.SelectedBy+"; "+step.Evidence))
+	}
+	if code := result.exitCode(); code != 0 {
+		return exit{code, errors.New(inert(result.Error.Message))}
+	}
+	fmt.Printf("\nVerified in %.0f ms, plus %.0f ms waiting for approval.\nThe page now says: %q\n", working, waiting, result.Appeared)
+	return nil
+}
+
+func call(ctx context.Context, agent *client.Client, tool string, args object) (outcome, error) {
+	result, err := agent.CallTool(ctx, mcp.CallToolRequest{Params: mcp.CallToolParams{Name: tool, Arguments: args}})
+	if err != nil {
+		return outcome{}, fmt.Errorf("%s: %w", tool, err)
+	}
+	return outcomeOf(result.StructuredContent)
+}
+
+// connect joins an MCP client to the server's stdio transport, through pipes.
+func connect(ctx context.Context, options server.Options, person client.ElicitationHandler) (agent *client.Client, disconnect func(), err error) {
+	serverIn, clientOut := io.Pipe()
+	clientIn, serverOut := io.Pipe()
+	served := make(chan struct{})
+	go func() {
+		defer close(served)
+		err := server.ServeStdio(ctx, options, serverIn, serverOut)
+		serverIn.CloseWithError(err)
+		serverOut.CloseWithError(err)
+	}()
+
+	agent = client.NewClient(transport.NewIO(clientIn, clientOut, nil), client.WithElicitationHandler(person))
+	disconnect = func() {
+		agent.Close()
+		clientIn.Close()
+		<-served
+	}
+	if err = agent.Start(ctx); err == nil {
+		_, err = agent.Initialize(ctx, mcp.InitializeRequest{Params: mcp.InitializeParams{ClientInfo: mcp.Implementation{Name: "demo", Version: options.Version}}})
+	}
+	if err != nil {
+		disconnect()
+		return nil, nil, err
+	}
+	return agent, disconnect, nil
+}
+
+// A demoPerson answers the server's questions: at the terminal if there is one.
+type demoPerson struct{ terminal *terminal }
+
+func (p *demoPerson) Elicit(ctx context.Context, request mcp.ElicitationRequest) (*mcp.ElicitationResult, error) {
+	decision := approval.Once
+	if p.terminal != nil {
+		var err error
+		decision, err = p.terminal.choose(ctx, request.Params.Message, []approval.Choice{
+			{Decision: approval.Deny, Label: "deny"}, {Decision: approval.Once, Label: "once"},
+			{Decision: approval.Plan, Label: "plan"}, {Decision: approval.Site, Label: "site"},
+		})
+		if err != nil {
+			return nil, err
+		}
+	} else {
+		headline, _, _ := strings.Cut(request.Params.Message, "\n")
+		fmt.Println(faint.paint("  " + headline + " > once"))
+	}
+	return &mcp.ElicitationResult{ElicitationResponse: mcp.ElicitationResponse{
+		Action:  mcp.ElicitationResponseActionAccept,
+		Content: object{"decision": decision},
+	}}, nil
+}
