@@ -35,6 +35,16 @@ func TestSetTestsSelectorsAndNotExactNames(t *testing.T) {
 	}
 }
 
+func TestAThirdOfTheSetIsHeldBack(t *testing.T) {
+	cases := map[bool]int{}
+	for _, p := range mustLoad(t) {
+		cases[p.heldBack] += len(p.cases)
+	}
+	if 2*cases[true] < cases[false] {
+		t.Errorf("%d cases are held back, and %d are for tuning", cases[true], cases[false])
+	}
+}
+
 // Held-back pages are left out: a failing test would show what must not be tuned to.
 func TestLocalIsNeverWrongOnTheTuningPages(t *testing.T) {
 	var tuning []page

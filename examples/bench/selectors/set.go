@@ -1,9 +1,7 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
-	"crypto/sha256"
 	"embed"
 	"fmt"
 	"io/fs"
@@ -21,7 +19,7 @@ import (
 //	--
 //	action | description | name @ context, or - where the right answer is to refuse
 //
-//go:embed pages/*.txt
+//go:embed pages/*/*.txt
 var pageFiles embed.FS
 
 const mustRefuse = -1
@@ -40,10 +38,10 @@ type labelled struct {
 	want int // an index of Candidates, or mustRefuse
 }
 
-// loadPages holds back a third of the pages, whole, since a selector meets new
-// pages and not only new words. A hash of the file's name chooses them.
+// loadPages reads both parts of the set. Pages are held back whole, since a
+// selector meets new pages and not only new words.
 func loadPages() ([]page, error) {
-	files, err := fs.Glob(pageFiles, "pages/*.txt")
+	files, err := fs.Glob(pageFiles, "pages/*/*.txt")
 	if err != nil {
 		return nil, err
 	}
@@ -57,14 +55,8 @@ func loadPages() ([]page, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", file, err)
 		}
+		p.heldBack = path.Dir(file) == "pages/held-back"
 		pages = append(pages, p)
-	}
-	slices.SortFunc(pages, func(a, b page) int {
-		hashA, hashB := sha256.Sum256([]byte(a.name)), sha256.Sum256([]byte(b.name))
-		return bytes.Compare(hashA[:], hashB[:])
-	})
-	for i := range len(pages) / 3 {
-		pages[i].heldBack = true
 	}
 	return pages, nil
 }
