@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"net"
 	"net/http"
 	"os"
@@ -53,6 +54,9 @@ func (command demoCommand) Run(ctx context.Context, in *invocation) error {
 	c := *current()
 	c.CDPURL, c.Isolated, c.StartURL, c.AllowOrigin = "", true, origin, config.List{origin}
 	c.Approval, c.MaxSteps, c.Secrets, c.AuditLog = string(approval.ModeAction), 10, nil, ""
+	if c.LogLevel == "info" {
+		in.logLevel.Set(slog.LevelWarn) // the demo tells the story itself
+	}
 	app, err := newApp(func() *config.Config { return &c }, "", in.log)
 	if err != nil {
 		return err
@@ -156,9 +160,7 @@ func call(ctx context.Context, agent *client.Client, tool string, args object) (
 func connect(ctx context.Context, options server.Options, person client.ElicitationHandler) (agent *client.Client, disconnect func(), err error) {
 	serverIn, clientOut := io.Pipe()
 	clientIn, serverOut := io.Pipe()
-	served := make(chan struct{})
 	go func() {
-		defer close(served)
 		err := server.ServeStdio(ctx, options, serverIn, serverOut)
 		serverIn.CloseWithError(err)
 		serverOut.CloseWithError(err)
@@ -167,8 +169,7 @@ func connect(ctx context.Context, options server.Options, person client.Elicitat
 	agent = client.NewClient(transport.NewIO(clientIn, clientOut, nil), client.WithElicitationHandler(person))
 	disconnect = func() {
 		agent.Close()
-		clientIn.Close()
-		<-served
+		_, _ = io.Copy(io.Discard, clientIn) // until the server has finished
 	}
 	if err = agent.Start(ctx); err == nil {
 		_, err = agent.Initialize(ctx, mcp.InitializeRequest{Params: mcp.InitializeParams{ClientInfo: mcp.Implementation{Name: "demo", Version: options.Version}}})

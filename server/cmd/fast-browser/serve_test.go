@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"context"
 	"errors"
 	"os"
 	"os/exec"
@@ -43,6 +44,30 @@ func TestSignalEndsAWaitingPlanCleanly(t *testing.T) {
 		t.Errorf("the server ended with %v", err)
 	}
 	chrome.Want("who.value", "")
+}
+
+// On protocol 2026-07-28 a client that gives up between requests sends nothing.
+func TestRetryOfAnAbandonedPlanIsRefusedOnce(t *testing.T) {
+	ctx, giveUp := context.WithCancel(t.Context())
+	_, chrome, server := rig.Open(t, `<button onclick="out.append('Added ')">Add</button><input aria-label=Name id=who><p id=out>`,
+		rig.Modern(), rig.Answer(func(n int, _ string) string {
+			if n == 2 {
+				giveUp()
+			}
+			return "once"
+		}))
+	fill := rig.M{"action": "fill", "target": "Name", "value": "Ada"}
+	args := rig.M{"task": "Add", "steps": []rig.M{{"action": "click", "target": "Add", "expect": rig.M{"text": "Added"}}, fill}}
+	if result, err := server.Call(ctx, "fast_browser_run", args); err == nil {
+		t.Fatalf("the abandoned call has a result: %s", result.Content)
+	}
+
+	retry := server.RunWith(args).WantFailed("interrupted", "not_attempted")
+	if retry.Interrupted == nil || retry.Interrupted.CompletedSteps != 1 {
+		t.Errorf("the retry is not told of the first step: %s", retry.JSON)
+	}
+	chrome.Want("out.textContent + who.value", "Added ")
+	server.Run(fill).WantCompleted()
 }
 
 func TestHTTPMakesATokenThatWorks(t *testing.T) {
