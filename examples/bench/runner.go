@@ -1,0 +1,109 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+)
+
+// A runner is a server at work, in a browser of its own.
+type runner struct {
+	server
+	driver
+	origin  string
+	chrome  *browser
+	session *session // nil for raw CDP
+}
+
+func (b *bench) newRunner(ctx context.Context, s server) (_ *runner, err error) {
+	home, err := os.MkdirTemp(b.scratch, "")
+	if err != nil {
+		return nil, err
+	}
+	r := &runner{server: s, origin: b.site.URL}
+	if r.chrome, err = launch(ctx, b.chromium, filepath.Join(home, "chrome")); err != nil {
+		return nil, err
+	}
+	err = r.rest(ctx)
+	if err == nil && s.command != nil {
+		r.session, err = connect(ctx, s.command(b, r.chrome, home), b.trace)
+	}
+	if err != nil {
+		r.close()
+		return nil, fmt.Errorf("starting %s: %w", s.name, err)
+	}
+	r.driver = s.drive(r.session, r.chrome)
+	return r, nil
+}
+
+func (r *runner) close() {
+	if r.session != nil {
+		r.session.close()
+		if r.daemon {
+			stopDaemon(r.session.cmd)
+		}
+	}
+	r.chrome.close()
+}
+
+// memory is that of the server and its daemon, without the browser.
+func (r *runner) memory(measure string) int {
+	pids := []int{r.session.cmd.Process.Pid}
+	if r.daemon {
+		pids = append(pids, daemonOf(r.session.cmd))
+	}
+	return memoryOf(measure, pids)
+}
+
+// rest shows an empty page, so that this browser takes nothing from the next one's turn.
+func (r *runner) rest(ctx context.Context) error { return r.chrome.home.load(ctx, r.origin+"/idle") }
+
+// attempt sets a task's stage, has the work done and judged, and clears up.
+func (r *runner) attempt(ctx context.Context, t task) (s sample, err error) {
+	if err := r.chrome.home.load(ctx, r.origin+t.path); err != nil {
+		return s, fmt.Errorf("loading the page: %w", err)
+	}
+	defer func() { err = cmp.Or(err, r.rest(ctx)) }()
+	if t.behind == 0 {
+		return r.perform(ctx, t, nil, r.chrome.home)
+	}
+	var urls []string
+	var tabs []*tab
+	for i := range t.behind {
+		url := fmt.Sprintf("%s/voucher/Desk-%c", r.origin, 'A'+i)
+		opened, failure := r.chrome.openBehind(ctx, url)
+		if opened != nil {
+			defer func() { err = cmp.Or(err, r.chrome.discard(ctx, opened)) }()
+		}
+		if failure != nil {
+			return s, fmt.Errorf("opening a tab: %w", failure)
+		}
+		urls, tabs = append(urls, url), append(tabs, opened)
+	}
+	return r.perform(ctx, t, urls, tabs...)
+}
+
+// perform times the work on pages that are ready, and then has them judge it.
+func (r *runner) perform(ctx context.Context, t task, behind []string, judges ...*tab) (s sample, err error) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	if r.session != nil {
+		r.session.calls.Store(0)
+		r.session.bytes.Store(0)
+	}
+	began := time.Now()
+	err = t.work(ctx, r, behind)
+	s.took = time.Since(began)
+	if r.session != nil {
+		s.calls, s.bytes = int(r.session.calls.Load()), int(r.session.bytes.Load())
+	}
+	for _, page := range judges {
+		if err == nil {
+			err = t.judge(ctx, page)
+		}
+	}
+	return s, err
+}
