@@ -32,8 +32,9 @@ export function reaches(el, hit) {
   return first !== null && own.includes(first);
 }
 
-/** A floating label or placeholder drawn over its own field. @param {Element} el @param {Element | null} hit */
+/** A floating label or placeholder drawn over its own field, or a list's own options. @param {Element} el @param {Element | null} hit */
 function decorates(el, hit) {
+  if (roleOf(el) === 'listbox') return holds(el, hit);
   if (!hit || !(takesText(el) || isField(el)) || climb(hit, roleOf)) return false;
   const wrapper = climb(el, (ancestor) => holds(ancestor, hit));
   if (!wrapper || wrapper === document.body || [...wrapper.querySelectorAll(CONTROLS)].filter(isField).length > 1)

@@ -6,9 +6,10 @@ import { allControls, isLabelled, isNamed, roleControls, shortlist, shownRole, s
 import { describe, recall } from './identity.js';
 import { namesOf } from './names.js';
 import { isPassword, publish } from './privacy.js';
-import { narrow, regionsNamed, surroundingsOf } from './regions.js';
+import { narrow, regionsNamed } from './regions.js';
 import { inputType, isDisabled, isInert, isReadOnly, roleOf, suits, takesText } from './roles.js';
 import { queryAll } from './scan.js';
+import { surroundingsOf } from './surroundings.js';
 import { placesShowing } from './text.js';
 import { attr, focused, holds, isElement, parentOf } from './tree.js';
 import { isVisible } from './visible.js';

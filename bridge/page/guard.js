@@ -59,7 +59,6 @@ export function arm(gesture, el, accepts, unchanged) {
   early.guard = (event) => {
     if (!event.isTrusted || !judged.includes(event.type)) return;
     if (event.timeStamp > expires) return void disarm();
-    expires = event.timeStamp + LIFETIME_MS;
     const hit = /** @type {Element} */ (event.composedPath().find((node) => node instanceof Element));
     // From outside a closed root only its host shows: the root's own listener decides.
     if (
@@ -74,6 +73,7 @@ export function arm(gesture, el, accepts, unchanged) {
     expireScan();
     if (!record.blocked && hit && accepts(hit) && (record.landed || unchanged())) {
       record.landed = true;
+      expires = event.timeStamp + LIFETIME_MS;
     } else {
       record.blocked = true;
       event.preventDefault();

@@ -8,11 +8,12 @@ import { candidates } from './find.js';
 import { describe } from './identity.js';
 import { hintOf, namesOf } from './names.js';
 import { isPassword, isSensitive, mask, publish } from './privacy.js';
-import { narrow, regionsNamed, surroundingsOf } from './regions.js';
+import { narrow, regionsNamed } from './regions.js';
 import { DIALOGS, inputType, isDisabled, isInert, roleOf, takesText } from './roles.js';
 import { perScan, queryAll, scan } from './scan.js';
+import { surroundingsOf } from './surroundings.js';
 import { linesOf, textOf, wholePage } from './text.js';
-import { attr, boxOf, climb, closest, perCall, styleOf } from './tree.js';
+import { attr, boxOf, climb, closest, focused, perCall, styleOf } from './tree.js';
 import { inViewport, isVisible } from './visible.js';
 import { Phrase, wordsOf } from './words.js';
 
@@ -78,12 +79,14 @@ function matching(elements, find) {
 
 /** @param {Element[]} elements @param {boolean} links */
 function describeAll(elements, links) {
+  const active = focused();
   const onScreen = elements.filter((el) => rankOf(el) < 2);
   // A hit test costs more the longer the page, and whatever covers controls there seldom covers just one.
   const sample = scan().large ? onScreen.filter((_, i) => i % 16 === 0 || i === onScreen.length - 1) : onScreen;
   const covered = new Set((sample !== onScreen && !sample.some(looksCovered) ? [] : onScreen).filter(looksCovered));
   return elements.map((el) => {
     const control = { ...describe(el), rank: rankOf(el), order: positionOf(el) };
+    if (el === active && takesText(el)) control.state?.push('focused');
     if (covered.has(el)) control.state?.push('covered');
     if (links && el instanceof HTMLAnchorElement) control.href = publish(el.href, 500);
     if (control.role === 'combobox' && !control.value && takesText(el) && !isSensitive(el))
@@ -195,7 +198,9 @@ export function digest(within) {
       ...read([...openDialogs(0), ...shown('[role=alert],[role=status]')], false),
       ...invalid.map((el) => `${namesOf(el).label}: ${el.validationMessage}`),
       ...read(wholePage(), true),
-      ...shown('h1,h2,h3').map((heading) => textOf(heading)),
+      ...shown('h1,h2,h3')
+        .filter((heading) => !inViewport(boxOf(heading)))
+        .map((heading) => textOf(heading)),
     ];
   }
   return {
