@@ -211,7 +211,7 @@ func (b *Browser) keep(attempt, previous *connecting) {
 		return
 	}
 	b.options.Logger.Info("browser ready", "product", l.product, "attached", b.attaches())
-	attempt.link = l
+	attempt.link, l.resumed = l, previous != nil && b.attaches()
 	close(attempt.done)
 	select {
 	case <-l.conn.Closed():

@@ -55,13 +55,21 @@ func (l *link) judgeRequest(e fetch.EventRequestPaused) {
 			}
 		}
 	default:
-		wire.Send(l.root, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID})
+		wire.SendThen(l.root, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID}, func(_ cdp.Empty, err error) {
+			if err != nil {
+				l.abort(e.RequestID) // left paused, it would hold up its tab for good
+			}
+		})
 		return
 	}
-	// An aborted navigation leaves the current page in place.
-	wire.Send(l.root, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: network.ErrorReasonAborted})
+	l.abort(e.RequestID)
 	t.navigating, t.gatedUntil = false, time.Time{}
 	t.notify()
+}
+
+// abort ends a navigation, and leaves the current page in place.
+func (l *link) abort(request fetch.RequestID) {
+	wire.Send(l.root, fetch.FailRequest, fetch.FailRequestParams{RequestID: request, ErrorReason: network.ErrorReasonAborted})
 }
 
 // ungate ends the tab's use of the gate, once the navigations that its turn began have been judged.
@@ -80,7 +88,7 @@ func (t *tab) ungate() {
 		t.gatedUntil = time.Time{}
 		l.lowerGate()
 	}
-	if !unsettled() || isClosed(l.conn.Closed()) {
+	if !unsettled() || l.closing {
 		finish()
 		return
 	}

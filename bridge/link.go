@@ -30,6 +30,8 @@ type link struct {
 	root    wire.Session
 	product string
 	close   func()
+	// resumed says that an earlier connection was lost, perhaps in mid-gesture.
+	resumed bool
 	// gates counts the goroutines that hold the navigation gate up after a turn.
 	gates sync.WaitGroup
 
@@ -38,6 +40,7 @@ type link struct {
 	tabs     map[target.ID]*tab
 	sessions map[target.SessionID]*tab
 	gate     gate
+	closing  bool
 	// downloads holds those in progress, by their id.
 	downloads   map[string]*download
 	downloaders int
@@ -89,6 +92,9 @@ func (b *Browser) greet(ctx context.Context, transport chromedp.Transport, timeo
 	}
 	l.close = sync.OnceFunc(func() {
 		conn.Close()
+		l.mu.Lock()
+		l.closing = true
+		l.mu.Unlock()
 		l.gates.Wait()
 		stop()
 	})
@@ -110,7 +116,34 @@ func (b *Browser) greet(ctx context.Context, transport chromedp.Transport, timeo
 
 // ask sends a command to the browser process, which answers at once unless it is lost.
 func ask[P, R any](ctx context.Context, l *link, command cdp.Command[P, R], params P) (R, error) {
-	return answer(ctx, wire.Send(l.root, command, params))
+	pending := wire.Send(l.root, command, params)
+	result, err := answer(ctx, pending)
+	if !isClosed(pending.Done()) && l.checkPulse(ctx) == nil {
+		return answer(ctx, pending)
+	}
+	return result, err
+}
+
+// checkPulse tells a slow page from a lost browser, and drops the connection to
+// the latter so that the next call makes a new one. A launched browser gets
+// longer, for it ends with its connection.
+func (l *link) checkPulse(ctx context.Context) error {
+	longest := launchTimeout
+	if l.browser.attaches() {
+		longest = patience
+	}
+	select {
+	case <-wire.Send(l.root, browser.GetVersion, cdp.Empty{}).Done():
+	case <-time.After(longest):
+		l.browser.options.Logger.Warn("the browser has stopped answering")
+		l.conn.Close()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	if isClosed(l.conn.Closed()) {
+		return errDisconnected
+	}
+	return nil
 }
 
 func answer[R any](ctx context.Context, pending wire.Pending[R]) (R, error) {

@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -59,7 +60,7 @@ func (t *Turn) historyEntry(ctx context.Context, step string) (*page.NavigationE
 		return err == nil, err
 	})
 	if err != nil {
-		return nil, err
+		return nil, cmp.Or(t.link.checkPulse(ctx), err)
 	}
 	i := int(history.CurrentIndex) + historySteps[step]
 	if i < 0 || i >= len(history.Entries) || originName(history.Entries[i].URL) == "" {
@@ -89,18 +90,32 @@ func (a *attempt) navigate(ctx context.Context) error {
 		if a.Control.URL != "" && entry.URL != a.Control.URL {
 			return refuse(codeStale, "The tab has moved since the step was approved. Observe again before you act.")
 		}
-		if entry.TransitionType == page.TransitionTypeFormSubmit {
-			a.bypassWorkers()
-		}
 	} else if o, err := originOf(a.Text); err == nil {
 		a.link.browser.policy.add(o)
+	}
+	hung, err := a.isHung(ctx)
+	if err != nil {
+		return err
+	}
+	// The gate must see a redirect, and a form that would be sent again.
+	if entry == nil || entry.TransitionType == page.TransitionTypeFormSubmit {
+		a.bypassWorkers()
 	}
 	if err := a.beginInput(ctx); err != nil {
 		return err
 	}
-	a.revive(ctx)
+	// This is the one way to recover a crashed or hung tab.
+	a.tab.locked(func() { a.tab.hung, a.tab.crashed = false, false })
 	a.filled, a.evidence = nil, evidenceLoaded
-	err := a.arrive(ctx, entry)
+	if hung {
+		if entry != nil {
+			a.Text, entry = entry.URL, nil // the history could bring the hung page back alive
+		}
+		err = a.abandonPage(ctx)
+	}
+	if err == nil {
+		err = a.arrive(ctx, entry)
+	}
 	switch {
 	case errors.Is(err, errRepost):
 		a.outcome.Sent = false
@@ -114,17 +129,41 @@ func (a *attempt) navigate(ctx context.Context) error {
 	return err
 }
 
-// revive readies a crashed or hung tab to be navigated, which is the one way to recover it.
-func (a *attempt) revive(ctx context.Context) {
-	var hung bool
-	a.tab.locked(func() { hung, a.tab.hung, a.tab.crashed = a.tab.hung, false, false })
-	if !hung {
-		return
+// isHung reports whether the page has stopped answering. A navigation within its site would then wait for ever.
+func (a *attempt) isHung(ctx context.Context) (bool, error) {
+	var exempt bool
+	longest := patience
+	a.tab.locked(func() {
+		// Chrome holds commands back while a navigation is pending.
+		exempt = a.tab.crashed || !a.tab.hung && (a.tab.navigating || isBlank(a.tab.url()))
+		if a.tab.hung {
+			longest = time.Second
+		}
+	})
+	if exempt {
+		return false, nil
 	}
+	waiting, cancel := context.WithTimeout(ctx, longest)
+	defer cancel()
 	ping := wire.Send(a.session(), runtime.Evaluate, runtime.EvaluateParams{Expression: "0"})
-	if a.tab.pause(ctx, ping.Done(), 2*slowPoll) == nil && !isClosed(ping.Done()) {
-		wire.Send(a.session(), runtime.TerminateExecution, cdp.Empty{})
+	if err := a.await(waiting, ping.Done()); errors.Is(err, errDialog) {
+		return false, err
+	} else if !isOneOf(err, context.DeadlineExceeded, errUnresponsive) {
+		return false, nil
 	}
+	return true, a.link.checkPulse(ctx)
+}
+
+// abandonPage leaves a hung page for a blank one, which gets a process of its own.
+func (a *attempt) abandonPage(ctx context.Context) error {
+	s := a.session()
+	wire.Send(s, runtime.TerminateExecution, cdp.Empty{}) // frees the tabs that share its process
+	_, err := result(ctx, a.Turn, wire.Send(s, page.Navigate, page.NavigateParams{URL: "about:blank"}))
+	if err == nil {
+		a.note("The page did not answer, so it was abandoned first.")
+		_, err = result(ctx, a.Turn, wire.Send(s, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"}))
+	}
+	return err
 }
 
 // arrive starts the navigation, and waits until the tab has its new document.

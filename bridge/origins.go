@@ -171,7 +171,9 @@ func (p *policy) isControlPort(address string) bool {
 	o, _ := originOf(address)
 	return slices.ContainsFunc(p.control, func(control origin) bool {
 		everyInterface := control.host == "0.0.0.0" || control.host == "::"
-		return o.port == control.port && (o.host == control.host || o.isLocal() || everyInterface)
+		// A remote browser is local to itself, but not on the web port of the service in front of it.
+		sameMachine := o.isLocal() && (control.isLocal() || control.port != "80" && control.port != "443")
+		return o.port == control.port && (o.host == control.host || sameMachine || everyInterface)
 	})
 }
 

@@ -66,7 +66,8 @@ func (l *link) choose(ctx context.Context, choice TabChoice) (t *tab, opened boo
 			return t, false, err
 		}
 	}
-	created, err := ask(ctx, l, target.CreateTarget, target.CreateTargetParams{URL: "about:blank", Background: new(l.browser.attaches())})
+	// The answer is awaited even by a cancelled call, which must close the tab again.
+	created, err := ask(context.WithoutCancel(ctx), l, target.CreateTarget, target.CreateTargetParams{URL: "about:blank", Background: new(l.browser.attaches())})
 	if err != nil {
 		return nil, false, err
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/target"
 
 	"fastbrowser/bridge/internal/wire"
@@ -77,6 +78,9 @@ func (t *Turn) start(ctx context.Context, url string) error {
 	if err != nil && ctx.Err() == nil {
 		t.note("The start page did not load: " + err.Error())
 	}
+	if ctx.Err() != nil && !t.acted {
+		t.tab.locked(func() { t.link.startURL = url }) // for the next turn
+	}
 	t.release()
 	t.run, t.acted = 0, false
 	return ctx.Err()
@@ -123,8 +127,16 @@ func (t *Turn) drive() {
 		if !tab.emulated {
 			tab.emulated = true
 			wire.Send(tab.session, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
+			if t.link.resumed {
+				cancelDrag(tab.session)
+			}
 		}
 	})
+}
+
+// cancelDrag ends an HTML drag, if there is one. Until then the page takes no click.
+func cancelDrag(s wire.Session) {
+	wire.Send(s, input.DispatchDragEvent, input.DispatchDragEventParams{Type: input.DispatchDragEventTypeDragCancel, Data: &input.DragData{Items: []*input.DragDataItem{}}})
 }
 
 // release undoes drive, and whatever the steps switched on.
@@ -240,8 +252,11 @@ func (t *Turn) await(ctx context.Context, done <-chan struct{}) error {
 		case <-ctx.Done():
 			return ctx.Err()
 		case <-time.After(time.Until(limit)):
-			tab.locked(func() { tab.hung = late == errUnresponsive })
-			return late
+			if late == errLoading && time.Since(began) < patience {
+				return late
+			}
+			tab.locked(func() { tab.hung = tab.hung || late == errUnresponsive })
+			return cmp.Or(t.link.checkPulse(ctx), error(late))
 		}
 	}
 	return nil

@@ -44,7 +44,11 @@ func Dial(ctx context.Context, address string, header http.Header) (chromedp.Tra
 	if err != nil {
 		return nil, "", fmt.Errorf("the browser at --cdp-url %s", dialFault(err))
 	}
-	return conn, socket.Host, nil
+	port := socket.Port()
+	if port == "" {
+		port = map[string]string{"ws": "80", "wss": "443"}[socket.Scheme]
+	}
+	return conn, net.JoinHostPort(socket.Hostname(), port), nil
 }
 
 func dialFault(err error) string {

@@ -109,9 +109,11 @@ func arguments(p *profile, headless bool) []string {
 		"--disable-breakpad",
 		"--disable-sync",
 		"--no-pings",
-		"--disable-features=Translate,OptimizationHints,MediaRouter,AutofillServerCommunication,NetworkTimeServiceQuerying",
 	}
+	disabled := "Translate,OptimizationHints,MediaRouter,AutofillServerCommunication,NetworkTimeServiceQuerying"
 	if headless {
+		// Chrome would otherwise spend most of its start on a toolbar that no one sees.
+		disabled += ",WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,InitialWebUI"
 		args = append(args, "--headless", "--window-size=1280,900", "--mute-audio")
 	}
 	if p.temporary {
@@ -120,7 +122,7 @@ func arguments(p *profile, headless bool) []string {
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox") // Chrome refuses to run as root with it on
 	}
-	return append(args, "about:blank")
+	return append(args, "--disable-features="+disabled, "about:blank")
 }
 
 var neededVariables = strings.Fields(`PATH HOME USER LOGNAME TMPDIR TZ LANG LANGUAGE

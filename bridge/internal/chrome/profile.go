@@ -41,6 +41,8 @@ func openProfile(dir string) (*profile, error) {
 	switch locked, err := p.lock.TryLock(); {
 	case err != nil:
 		return nil, fmt.Errorf("cannot lock the browser profile (try --isolated): %w", err)
+	case !locked && p.temporary:
+		return openProfile("") // a sweep came between making it and locking it
 	case !locked:
 		return nil, ErrProfileBusy
 	}

@@ -61,6 +61,7 @@ func New(options Options) *Controller {
 
 // Forget drops what is remembered of a caller that has gone.
 func (c *Controller) Forget(callerID string) {
+	c.Gate.Forget(callerID)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	delete(c.callers, callerID)

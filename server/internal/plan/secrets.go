@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"encoding/base64"
+	"encoding/hex"
 	"encoding/json"
 	"html"
 	"net/url"
@@ -10,6 +11,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/language"
 
 	"fastbrowser/bridge"
 )
@@ -18,6 +24,8 @@ const (
 	redacted = "[secret]"
 	// shortestPart is the least of a secret that is looked for where text was cut, or encoded out of step.
 	shortestPart = 4
+	// mostEscapings allows for a URL in a URL in a URL, as sign-in redirects have them.
+	mostEscapings = 3
 )
 
 // Secret is an operator's secret, which may be filled on its origins only.
@@ -31,7 +39,7 @@ type Secret struct {
 // secrets fills them, and keeps them out of everything that is shown.
 type secrets struct {
 	all []Secret
-	// forms holds the ways in which a page may echo them, in lower case, longest first.
+	// forms holds the ways in which a page may echo them, folded, longest first.
 	forms []string
 }
 
@@ -52,7 +60,7 @@ func formsOf(value string) []string {
 	quoted := strconv.Quote(value)
 	forms := []string{
 		value, strings.Join(strings.Fields(value), " "), string(asJSON[1 : len(asJSON)-1]), quoted[1 : len(quoted)-1], html.EscapeString(value),
-		url.QueryEscape(value), url.PathEscape(value), strings.ReplaceAll(url.QueryEscape(value), "+", "%20"),
+		url.QueryEscape(value), url.PathEscape(value), cases.Upper(language.Und).String(value),
 	}
 	for line := range strings.Lines(value) {
 		if line = strings.TrimSpace(line); len(line) >= 4*shortestPart {
@@ -69,22 +77,23 @@ func formsOf(value string) []string {
 		}
 	}
 	for i, form := range forms {
-		forms[i] = lower(form)
+		forms[i] = fold(form)
 	}
 	return forms
 }
 
-// lower keeps every byte in its place, so that a match in the result is one in the text.
-func lower(text string) string {
-	if folded := strings.ToLower(text); len(folded) == len(text) {
-		return folded
-	}
-	return strings.Map(func(r rune) rune {
-		if folded := []rune(strings.ToLower(string(r)))[0]; len(string(folded)) == len(string(r)) {
-			return folded
+// fold drops case, and takes a plus for the space that it may stand for. It keeps
+// every byte in its place, so that a match in the result is one in the text.
+func fold(text string) string {
+	folded := []byte(text)
+	for at, r := range text {
+		if r == '+' {
+			folded[at] = ' '
+		} else if lower := unicode.ToLower(r); lower != r && utf8.RuneLen(lower) == utf8.RuneLen(r) {
+			utf8.EncodeRune(folded[at:], lower)
 		}
-		return r
-	}, text)
+	}
+	return string(folded)
 }
 
 func (s secrets) redact(text string) string {
@@ -92,31 +101,8 @@ func (s secrets) redact(text string) string {
 		return text
 	}
 	text = strings.ToValidUTF8(text, "\uFFFD")
-	folded := lower(text)
-	var hidden []bool
-	hide := func(from, to int) {
-		if hidden == nil {
-			hidden = make([]bool, len(text))
-		}
-		for i := from; i < to; i++ {
-			hidden[i] = true
-		}
-	}
-	for _, form := range s.forms {
-		for _, at := range indexes(folded, form) {
-			hide(at, at+len(form))
-		}
-		// The page script may have cut the text in the middle of a secret.
-		for _, cut := range indexes(folded, "…") {
-			for n := min(len(form)-1, cut); n >= shortestPart; n-- {
-				if folded[cut-n:cut] == form[:n] {
-					hide(cut-n, cut)
-					break
-				}
-			}
-		}
-	}
-	if hidden == nil {
+	hidden := s.find(text, mostEscapings)
+	if !slices.Contains(hidden, true) {
 		return text
 	}
 	var b strings.Builder
@@ -128,6 +114,59 @@ func (s secrets) redact(text string) string {
 		}
 	}
 	return b.String()
+}
+
+// find marks the bytes of text that belong to a secret.
+func (s secrets) find(text string, escapings int) []bool {
+	hidden := make([]bool, len(text))
+	hide := func(from, to int) {
+		for i := from; i < to; i++ {
+			hidden[i] = true
+		}
+	}
+	folded := fold(text)
+	cuts := indexes(folded, "…")
+	for _, form := range s.forms {
+		for _, at := range indexes(folded, form) {
+			hide(at, at+len(form))
+		}
+		// The page script may have cut the text in the middle of a secret.
+		for _, cut := range cuts {
+			for n := min(len(form)-1, cut); n >= shortestPart; n-- {
+				if folded[cut-n:cut] == form[:n] {
+					hide(cut-n, cut)
+					break
+				}
+			}
+		}
+	}
+	// Browsers escape a character of a URL or not by where it stands, so no one form covers them.
+	if escapings > 0 && percentEscape.MatchString(text) {
+		plain, starts := unescape(text)
+		for i, secret := range s.find(plain, escapings-1) {
+			if secret {
+				hide(starts[i], starts[i+1])
+			}
+		}
+	}
+	return hidden
+}
+
+var percentEscape = regexp.MustCompile(`%[[:xdigit:]]{2}`)
+
+// unescape undoes percent-encoding, and says where in text each byte began, and the last one ended.
+func unescape(text string) (plain string, starts []int) {
+	var decoded []byte
+	for at := 0; at < len(text); at++ {
+		starts, decoded = append(starts, at), append(decoded, text[at])
+		if text[at] == '%' && at+2 < len(text) {
+			if value, err := hex.DecodeString(text[at+1 : at+3]); err == nil {
+				decoded[len(decoded)-1] = value[0]
+				at += 2
+			}
+		}
+	}
+	return string(decoded), append(starts, len(text))
 }
 
 func indexes(text, part string) (found []int) {
@@ -149,22 +188,15 @@ func (s secrets) redactAll(texts []string) []string {
 	return texts
 }
 
-// A form sent with GET puts its password in the address.
-var passwordInURL = regexp.MustCompile(`(?i)([?&;#][^=&#]*?(?:password|passwd|pwd|passphrase|passcode)[^=&#]*=|[?&](?:pass|pw)=|://[^/:@]*:)[^&#@/]+([&#@/]|$)`)
+var (
+	// A form sent with GET puts its password in the address.
+	passwordInQuery = regexp.MustCompile(`(?i)([?&;#][^=&#]*?(?:password|passwd|pwd|passphrase|passcode)[^=&#]*=|[?&](?:pass|pw)=)[^&#]+`)
+	passwordInUser  = regexp.MustCompile(`(://[^/?#:@]*:)[^/?#]+@`)
+)
 
 func (s secrets) redactURL(address string) string {
-	address = s.redact(address)
-	// Browsers escape a character or not by where it stands, so no one form covers them.
-	if decoded, err := url.QueryUnescape(address); err == nil && s.redact(decoded) != decoded {
-		address = strings.Join(strings.Fields(s.redact(decoded)), "%20")
-	}
-	return passwordInURL.ReplaceAllStringFunc(address, func(match string) string {
-		parts := passwordInURL.FindStringSubmatch(match)
-		if strings.HasPrefix(match, "://") && parts[2] != "@" {
-			return match // a port
-		}
-		return parts[1] + redacted + parts[2]
-	})
+	address = passwordInQuery.ReplaceAllString(s.redact(address), "${1}"+redacted)
+	return passwordInUser.ReplaceAllString(address, "${1}"+redacted+"@")
 }
 
 func (s secrets) namesFor(origin string) (names []string) {

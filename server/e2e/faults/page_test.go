@@ -1,0 +1,268 @@
+package faults
+
+import (
+	"context"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/coder/websocket"
+	"github.com/coder/websocket/wsjson"
+
+	"fastbrowser/server/internal/rig"
+)
+
+// brief is the timeoutMs of a step that is meant to run out of time.
+const brief = 300
+
+// crash has a connection of its own, because Page.crash is never answered.
+func (s *stage) crash() {
+	ctx, cancel := context.WithTimeout(s.t.Context(), time.Minute)
+	defer cancel()
+	socket, _, err := websocket.Dial(ctx, s.chrome.Tabs()[0].WebSocketDebuggerURL, nil) //nolint:bodyclose // Dial closes it
+	if err == nil {
+		defer socket.CloseNow()
+		err = wsjson.Write(ctx, socket, rig.M{"id": 1, "method": "Page.crash"})
+	}
+	for event := (command{}); err == nil && event.Method != "Inspector.targetCrashed"; {
+		err = wsjson.Read(ctx, socket, &event)
+	}
+	if err != nil {
+		s.t.Errorf("crashing the page: %v", err)
+	}
+}
+
+// spin hangs the page behind the server's back.
+func (s *stage) spin(schedule string) {
+	s.t.Helper()
+	before := len(s.site.Requests("/spinning"))
+	s.chrome.Eval(schedule + "(spinning, 50)")
+	rig.Until(s.t, "the page spins", func() bool { return len(s.site.Requests("/spinning")) > before })
+}
+
+// recover does what each fault's message advises, and checks that the tab works again.
+func (s *stage) recover(to string) {
+	s.t.Helper()
+	s.server.Run(navigate(to)).WantCompleted()
+	s.ping().WantCompleted()
+}
+
+func (s *stage) wantLog(want ...string) {
+	s.t.Helper()
+	if got := s.log(); !slices.Equal(got, want) {
+		s.t.Errorf("the page received %q, want %q", got, want)
+	}
+}
+
+// during does something as the first command of this name passes the proxy.
+func (s *stage) during(name string, do func()) {
+	done := false
+	s.proxy.watch(func(_ int, c command) verdict {
+		if !done && c.String() == name {
+			done = true
+			do()
+		}
+		return deliver
+	})
+}
+
+const pressed = "Input.dispatchMouseEvent mousePressed"
+
+func TestCrashedRenderer(t *testing.T) {
+	t.Parallel()
+	var whileAsking func()
+	s := openStage(t, rig.Answer(func(int, string) string {
+		if whileAsking != nil {
+			whileAsking()
+			whileAsking = nil
+		}
+		return "once"
+	}))
+	s.ping().WantCompleted()
+
+	t.Log("between calls")
+	s.crash()
+	rig.Until(t, "the crash is reported", func() bool { return s.server.Observe(nil).Error.Code == "page_crashed" })
+	s.server.Run(click("Save", "Saved")).WantFailed("page_crashed", "not_attempted")
+	s.recover("reload")
+
+	t.Log("during approval")
+	whileAsking = s.crash
+	if result := s.server.Run(click("Save", "Never")); result.Error.Code != "page_crashed" {
+		t.Errorf("got %s", result.Content)
+	}
+	s.recover(s.site.Origin)
+
+	t.Log("while the outcome is awaited")
+	s.reset()
+	wait := inBackground(t.Context(), s.server, planOf(click("Save", "Never"), fill("Name", "Ada")))
+	s.chrome.Until(said("Saved"))
+	s.crash()
+	result, _ := wait()
+	result.WantFailed("page_crashed", "unverified")
+	s.recover(s.site.Origin)
+
+	t.Log("before the server attached")
+	s.disconnect()
+	s.crash()
+	s.server.Observe(nil).WantFailed("page_crashed", "")
+	s.recover(s.site.Origin)
+}
+
+func TestEndlessLoopInAClick(t *testing.T) {
+	t.Parallel()
+	s := openStage(t)
+	s.server.Run(with(click("Spin", "Never"), "timeoutMs", 2000), fill("Name", "Ada")).WantFailed("page_unresponsive", "unverified")
+	s.recover("reload")
+	s.wantLog("pointerdown:spin", "click:spin")
+}
+
+func TestNavigateAloneRecoversAHungPage(t *testing.T) {
+	t.Parallel()
+	s := openStage(t)
+	s.ping().WantCompleted()
+	t.Log("a loop")
+	s.spin("setTimeout")
+	s.recover(s.site.Origin)
+	t.Log("a loop that starts again when it is stopped")
+	s.spin("setInterval")
+	s.recover("reload")
+}
+
+func TestPageHungBeforeTheServerAttached(t *testing.T) {
+	t.Parallel()
+	s := openStage(t)
+	s.spin("setTimeout")
+	s.server.Observe(nil).WantFailed("page_unresponsive", "")
+	s.recover(s.site.Origin)
+}
+
+func TestDialogOpenBeforeTheServerAttached(t *testing.T) {
+	t.Parallel()
+	s := openStage(t)
+	s.chrome.Send("Page.enable", nil) // else a headless browser dismisses it
+	s.chrome.Eval(`setTimeout(() => { navigator.sendBeacon("/asking"); note("answer:" + confirm("Delete?")) }, 50)`)
+	rig.Until(t, "the page asks", func() bool { return len(s.site.Requests("/asking")) > 0 })
+	s.server.Run(with(click("Save", "Saved"), "timeoutMs", brief)).WantFailed("page_unresponsive", "not_attempted")
+	s.recover(s.site.Origin)
+	if log := s.log(); slices.Contains(log, "answer:true") || slices.Contains(log, "click:save") {
+		t.Errorf("the page received %q", log)
+	}
+}
+
+// The page is busy as the click is sent, and takes it after the step has given up.
+func TestLateClickArrivesOnceAndIsNotDenied(t *testing.T) {
+	t.Parallel()
+	s := openStage(t)
+	s.ping().WantCompleted()
+	s.during(pressed, func() { s.spin("setTimeout") })
+	s.server.Run(with(click("Save", "Saved"), "timeoutMs", 2000)).WantFailed("page_unresponsive", "unverified")
+	s.chrome.Send("Runtime.terminateExecution", nil)
+	s.chrome.Until(said("Saved"))
+	s.ping().WantCompleted()
+	s.wantLog("pointerdown:save", "click:save")
+}
+
+func TestNavigationThatNeverEnds(t *testing.T) {
+	t.Parallel()
+	s := openStage(t)
+	s.ping().WantCompleted()
+
+	t.Log("begun by a navigate step")
+	s.server.Run(with(navigate(s.site.Origin+"/endless"), "timeoutMs", 2000)).WantFailed("navigation_failed", "unverified")
+	s.ping().WantCompleted()
+
+	t.Log("begun by a click")
+	s.chrome.Eval(`next.href = "/endless?link"`)
+	s.server.Run(with(click("Next", "Arrived"), "timeoutMs", 2000)).WantFailed("postcondition_not_met", "unverified")
+	s.recover(s.site.Origin)
+	s.proxy.settle(t)
+	if got := len(s.site.Requests("/endless")); got > 2 {
+		t.Errorf("the site had %d requests from two steps", got)
+	}
+}
+
+func TestClosedTab(t *testing.T) {
+	t.Parallel()
+	var whileAsking func()
+	s := openStage(t, rig.Answer(func(int, string) string {
+		if whileAsking != nil {
+			whileAsking()
+			whileAsking = nil
+		}
+		return "once"
+	}))
+	s.chrome.Go("about:blank")
+	var tab *rig.Tab
+	closeTab := func() {
+		s.chrome.Send("Target.closeTarget", rig.M{"targetId": tab.ID})
+		rig.Until(t, "the tab has closed", func() bool { return len(s.chrome.Tabs()) == 1 })
+	}
+
+	t.Log("during approval")
+	tab, whileAsking = s.chrome.NewTab(s.site.Origin), closeTab
+	s.server.Run(click("Save", "Saved")).WantFailed("no_tab", "not_attempted")
+
+	t.Log("in mid-plan")
+	tab = s.chrome.NewTab(s.site.Origin)
+	wait := inBackground(t.Context(), s.server, planOf(click("Save", "Never"), fill("Name", "Ada")))
+	tab.Until(said("Saved"))
+	closeTab()
+	result, _ := wait()
+	result.WantFailed("no_tab", "unverified")
+
+	s.server.Observe(nil).WantFailed("no_tab", "")
+	s.server.RunWith(with(planOf(navigate(s.site.Origin), click("Save", "Saved")), "tab", "new")).WantCompleted()
+
+	t.Log("a new tab whose call is cancelled is closed again")
+	ctx, cancel := context.WithCancel(t.Context())
+	opening := make(chan struct{})
+	s.during("Target.createTarget", func() {
+		cancel()
+		<-opening
+	})
+	_, _ = inBackground(ctx, s.server, with(planOf(navigate(s.site.Origin)), "tab", "new"))()
+	_ = s.server.Client.Ping(t.Context())
+	close(opening)
+	rig.Until(t, "the tab is closed again", func() bool {
+		return slices.ContainsFunc(s.proxy.seen(), func(c command) bool { return c.Method == "Target.closeTarget" }) && len(s.chrome.Tabs()) == 2
+	})
+}
+
+// A network that drops everything gives no error: only silence shows it.
+func TestSilentConnectionIsReplaced(t *testing.T) {
+	t.Parallel()
+	s := openStage(t)
+	s.ping().WantCompleted()
+	s.proxy.settle(t)
+	s.proxy.current().hold()
+	s.server.Observe(nil).WantFailed("browser_unavailable", "")
+	s.ping().WantCompleted()
+}
+
+func TestCutConnectionLeavesThePageToThePerson(t *testing.T) {
+	t.Parallel()
+	s := openStage(t)
+	s.proxy.watch(func(_ int, c command) verdict {
+		if c.Method == "Network.enable" { // the guard is armed, and the click comes next
+			return deliverAndCut
+		}
+		return deliver
+	})
+	s.server.Run(click("Save", "Saved")).WantFailed("browser_unavailable", "unverified")
+	s.wantLeftToThePerson()
+}
+
+// wantLeftToThePerson checks that no guard cancels a person's click, and no gate their navigation.
+func (s *stage) wantLeftToThePerson() {
+	s.t.Helper()
+	s.chrome.Eval(`pong.textContent = ""`)
+	rig.Until(s.t, "a person's click arrives", func() bool {
+		for _, kind := range []string{"mousePressed", "mouseReleased"} {
+			s.chrome.Send("Input.dispatchMouseEvent", rig.M{"type": kind, "x": 20, "y": 18, "button": "left", "clickCount": 1})
+		}
+		return s.chrome.Eval("pong.textContent") != ""
+	})
+	s.chrome.Go(s.site.CrossSite)
+	s.chrome.Want("location.origin", s.site.CrossSite)
+}
