@@ -1,0 +1,51 @@
+//go:build libraries
+
+package libraries
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+// replacing fills each editor with each text, and wants exactly that in its model.
+func replacing(editors []string, texts [][2]string) (scenarios []scenario) {
+	for _, editor := range editors {
+		for _, text := range texts {
+			scenarios = append(scenarios, scenario{editor + " " + text[0], []step{fill(editor, text[1])}, "", fmt.Sprintf("textIn[%q]()", editor), text[1]})
+		}
+	}
+	return scenarios
+}
+
+func TestRichTextEditors(t *testing.T) {
+	play(t, "rich-text", replacing([]string{"Quill", "Tiptap", "Lexical"}, [][2]string{
+		{"replaced", "Crème brûlée <b>& 日本語</b> 🙂"},
+		{"blank lines", "Dear all,\n\nfirst\nsecond\n\n\nBye"},
+		{"spaces and markup", "- not a list\n  two  spaces\n1. **plain**"},
+		{"cleared", ""},
+	}))
+}
+
+// program is far longer than an editor draws, and invites auto-indent and auto-closing.
+func program() string {
+	var code strings.Builder
+	for i := range 60 {
+		fmt.Fprintf(&code, "function step%d(list) {\n  if (list[%[1]d] === \"(\") {\n\treturn { a: ['x', `y`] };\n  }\n\n      // odd indent \n}\n", i)
+	}
+	return code.String()
+}
+
+func codeScenarios(editors ...string) []scenario {
+	const old = "const old = [\n  1,\n];\n"
+	return append(
+		replacing(editors, [][2]string{{"long", program()}, {"unbalanced", "call({ a: ["}, {"cleared", ""}}),
+		scenario{"twice", []step{fill("Source", program()), fill("Source", "done()\n")}, "", "textIn.Source()", "done()\n"},
+		scenario{"rejected", []step{fill("Frozen", "changed")}, mismatch, "textIn.Frozen()", old},
+		scenario{"clearing rejected", []step{fill("Frozen", "")}, mismatch, "textIn.Frozen()", old},
+	)
+}
+
+func TestCodeMirror(t *testing.T) { play(t, "codemirror", codeScenarios("Source")) }
+
+func TestMonaco(t *testing.T) { play(t, "monaco", codeScenarios("Source", "Source in a textarea")) }

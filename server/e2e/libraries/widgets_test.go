@@ -1,0 +1,43 @@
+//go:build libraries
+
+package libraries
+
+import "testing"
+
+func TestIMask(t *testing.T) {
+	const phone = "(415) 555-0199"
+	play(t, "widgets", []scenario{
+		{"as it is shown", []step{fill("Phone", phone)}, "", "masks.Phone.unmaskedValue", "4155550199"},
+		{"reformatted", []step{fill("Phone", "4155550199")}, mismatch, "masks.Phone.value", phone},
+		{"key by key", []step{with(expecting(fill("Phone", "4155550199"), "value", phone), "keys", true)}, "", "masks.Phone.unmaskedValue", "4155550199"},
+		{"letters", []step{fill("Phone", "unlisted")}, mismatch, "/[a-z]/.test(masks.Phone.value)", "false"},
+		{"cleared", []step{fill("Phone", "")}, "", "masks.Phone.unmaskedValue", ""},
+		{"padded on leaving", []step{expecting(fill("Amount", "1234.5"), "value", "1,234.50")}, "", "masks.Amount.typedValue", "1234.5"},
+		{"over a template", []step{fill("Expiry", "04/31")}, "", "masks.Expiry.unmaskedValue", "0431"},
+	})
+}
+
+func TestFlatpickr(t *testing.T) {
+	const day = "March 14, 2031"
+	pick := func() step { return step{"action": "click", "target": day, "expect": step{"controlGone": day}} }
+	play(t, "widgets", []scenario{
+		{"picked", []step{click("Arrival", "control", day), pick()}, "", "dateIn('Arrival')", "2031-03-14"},
+		{"read-only", []step{fill("Arrival", "2031-03-14")}, "target_disabled", "dateIn('Arrival')", "2031-03-10"},
+		{"typed and entered", []step{fill("Departure", "2031-04-02"), press("Enter", "controlGone", "Year")}, "", "dateIn('Departure')", "2031-04-02"},
+		{"typed and left", []step{fill("Departure", "2031-04-02"), fill("Phone", "")}, "", "dateIn('Departure')", "2031-04-02"},
+		{"out of range stops a click", []step{fill("Departure", "2040-01-01"), fill("Phone", ""), click("Arrival", "control", day)}, mismatch, "dateIn('Departure')", ""},
+	})
+}
+
+func TestSortable(t *testing.T) {
+	drag := func(item, onto string) []step {
+		return []step{expecting(step{"action": "drag", "target": item, "role": "text", "value": onto}, "text", "Moved "+item)}
+	}
+	play(t, "widgets", []scenario{
+		{"down", drag("Wash", "Fold"), "", "lists.native.toArray().join()", "Dry,Fold,Wash,Iron"},
+		{"up", drag("Iron", "Dry"), "", "lists.native.toArray().join()", "Wash,Iron,Dry,Fold"},
+		{"to another list", drag("Dry", "Shop"), "", "lists.done.toArray().sort().join()", "Dry,Shop"},
+		{"down by pointer", drag("North", "South"), "", "lists.pointer.toArray().join()", "East,South,North,West"},
+		{"up by pointer", drag("West", "East"), "", "lists.pointer.toArray().join()", "North,West,East,South"},
+	})
+}
