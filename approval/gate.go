@@ -83,17 +83,13 @@ type Session struct {
 // "once", "plan", "site" or "off". Otherwise the error is ctx's, or matches one
 // of this package's.
 func (s *Session) Approve(ctx context.Context, r Request) (by string, err error) {
-	switch {
+	switch by = s.Standing(r); {
 	case ctx.Err() != nil:
 		return "", ctx.Err()
-	case s.gate.mode == ModeOff:
-		return string(ModeOff), nil
+	case by != "":
+		return by, nil
 	case r.Step.inputLength() > maxShownInput:
 		return "", ErrTooLong
-	case s.planCovers(r):
-		return string(Plan), nil
-	case !r.Sensitive && s.gate.siteGranted(s.caller, r.Origin):
-		return string(Site), nil
 	}
 
 	prompt := Prompt{request: r, wholePlan: s.gate.mode == ModePlan}
@@ -117,6 +113,21 @@ func (s *Session) Approve(ctx context.Context, r Request) (by string, err error)
 		s.gate.grantSite(s.caller, r.Origin)
 	}
 	return string(decision), nil
+}
+
+// Standing returns what allows the step without a question, or "" if nothing does.
+func (s *Session) Standing(r Request) (by string) {
+	switch {
+	case s.gate.mode == ModeOff:
+		return string(ModeOff)
+	case r.Step.inputLength() > maxShownInput:
+		return ""
+	case s.planCovers(r):
+		return string(Plan)
+	case !r.Sensitive && s.gate.siteGranted(s.caller, r.Origin):
+		return string(Site)
+	}
+	return ""
 }
 
 func (s *Session) planCovers(r Request) bool {

@@ -32,6 +32,8 @@ type Action struct {
 	Shown bool
 	// Last says that no step follows that would notice the page undoing this one.
 	Last bool
+	// Next, if set, is the step that will follow.
+	Next *Next
 }
 
 // Outcome is what is known of an action, whether or not it also returned an error.
@@ -103,6 +105,8 @@ func (a Action) intent() intent {
 	switch a.Name {
 	case "select":
 		i.Values = a.Values
+	case "double_click", "right_click":
+		i.SeldomControl = true
 	case "press":
 		i.Command = slices.Contains([]string{"enter", "tab", "shift+tab", "escape"}, strings.ToLower(a.Text))
 	}
@@ -142,6 +146,8 @@ type attempt struct {
 	armed *document
 	// pointed is set when the guard must have seen the input land.
 	pointed bool
+	// looksAhead is set when the control's own outcome is all there is to prove, so that Next can be asked with it.
+	looksAhead bool
 
 	before      facts
 	urlBefore   string

@@ -7,7 +7,6 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/cdp/jsonv2"
 	"github.com/chromedp/cdproto/dom"
-	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 
@@ -137,61 +136,6 @@ func (d *document) releaseScratch() {
 
 // isCurrent must be called with the link's mutex held.
 func (d *document) isCurrent() bool { return d.tab.frames[d.frame.id] == d.frame }
-
-// documentIn installs the script in a frame, once for each document.
-func (t *Turn) documentIn(ctx context.Context, f *frame, origin string, parent *document) (*document, error) {
-	if d := read(t.tab, func() *document { return f.document }); d != nil {
-		return d, nil
-	}
-	d := &document{tab: t.tab, frame: f, origin: origin, parent: parent, listeners: map[cdp.BackendNodeID]bool{}}
-	creating := wire.Send(f.session, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: f.id, WorldName: t.link.browser.world})
-	script := pageScript()
-	world, err := result(ctx, t, creating)
-	if err != nil {
-		return nil, err
-	}
-	d.context = world.ExecutionContextID
-	installed, err := result(ctx, t, wire.Send(f.session, runtime.Evaluate, runtime.EvaluateParams{Expression: script, ContextID: d.context}))
-	if err != nil {
-		return nil, err
-	}
-	object, err := t.unlessThrown(installed.Result, installed.ExceptionDetails)
-	if err != nil {
-		return nil, err
-	}
-	d.object = object.ObjectID
-	if parent != nil {
-		if d.owner, err = t.ownerOf(ctx, f, parent); err != nil {
-			return nil, err
-		}
-	}
-	// Had the frame navigated meanwhile, its event would have come before these replies.
-	t.tab.locked(func() {
-		if d.isCurrent() {
-			f.document = d
-		} else {
-			err = errGone
-		}
-	})
-	return d, err
-}
-
-// ownerOf returns the script's id for the element that holds a frame.
-func (t *Turn) ownerOf(ctx context.Context, f *frame, parent *document) (int, error) {
-	owner, err := result(ctx, t, wire.Send(parent.frame.session, dom.GetFrameOwner, dom.GetFrameOwnerParams{FrameID: f.id}))
-	if err != nil {
-		return 0, err
-	}
-	defer parent.releaseScratch()
-	elements, err := t.resolve(ctx, parent, owner.BackendNodeID)
-	if err != nil {
-		return 0, err
-	}
-	if len(elements) == 0 {
-		return 0, errGone
-	}
-	return call[int](ctx, t, parent, "idOf", elements...)
-}
 
 // watchDocuments has each document wake the tab at its next mutation.
 func (t *tab) watchDocuments() {

@@ -21,6 +21,8 @@ type placed struct {
 	rank int
 	// inside holds the regions that enclose the whole document.
 	inside []string
+	// alone is set by a survey that has no other document to ask.
+	alone bool
 }
 
 // narrowing is what is left of a region's name for the script to look for.

@@ -72,14 +72,15 @@ func (p Page) After(n int) *Position {
 }
 
 type listing struct {
-	ID        int          `json:"listing"`
-	Total     int          `json:"total"`
-	Controls  []*described `json:"controls"`
-	Title     string       `json:"title"`
-	Text      string       `json:"text"`
-	Scrollers []string     `json:"scrollers"`
-	Loading   bool         `json:"loading"`
-	NoRegion  bool         `json:"noRegion"`
+	ID         int          `json:"listing"`
+	Total      int          `json:"total"`
+	Controls   []*described `json:"controls"`
+	Title      string       `json:"title"`
+	Text       string       `json:"text"`
+	Scrollers  []string     `json:"scrollers"`
+	Loading    bool         `json:"loading"`
+	NoRegion   bool         `json:"noRegion"`
+	Unrevealed bool         `json:"unrevealed"`
 }
 
 // Observe lists the page's controls. It sends no input and scrolls nothing.
@@ -129,14 +130,7 @@ func (t *Turn) startListing(ctx context.Context, view View) (Page, error) {
 	var digests []string
 	noRegion := true
 	for _, d := range l.documents {
-		var part listing
-		err := t.reveal(ctx, d.document, beforeListing)
-		if err == nil {
-			part, err = call[listing](ctx, t, d.document, "observe", map[string]any{
-				"find": view.Find, "within": d.narrowing(view.Within), "limit": listingPart,
-				"passwords": view.Passwords != nil && view.Passwords(d.origin),
-			})
-		}
+		part, err := t.listDocument(ctx, d, view)
 		if err != nil && (d.parent == nil || !errors.Is(err, errGone)) {
 			return Page{}, err
 		}
@@ -158,6 +152,24 @@ func (t *Turn) startListing(ctx context.Context, view View) (Page, error) {
 	tellFramesApart(p.Controls, l)
 	p.Digest = strings.Join(digests, "\n")
 	return p, nil
+}
+
+// listDocument spares the observation that closes a run a second reveal, unless the run brought new elements.
+func (t *Turn) listDocument(ctx context.Context, d placed, view View) (part listing, err error) {
+	request := map[string]any{
+		"find": view.Find, "within": d.narrowing(view.Within), "limit": listingPart,
+		"passwords": view.Passwords != nil && view.Passwords(d.origin),
+	}
+	if t.run != 0 {
+		if part, err = call[listing](ctx, t, d.document, "observe", request); err != nil || !part.Unrevealed {
+			return part, err
+		}
+	}
+	if err := t.reveal(ctx, d.document, beforeListing); err != nil {
+		return listing{}, err
+	}
+	request["revealed"] = true
+	return call[listing](ctx, t, d.document, "observe", request)
 }
 
 func (t *Turn) continueListing(ctx context.Context, from Position) (Page, error) {

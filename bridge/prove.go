@@ -65,7 +65,7 @@ func (p *proof) notMet(reason string) error {
 	if !p.outcome.Sent {
 		return refuse(codeNotMet, "The expect did not come true within %v: %s. Read the page as it is now, or allow more time with timeoutMs.", p.Timeout, reason)
 	}
-	return refuse(codeNotMet, "The input was sent, but after %v %s. Do not send it again: read the page as it is now, or wait for longer.", p.Timeout, reason)
+	return refuse(codeNotMet, "The input was sent, but after %v %s. Do not send it again: read the page as it is now, or wait for longer.", min(p.Timeout, time.Since(p.began).Round(100*time.Millisecond)), reason)
 }
 
 func (p *proof) look(ctx context.Context) (done bool, err error) {
@@ -129,6 +129,9 @@ func (p *proof) lookHere(ctx context.Context) (done bool, err error) {
 		}
 		if d.document == c.document {
 			request.Verify, request.Turn = own, turn
+			if p.looksAhead {
+				request.Next = p.Next.request(d)
+			}
 		}
 		return request
 	})
@@ -167,7 +170,8 @@ func (p *proof) judgeOwn(seen *verified) (done bool, err error) {
 			}
 			return true, nil
 		}
-		return false, p.notMet(fmt.Sprintf("the %s has left the page, so it cannot be read (an expect can prove such a step)", c.title()))
+		// With no expect, only its return could prove the step.
+		return p.Expect.isZero() && time.Since(p.began) > reformatTime, p.notMet(fmt.Sprintf("the %s has left the page, so it cannot be read (an expect can prove such a step)", c.title()))
 	case p.own.State != "":
 		return false, p.notMet(fmt.Sprintf("the %s is not %s", c.title(), p.own.State))
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 )
 
 // The types here mirror page/types.d.ts and the StepRequest of page/api.js.
@@ -17,10 +18,11 @@ type handle struct {
 }
 
 type intent struct {
-	Use     string   `json:"use"`
-	Secret  bool     `json:"secret,omitzero"`
-	Command bool     `json:"command,omitzero"`
-	Values  []string `json:"values,omitempty"`
+	Use           string   `json:"use"`
+	Secret        bool     `json:"secret,omitzero"`
+	Command       bool     `json:"command,omitzero"`
+	Values        []string `json:"values,omitempty"`
+	SeldomControl bool     `json:"seldomControl,omitzero"`
 }
 
 type query struct {
@@ -117,13 +119,10 @@ type outcome struct {
 }
 
 type verified struct {
-	Landed  bool     `json:"landed"`
-	Blocked bool     `json:"blocked"`
-	Holds   bool     `json:"holds"`
-	State   []string `json:"state"`
-	Mac     bool     `json:"mac"`
-	Gone    bool     `json:"gone"`
-	Shows   *string  `json:"shows"`
+	Landed bool    `json:"landed"`
+	Holds  bool    `json:"holds"`
+	Gone   bool    `json:"gone"`
+	Shows  *string `json:"shows"`
 }
 
 type stepRequest struct {
@@ -135,15 +134,17 @@ type stepRequest struct {
 	Fills    []int        `json:"fills,omitempty"`
 	Prepare  *preparation `json:"prepare,omitzero"`
 	Verify   *outcome     `json:"verify,omitzero"`
+	Next     *stepRequest `json:"next,omitzero"`
 }
 
 type stepReport struct {
-	Unrevealed bool      `json:"unrevealed"`
-	Lost       string    `json:"lost"`
-	Found      *found    `json:"found"`
-	Facts      *facts    `json:"facts"`
-	Prepared   *prepared `json:"prepared"`
-	Verified   *verified `json:"verified"`
+	Unrevealed bool        `json:"unrevealed"`
+	Lost       string      `json:"lost"`
+	Found      *found      `json:"found"`
+	Facts      *facts      `json:"facts"`
+	Prepared   *prepared   `json:"prepared"`
+	Verified   *verified   `json:"verified"`
+	Next       *stepReport `json:"next"`
 }
 
 // survey is what all the page's documents answered.
@@ -166,6 +167,7 @@ func (t *Turn) survey(ctx context.Context, regions []string, last *document, req
 		order = append(slices.Delete(order, i, i+1), l.documents[i])
 	}
 	for _, p := range order {
+		p.alone = len(order) == 1 && !l.partial
 		report, err := t.step(ctx, p.document, request(p))
 		switch {
 		case err == nil:
@@ -184,7 +186,11 @@ func (t *Turn) step(ctx context.Context, d *document, request stepRequest) (step
 	if !t.acted {
 		request.Run = t.run
 	}
+	if report, ok := t.takeAhead(d, request); ok {
+		return report, ctx.Err()
+	}
 	report, err := call[stepReport](ctx, t, d, "step", request)
+	t.ahead = answersAhead{d, request.Next, report.Next, time.Now()}
 	if err != nil || !report.Unrevealed {
 		return report, err
 	}

@@ -68,7 +68,9 @@ type frame struct {
 	session    wire.Session
 	url        string
 	errorPage  bool
-	document   *document
+	// installation is begun once, and document is set when that has been awaited.
+	installation *installation
+	document     *document
 }
 
 func newTab(l *link, id target.ID, name string) *tab {
@@ -127,7 +129,7 @@ func (t *tab) follow(s wire.Session) <-chan struct{} {
 	t.link.sessions[s.ID] = t
 	// Without these events nothing that we know of the tab can be trusted.
 	wire.SendThen(s, page.Enable, page.EnableParams{}, func(_ cdp.Empty, err error) { t.abandonOn(s, err) })
-	wire.Send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: pageFile("early.js"), WorldName: t.link.browser.world})
+	wire.Send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: pageScript(), WorldName: t.link.browser.world})
 	wire.SendThen(s, target.SetAutoAttach, target.SetAutoAttachParams{AutoAttach: true, Flatten: new(true), Filter: target.Filter{{Type: "iframe"}}},
 		func(_ cdp.Empty, err error) { t.abandonOn(s, err) })
 	return t.loadFrames(s)
@@ -273,6 +275,10 @@ func (t *tab) navigated(s wire.Session, e page.EventFrameNavigated) {
 		t.gatedUntil = time.Time{}
 		if t.opener != nil {
 			t.opener.notify()
+		}
+		// A call for this page is likely, and need not then wait for this.
+		if !f.errorPage && t.link.isAllowed(t) {
+			t.install(f)
 		}
 	}
 }

@@ -39,6 +39,7 @@ type Turn struct {
 	// resumed is set when the run began on a page that a dialog had paused.
 	resumed bool
 	acted   bool
+	ahead   answersAhead
 }
 
 // Begin waits for the tab's lane, connecting to the browser first if need be.
@@ -154,6 +155,7 @@ func (t *Turn) release() {
 
 // End gives up the lane.
 func (t *Turn) End() {
+	t.dropAhead()
 	t.release()
 	if t.opened != nil && !t.acted {
 		wire.Send(t.link.root, target.CloseTarget, target.CloseTargetParams{TargetID: t.opened.id})
@@ -194,6 +196,7 @@ func (t *Turn) note(text string) {
 // Hold hands the tab to the person while they decide: the gate lets them
 // navigate, and the control is outlined. Call resume when they have answered.
 func (t *Turn) Hold(c Control) (resume func()) {
+	t.dropAhead()
 	outline := func(ids ...int) {
 		if b := t.link.browser; c.document != nil && (b.attaches() || !b.options.Headless) {
 			c.document.send("outline", ids)

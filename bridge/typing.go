@@ -38,6 +38,7 @@ func (a *attempt) fill(ctx context.Context) error {
 		return err
 	}
 	a.evidence = evidenceValue
+	a.looksAhead = method == "type" && a.Expect == Expect{}
 	if err := a.prove(ctx, &outcome{Handle: c.handle, Text: cmp.Or(a.Expect.Value, &a.Text), Copy: method == "code"}); err != nil {
 		return err
 	}
@@ -48,10 +49,14 @@ func (a *attempt) fill(ctx context.Context) error {
 	return nil
 }
 
+func (a Action) typing(text string, why intent) preparation {
+	return preparation{Intent: why, Gesture: "type", Text: text, Reformats: a.Expect.Value != nil}
+}
+
 // enterText replaces what the step's control holds, by the method that the page script says it needs.
 func (a *attempt) enterText(ctx context.Context, text string, why intent) (method string, err error) {
 	c := a.Control
-	ready, err := a.prepare(ctx, c, preparation{Intent: why, Gesture: "type", Text: text, Reformats: a.Expect.Value != nil})
+	ready, err := a.prepare(ctx, c, a.typing(text, why))
 	if err != nil {
 		return "", err
 	}

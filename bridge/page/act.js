@@ -90,12 +90,12 @@ export function prepare(request) {
   return point;
 }
 
-/** What else Go must know to give the input and judge it. @param {Handle} handle */
-export function circumstances(handle) {
+/** What else Go must know to give the input and judge it. @param {Preparation} request */
+export function circumstances({ handle, gesture }) {
   const el = elementOf(handle.id);
   return {
     state: el ? stateOf(el) : [],
-    controlled: self.origin !== 'null' && Boolean(navigator.serviceWorker?.controller),
+    controlled: gesture !== 'type' && self.origin !== 'null' && Boolean(navigator.serviceWorker?.controller),
     mac: navigator.platform.startsWith('Mac'),
   };
 }

@@ -5,7 +5,7 @@ import { publish } from './privacy.js';
 import { CONTROLS, DIALOGS, isField, roleOf, takesText } from './roles.js';
 import { labelsOf } from './scan.js';
 import { textOf } from './text.js';
-import { attr, boxOf, climb, elementAt, forgetLayout, holds, parentOf, styleOf } from './tree.js';
+import { attr, boxOf, climb, elementAt, forgetLayout, holds, is, parentOf, styleOf } from './tree.js';
 import { fragmentsOf, viewport } from './visible.js';
 
 /** Fractions of a box to try, the middle first. */
@@ -74,7 +74,7 @@ export function looksCovered(el) {
 /** @param {Element | null} obstacle @returns {Problem} */
 export function coveredBy(obstacle) {
   const layer =
-    climb(obstacle, (el) => el.matches(DIALOGS) || ['fixed', 'sticky', 'absolute'].includes(styleOf(el).position)) ??
+    climb(obstacle, (el) => is(el, DIALOGS) || ['fixed', 'sticky', 'absolute'].includes(styleOf(el).position)) ??
     obstacle;
   const named = layer && layer !== document.body && layer !== document.documentElement;
   return {

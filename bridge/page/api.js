@@ -12,7 +12,7 @@ import { digest, exposure, list, listCandidates, listMore, positionOf, rankOf, r
 import { awaitFiles, lostFill, nextTurn, verify } from './outcome.js';
 import { publish } from './privacy.js';
 import { inRegions, regionsNamed } from './regions.js';
-import { adopt, offer, suspects } from './reveal.js';
+import { adopt, hasNews, offer, suspects } from './reveal.js';
 import { expireScan, nextChange, scan } from './scan.js';
 import { forgetLayout } from './tree.js';
 import { hasArea, isVisible } from './visible.js';
@@ -28,6 +28,7 @@ import { hasArea, isVisible } from './visible.js';
  * @property {number[]} [fills]
  * @property {Parameters<typeof prepare>[0]} [prepare]
  * @property {Parameters<typeof verify>[0]} [verify]
+ * @property {StepRequest} [next] answered too if all went well; its `prepare` is for the control that was found
  */
 
 /** @param {StepRequest} request */
@@ -36,18 +37,26 @@ async function step(request) {
     await nextTurn();
     refresh();
   }
+  return answer(request);
+}
+
+/** @param {StepRequest} request @returns {object} */
+function answer(request) {
   if (!request.revealed && (request.find || request.expect) && suspects(0).length) return { unrevealed: true };
   if (request.run) noteRun(request.run);
   scan();
   const lost = request.fills ? lostFill(request.fills) : '';
-  return {
-    lost,
-    verified: request.verify && verify(request.verify),
-    found: request.find && find(request.find),
-    facts: request.expect && factsFor(request.expect),
-    prepared:
-      request.prepare && !lost ? { ...prepare(request.prepare), ...circumstances(request.prepare.handle) } : undefined,
-  };
+  const verified = request.verify && verify(request.verify);
+  const found = request.find && find(request.find);
+  const facts = request.expect && factsFor(request.expect);
+  const prepared =
+    request.prepare && !lost ? { ...prepare(request.prepare), ...circumstances(request.prepare) } : undefined;
+
+  const { next } = request;
+  const only = found?.count === 1 && !found.matches[0].problem ? found.matches[0] : null;
+  if (next?.prepare && only) next.prepare.handle = only.handle;
+  const wentWell = only || (verified?.holds && verified.landed && !verified.blocked);
+  return { lost, verified, found, facts, prepared, next: next && wentWell ? answer(next) : undefined };
 }
 
 /** Marks drawn with animations, which change no DOM and end by themselves. @type {Animation[]} */
@@ -83,14 +92,18 @@ const methods = {
   awaitFiles,
   idOf,
   elementOf,
-  /** @param {Parameters<typeof list>[0]} request */
-  observe: (request) => ({
-    ...list(request),
-    ...(request.find ? {} : digest(request.within ?? '')),
-    title: pageTitle(),
-    loading: document.readyState === 'loading',
-    noRegion: Boolean(request.within) && !regionsNamed(request.within ?? '', false).length,
-  }),
+  /** @param {Parameters<typeof list>[0] & { revealed: boolean }} request */
+  observe(request) {
+    if (!request.revealed && hasNews()) return { unrevealed: true };
+    const within = request.within ?? '';
+    return {
+      ...list(request),
+      ...(request.find ? {} : digest(within)),
+      title: pageTitle(),
+      loading: document.readyState === 'loading',
+      noRegion: within !== '' && !regionsNamed(within, false).length,
+    };
+  },
   /** @param {Parameters<typeof listMore>[0]} request */
   listMore: (request) => ({ ...listMore(request), title: pageTitle() }),
   /** @param {string} within */

@@ -7,7 +7,7 @@ import { namesOf } from './names.js';
 import { CONTROLS, checkedOf, isField, roleOf, takesText } from './roles.js';
 import { labelsOf } from './scan.js';
 import { linesOf, textOf } from './text.js';
-import { attr, boxOf, holds, parentOf } from './tree.js';
+import { attr, boxOf, holds, is, parentOf } from './tree.js';
 import { bare, nameKey, Phrase } from './words.js';
 
 const OPTION_ROLES = ['option', 'menuitem', 'menuitemradio', 'menuitemcheckbox', 'treeitem'];
@@ -21,7 +21,7 @@ function labelled(options, labelOf, label) {
 
 /** @param {HTMLSelectElement} select @param {string[]} labels @returns {HTMLOptionElement[] | Problem} */
 export function nativeOptions(select, labels) {
-  const usable = [...select.options].filter((option) => !option.matches(':disabled,[hidden]'));
+  const usable = [...select.options].filter((option) => !is(option, ':disabled,[hidden]'));
   if (labels.length > 1 && !select.multiple) return { problem: 'misfit', detail: 'it takes one option' };
   const chosen = [];
   for (const label of labels) {
@@ -95,7 +95,7 @@ export function lookForOption(el, label, wanted) {
   const keys = wanted.map(nameKey);
   return {
     open: options.length > 0,
-    typeable: takesText(el) && !el.matches('[readonly]'),
+    typeable: takesText(el) && !is(el, '[readonly]'),
     count: matches.length,
     option: matches.length === 1 ? describe(matches[0]) : undefined,
     // In a list of one choice, "selected" may be only the highlight.
@@ -133,7 +133,7 @@ export function displayedChoice(el) {
   /** @param {Element} inner */
   const skip = (inner) =>
     inner !== el &&
-    (['listbox', ...OPTION_ROLES].includes(roleOf(inner)) || inner.matches('label,legend,[id$=placeholder]'));
+    (['listbox', ...OPTION_ROLES].includes(roleOf(inner)) || is(inner, 'label,legend,[id$=placeholder]'));
   return box === el && takesText(el) ? [] : linesOf([box], { skip, cells: true }).map((line) => line.text);
 }
 

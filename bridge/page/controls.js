@@ -1,16 +1,17 @@
 // Which elements are controls, and which of them a person could operate.
 
 import { namesOf, visibleLabelsOf } from './names.js';
-import { chromeSays, listening } from './reveal.js';
+import { chromeSays, customElementsInUse, listening } from './reveal.js';
 import { CONTROLS, inputType, isCheckable, isDisabled, isInert, roleOf } from './roles.js';
 import { labelsOf, perScan, queryAll, scan } from './scan.js';
 import { CODE_EDITORS } from './text.js';
-import { attr, boxOf, closest, parentOf, perCall, styleOf } from './tree.js';
-import { hasArea, inViewport, isLaidOut, isVisible } from './visible.js';
+import { attr, boxOf, closest, is, parentOf, perCall, rawText, styleOf } from './tree.js';
+import { hasArea, isFurtherOn, isLaidOut, isVisible } from './visible.js';
 import { nameKey } from './words.js';
 
 /** Elements with a control's role, in page order. */
 export const roleControls = perScan(() => {
+  if (scan().roots.length === 1 && !customElementsInUse().length) return queryAll(CONTROLS).filter(roleOf);
   const marked = new Set(queryAll(CONTROLS));
   return scan().elements.filter((el) => (marked.has(el) || chromeSays.has(el)) && roleOf(el));
 });
@@ -47,10 +48,10 @@ export const allControls = perScan(() => {
       continue;
     }
     const marked = invited.has(el) || listening.has(el);
-    if (!marked && !((!large || inViewport(boxOf(el))) && hasPointerCursor(el))) continue;
+    if (!marked && !(!(large && isFurtherOn(el)) && hasPointerCursor(el))) continue;
     if (
-      el.textContent.length > 300 ||
-      el.matches('iframe,[role=tabpanel],[role=dialog],[role=region],pre') ||
+      rawText(el).length > 300 ||
+      is(el, 'iframe,[role=tabpanel],[role=dialog],[role=region],pre') ||
       closest(el, `label,${CODE_EDITORS}`)?.querySelector('input,textarea,[role=textbox]')
     )
       continue;
@@ -69,7 +70,7 @@ export function codeEditorOf(el) {
   if (roleOf(el) !== 'textbox' || el instanceof HTMLInputElement) return null;
   const known = closest(el, `.cm-editor,${CODE_EDITORS}`);
   if (known)
-    return el.matches('.cm-content,.inputarea,.native-edit-context,.ace_text-input,.CodeMirror>div>textarea')
+    return is(el, '.cm-content,.inputarea,.native-edit-context,.ace_text-input,.CodeMirror>div>textarea')
       ? known
       : null;
   if (/** @type {{ editContext?: object }} */ (el).editContext) return el;
@@ -117,7 +118,7 @@ export function roughText(el) {
   if (el.hasAttribute('aria-labelledby') || el.shadowRoot || chromeSays.has(el)) return null;
   const labels = labelsOf(el).map((label) => label.textContent + label.outerHTML);
   const given = `${attr(el, 'aria-label')} ${labels.join(' ')}`;
-  if (el.matches('input,select,textarea'))
+  if (is(el, 'input,select,textarea'))
     return given.trim()
       ? `${given} ${attr(el, 'placeholder')} ${inputType(el) === 'text' ? '' : attr(el, 'value')}`
       : null;
@@ -142,6 +143,16 @@ export function shortlist(elements, phrase) {
 
 /** @param {Element} el @param {string} key */
 export const isNamed = (el, key) => nameKey(namesOf(el).name) === key || nameKey(namesOf(el).label) === key;
+
+/** The names of the controls that were visible in this scan, so that a plan's later steps need not work them out again. */
+const knownKeys = perScan(() => /** @type {Map<Element, string>} */ (new Map()));
+
+/** False only if el is known by another name. @param {Element} el @param {string} key */
+export function mayBeNamed(el, key) {
+  const known = knownKeys();
+  if (!known.has(el) && surfaceOf(el) && !namesOf(el).varies) known.set(el, nameKey(namesOf(el).name));
+  return (known.get(el) ?? key) === key;
+}
 
 /** @param {Element} el @param {string} key */
 export const isLabelled = (el, key) => visibleLabelsOf(el).some((label) => nameKey(label) === key);

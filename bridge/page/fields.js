@@ -3,7 +3,7 @@
 import { codeEditorOf } from './controls.js';
 import { inputType, isField, roleOf, SET_FORMATS } from './roles.js';
 import { textOf } from './text.js';
-import { attr, childrenOf, focused, holds, isElement, isText, styleOf } from './tree.js';
+import { attr, childrenOf, focused, holds, is, isElement, isText, styleOf } from './tree.js';
 
 /** @param {Element} el @returns {el is HTMLInputElement | HTMLTextAreaElement} */
 const isNativeField = (el) => el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement;
@@ -30,7 +30,7 @@ function editorText(editor) {
     } else if (
       isElement(node) &&
       styleOf(node).display !== 'none' &&
-      !node.matches('.cm-placeholder,[data-slate-placeholder]')
+      !is(node, '.cm-placeholder,[data-slate-placeholder]')
     ) {
       const block = !styleOf(node).display.startsWith('inline');
       if (block && lines.at(-1)) ended = true;

@@ -2,16 +2,25 @@
 
 import { aim, rememberScroll } from './aim.js';
 import { nativeOptions } from './choices.js';
-import { allControls, isLabelled, isNamed, roleControls, shortlist, shownRole, surfaceOf } from './controls.js';
+import {
+  allControls,
+  isLabelled,
+  isNamed,
+  mayBeNamed,
+  roleControls,
+  shortlist,
+  shownRole,
+  surfaceOf,
+} from './controls.js';
 import { describe, recall } from './identity.js';
 import { namesOf } from './names.js';
 import { isPassword, publish } from './privacy.js';
 import { narrow, regionsNamed } from './regions.js';
-import { inputType, isDisabled, isInert, isReadOnly, roleOf, suits, takesText } from './roles.js';
+import { inputType, isCheckable, isDisabled, isInert, isReadOnly, roleOf, suits, takesText } from './roles.js';
 import { queryAll } from './scan.js';
 import { surroundingsOf } from './surroundings.js';
 import { placesShowing } from './text.js';
-import { attr, focused, holds, isElement, parentOf } from './tree.js';
+import { attr, focused, holds, is, isElement, parentOf } from './tree.js';
 import { isVisible } from './visible.js';
 import { bare, nameKey, Phrase } from './words.js';
 
@@ -72,17 +81,20 @@ export function controlsNamed(query) {
     ['fill', 'select', 'check'].includes(query.use) ? roleControls() : allControls(),
     new Phrase(key),
   );
-  /** @param {(el: Element, key: string) => boolean} bears */
-  const bearing = (bears) => {
-    const matches = pool.filter(
+  /** @param {(el: Element, key: string) => boolean} bears @param {Element[]} among */
+  const bearing = (bears, among) => {
+    const matches = among.filter(
       (el) => (!query.role || shownRole(el) === query.role) && isPresent(el, query) && bears(el, key),
     );
     return query.within && matches.length ? narrow(matches, query.within) : matches;
   };
-  const named = bearing(isNamed);
+  const likely = pool.filter((el) => mayBeNamed(el, key));
+  let named = bearing(isNamed, likely);
+  // A style can change a name without changing the document.
+  if (!named.length && likely.length < pool.length) named = bearing(isNamed, pool);
   if (named.some((el) => suits(el, query.use)))
     return { elements: prefer(named, (el) => bare(namesOf(el).name) === bare(name)), tier: 0 };
-  const labelled = bearing(isLabelled).filter((el) => suits(el, query.use));
+  const labelled = bearing(isLabelled, pool).filter((el) => suits(el, query.use));
   return { elements: labelled.length ? labelled : named, tier: 1 };
 }
 
@@ -143,7 +155,7 @@ export function find(query) {
   }
   if (query.focused) {
     const el = focused() ?? document.body;
-    if (!el || el.matches('iframe,frame')) return { matches: [], count: 0, tier: 0 };
+    if (!el || is(el, 'iframe,frame')) return { matches: [], count: 0, tier: 0 };
     const role = roleOf(el) || 'page';
     // A frame without the focus still has an active element.
     const tier = document.hasFocus() ? 0 : 1;
@@ -155,6 +167,11 @@ export function find(query) {
     return elements.length ? report(contenders(elements, query), query, 0, 'text') : miss(query);
   }
   const { elements, tier } = controlsNamed(query);
+  // Nobody double-clicks a checkbox: it has only borrowed the name of the text that is meant.
+  if (query.seldomControl && !query.role && elements.every((el) => isCheckable(el) && namesOf(el).borrowed)) {
+    const text = find({ ...query, role: 'text' });
+    if (text.matches.some(({ name }) => nameKey(name) === nameKey(query.name ?? ''))) return text;
+  }
   return elements.length ? report(contenders(elements, query), query, tier) : miss(query);
 }
 

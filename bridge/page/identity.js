@@ -6,9 +6,9 @@ import { hintOf, namesOf } from './names.js';
 import { isPassword, isSensitive, publish } from './privacy.js';
 import { chromeSays } from './reveal.js';
 import { inputType, SET_FORMATS, stateOf } from './roles.js';
-import { surroundingsOf, tellingLength } from './surroundings.js';
+import { rowAround, surroundingsOf, tellingLength } from './surroundings.js';
 import { textOf } from './text.js';
-import { attr } from './tree.js';
+import { attr, is } from './tree.js';
 import { tidy } from './words.js';
 
 const MOST_OPTIONS = 25;
@@ -45,8 +45,8 @@ function labelOf(el, role) {
 const steady = (text) =>
   tidy(text.replace(/just now|(\d+|an?|a few) ?[a-z]+ ago|\d+([.,:]\d+)*/gi, ' ').replace(/s\b/g, ''));
 
-/** @param {Element} el */
-const piecesAround = (el) => surroundingsOf(el).pieces.map((piece) => publish(piece, 80));
+/** @param {{ pieces: string[] }} around */
+const published = ({ pieces }) => pieces.map((piece) => publish(piece, 80));
 
 /** @param {Element} el @param {string} [role] "text" or "page" for what is not a control @returns {Control} */
 export function describe(el, role = shownRole(el)) {
@@ -57,9 +57,10 @@ export function describe(el, role = shownRole(el)) {
   if (role === 'page') return control;
 
   const twins = plain ? [el] : twinsOf(el);
-  const pieces = piecesAround(el);
-  const { own } = surroundingsOf(el);
   const telling = twins.length > 1 || !label ? tellingLength(el, twins) : 0;
+  const around = telling ? surroundingsOf(el) : rowAround(el);
+  const { own } = around;
+  const pieces = published(around);
   if (telling) control.context = pieces.slice(0, telling).join(' ');
   control.handle.lead = pieces.slice(0, telling || Math.min(own, 1));
   if (telling || el.closest('dialog,[role$=dialog]'))
@@ -73,7 +74,7 @@ export function describe(el, role = shownRole(el)) {
   else control.value = publish(value, 300);
   if (el instanceof HTMLSelectElement)
     control.options = optionLabels(
-      [...el.options].filter((option) => !option.matches(':disabled,[hidden]')).map((option) => option.label),
+      [...el.options].filter((option) => !is(option, ':disabled,[hidden]')).map((option) => option.label),
     );
   if (inputType(el) in SET_FORMATS || inputType(el) === 'file') control.type = inputType(el);
   if (isPassword(el)) control.password = true;
@@ -84,16 +85,17 @@ export function describe(el, role = shownRole(el)) {
 /** @param {string[]} labels */
 export function optionLabels(labels) {
   const shown = labels.slice(0, MOST_OPTIONS).map((label) => publish(tidy(label), 60));
-  return labels.length > shown.length ? [...shown, `… ${labels.length - shown.length} more`] : shown;
+  return labels.length > shown.length ? [...shown, `\u2026 ${labels.length - shown.length} more`] : shown;
 }
 
 /** @param {Element} el @param {Handle} handle */
 function sameRow(el, { lead = [], rest = [] }) {
   if (!lead.length && !rest.length) return true;
-  const pieces = piecesAround(el);
   // A message may be added to a row, but what the row said must still be there.
-  const steadyPieces = pieces.map(steady);
-  return lead.every((piece) => pieces.includes(piece)) && rest.every((piece) => steadyPieces.includes(piece));
+  return [rowAround, surroundingsOf].some((around) => {
+    const pieces = published(around(el));
+    return lead.every((piece) => pieces.includes(piece)) && rest.every((piece) => pieces.map(steady).includes(piece));
+  });
 }
 
 /** @param {Element} el @param {Handle} handle @returns {string} what differs, or "" */

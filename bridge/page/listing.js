@@ -4,7 +4,7 @@ import { looksCovered } from './aim.js';
 import { displayedChoice } from './choices.js';
 import { allControls, roughText, shownRole, surfaceOf } from './controls.js';
 import { shownValue } from './fields.js';
-import { candidates } from './find.js';
+import { candidates, find } from './find.js';
 import { describe } from './identity.js';
 import { hintOf, namesOf } from './names.js';
 import { isPassword, isSensitive, mask, publish } from './privacy.js';
@@ -13,22 +13,22 @@ import { DIALOGS, inputType, isDisabled, isInert, roleOf, takesText } from './ro
 import { perScan, queryAll, scan } from './scan.js';
 import { surroundingsOf } from './surroundings.js';
 import { linesOf, textOf, wholePage } from './text.js';
-import { attr, boxOf, climb, closest, focused, perCall, styleOf } from './tree.js';
-import { inViewport, isVisible } from './visible.js';
+import { attr, boxOf, climb, closest, focused, perCall, rawText, styleOf } from './tree.js';
+import { inViewport, isFurtherOn, isVisible, seemsVisible } from './visible.js';
 import { Phrase, wordsOf } from './words.js';
 
 const DIGEST_LIMIT = 1500;
 const KEPT_LISTINGS = 8;
 const MOST_CANDIDATES = 1000;
 
-/** Listings that a cursor may continue, held weakly so that they keep no old page alive. @type {Map<number, { items: WeakRef<Element>[], links: boolean }>} */
+/** The latest listings, which a cursor may continue. @type {Map<number, { items: Element[], links: boolean }>} */
 const listings = new Map();
 let lastListing = 0;
 
 const orderOf = perScan(() => {
   /** @type {Map<Element, number>} */
   const order = new Map();
-  for (const [i, el] of scan().elements.entries()) order.set(el, i);
+  for (const el of scan().elements) order.set(el, order.size);
   return order;
 });
 
@@ -41,6 +41,7 @@ const openDialogs = perCall(() => queryAll(DIALOGS).filter(isVisible));
 export function rankOf(el) {
   const dialogs = openDialogs(0);
   if (dialogs.length && climb(el, (ancestor) => dialogs.includes(ancestor))) return 0;
+  if (scan().large && isFurtherOn(el)) return 2;
   return inViewport(boxOf(surfaceOf(el) ?? el)) ? 1 : 2;
 }
 
@@ -65,7 +66,7 @@ function matching(elements, find) {
   const byName = elements.filter((el) => mayMatch(el, '') && hasAll(mask(titles(el))));
   if (byName.length) return byName;
   const rowText = (/** @type {Element} */ el) =>
-    (closest(el, 'tr,li,article,[role=row]') ?? el.parentElement)?.textContent.slice(0, 1000) ?? '';
+    rawText(closest(el, 'tr,li,article,[role=row]') ?? el.parentElement ?? el).slice(0, 1000);
   return elements.filter(
     (el) =>
       mayMatch(el, scan().large ? rowText(el) : '') &&
@@ -97,32 +98,33 @@ function describeAll(elements, links) {
 
 /** @param {{ find?: string, within?: string, passwords?: boolean, limit: number }} request */
 export function list({ find, within, passwords, limit }) {
-  let elements = find ? matching(allControls(), find) : allControls();
-  elements = elements.filter(
-    (el) => surfaceOf(el) && !isInert(el) && (find || !isDisabled(el)) && (passwords || !isPassword(el)),
-  );
+  const { large } = scan();
+  /** @param {Element} el */
+  const isListed = (el) =>
+    ((large && !find && isFurtherOn(el) && seemsVisible(el)) || surfaceOf(el)) &&
+    !isInert(el) &&
+    (find || !isDisabled(el)) &&
+    (passwords || !isPassword(el));
+  let elements = (find ? matching(allControls(), find) : allControls()).filter(isListed);
   if (within) elements = narrow(elements, within);
   /** @type {Element[][]} */
   const ranks = [[], [], []];
   for (const el of elements) ranks[rankOf(el)].push(el);
-  const ranked = ranks.flat();
-  listings.set(++lastListing, { items: ranked.map((el) => new WeakRef(el)), links: Boolean(find) });
+  listings.set(++lastListing, { items: ranks[0].concat(ranks[1], ranks[2]), links: Boolean(find) });
   listings.delete(lastListing - KEPT_LISTINGS);
-  return { listing: lastListing, total: ranked.length, controls: describeAll(ranked.slice(0, limit), Boolean(find)) };
+  // Of a page that must be cut anyway, what lies off screen is seldom what is wanted.
+  const first = elements.length > limit ? Math.max(ranks[0].length + ranks[1].length, limit / 2) : limit;
+  return listMore({ listing: lastListing, offset: 0, limit: Math.min(first, limit) });
 }
 
-/** A later part of a listing; a control that has gone since is null. @param {{ listing: number, offset: number, limit: number }} request */
+/** A part of a listing; a control that has gone, or proves to be hidden, is null. @param {{ listing: number, offset: number, limit: number }} request */
 export function listMore({ listing, offset, limit }) {
   const kept = listings.get(listing);
   if (!kept) return { listing: 0, total: 0, controls: [] };
-  const part = kept.items.slice(offset, offset + limit).map((item) => item.deref());
-  const alive = /** @type {Element[]} */ (part.filter((el) => el?.isConnected && surfaceOf(el)));
+  const part = kept.items.slice(offset, offset + limit);
+  const alive = part.filter((el) => el.isConnected && surfaceOf(el));
   const described = describeAll(alive, kept.links);
-  return {
-    listing,
-    total: kept.items.length,
-    controls: part.map((el) => (el ? described[alive.indexOf(el)] : null) ?? null),
-  };
+  return { listing, total: kept.items.length, controls: part.map((el) => described[alive.indexOf(el)] ?? null) };
 }
 
 /** Candidates for a selector or a refusal; of too many, those that share most words with the step. @param {Query} query */

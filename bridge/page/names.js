@@ -5,7 +5,7 @@ import { chromeSays } from './reveal.js';
 import { CONTROLS, inputType, isCheckable, isField, roleOf, takesText } from './roles.js';
 import { labelsOf } from './scan.js';
 import { textOf } from './text.js';
-import { attr, childrenOf, isElement, isText, parentOf, perCall, styleOf } from './tree.js';
+import { attr, childrenOf, is, isElement, isText, parentOf, perCall, styleOf } from './tree.js';
 import { hasWords, tidy } from './words.js';
 
 /**
@@ -76,7 +76,7 @@ function fromEmbeddedField(el, naming) {
 function fromDescendant(el, naming) {
   if (el === naming.control && (!naming.referenced || takesText(el)))
     return ` ${naming.referenced ? attr(el, 'aria-label') : ''} `;
-  if (el.matches('script,style,noscript,template,desc')) return '';
+  if (is(el, 'script,style,noscript,template,desc')) return '';
   if (el.localName === 'br') return ' ';
   const style = styleOf(el);
   if (
@@ -87,13 +87,11 @@ function fromDescendant(el, naming) {
   if (isField(el)) return ` ${fromEmbeddedField(el, naming)} `;
   const given = fromAuthor(el, naming) || fromMarkup(el);
   if (given) return ` ${given} `;
-  if (!naming.referenced && el.matches(CONTAINERS) && el.localName !== 'table') return ' ';
+  if (!naming.referenced && is(el, CONTAINERS) && el.localName !== 'table') return ' ';
   const content = fromContent(el, naming);
-  if (!content.trim() && el.hasAttribute('title') && (naming.referenced || el.matches('img,svg,[role],a,button')))
+  if (!content.trim() && el.hasAttribute('title') && (naming.referenced || is(el, 'img,svg,[role],a,button')))
     return ` ${attr(el, 'title')} `;
-  return (style.display === 'inline' || style.display === 'contents') && !el.matches('img,svg')
-    ? content
-    : ` ${content} `;
+  return (style.display === 'inline' || style.display === 'contents') && !is(el, 'img,svg') ? content : ` ${content} `;
 }
 
 /** @param {Element} el @param {Naming} naming */
@@ -121,7 +119,7 @@ function fromMarkup(el) {
   if (type === 'submit' || type === 'reset')
     return el.getAttribute('value') ?? (type === 'submit' ? 'Submit' : 'Reset');
   if (type === 'button') return attr(el, 'value');
-  if (el.localName === 'img') return el.matches('[role=none],[role=presentation]') ? '' : attr(el, 'alt');
+  if (el.localName === 'img') return is(el, '[role=none],[role=presentation]') ? '' : attr(el, 'alt');
   return el instanceof SVGElement ? (el.querySelector(':scope>title')?.textContent ?? '') : '';
 }
 
@@ -173,25 +171,26 @@ function nearbyLabel(el) {
     if (text) return text;
     const other = textBeside(node, second);
     if (depth < 2) fallback ||= other ?? '';
-    if (text === null || parentOf(node)?.matches('li,tr') || (other === null && fallback)) break;
+    if (text === null || is(parentOf(node) ?? node, 'li,tr') || (other === null && fallback)) break;
   }
   return fallback;
 }
 
-/** `name` is Chrome's; `label` is the same without the field values that Chrome folds in. */
+/** `name` is Chrome's; `label` is the same without the field values that Chrome folds in, which make it vary. */
 export const namesOf = perCall((/** @type {Element} */ el) => {
   const naming = namingOf(el, true);
   let name = chromeSays.get(el)?.name || accessibleName(el, naming);
   let label = naming.embeds ? accessibleName(el, namingOf(el, false)) : name;
-  if (!name && (isField(el) || isCheckable(el) || inputType(el) === 'file')) name = label = nearbyLabel(el);
+  const borrowed = !name && (isField(el) || isCheckable(el) || inputType(el) === 'file');
+  if (borrowed) name = label = nearbyLabel(el);
   const ligatures = el.firstElementChild && /\b[a-z][a-z_]+\b/.test(name) ? ligaturesIn(el) : [];
   const strip = (/** @type {string} */ text) => tidy(ligatures.reduce((rest, word) => rest.replace(word, ''), text));
-  return { name: strip(name), label: strip(label) };
+  return { name: strip(name), label: strip(label), varies: naming.embeds, borrowed };
 });
 
 /** Words that an icon font draws as pictures. @param {Element} el */
 function ligaturesIn(el) {
-  if (el.matches('[aria-label],[aria-labelledby]')) return [];
+  if (is(el, '[aria-label],[aria-labelledby]')) return [];
   const icons = [...el.querySelectorAll('i,span,mat-icon')].filter(
     (icon) => !icon.firstElementChild && ICON_FONT.test(styleOf(icon).fontFamily),
   );
@@ -229,7 +228,7 @@ export function hintOf(el) {
     attr(el.querySelector('[data-testid]') ?? el, 'data-testid'),
     attr(el, 'class').split(' ')[0],
   );
-  const clue = clues.find((text) => /[a-z]{2}/i.test(text) && !/\d{3}|[:«]|^(css|sc|jss)-/.test(text)) ?? '';
+  const clue = clues.find((text) => /[a-z]{2}/i.test(text) && !/\d{3}|[:\u00ab]|^(css|sc|jss)-/.test(text)) ?? '';
   return tidy(clue.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[-_]/g, ' ')).toLowerCase();
 }
 

@@ -6,28 +6,27 @@ import { CELLS, GROUPS, HEADINGS, hasControls, isRow, isUnit, levelOf, peersOf, 
 import { queryAll } from './scan.js';
 import { piecesOf, surroundingsOf } from './surroundings.js';
 import { linesOf, placesShowing } from './text.js';
-import { childrenOf, climb, closest, holds, isElement, isText, parentOf } from './tree.js';
+import { childrenOf, climb, closest, holds, is, isElement, isText, parentOf } from './tree.js';
 import { isVisible } from './visible.js';
 import { fold, hasWords, Phrase, tidy } from './words.js';
 
 /** Whether text inside el says nothing about what lies outside it. @param {Element} el @param {boolean} forControls */
 function isBoundary(el, forControls) {
   const parent = parentOf(el);
-  if (el.matches(ROWS)) return !forControls || (parent !== null && hasControls(parent));
-  if (el.matches(GROUPS)) return !forControls || hasControls(el) || el.matches('[role=alert],[role=status]');
+  if (is(el, ROWS)) return !forControls || (parent !== null && hasControls(parent));
+  if (is(el, GROUPS)) return !forControls || hasControls(el) || is(el, '[role=alert],[role=status]');
   if (isRow(el)) return true;
   if (!forControls)
     return (
       el.childElementCount > 1 && peersOf(el).some((peer) => peer.childElementCount > 1) && !(parent && isRow(parent))
     );
   // A row that has lost its buttons must not borrow those of the next.
-  return peersOf(el).some(isUnit) && !(parent && (isRow(parent) || parent.matches(DIALOGS)));
+  return peersOf(el).some(isUnit) && !(parent && (isRow(parent) || is(parent, DIALOGS)));
 }
 
 /** @param {Node} node @param {number} level */
 const opensSection = (node, level) =>
-  isElement(node) &&
-  [node, ...node.querySelectorAll(HEADINGS)].some((el) => el.matches(HEADINGS) && levelOf(el) <= level);
+  isElement(node) && [node, ...node.querySelectorAll(HEADINGS)].some((el) => is(el, HEADINGS) && levelOf(el) <= level);
 
 /** What a heading heads: up to the next one of its rank. @param {Element} heading @returns {Node[]} */
 function sectionOf(heading) {
@@ -40,7 +39,7 @@ function sectionOf(heading) {
     if (next >= 0 || siblings.some((node, i) => i < at && opensSection(node, level))) {
       return branch !== heading && hasControls(branch) ? [branch] : siblings.slice(at, next < 0 ? undefined : next);
     }
-    if (parent === document.body || parent.matches(ROWS) || parent.matches(GROUPS)) return [parent];
+    if (parent === document.body || is(parent, ROWS) || is(parent, GROUPS)) return [parent];
   }
   return [branch];
 }
@@ -72,16 +71,16 @@ function regionAround(place, forControls) {
   let smallest = null;
   let node = place;
   for (let el = isElement(node) ? node : parentOf(node); el; node = el, el = parentOf(el)) {
-    const flat = !smallest && el !== node && !el.matches(ROWS) && !el.matches(CELLS) && !isRow(el) && flatRowOf(node);
+    const flat = !smallest && el !== node && !is(el, ROWS) && !is(el, CELLS) && !isRow(el) && flatRowOf(node);
     if (flat) return { nodes: flat, titled: false };
     if (el === document.body || el.localName === 'main') break;
     if (isBoundary(el, forControls)) {
       const first = linesOf([el], { limit: 1, cells: true })[0]?.text ?? '';
       const titled =
         closest(place, 'legend,caption,summary') !== null ||
-        el.matches(DIALOGS) ||
-        (!el.matches('table') && first === tidy(place.textContent ?? ''));
-      return { nodes: [titled || isRow(el) || el.matches(DIALOGS) ? el : (smallest ?? el)], titled };
+        is(el, DIALOGS) ||
+        (!is(el, 'table') && first === tidy(place.textContent ?? ''));
+      return { nodes: [titled || isRow(el) || is(el, DIALOGS) ? el : (smallest ?? el)], titled };
     }
     if (!smallest && (forControls ? hasControls(el) : el.childElementCount > 1)) smallest = el;
   }

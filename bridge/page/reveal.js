@@ -1,10 +1,12 @@
 // What a script cannot see and only Chrome can tell: closed shadow roots,
 // click listeners, and roles and names set through ElementInternals.
 
-import { adoptRoot, perScan, queryAll, rescan, scan } from './scan.js';
-import { boxOf, isElement, shadowOf } from './tree.js';
+import { adoptRoot, perScan, rescan, scan } from './scan.js';
+import { boxOf, is, isElement, shadowOf } from './tree.js';
 
-const HOSTS = 'div,span,p,section,article,aside,header,footer,main,nav,blockquote,h1,h2,h3,h4,h5,h6,body';
+const HOSTS = new Set(
+  'div span p section article aside header footer main nav blockquote h1 h2 h3 h4 h5 h6 body'.split(' '),
+);
 const MOST_SUSPECTS = 3000;
 
 /** @type {WeakSet<Element>} */
@@ -14,10 +16,12 @@ export const listening = new WeakSet();
 /** @type {WeakMap<Element, { role: string, name: string, checked: string }>} */
 export const chromeSays = new WeakMap();
 
-const customElementsInUse = perScan(() =>
-  scan().elements.filter((el) => el.localName.includes('-') && el.matches(':defined')),
+export const customElementsInUse = perScan(() =>
+  scan().elements.filter((el) => String(el.localName).includes('-') && is(el, ':defined')),
 );
-const emptyHosts = perScan(() => queryAll(`:is(${HOSTS}):empty`));
+/** @param {Element} el */
+const mayHost = (el) => HOSTS.has(el.localName);
+const emptyHosts = perScan(() => scan().elements.filter((el) => mayHost(el) && is(el, ':empty')));
 
 /**
  * Elements that may hide a closed root: custom elements, and empty ones that take up room.
@@ -28,7 +32,7 @@ export function suspects(everyHostUpTo) {
   const unknown = (el) => !inspected.has(el) && !shadowOf(el);
   const hosts =
     scan().elements.length <= everyHostUpTo
-      ? queryAll(HOSTS)
+      ? scan().elements.filter(mayHost)
       : emptyHosts().filter((el) => unknown(el) && boxOf(el).height > 0);
   return [...customElementsInUse(), ...hosts].filter(unknown).slice(0, MOST_SUSPECTS);
 }
@@ -36,11 +40,18 @@ export function suspects(everyHostUpTo) {
 /** Custom elements that take focus but state no role. */
 const opaqueElements = () =>
   customElementsInUse()
-    .filter((el) => el.matches(':is([tabindex],:enabled):not([role])'))
+    .filter((el) => is(el, ':is([tabindex],:enabled):not([role])'))
     .slice(0, 200);
 
 /** @type {Element[]} */
 let offered = [];
+/** @type {Element[]} */
+let lastOffered = [];
+
+/** Whether Chrome may have something to say of elements that came since it was last asked. */
+export function hasNews() {
+  return opaqueElements().length > 0 || scan().elements.some((el, i) => el !== lastOffered[i]);
+}
 
 /**
  * Nodes for Chrome to look at: possible hosts, opaque elements, and the document if its listeners are wanted.
@@ -51,6 +62,7 @@ export function offer(everyHostUpTo, listenersUpTo) {
   // Only a likely host is settled for good: any other may get its root later.
   for (const el of suspects(0)) inspected.add(el);
   offered = opaqueElements();
+  if (listenersUpTo) lastOffered = scan().elements;
   return [hosts, offered, scan().elements.length <= listenersUpTo ? [document] : []];
 }
 

@@ -2,7 +2,7 @@
 
 import { chromeSays } from './reveal.js';
 import { perScan, queryAll } from './scan.js';
-import { attr, closest, holds, parentOf, perCall } from './tree.js';
+import { attr, closest, holds, is, parentOf, perCall } from './tree.js';
 
 const CHECKABLE = new Set(['checkbox', 'radio', 'switch', 'menuitemcheckbox', 'menuitemradio']);
 const FIELDS = new Set(['textbox', 'searchbox', 'combobox', 'listbox', 'spinbutton', 'slider']);
@@ -70,13 +70,14 @@ function nativeRole(el) {
   }
 }
 
-/** The element's role if that is a control's, else "". @param {Element} el */
-export function roleOf(el) {
-  const stated = el.getAttribute('role')?.trim().toLowerCase().split(/\s+/)[0] ?? chromeSays.get(el)?.role;
+/** The element's role if that is a control's, else "". */
+export const roleOf = perCall((/** @type {Element} */ el) => {
+  const written = attr(el, 'role');
+  const stated = written ? written.trim().toLowerCase().split(/\s+/)[0] : chromeSays.get(el)?.role;
   if (stated && WIDGETS.has(stated)) return stated;
   if (stated === 'gridcell' && el.hasAttribute('tabindex') && !el.querySelector(CONTROLS)) return stated;
   return nativeRole(el);
-}
+});
 
 /** @param {Element} el */
 export const isField = (el) => FIELDS.has(roleOf(el));
@@ -101,7 +102,7 @@ export function suits(el, use) {
       if (el.hasAttribute('list')) return false;
       return (
         ['combobox', 'listbox'].includes(roleOf(el)) ||
-        el.matches('[aria-haspopup]:not([aria-haspopup=false]),[aria-autocomplete=list]')
+        is(el, '[aria-haspopup]:not([aria-haspopup=false]),[aria-autocomplete=list]')
       );
     case 'upload':
       return !isField(el) && !isCheckable(el);
@@ -111,11 +112,10 @@ export function suits(el, use) {
 }
 
 /** @param {Element} el */
-export const isDisabled = (el) => el.matches(':disabled') || fenceOf(el).disabled;
+export const isDisabled = (el) => is(el, ':disabled') || (anyFence() && fenceOf(el).disabled);
 
 /** @param {Element} el */
-export const isReadOnly = (el) =>
-  takesText(el) && el.matches('[readonly],[aria-readonly=true],[contenteditable=false]');
+export const isReadOnly = (el) => takesText(el) && is(el, '[readonly],[aria-readonly=true],[contenteditable=false]');
 
 const FENCES = '[inert],[aria-hidden=true],[aria-disabled=true]';
 const OPEN = { disabled: false, inert: false };
@@ -123,25 +123,26 @@ const anyFence = perScan(() => queryAll(FENCES).length > 0);
 
 /** What the element and its ancestors say about being out of use. @type {(el: Element) => typeof OPEN} */
 const fenceOf = perCall((el) => {
-  if (!anyFence()) return OPEN;
   const parent = parentOf(el);
   const outer = parent ? fenceOf(parent) : OPEN;
-  if (!el.matches(FENCES)) return outer;
+  if (!is(el, FENCES)) return outer;
   return {
     disabled: outer.disabled || attr(el, 'aria-disabled') === 'true',
-    inert: outer.inert || el.matches('[inert],[aria-hidden=true]'),
+    inert: outer.inert || is(el, '[inert],[aria-hidden=true]'),
   };
 });
 
+const nativeDialogs = perScan(() => queryAll('dialog'));
+
 const topModal = perCall(() => {
-  const open = queryAll('dialog:modal');
-  return open.find((dialog) => dialog.matches(':focus-within')) ?? open.at(-1) ?? null;
+  const open = nativeDialogs().filter((dialog) => is(dialog, ':modal'));
+  return open.find((dialog) => is(dialog, ':focus-within')) ?? open.at(-1) ?? null;
 });
 
 /** Shut off by a modal dialog, `inert` or `aria-hidden`. @param {Element} el */
 export function isInert(el) {
   const modal = topModal(0);
-  return fenceOf(el).inert || (modal !== null && !holds(modal, el));
+  return (anyFence() && fenceOf(el).inert) || (modal !== null && !holds(modal, el));
 }
 
 export const DIALOGS = 'dialog[open],[role=dialog],[role=alertdialog]';
@@ -164,9 +165,9 @@ export function stateOf(el) {
   if (expanded === 'false') state.push('collapsed');
   if (attr(el, 'aria-selected') === 'true') state.push('selected');
   if (attr(el, 'aria-pressed') === 'true') state.push('pressed');
-  if (el.matches('[aria-current]:not([aria-current=false])')) state.push('current');
-  if (el.matches('[required],[aria-required=true]')) state.push('required');
-  if (el.matches(':user-invalid,[aria-invalid=true]')) state.push('invalid');
+  if (is(el, '[aria-current]:not([aria-current=false])')) state.push('current');
+  if (is(el, '[required],[aria-required=true]')) state.push('required');
+  if (is(el, ':user-invalid,[aria-invalid=true]')) state.push('invalid');
   if (isReadOnly(el)) state.push('readonly');
   if (isDisabled(el)) state.push('disabled');
   return state;

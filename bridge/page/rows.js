@@ -2,7 +2,7 @@
 
 import { CONTROLS, DIALOGS, roleOf } from './roles.js';
 import { linesOf, textOf } from './text.js';
-import { attr, perCall } from './tree.js';
+import { attr, is, perCall } from './tree.js';
 import { tidy } from './words.js';
 
 export const ROWS = 'tr,li,article,[role=row],[role=listitem],[role=article],[role=treeitem]';
@@ -29,7 +29,7 @@ export const isUnit = perCall(
 
 /** Neighbours made from the same template. @param {Element} el */
 export function peersOf(el) {
-  if (el.matches(CELLS) || roleOf(el)) return [];
+  if (is(el, CELLS) || roleOf(el)) return [];
   const kind = attr(el, 'class').split(' ')[0];
   const before = el.previousElementSibling;
   const after = el.nextElementSibling;
@@ -40,9 +40,7 @@ export function peersOf(el) {
 }
 
 /** One of a list of like things, by its markup or by its likeness to a neighbour. */
-export const isRow = perCall(
-  (/** @type {Element} */ el) => el.matches(ROWS) || (peersOf(el).some(isUnit) && isUnit(el)),
-);
+export const isRow = perCall((/** @type {Element} */ el) => is(el, ROWS) || (peersOf(el).some(isUnit) && isUnit(el)));
 
 /** @param {Element} el */
 export function titleOf(el) {

@@ -5,7 +5,7 @@ import { closedRoots, isElement, shadowOf } from './tree.js';
 /** Above this many elements, work that reads every element's style is cut to what is needed. */
 const LARGE = 2000;
 
-/** @typedef {{ elements: Element[], roots: (Document | ShadowRoot)[], large: boolean, expires: number }} Scan */
+/** @typedef {{ elements: Element[], roots: (Document | ShadowRoot)[], large: boolean, expires: number, results: unknown[] }} Scan */
 
 /** @type {Scan | null} */
 let current = null;
@@ -50,23 +50,39 @@ export function scan() {
   for (const root of roots)
     watcher.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
   const now = performance.now();
-  current = { elements, roots, large: elements.length > LARGE, expires: now + Math.max(200, 50 * (now - started)) };
+  current = {
+    elements,
+    roots,
+    large: elements.length > LARGE,
+    expires: now + Math.max(200, 50 * (now - started)),
+    results: [],
+  };
   return current;
 }
 
+let slots = 0;
+
 /** Remembers a result for as long as the scan lasts. @template T @param {() => T} compute @returns {() => T} */
 export function perScan(compute) {
-  /** @type {WeakMap<Scan, T>} */
-  const memo = new WeakMap();
+  const slot = slots++;
   return () => {
-    const key = scan();
-    if (!memo.has(key)) memo.set(key, compute());
-    return /** @type {T} */ (memo.get(key));
+    const { results } = scan();
+    results[slot] ??= compute();
+    return /** @type {T} */ (results[slot]);
   };
 }
 
 /** Matches in every root. @param {string} selector */
-export const queryAll = (selector) => scan().roots.flatMap((root) => [...root.querySelectorAll(selector)]);
+export function queryAll(selector) {
+  /** @type {Element[]} */
+  const all = [];
+  for (const root of scan().roots) {
+    const found = root.querySelectorAll(selector);
+    // A NodeList's iterator is several times slower.
+    for (let i = 0, { length } = found; i < length; i++) all.push(found[i]);
+  }
+  return all;
+}
 
 /** @param {ShadowRoot} root */
 export function adoptRoot(root) {

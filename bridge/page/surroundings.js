@@ -4,22 +4,33 @@ import { DIALOGS, isField, roleOf } from './roles.js';
 import { GROUPS, HEADINGS, isButton, isRow, ROWS, titleOf } from './rows.js';
 import { labelsOf } from './scan.js';
 import { linesOf, textOf } from './text.js';
-import { childrenOf, holds, isElement, isText, parentOf, perCall } from './tree.js';
+import { childrenOf, is, isElement, isText, parentOf, perCall, rawText } from './tree.js';
 import { clip, hasWords } from './words.js';
 
-/** The short texts in container that are not the control's own; plain text comes before buttons. @param {Element} container @param {Element} control */
-export function piecesOf(container, control) {
-  const own = new Set([control, ...labelsOf(control)]);
-  const inRow = isRow(container);
+/** The short texts in a row that are not the control's own; plain text comes before buttons. @param {Element} row @param {Element} control */
+export function piecesOf(row, control) {
+  const labels = /** @type {Element[]} */ (labelsOf(control));
   /** @param {Element} el */
-  const foreign = (el) => own.has(el) || isField(el) || (!inRow && isRow(el) && !holds(el, control));
-  /** @param {(el: Element) => boolean} skip */
-  const read = (skip) =>
-    linesOf([container], { cells: true, limit: 8, skip: (el) => foreign(el) || skip(el) }).map((line) =>
-      clip(line.text, 80),
-    );
-  const plain = read(isButton).filter(hasWords);
-  return plain.length || !container.matches(ROWS) || isField(control) ? plain : read(() => false).filter(hasWords);
+  const foreign = (el) => el === control || labels.includes(el) || isField(el);
+  const plain = shortTexts(row, (el) => foreign(el) || isButton(el));
+  return plain.length || !is(row, ROWS) || isField(control) ? plain : shortTexts(row, foreign);
+}
+
+/** @param {Element} container @param {(el: Element) => boolean} skip */
+const shortTexts = (container, skip) =>
+  linesOf([container], { cells: true, limit: 8, skip })
+    .map((line) => clip(line.text, 80))
+    .filter(hasWords);
+
+/** A group's own texts, without those of its rows. They are read once, however many controls it has. */
+const groupTexts = perCall((/** @type {Element} */ group) =>
+  shortTexts(group, (el) => isField(el) || isButton(el) || (el !== group && isRow(el))),
+);
+
+/** @param {Element} group @param {Element} control */
+function openingOf(group, control) {
+  const own = [control, ...labelsOf(control)].map((el) => clip(textOf(el), 80));
+  return groupTexts(group).find((text) => !own.includes(text)) ?? '';
 }
 
 /** The text of the control just before, where a row is made of nothing but controls. @param {Element} el */
@@ -28,19 +39,18 @@ function controlBefore(el) {
   return before && (isButton(before) || roleOf(before) === 'link') ? clip(textOf(before), 80) : '';
 }
 
-/** @param {Element} el */
-function headingBefore(el) {
+const headingBefore = perCall((/** @type {Element} */ el) => {
   let sibling = el.previousElementSibling;
   for (let steps = 0; sibling && steps < 40; steps++, sibling = sibling.previousElementSibling) {
-    if (sibling.matches(HEADINGS)) return textOf(sibling);
+    if (is(sibling, HEADINGS)) return textOf(sibling);
   }
   return '';
-}
+});
 
 /** The text that leads up to el in a flat list of look-alike controls. @param {Element} el */
 function flatLead(el) {
   const parent = parentOf(el);
-  if (!parent || parent.childElementCount > 500 || isField(el)) return '';
+  if (!parent || !el.previousSibling || parent.childElementCount > 500 || isField(el)) return '';
   const alike = childrenOf(parent).some(
     (node) => node !== el && node.nodeName === el.nodeName && node.textContent === el.textContent,
   );
@@ -54,32 +64,36 @@ function flatLead(el) {
 /**
  * The texts around a control, nearest first. The first `own` of them are those
  * of its row or message box, and are part of its identity.
+ * @param {Element} control @param {number} depth how many rows or groups to read
  */
-export const surroundingsOf = perCall((/** @type {Element} */ control) => {
+function textsAround(control, depth) {
   const pieces = [clip(flatLead(control), 80)].filter(Boolean);
   let own = pieces.length;
   let containers = 0;
   let el = control;
-  for (let parent = parentOf(el); parent && containers < 2; el = parent, parent = parentOf(el)) {
+  for (let parent = parentOf(el); parent && containers < depth; el = parent, parent = parentOf(el)) {
     const row = isRow(parent);
     const heading = row ? '' : headingBefore(el);
     if (heading) pieces.push(clip(heading, 80));
-    if (!row && !parent.matches(GROUPS)) continue;
-    const message = parent.matches(DIALOGS) && !parent.querySelector('input,textarea,select');
-    const texts = piecesOf(parent, control);
-    const added = [
-      titleOf(parent),
-      ...(row || message ? texts : texts.slice(0, heading || parent.matches('table') ? 0 : 1)),
-    ].filter(Boolean);
-    pieces.push(...added);
-    if (!added.length) continue;
+    if (!row && !is(parent, GROUPS)) continue;
+    const message = is(parent, DIALOGS) && !parent.querySelector('input,textarea,select');
+    const added = [titleOf(parent)];
+    if (row || message) added.push(...piecesOf(parent, control));
+    else if (!heading && parent.localName !== 'table') added.push(openingOf(parent, control));
+    if (!added.some(Boolean)) continue;
+    pieces.push(...added.filter(Boolean));
     // A page's columns look like rows too, but their text comes and goes.
-    const small = parent.matches(ROWS) || parent.textContent.length < 400;
-    if (!containers++ && ((row && small) || message)) own = pieces.length;
+    if (!containers++ && (message || (row && (is(parent, ROWS) || rawText(parent).length < 400)))) own = pieces.length;
   }
-  const distinct = [...new Set([...pieces, isButton(control) ? controlBefore(control) : ''])].filter(Boolean);
-  return { pieces: distinct, own: new Set(pieces.slice(0, own)).size };
-});
+  if (depth > 1 && isButton(control)) pieces.push(controlBefore(control));
+  return { pieces: [...new Set(pieces)].filter(Boolean), own: new Set(pieces.slice(0, own)).size };
+}
+
+/** Enough to know a control's row again. */
+export const rowAround = perCall((/** @type {Element} */ control) => textsAround(control, 1));
+
+/** Enough to tell it from its twins. It starts as rowAround does. */
+export const surroundingsOf = perCall((/** @type {Element} */ control) => textsAround(control, 2));
 
 /** How many of el's surrounding texts it takes to tell it from its twins. @param {Element} el @param {Element[]} twins */
 export function tellingLength(el, twins) {

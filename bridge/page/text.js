@@ -3,9 +3,9 @@
 import { isSensitive, mask } from './privacy.js';
 import { inputType, isEditingHost, roleOf } from './roles.js';
 import { scan } from './scan.js';
-import { attr, boxOf, childrenOf, climb, isElement, isText, parentOf, perCall, styleOf } from './tree.js';
+import { attr, boxOf, childrenOf, climb, is, isElement, isText, parentOf, perCall, rawText, styleOf } from './tree.js';
 import { conceals, inViewport, isVisible } from './visible.js';
-import { tidy } from './words.js';
+import { fold, tidy } from './words.js';
 
 /**
  * @typedef {object} Reading
@@ -41,7 +41,7 @@ function isTypedIn(el) {
   if (tag === 'input' || tag === 'textarea' || tag === 'select') return true;
   return (
     el.hasAttributes() &&
-    el.matches(`[contenteditable],[role=textbox],[role=searchbox],${CODE_EDITORS}`) &&
+    is(el, `[contenteditable],[role=textbox],[role=searchbox],${CODE_EDITORS}`) &&
     (isEditingHost(el) || !el.hasAttribute('contenteditable'))
   );
 }
@@ -67,6 +67,36 @@ function prefixOf(el) {
   return el.localName === 'li' || role === 'listitem' ? '- ' : '';
 }
 
+/** How an element lays out its text, or null if it shows none. Reading a style is slow, and a row is read for each of its controls. */
+const lookOf = perCall((/** @type {Element} */ el) => {
+  const tag = el.localName;
+  if (UNREAD.has(tag)) return null;
+  const style = styleOf(el);
+  const { display } = style;
+  if (display === 'none' || style.opacity === '0' || conceals(el)) return null;
+  return {
+    tag,
+    shown: style.visibility === 'visible',
+    typedIn: isTypedIn(el),
+    cell: display === 'table-cell' || /^(grid)?cell$|^(column|row)header$/.test(attr(el, 'role')),
+    block: !display.startsWith('inline') && display !== 'contents' && !display.startsWith('ruby'),
+    gap: display === 'inline' || display === 'contents' ? '' : ' ',
+    preformatted: style.whiteSpaceCollapse !== 'collapse',
+  };
+});
+
+const drawnChildrenOf = perCall((/** @type {Element} */ el) => {
+  const folded = el.localName === 'details' && !el.hasAttribute('open');
+  const children = styleOf(el).contentVisibility === 'hidden' ? [] : childrenOf(el);
+  return /** @type {(Element | Text)[]} */ (
+    children.filter((child) => (folded ? child.nodeName === 'SUMMARY' : isText(child) || isElement(child)))
+  );
+});
+
+/** @param {Element} el */
+const isOffScreen = (el) =>
+  boxOf(el).height > 0 && !inViewport(boxOf(el)) && el !== document.body && el !== document.documentElement;
+
 /** @param {Node[]} nodes @param {Reading} [reading] @returns {Line[]} */
 export function linesOf(nodes, reading = {}) {
   /** @type {Line[]} */
@@ -86,61 +116,56 @@ export function linesOf(nodes, reading = {}) {
     prefix = '';
   };
 
-  /** @param {Node} node @param {boolean} shown @param {boolean} preformatted */
-  const visit = (node, shown, preformatted) => {
-    if (isText(node)) {
-      if (!shown) return;
-      for (const [i, part] of (preformatted ? node.data.split('\n') : [node.data]).entries()) {
+  const limit = reading.limit ?? Infinity;
+
+  /** @param {Text} node @param {boolean} preformatted */
+  const addText = ({ data }, preformatted) => {
+    if (!preformatted) text += data;
+    else
+      for (const [i, part] of data.split('\n').entries()) {
         if (i) endLine();
         text += part;
       }
-    } else if (isElement(node) && lines.length < (reading.limit ?? Infinity)) {
-      visitElement(node);
-    }
   };
 
   /** @param {Element} el */
-  const visitElement = (el) => {
-    const tag = el.localName;
-    if (UNREAD.has(tag)) return;
-    if (tag === 'br') return endLine();
-    if (reading.onScreen && boxOf(el).height > 0 && !inViewport(boxOf(el)) && tag !== 'body' && tag !== 'html') return;
-    const style = styleOf(el);
-    const { display } = style;
-    if (display === 'none' || style.opacity === '0' || conceals(el)) return;
-    const shown = style.visibility === 'visible';
+  const visit = (el) => {
+    if (reading.onScreen && isOffScreen(el)) return;
+    const look = lookOf(el);
+    if (!look) return;
+    if (look.tag === 'br') return endLine();
     if (reading.skip?.(el)) {
       text += ' ';
       return;
     }
-    if (isTypedIn(el)) {
-      text += shown ? ` ${fieldText(el, reading)} ` : ' ';
+    if (look.typedIn) {
+      text += look.shown ? ` ${fieldText(el, reading)} ` : ' ';
       return;
     }
-    const cell =
-      !reading.cells && (display === 'table-cell' || /^(grid)?cell$|^(column|row)header$/.test(attr(el, 'role')));
     // A cell that holds a whole layout is read as blocks, not as part of a row.
-    const rowCell = cell && !el.querySelector('table,h1,h2,h3,form');
-    const block = !rowCell && !display.startsWith('inline') && display !== 'contents' && !display.startsWith('ruby');
-    const gap = display === 'inline' || display === 'contents' ? '' : ' ';
+    const rowCell = look.cell && !reading.cells && !(el.firstElementChild && el.querySelector('table,h1,h2,h3,form'));
+    const block = look.block && !rowCell;
     if (block) endLine();
     if (reading.structure && !inCell) prefix = prefixOf(el) || prefix;
-    text += rowCell && reading.structure && el.previousElementSibling ? ' | ' : gap;
+    text += rowCell && reading.structure && el.previousElementSibling ? ' | ' : look.gap;
     if (rowCell) inCell++;
-    const folded = tag === 'details' && !el.hasAttribute('open');
-    const preformatted = style.whiteSpaceCollapse !== 'collapse';
-    if (style.contentVisibility !== 'hidden') {
-      for (const child of childrenOf(el))
-        if (!folded || child.nodeName === 'SUMMARY') visit(child, shown, preformatted);
+    for (const child of drawnChildrenOf(el)) {
+      if (lines.length >= limit) break;
+      if (!isText(child)) visit(child);
+      else if (look.shown) addText(child, look.preformatted);
     }
     if (rowCell) inCell--;
-    text += gap;
+    text += look.gap;
     if (block) endLine();
   };
 
   for (const node of nodes) {
-    const parent = parentOf(node);
-    visit(node, !parent || styleOf(parent).visibility === 'visible', false);
+    if (isElement(node)) {
+      if (lines.length < limit) visit(node);
+    } else if (isText(node)) {
+      const parent = parentOf(node);
+      if (!parent || styleOf(parent).visibility === 'visible') addText(node, false);
+    }
   }
   endLine();
   return lines;
@@ -162,7 +187,7 @@ function touching(node, side) {
   if (sibling)
     return isElement(sibling) && styleOf(sibling).display !== 'inline'
       ? ''
-      : sibling.textContent || touching(sibling, side);
+      : rawText(sibling) || touching(sibling, side);
   const parent = parentOf(node);
   return parent && ['inline', 'contents'].includes(styleOf(parent).display) ? touching(parent, side) : '';
 }
@@ -195,9 +220,13 @@ export function pageShows(phrase) {
     const buttons = [...document.querySelectorAll('input:is([type=submit],[type=button],[type=reset])')].map((el) =>
       attr(el, 'value'),
     );
-    const raw = scan().roots.map((root) => (root instanceof Document ? root.documentElement : root).textContent);
+    const { roots } = scan();
+    const raw = roots.map((root) => rawText(root instanceof Document ? root.documentElement : root));
     if (!phrase.mayBeIn([...raw, ...buttons].join(' '))) return false;
     for (const { node } of nodesNear(phrase)) if (nodeShows(node, phrase)) return true;
+    // Chrome's own reading is many times faster, and leaves out only shadow roots and those buttons.
+    const inButton = buttons.some((value) => phrase.words.some((word) => fold(value).includes(word)));
+    if (roots.length === 1 && !inButton && !phrase.mayRunThrough(document.body?.innerText ?? '')) return false;
   }
   return phrase.isIn(pageText(0));
 }
@@ -220,7 +249,7 @@ export function placesShowing(phrase) {
     if (nodeShows(node, phrase)) {
       // Emphasis inside a sentence is not a whole text, but a link or a cell is.
       const inSentence =
-        parent.matches('b,i,em,strong,mark') &&
+        is(parent, 'b,i,em,strong,mark') &&
         tidy(touching(node, 'previousSibling') + touching(node, 'nextSibling')) !== '';
       places.set(node, isWhole(node.textContent ?? '') && (!inSentence || roleOf(parent) !== ''));
       continue;
@@ -228,7 +257,7 @@ export function placesShowing(phrase) {
     /** @type {Element | null} */
     let el = parent;
     for (let up = 0; el && up < 5 && el.childElementCount < 50; up++, el = parentOf(el)) {
-      if (!phrase.mayBeIn(el.textContent) && scan().roots.length === 1) continue;
+      if (!phrase.mayBeIn(rawText(el)) && scan().roots.length === 1) continue;
       const text = textOf(el);
       if (!phrase.isIn(text)) continue;
       places.set(el, isWhole(text));

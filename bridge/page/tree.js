@@ -3,13 +3,23 @@
 /** Closed roots, which Chrome hands over on request. @type {WeakMap<Element, ShadowRoot>} */
 export const closedRoots = new WeakMap();
 
-// A form's own properties can be shadowed by the names of its inputs.
-const parentNodeOf = /** @type {() => ParentNode | null} */ (
-  Object.getOwnPropertyDescriptor(Node.prototype, 'parentNode')?.get
-);
+// A field named "matches" or "firstChild" hides that member of its form, so the likely ones are taken from the prototypes.
+const { matches: matchesSelector, getAttribute } = Element.prototype;
+/** @param {string} name */
+const nodeGetter = (name) => /** @type {() => any} */ (Object.getOwnPropertyDescriptor(Node.prototype, name)?.get);
+const [getParent, getFirstChild, getText] = ['parentNode', 'firstChild', 'textContent'].map(nodeGetter);
+
+/** @param {Element} el @param {string} selector */
+export const is = (el, selector) => matchesSelector.call(el, selector);
+
+/** All the text inside node, shown or not. @param {Node} node @returns {string} */
+export const rawText = (node) => getText.call(node) ?? '';
 
 /** @param {Node} node @returns {node is Element} */
-export const isElement = (node) => node.nodeType === 1;
+export function isElement(node) {
+  const { nodeType } = node;
+  return nodeType === 1 || typeof nodeType === 'object';
+}
 
 /** @param {Node} node @returns {node is Text} */
 export const isText = (node) => node.nodeType === 3;
@@ -18,11 +28,11 @@ export const isText = (node) => node.nodeType === 3;
 export const shadowOf = (el) => el.shadowRoot ?? closedRoots.get(el);
 
 /** @param {Element} el @param {string} name */
-export const attr = (el, name) => el.getAttribute(name) ?? '';
+export const attr = (el, name) => getAttribute.call(el, name) ?? '';
 
 /** @param {Node} node @returns {Element | null} */
 export function parentOf(node) {
-  const parent = parentNodeOf.call(node);
+  const parent = /** @type {ParentNode | null} */ (getParent.call(node));
   if (!parent) return null;
   if (!isElement(parent)) return parent instanceof ShadowRoot ? parent.host : null;
   const root = shadowOf(parent);
@@ -38,7 +48,7 @@ export function childrenOf(el) {
     if (assigned.length) return assigned;
   }
   const children = [];
-  for (let child = (shadowOf(el) ?? el).firstChild; child; child = child.nextSibling) children.push(child);
+  for (let child = getFirstChild.call(shadowOf(el) ?? el); child; child = child.nextSibling) children.push(child);
   return children;
 }
 
@@ -50,7 +60,7 @@ export function climb(node, test) {
 }
 
 /** @param {Node | null} node @param {string} selector */
-export const closest = (node, selector) => climb(node, (el) => el.matches(selector));
+export const closest = (node, selector) => climb(node, (el) => is(el, selector));
 
 /** @param {Node} outer @param {Node | null} inner */
 export const holds = (outer, inner) => outer === inner || climb(inner, (el) => el === outer) !== null;
@@ -98,7 +108,7 @@ export function perCall(compute) {
 }
 
 export function forgetLayout() {
-  for (const memo of memos) memo.clear();
+  for (const memo of memos) if (memo.size) memo.clear();
 }
 
 export const styleOf = perCall((/** @type {Element} */ el) => getComputedStyle(el));

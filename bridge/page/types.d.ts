@@ -51,6 +51,8 @@ interface Intent {
   /** The key is not a character, so it may go to a password field. */
   command?: boolean;
   values?: string[];
+  /** A double or right click, which is more often meant for plain text. */
+  seldomControl?: boolean;
 }
 
 interface Query extends Intent {

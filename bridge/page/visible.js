@@ -1,6 +1,6 @@
 // Whether a person can see something.
 
-import { boxOf, parentOf, perCall, styleOf } from './tree.js';
+import { boxOf, is, parentOf, perCall, styleOf } from './tree.js';
 
 export const viewport = perCall(() => ({ width: innerWidth, height: innerHeight, x: scrollX, y: scrollY }));
 
@@ -16,12 +16,11 @@ export const isSpeck = (box) => box.width <= 1 || box.height <= 1;
 /**
  * True when el hides all that is in it although it is rendered: it is collapsed
  * and clips, or is parked where no scrolling reaches.
- * @param {Element} el
  */
-export function conceals(el) {
+export const conceals = perCall((/** @type {Element} */ el) => {
   const style = styleOf(el);
   const { position } = style;
-  if (style.overflow !== 'visible' && el !== document.body && el !== document.documentElement) {
+  if (style.overflowY !== 'visible' && el !== document.body && el !== document.documentElement) {
     if (isSpeck(boxOf(el)) && style.display !== 'inline' && style.display !== 'contents') return true;
   }
   if (position === 'static' || position === 'sticky') return false;
@@ -36,7 +35,7 @@ export function conceals(el) {
   const { offsetLeft, offsetTop } = /** @type {HTMLElement} */ (el);
   const { x, y } = viewport(0);
   return (offsetLeft < -box.width && box.right + x <= 0) || (offsetTop < -box.height && box.bottom + y <= 0);
-}
+});
 
 /** @type {(el: Element) => boolean} */
 const concealed = perCall((el) => {
@@ -46,7 +45,7 @@ const concealed = perCall((el) => {
   // These are drawn outside whatever clips their ancestors.
   return (
     !(styleOf(el).position === 'fixed' && inViewport(boxOf(el)) && !isSpeck(boxOf(el))) &&
-    !el.matches(':modal,:popover-open')
+    !is(el, ':modal,:popover-open')
   );
 });
 
@@ -60,6 +59,19 @@ export function isVisible(el) {
     parent !== null && styleOf(el).display === 'contents' && styleOf(el).visibility === 'visible' && isVisible(parent)
   );
 }
+
+/** Whether el lies, or is inside something that lies, where only scrolling would show it. @type {(el: Element) => boolean} */
+export const isFurtherOn = perCall((el) => {
+  const parent = parentOf(el);
+  if (!parent || el === document.body) return false;
+  if (isFurtherOn(parent)) return true;
+  const box = boxOf(el);
+  const { x, y } = viewport(0);
+  return !inViewport(box) && !isSpeck(box) && box.right + x > 0 && box.bottom + y > 0;
+});
+
+/** Much cheaper than isVisible, but blind to an ancestor that clips el. @param {Element} el */
+export const seemsVisible = (el) => el.checkVisibility(SEEN);
 
 /** Laid out and not hidden by an ancestor, though it may itself be transparent. @param {Element} el */
 export function isLaidOut(el) {

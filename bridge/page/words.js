@@ -5,12 +5,15 @@ const WORDISH = /[\p{L}\p{N}\p{M}]/u;
 const UNSPACED = /[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff]/;
 
 /** Collapses spacing, and drops invisible characters and icon-font glyphs. @param {string} text */
-export const tidy = (text) => text.replace(UNSEEN, '').replace(/\s+/g, ' ').trim();
+export const tidy = (text) => (/[^ -~]| {2}/.test(text) ? text.replace(UNSEEN, '').replace(/\s+/g, ' ') : text).trim();
 
 /** @param {string} text */
 function plain(text) {
   if (!/[^ -~\n\t]/.test(text)) return text;
-  return text.normalize('NFKC').replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
+  return text
+    .normalize('NFKC')
+    .replace(/[\u2018\u2019]/g, "'")
+    .replace(/[\u201c\u201d]/g, '"');
 }
 
 /** @param {string} text */
@@ -69,6 +72,11 @@ export class Phrase {
     return this.words.every((word) => lower.includes(word));
   }
 
+  /** A cheap test that rules out text whose spacing cannot be trusted. @param {string} text */
+  mayRunThrough(text) {
+    return fold(text).replaceAll(' ', '').includes(this.folded.replaceAll(' ', ''));
+  }
+
   /** @param {string} text */
   isIn(text) {
     if (!this.folded) return false;
@@ -91,4 +99,4 @@ export class Phrase {
 }
 
 /** @param {string} text @param {number} limit */
-export const clip = (text, limit) => (text.length > limit ? `${text.slice(0, limit - 1).toWellFormed()}…` : text);
+export const clip = (text, limit) => (text.length > limit ? `${text.slice(0, limit - 1).toWellFormed()}\u2026` : text);

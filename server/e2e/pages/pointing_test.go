@@ -40,6 +40,8 @@ func TestPointing(t *testing.T) {
 		{name: "plain text needs its role", html: `<p>Row one</p><script>onclick = () => did('row')</script>`, steps: click("Row one", "Did"), code: "target_not_found", says: `role "text"`},
 		{name: "double click on text", html: `<p>Draft 2</p><p><b>Draft</b></p><script>ondblclick = (e) => did(e.target.localName)</script>`, log: "b",
 			steps: step("double_click", "Draft", `"role":"text","expect":{"text":"Did"}`)},
+		{name: "double click on the text that names a checkbox", steps: step("double_click", "Milk", `"expect":{"text":"Did"}`), log: "label",
+			html: `<li><input type=checkbox><label>Milk</label></li><script>ondblclick = (e) => did(e.target.localName)</script>`},
 		{name: "right click", html: `<button oncontextmenu="return did('menu')" onclick="did('click')">File</button>`, steps: step("right_click", "File", `"expect":{"text":"Did"}`), log: "menu"},
 		{name: "icon button by its hint", html: `<button onclick="did('bin')"><i class="fa fa-trash" style="padding:8px"></i></button>`, steps: click("trash", "Did"), log: "bin"},
 		{name: "hover menu", steps: then(step("hover", "Account", `"expect":{"control":"Pay"}`), click("Pay", "Did")), log: "pay",

@@ -59,7 +59,7 @@ func TestTyping(t *testing.T) {
 		{name: "by placeholder, beside a button of that name", steps: then(fill("search", "x"), click("Search", "Did")), log: "x",
 			html: `<input id=a placeholder=Search><button onclick="did(a.value)">Search</button>`},
 		{name: "form with fields named like its properties", steps: fill("Children", "2"), check: `document.querySelector('input').value == '2'`,
-			html: `<form><label>Children <input name=children></label>` + each(`<input type=hidden name=@>`, "id", "name", "parentNode", "action", "title", "role", "style", "hidden", "elements") + `</form>`},
+			html: `<form><label>Children <input name=children></label>` + each(`<input type=hidden name=@>`, "id", "name", "parentNode", "action", "title", "role", "style", "hidden", "elements", "matches", "localName", "nodeType", "nodeName", "firstChild", "textContent") + `</form>`},
 		{name: "press on the focused field", steps: then(fill("Item", "Milk"), step("press", "", `"value":"Enter","expect":{"text":"Did Milk"}`)), log: "Milk",
 			html: `<form onsubmit="return did(a.value)"><label>Item <input id=a></label></form>`},
 		{name: "chord on the page", steps: step("press", "", `"value":"Control+k","expect":{"text":"Did"}`), log: "k",

@@ -10,7 +10,18 @@ import (
 
 // approve puts step i to the person, unless a grant covers it, and returns what allowed it.
 func (r *run) approve(ctx context.Context, i int, action *bridge.Action, report *StepResult) (string, error) {
-	s, control := r.steps[i], action.Control
+	request := r.question(i, action.Control)
+	// The list of remaining steps had only the caller's words for these.
+	request.Unshown = action.Control.InDialog || report.Confidence > 0
+	request.OnAsk = func() func() {
+		action.Shown = true
+		return r.turn.Hold(action.Control)
+	}
+	return r.approval.Approve(ctx, request)
+}
+
+func (r *run) question(i int, control bridge.Control) approval.Request {
+	s := r.steps[i]
 	request := approval.Request{
 		Task:      r.secrets.redact(r.request.Task),
 		URL:       r.secrets.redactURL(control.URL),
@@ -18,17 +29,25 @@ func (r *run) approve(ctx context.Context, i int, action *bridge.Action, report 
 		Step:      r.shown(s, &control),
 		Dialog:    r.secrets.redact(control.Dialog),
 		Sensitive: s.Secret != "" || s.Action == "upload",
-		// The list of remaining steps had only the caller's words for these.
-		Unshown: control.InDialog || report.Confidence > 0,
-		OnAsk: func() func() {
-			action.Shown = true
-			return r.turn.Hold(control)
-		},
 	}
 	for _, later := range r.steps[i+1:] {
 		request.Remaining = append(request.Remaining, r.shown(later, later.control))
 	}
-	return r.approval.Approve(ctx, request)
+	return request
+}
+
+// after returns the step that follows step i, if its control can be looked for ahead on this origin.
+func (r *run) after(i int, origin string) *bridge.Next {
+	if i+1 == len(r.steps) || r.steps[i+1].Target == "" {
+		return nil
+	}
+	s := r.steps[i+1]
+	return &bridge.Next{
+		Target: bridge.Target{Name: s.Target, Role: s.Role, Within: s.Within},
+		Action: s.forBridge(),
+		// A secret's origin is checked, and an audit line written, before the field is touched.
+		Granted: s.Secret == "" && r.Audit == nil && r.approval.Standing(r.question(i+1, bridge.Control{Origin: origin})) != "",
+	}
 }
 
 // shown is a step as the person sees it: with its control if that is known, else in the caller's words.

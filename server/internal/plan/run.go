@@ -161,6 +161,7 @@ func (r *run) take(ctx context.Context, i int, report *StepResult) error {
 		r.Logger.Error("cannot write the audit log", "cause", err)
 		return refuse(codeAuditFailed, "The audit log cannot be written, so the action was not sent. Ask the operator to check --audit-log.")
 	}
+	action.Next = r.after(i, action.Control.Origin)
 	err = r.act(ctx, action, report)
 	r.record(entry, audit.Outcome, report, err)
 	return err
