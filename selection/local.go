@@ -7,8 +7,8 @@ import (
 )
 
 // Local returns the offline selector. It picks a candidate only if that one
-// accounts for every meaningful word of the description, says nothing that
-// changes the meaning, and has no close rival.
+// accounts for every word of the description that could mean another, says
+// nothing that changes the meaning, and has no close rival.
 func Local() Selector { return local{} }
 
 type local struct{}

@@ -143,6 +143,7 @@ func BenchmarkLocal1000(b *testing.B) {
 	}{
 		{"distinct", ask("the button to remove report 150", mixed), 751},
 		{"twins", ask("the note for invoice 1500", rows(1000)), 500},
+		{"wordy", ask("the box in the table where I write a note for the customer on invoice 1500", rows(1000)), 500},
 		{"misspelt", ask("the note for invocie 1500", rows(1000)), 500},
 	} {
 		b.Run(bench.name, func(b *testing.B) {

@@ -10,7 +10,7 @@ func (m *matcher) borrow(i int, context []term) bool {
 	if said.kind == verb && !m.mayBorrowVerb(i) {
 		return false
 	}
-	if m.isGuarded(field) && m.namesField[i] && m.namesakes[m.control.Name] == 1 {
+	if m.isGuarded(field) && m.namesakes[m.control.Name] == 1 && m.usage(i).namesField {
 		return false // a form that also asks for "Company" does not make "Email" the company's
 	}
 	for j := range context {
@@ -39,6 +39,9 @@ func (m *matcher) mayBorrowVerb(i int) bool {
 	}
 	if said.opener == "and" || said.opener == "then" {
 		return false
+	}
+	if said.opener != "" && (m.isNumbered(i) || isArticle(said.after)) {
+		return true
 	}
 	return said.opener == "in" || said.opener == "under" || m.acts && (slices.Contains(m.inName[:i], true) || m.isNumbered(i))
 }

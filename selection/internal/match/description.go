@@ -20,14 +20,17 @@ type description struct {
 	cut    bool      // it was too long to read whole
 }
 
-func describe(action, text string, p page) *description {
+func describe(action, text string, p page, how reading) *description {
 	lex := theLexicon()
-	words := appendWords(nil, text)
+	words := lex.respace(appendWords(nil, text), p)
+	if action == "click" {
+		words = withoutSequel(words, p)
+	}
 	d := &description{action: action, roleAt: -1, head: -1}
 	for i := range words {
 		w := &words[i]
-		if i > 0 && (words[i-1].text == "for" || words[i-1].text == "of") {
-			w.text = lex.verbOfGerund(w.text)
+		if i > 0 && i < 2*maxTerms {
+			w.text = lex.plainVerb(words[i-1].text, w.text, p)
 		}
 		if i < 2*maxTerms {
 			w.text = lex.respell(w.text, p)
@@ -36,33 +39,48 @@ func describe(action, text string, p page) *description {
 			d.words = append(d.words, singular(w.text))
 		}
 	}
-	d.terms = lex.appendTerms(nil, lex.rejoin(words))
+	d.terms = lex.appendTerms(nil, lex.rejoin(words), how)
 	if alone := lex.nameInFiller(words); alone != nil {
 		d.terms = slices.Insert(d.terms, 0, term{entry: alone, kind: alone.kind})
 	}
 	if d.cut = len(d.terms) > maxTerms || len(text) > maxTextBytes; d.cut {
 		d.terms = d.terms[:min(len(d.terms), maxTerms)]
 	}
+	for i, t := range d.terms {
+		if t.entry == nil {
+			d.terms[i].root = lex.lookup(lex.baseForm(t.text))
+		}
+	}
+	d.markScenery()
 	d.readGrammar()
 	return d
 }
 
-// readGrammar finds the role word and the head, and tells "the button that
-// downloads" from "the downloads button".
+// withoutSequel drops what is to be done afterwards: "review it before sending".
+func withoutSequel(words []word, p page) []word {
+	at := slices.IndexFunc(words, func(w word) bool { return w.text == "before" })
+	if at > 0 && at+1 < len(words) && strings.HasSuffix(words[at+1].text, "ing") && !p.names("before") {
+		return words[:at]
+	}
+	return words
+}
+
+// readGrammar finds the role word and the head.
 func (d *description) readGrammar() {
 	var sawVerb bool
 	for i := range d.terms {
 		t := &d.terms[i]
 		switch {
-		case t.kind == verb && (t.after == "that" || t.after == "which"):
-			t.plural = false
-		case t.entry == nil || t.entry.role == nil:
+		case t.kind == verb && d.isThing(i):
+			t.kind = noun
+		case !t.isRole():
+		case t.text == "link" && d.action == "fill": // an address to type, not a control
 		case sawVerb && t.opener == "" && isArticle(t.after) && (t.text == "link" || t.text == "tab"):
 			t.kind = noun // "copy the link"
 		case d.role == nil && (t.opener == "" || !d.strong), d.roleAt == i-1 && t.opener == "":
 			d.role, d.roleAt = t.entry.role, i
 		}
-		if t.isStrong() && !t.isNumber() && (d.head < 0 || d.terms[d.head].clause == t.clause) {
+		if t.isStrong() && !t.isNumber() && !t.scenery && (d.head < 0 || d.terms[d.head].clause == t.clause && !d.terms[d.head].asksHowMany()) {
 			d.head = i
 		}
 		d.strong = d.strong || t.isStrong()
@@ -70,23 +88,57 @@ func (d *description) readGrammar() {
 	}
 }
 
+// isThing reports a verb that is used as a noun: "withdraw the leave request".
+func (d *description) isThing(i int) bool {
+	t := d.terms[i]
+	return t.has(topic) && t.after != "" && !slices.Contains([]string{"to", "that", "which", "and", "then"}, t.after) &&
+		(i+1 == len(d.terms) || !d.terms[i+1].isRole()) && (t.after != "for" || i+1 < len(d.terms) && d.terms[i+1].isNumber())
+}
+
 func isArticle(text string) bool {
 	e := theLexicon().lookup(text)
 	return e != nil && e.kind == article
 }
 
-// verbOfGerund turns the "saving" of "for saving" into "save".
-func (lex *lexicon) verbOfGerund(text string) string {
-	stem, ok := strings.CutSuffix(text, "ing")
-	if !ok || len(stem) < 2 || lex.lookup(text) != nil {
+// plainVerb undoes the endings of "the button that saves" and "for saving". After
+// an article they make a name: "the Following tab".
+func (lex *lexicon) plainVerb(before, text string, p page) string {
+	switch {
+	case before == "that" || before == "which":
+		if e := lex.lookup(singular(text)); e != nil && (e.kind == verb || e.kind <= light) || lex.lookup(text) == nil {
+			return singular(text)
+		}
+	case !strings.HasSuffix(text, "ing") || isArticle(before):
+	case before == "for" || before == "of" || !p.mentions(text):
+		return lex.baseForm(text)
+	}
+	return text
+}
+
+// baseForm returns the known word that text is a regular form of, or else text.
+func (lex *lexicon) baseForm(text string) string {
+	if lex.lookup(text) != nil {
 		return text
 	}
-	for _, base := range []string{stem + "e", stem, stem[:len(stem)-1]} {
-		if lex.words[base] {
-			return base
+	for _, ending := range []string{"ing", "ed", "ly"} {
+		stem, ok := strings.CutSuffix(text, ending)
+		if !ok || len(stem) < 2 {
+			continue
+		}
+		for _, base := range []string{stem + "e", stem, withoutDoubleEnd(stem)} {
+			if lex.words[base] {
+				return base
+			}
 		}
 	}
 	return text
+}
+
+func withoutDoubleEnd(stem string) string {
+	if last := len(stem) - 1; stem[last] == stem[last-1] {
+		return stem[:last]
+	}
+	return stem
 }
 
 // rejoin mends a phrase that its object has split: "add the mug to my cart"

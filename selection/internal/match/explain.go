@@ -6,11 +6,12 @@ import "slices"
 func (m *matcher) explainRest(f *fit) bool {
 	var attributes, context []term
 	var read bool
+	rest := make([]int, 0, maxSpare)
 	for i, said := range m.terms {
 		if m.inName[i] || !said.isStrong() {
 			continue
 		}
-		if said.kind == negation || said.kind == verb && m.family == pressable && !m.mayBorrowVerb(i) && !m.isImplied(said) {
+		if said.kind == negation || m.isAnotherAction(i) {
 			return false // only the name could say it, so the rest need not be read
 		}
 		if !read {
@@ -25,13 +26,28 @@ func (m *matcher) explainRest(f *fit) bool {
 			f.assumed++ // "delete the message" must not favour the row that happens to say "message"
 		case declares(attributes, said), m.borrow(i, context):
 			f.borrowed++
-		case m.isImplied(said) && !isOpposed(said, context), m.isEvidentObject(i):
-			f.assumed++
-		default:
+		case isOpposed(said, context):
 			return false
+		case m.isImplied(said), m.isIdleQualifier(i):
+			f.assumed++
+			f.asides += count(said.kind != noun || said.opener != "" && !isMeans(said))
+		case said.scenery && (said.has(place) || m.namesakes[m.control.Name] == 1):
+			f.assumed++
+			f.asides++
+		case len(rest) == maxSpare || said.isNumber() || said.kind == qualifier:
+			return false
+		default:
+			rest = append(rest, i)
 		}
 	}
-	return true
+	f.assumed += len(rest)
+	return !slices.ContainsFunc(rest, func(i int) bool { return !m.isSpare(i, *f) })
+}
+
+// isAnotherAction reports a verb that asks a button for more than its name offers.
+func (m *matcher) isAnotherAction(i int) bool {
+	t := m.terms[i]
+	return t.kind == verb && m.family == pressable && !m.mayBorrowVerb(i) && !m.isImplied(t) && !t.scenery
 }
 
 func declares(attributes []term, said term) bool {
@@ -41,8 +57,8 @@ func declares(attributes []term, said term) bool {
 
 // isRoutine reports a verb that only says what one does with such a control.
 func (m *matcher) isRoutine(t term) bool {
-	if t.kind != verb {
-		return false
+	if t.kind != verb || t.plural || m.family == field && m.action == "click" && m.role == nil {
+		return false // to click "add an invoice" is not to click the invoice field
 	}
 	// Turning something off is done with the control that turns it on.
 	if m.family == toggle && m.action != "check" && m.control.Role != "radio" && t.entry.means(theLexicon().lookup("disable")) {
@@ -59,16 +75,6 @@ func (m *matcher) isImplied(t term) bool {
 		}
 	}
 	return false
-}
-
-// isEvidentObject lets a lone "Share" answer "share this video", and a lone
-// "Save" answer "save the address" on a form that asks for one.
-func (m *matcher) isEvidentObject(i int) bool {
-	t := m.terms[i]
-	if len(m.name) != 1 || m.name[0].entry == nil || !m.name[0].entry.anyObject || t.kind != noun || t.opener != "" || t.isNumber() {
-		return false
-	}
-	return t.after == "this" || t.after == "these" || m.control.Context == "" && m.namesField[i]
 }
 
 // keepsHead refuses the link "Blue mug" for "the blue mug's quantity", though

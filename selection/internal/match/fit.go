@@ -13,9 +13,11 @@ type fit struct {
 	reworded int // of those, by a synonym or stem
 	borrowed int // the attributes or the context
 	assumed  int // nothing, but they go without saying
+	asides   int // of those, the ones that no word of a name could contradict
 
 	unmentioned int  // the name's strong terms that the description lacks
 	loose       int  // light terms on one side only
+	otherVerb   bool // the name has an action that the description lacks
 	otherRole   bool // the description calls it another kind of control
 	indirect    bool // the placeholder or autocomplete stood in for the name
 }
@@ -23,8 +25,10 @@ type fit struct {
 // A matcher compares one description with each control in turn.
 type matcher struct {
 	*description
-	namesakes  map[string]int // how many controls have each name
-	namesField [maxTerms]bool // for each term of the description, whether a field's name has it
+	controls  []Control
+	page      page
+	namesakes map[string]int   // how many controls have each name
+	usages    [maxTerms]*usage // for each term of the description
 
 	labels, attributes, contexts reader
 
@@ -38,22 +42,24 @@ type matcher struct {
 	acts      bool // the name says what the control does, and so does the description
 }
 
-func newMatcher(d *description, controls []Control, p page) *matcher {
-	m := &matcher{description: d, namesakes: make(map[string]int, len(controls))}
-	var fields page
-	for i, c := range controls {
+func newMatcher(d *description, controls []Control, p page, how reading) *matcher {
+	m := &matcher{description: d, controls: controls, page: p, namesakes: make(map[string]int, len(controls))}
+	m.labels.how, m.attributes.how, m.contexts.how = how, how, how
+	for _, c := range controls {
 		m.namesakes[c.Name]++
-		if familyOf(c.Role, d.action) == field {
-			fields = append(fields, plainText{name: p[i].name})
-		}
-	}
-	for i, t := range d.terms {
-		m.namesField[i] = t.isStrong() && fields.mentions(t.text)
 	}
 	return m
 }
 
-func (m *matcher) fit(c Control) fit {
+func (m *matcher) fit(index int) fit {
+	f := m.fitControl(m.controls[index])
+	f.index = index
+	// A phrase hides its words from a fit, yet "Add to bag" is a rival for "add".
+	f.covers = f.covers || m.isSpeltOut(m.page[index].name) && !f.otherRole
+	return f
+}
+
+func (m *matcher) fitControl(c Control) fit {
 	m.control, m.family = c, familyOf(c.Role, m.action)
 	f := m.fitLabel(c.label())
 	if f.named > 0 || f.covers || m.family != field || slices.ContainsFunc(m.name, changesField) {
@@ -84,7 +90,7 @@ func changesField(t term) bool {
 func (m *matcher) fitLabel(label string) fit {
 	m.name = m.labels.read(label)
 	for j, t := range m.name {
-		if m.namesAThing(t) {
+		if m.namesAThing(t) || t.kind == verb && t.has(topic) && (m.family != pressable || isArticle(t.after) || j > 0 && t.clause == 0) {
 			m.name[j].kind = noun
 		}
 		// "Email (referee)" is someone else's, but "Password (8 characters)" only advises.
@@ -93,6 +99,7 @@ func (m *matcher) fitLabel(label string) fit {
 		}
 	}
 	f := m.alignName()
+	m.acts = m.acts || m.repeatsButton(f)
 
 	roleOK := true
 	if m.role != nil && !m.inName[m.roleAt] {
@@ -100,10 +107,13 @@ func (m *matcher) fitLabel(label string) fit {
 	}
 	f.loose += count(m.action == "click" && m.family == field) // "click search" means the button
 	f.covers = roleOK && m.isAnchored(f) && m.explainRest(&f) && m.keepsHead() && m.keepsDirection()
+	if f.named == 0 && f.borrowed == 0 && f.assumed > 0 && m.family != pressable {
+		f.covers = false // nothing that was said is true of it
+	}
 	if !m.strong && !slices.Contains(m.mentioned, true) {
 		f.unmentioned++ // a role alone is never the whole of a name, even an empty one
 	}
-	f.usable = f.covers && m.allowsLeftovers(f) && !m.swapsLightTerm() && !m.mistakesPlace()
+	f.usable = f.covers && m.allowsLeftovers(f) && !m.swapsLightTerm() && !m.mistakesPlace() && !m.mistakesVerb() && !m.mistakesLooking()
 	return f
 }
 
@@ -113,7 +123,7 @@ func (m *matcher) isGuarded(f family) bool {
 	if m.family != f || len(m.name) == 0 || m.name[0].entry == nil {
 		return false
 	}
-	return m.name[0].entry.guarded && (m.name[0].kind == verb) == (f == pressable)
+	return m.name[0].entry.guarded && (f == pressable && m.name[0].kind == verb || f == field && m.name[0].entry.kind == noun)
 }
 
 // namesAThing reports a word that in a description only says where a control
@@ -154,8 +164,9 @@ func (m *matcher) alignName() (f fit) {
 	for j, t := range m.name {
 		switch {
 		case m.mentioned[j]:
-		case t.isStrong() && (!t.aside || t.isMarked()):
+		case t.isStrong() && !m.isAdvice(t):
 			f.unmentioned++
+			f.otherVerb = f.otherVerb || j == 0 && t.kind == verb && t.isMarked() && m.family == pressable
 		case !t.aside:
 			f.loose++
 		}
@@ -165,10 +176,22 @@ func (m *matcher) alignName() (f fit) {
 
 func (m *matcher) matches(said, named term) bool {
 	if m.family != pressable {
-		return said.means(named) || said.sharesStem(named)
+		return said.means(named) || said.sharesStem(named) || said.root.means(named.entry)
 	}
 	// Here an ending matters: "Downloads" lists what "Download" starts.
-	return said.means(named) && (said.plural == named.plural || said.kind != verb && named.kind != verb || m.isObject(named))
+	return said.means(named) && (said.plural == named.plural || said.kind != verb && named.kind != verb || m.isObject(named) || named.plural && len(m.name) > 1)
+}
+
+// repeatsButton reports a description that opens with the whole of a button's
+// name, which is then a verb though the lexicon lacks it: "hibernate web-01".
+func (m *matcher) repeatsButton(f fit) bool {
+	return m.control.Role == "button" && f.unmentioned == 0 && f.named > 0 && m.inName[0] && m.terms[0].after == "" && m.terms[0].kind == noun
+}
+
+// isAdvice reports a term in brackets that leaves the name's meaning alone:
+// "Bold (Ctrl+B)", "Yearly (save 20%)", "Inbox (3 unread)".
+func (m *matcher) isAdvice(t term) bool {
+	return t.aside && (!t.isMarked() || m.family != field && t.kind != negation && slices.ContainsFunc(m.name, func(t term) bool { return t.aside && t.isNumber() }))
 }
 
 // isObject reports whether a term of the name follows its verb: "Delete comments".
@@ -183,8 +206,10 @@ func (m *matcher) isAnchored(f fit) bool {
 		return true
 	}
 	if m.strong {
-		m.acts = f.unmentioned == 0 && slices.Contains(m.mentioned, true)
-		return m.acts
+		// A row's "Select" box says nothing, so the row must say it all.
+		blank := !slices.ContainsFunc(m.name, func(t term) bool { return t.isStrong() && !t.has(topic) })
+		m.acts = (f.unmentioned == 0 || blank) && slices.Contains(m.mentioned, true)
+		return m.acts || blank && m.family == toggle && (m.action != "click" || m.role != nil)
 	}
 	for i := range m.terms {
 		if !m.inName[i] && i != m.roleAt {

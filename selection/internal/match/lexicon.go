@@ -14,6 +14,8 @@ var (
 	actionWords string
 	//go:embed lexicon/things.txt
 	thingWords string
+	//go:embed lexicon/spare.txt
+	spareWords string
 	//go:embed lexicon/languages.txt
 	foreignWords string
 )
@@ -37,6 +39,24 @@ var kindsBySection = map[string]kind{
 	"[noun]": noun, "[qualifier]": qualifier, "[verb]": verb, "[negation]": negation,
 }
 
+// A trait says when a word may go unexplained (see spare.go).
+type trait uint8
+
+const (
+	topic    trait = 1 << iota // a sort of thing that pages are about: "task"
+	place                      // a part of a page: "sidebar"
+	position                   // "top"
+	look                       // "blue"
+	generic                    // adds nothing to the word before it: "type"
+	ending                     // a last word that people leave out of a name: "Policy number"
+	facet                      // what many things have, so that it matters whose it is: "color"
+)
+
+var traitsBySection = map[string]trait{
+	"[topic]": topic, "[place]": place, "[position]": position, "[look]": look,
+	"[generic]": generic, "[ending]": ending, "[facet]": facet,
+}
+
 // An entry is a word or phrase that the lexicon knows.
 type entry struct {
 	kind      kind
@@ -47,6 +67,7 @@ type entry struct {
 	anyObject bool     // a verb that acts on whatever the page is about
 	narrower  []*entry // what it may stand for, if the page has nothing closer
 	role      *roleWord
+	traits    trait
 }
 
 func (e *entry) means(other *entry) bool {
@@ -74,7 +95,7 @@ type lexicon struct {
 // theLexicon is read on first use; lexicon/grammar.txt describes the format.
 var theLexicon = sync.OnceValue(func() *lexicon {
 	lex := &lexicon{alone: map[string]*entry{}, words: map[string]bool{}}
-	for _, text := range []string{grammarWords, actionWords, thingWords, foreignWords} {
+	for _, text := range []string{grammarWords, actionWords, thingWords, spareWords, foreignWords} {
 		lex.load(text)
 	}
 	for _, role := range roleWords {
@@ -92,12 +113,16 @@ func (lex *lexicon) load(text string) {
 		case line == "" || line[0] == '#':
 		case line[0] == '[':
 			section = line
+		case traitsBySection[section] != 0:
+			for _, e := range lex.entries(line) {
+				e.traits |= traitsBySection[section]
+			}
 		case section == "[opposites]":
 			pair := lex.entries(line)
 			pair[0].opposite, pair[1].opposite = append(pair[0].opposite, pair[1]), append(pair[1].opposite, pair[0])
 		case section == "[narrower]":
 			words := lex.entries(line)
-			words[0].narrower = words[1:]
+			words[0].narrower = append(words[0].narrower, words[1:]...)
 		case section == "[translations]":
 			words := lex.entries(line)
 			for _, e := range words[1:] {

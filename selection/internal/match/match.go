@@ -4,7 +4,8 @@
 // A control is picked only if all three hold:
 //
 //  1. It accounts for every strong term of the description, by its name, its
-//     attributes or the text around it (fit.go, explain.go, context.go).
+//     attributes or the text around it (fit.go, explain.go, context.go), but for
+//     a few that cannot make it another control (spare.go).
 //  2. What its name says beyond that cannot change the meaning (leftover.go).
 //  3. No other control fits as well in any respect that matters (this file).
 //
@@ -40,18 +41,21 @@ type Result struct {
 // Find looks for the one control that a step's description means.
 func Find(action, text string, controls []Control) Result {
 	p := newPage(controls)
-	m := newMatcher(describe(action, text, p), controls, p)
+	m := newMatcher(describe(action, text, p, byPhrase), controls, p, byPhrase)
 	result := Result{Index: -1, Nearness: make([]float64, len(controls))}
 	var covering []fit
-	for i, c := range controls {
-		f := m.fit(c)
-		f.index = i
-		// A phrase hides its words from a fit, yet "Add to bag" is a rival for "add".
-		f.covers = f.covers || m.isSpeltOut(p[i].name) && !f.otherRole
+	for i := range controls {
+		f := m.fit(i)
 		result.Nearness[i] = m.nearness(f, p[i])
-		if f.covers && !m.cut {
+		if f.covers {
 			covering = append(covering, f)
 		}
+	}
+	if len(covering) == 0 {
+		covering = result.reread(newMatcher(describe(action, text, p, byWord), controls, p, byWord))
+	}
+	if m.cut {
+		return result
 	}
 	if best, ok := winner(covering); ok {
 		result.Index, result.Confidence = best.index, best.confidence()
@@ -60,6 +64,27 @@ func Find(action, text string, controls []Control) Result {
 		result.Ambiguous = len(covering) > 1
 	}
 	return result
+}
+
+// reread gives the nearest controls a second hearing. It hears none if so many
+// are near that a rival could be left out.
+func (r Result) reread(m *matcher) (covering []fit) {
+	const most = 100
+	var near []int
+	for i, nearness := range r.Nearness {
+		if nearness > roleNearness {
+			near = append(near, i)
+		}
+	}
+	if len(near) > most || m.cut {
+		return nil
+	}
+	for _, i := range near {
+		if f := m.fit(i); f.covers {
+			covering = append(covering, f)
+		}
+	}
+	return covering
 }
 
 // winner returns the usable fit that beats every other.
@@ -77,6 +102,9 @@ func winner(covering []fit) (fit, bool) {
 // beats does not trade one merit against another: where two fits are each
 // better in some respect, the description could mean either.
 func (f fit) beats(rival fit) bool {
+	if f.unmentioned == 0 && (f.assumed < rival.assumed || rival.otherVerb && !rival.usable) {
+		return true // "Share album" is no rival for "the Wedding album"
+	}
 	if f.unmentioned > 0 {
 		// Part of a name will do only if it is part of no other.
 		return rival.assumed > f.assumed && rival.unmentioned > 0 || rival.otherRole && !f.otherRole && rival.unmentioned > 0 ||

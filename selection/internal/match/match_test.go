@@ -71,7 +71,28 @@ func TestFinds(t *testing.T) {
 			{"check: the newsletter checkbox", "checkbox Subscribe to our newsletter", 0},
 			{"fill: the text box", "textbox Answer", 0},
 		},
+		"spare words": {
+			{"click: the button that submits the form", "button Submit survey; button Previous", 0},
+			{"click: button that saves the event", "button Save; button Discard", 0},
+			{"click: crop the photo", "button Crop", 0},
+			{"click: add a row to the timesheet", "button Add row", 0},
+			{"click: download the payroll report", "button Download report", 0},
+			{"click: log a new workout", "button Log workout; link My workouts", 0},
+			{"click: open the Wedding album", "link Wedding; button Share album @ Wedding", 0},
+			{"click: review the transfer before sending", "button Review transfer; button Send", 0},
+			{"click: the article about tariffs", "link Why tariffs are falling", 0},
+			{"click: the Google button", "button Continue with Google", 0},
+			{"click: revoke the staging key", "button Revoke @ live; button Revoke @ staging; button Create new key", 1},
+			{"fill: the weight of the parcel", "spinbutton Weight (kg)", 0},
+			{"fill: the bank routing number", "textbox Routing number; textbox Account number", 0},
+			{"fill: how many blue mugs", "spinbutton Quantity @ Red mug; spinbutton Quantity @ Blue mug", 1},
+			{"select: the activity dropdown", "combobox Activity type", 0},
+			{"select: shoe size", "combobox Size", 0},
+		},
 		"spelling": {
+			{"click: rerun failed jobs", "button Re-run all jobs; button Re-run failed jobs", 1},
+			{"click: the onboarding check list", "link Onboarding checklist", 0},
+			{"click: add peperoni pizza", "button Add @ Cheese pizza; button Add @ Pepperoni pizza", 1},
 			{"fill: emial adress", "textbox Email address; textbox Address", 0},
 			{"click: CAFE menu", "link Café menu; link Bar menu", 0},
 			{"click: open Kubernets", "link Kubernetes", 0},
@@ -152,7 +173,29 @@ func TestRefuses(t *testing.T) {
 			{"fill: the refund", "textbox Reason for refund", none},
 			{"click: the search field", "button Search", none},
 		},
+		"words that are not spare": {
+			{"click: reset the router", "button Reset", none},
+			{"click: share on the intranet", "button Share", none},
+			{"click: the download folder", "button Download", none},
+			{"click: create a project template", "button Create project", none},
+			{"click: add a note to the customer", "button Add customer", none},
+			{"click: export the deleted contacts", "button Export contacts", none},
+			{"click: send directions by email", "button Send directions to your phone", none},
+			{"click: report a problem", "button View report", none},
+			{"click: notification settings", "link Settings", none},
+			{"click: add the Greek salad", "button Add @ Caesar salad", none},
+			{"click: delete the Acme report", "button Delete @ Acme; button New customer", none},
+			{"fill: job title", "textbox Title", none},
+			{"fill: price per night", "spinbutton Price", none},
+			{"fill: email for my manager", "textbox Email", none},
+			{"fill: loyalty card number", "textbox Card number", none},
+			{"select: parent category", "combobox Category", none},
+			{"check: decaf coffee", "radio Coffee", none},
+			{"check: do not contact me", "radio No @ Would you recommend us?", none},
+		},
 		"another number or qualifier": {
+			{"click: the 7:30 slot", "button 7:00; button 30:7", none},
+			{"check: very satisfied", "radio Satisfied", none},
 			{"click: edit invoice 17", "button Edit @ Invoice 3 quantity 17; button Edit @ Invoice 170", none},
 			{"click: the second edit button", "button Edit @ Invoice 2; button Edit @ Invoice 1", none},
 			{"click: the edit button below invoice 17", "button Edit @ Invoice 17", none},
@@ -220,14 +263,14 @@ func TestAttributesStandInForAName(t *testing.T) {
 
 // A mistyped section or English word would load silently.
 func TestLexiconIsWellFormed(t *testing.T) {
-	for _, text := range []string{grammarWords, actionWords, thingWords, foreignWords} {
+	for _, text := range []string{grammarWords, actionWords, thingWords, spareWords, foreignWords} {
 		var section string
 		for line := range strings.Lines(text) {
 			switch line = strings.TrimSpace(line); {
 			case line == "" || line[0] == '#':
 			case line[0] == '[':
 				section = line
-				if _, ok := kindsBySection[line]; !ok && !strings.Contains("[opposites] [narrower] [translations]", line) {
+				if _, ok := kindsBySection[line]; !ok && traitsBySection[line] == 0 && !strings.Contains("[opposites] [narrower] [translations]", line) {
 					t.Errorf("unknown section %s", line)
 				}
 			case section == "[translations]":

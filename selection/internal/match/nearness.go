@@ -48,8 +48,11 @@ func (d *description) isSpeltOut(name string) bool {
 	return len(d.words) > 0 && !slices.ContainsFunc(d.words, func(w string) bool { return !startsWord(name, w) })
 }
 
+// roleNearness is that of a control which is only of the right kind.
+const roleNearness = 0.5
+
 // nearness orders controls for a refusal or a shortlist. Unlike a fit it
-// forgives everything, and so it never decides a pick.
+// forgives everything, and so it never makes a pick.
 func (m *matcher) nearness(f fit, text plainText) float64 {
 	const stemLength = 5
 	score := 3*float64(f.named) - 0.5*float64(f.reworded)
@@ -64,7 +67,7 @@ func (m *matcher) nearness(f fit, text plainText) float64 {
 		}
 	}
 	if m.role != nil && !f.otherRole {
-		score += 0.5
+		score += roleNearness
 	}
 	score /= 1 + 0.1*float64(f.unmentioned)
 	if f.covers {

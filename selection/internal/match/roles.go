@@ -60,7 +60,7 @@ var roleWords = []*roleWord{
 	newRoleWord("link, hyperlink, lien, enlace, ссылка, リンク, 链接", "link", pressableRoles),
 	newRoleWord("tab, onglet, pestaña, reiter", "tab", pressableRoles),
 	newRoleWord("menu item, menu entry, menu option", "menuitem menuitemcheckbox menuitemradio", pressableRoles+" option"),
-	newRoleWord("field, input, textbox, text box, text field, text input, input field, input box, text area, textarea, feld, eingabefeld, champ, campo, veld, поле, 欄, 输入框", fieldRoles, ""),
+	newRoleWord("field, input, textbox, text box, text field, text input, input field, input box, text area, textarea, entry field, form field, text entry, composer, feld, eingabefeld, champ, campo, veld, поле, 欄, 输入框", fieldRoles, ""),
 	newRoleWord("box, casilla, caixa, casella, 框", fieldRoles+" checkbox", toggleRoles),
 	newRoleWord("checkbox, check box, tickbox, tick box, kontrollkästchen, case à cocher", "checkbox menuitemcheckbox", toggleRoles),
 	newRoleWord("switch, toggle, toggle switch, toggle button", "switch", toggleRoles+" button"),
@@ -85,8 +85,8 @@ func (w *roleWord) admits(role string) (ok, loosely bool) {
 var goesWithoutSaying = sync.OnceValue(func() map[family][]*entry {
 	lex := theLexicon()
 	return map[family][]*entry{
-		field:  {lex.lookup("change"), lex.lookup("add"), lex.lookup("write"), lex.lookup("upload"), lex.lookup("filter")},
-		toggle: {lex.lookup("enable"), lex.lookup("accept"), lex.lookup("allow"), lex.lookup("subscribe"), lex.lookup("receive"), lex.lookup("include"), lex.lookup("read"), lex.lookup("filter"), lex.lookup("play")},
+		field:  {lex.lookup("change"), lex.lookup("add"), lex.lookup("write"), lex.lookup("upload"), lex.lookup("send"), lex.lookup("filter")},
+		toggle: {lex.lookup("enable"), lex.lookup("accept"), lex.lookup("allow"), lex.lookup("subscribe"), lex.lookup("receive"), lex.lookup("include"), lex.lookup("read"), lex.lookup("filter"), lex.lookup("play"), lex.lookup("mark"), lex.lookup("add"), lex.lookup("require"), lex.lookup("confirm")},
 	}
 })
 

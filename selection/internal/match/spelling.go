@@ -1,10 +1,67 @@
 package match
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
 )
+
+// respace writes compounds as the page's names do: "rerun" for "Re-run", and
+// "check list" for "Checklist".
+func (lex *lexicon) respace(words []word, p page) []word {
+	for i := 0; i < min(len(words), maxTerms); i++ {
+		w := words[i]
+		if !isASCII(w.text) || isNumber(w.text) {
+			continue
+		}
+		if i+1 < len(words) && !words[i+1].pause {
+			if joined := w.text + words[i+1].text; len(joined) >= minCompound && lex.lookup(joined) == nil && lex.isPlain(words[i:i+2]) && p.names(joined) {
+				words[i].text = joined
+				words = slices.Delete(words, i+1, i+2)
+				continue
+			}
+		}
+		if len(w.text) < minCompound || lex.words[singular(w.text)] || lex.words[w.text] || p.mentions(singular(w.text)) {
+			continue
+		}
+		if head := p.splits(w.text); head != "" {
+			words[i].text = head
+			words = slices.Insert(words, i+1, word{text: w.text[len(head):], aside: w.aside})
+		}
+	}
+	return words
+}
+
+const minCompound = 5
+
+// isPlain reports words that cannot turn into another by being joined, as "not ice" would.
+func (lex *lexicon) isPlain(words []word) bool {
+	return !slices.ContainsFunc(words, func(w word) bool {
+		e := lex.lookup(w.text)
+		return e != nil && (e.kind < light || e.kind == negation)
+	})
+}
+
+func (p page) names(one string) bool {
+	return slices.ContainsFunc(p, func(t plainText) bool { return startsWord(t.name, one) })
+}
+
+// splits returns the first half of a word that some name writes as two.
+func (p page) splits(joined string) string {
+	for _, t := range p {
+		if !startsWord(t.name, joined[:2]) {
+			continue
+		}
+		words := appendWords(nil, t.name)
+		for i := 1; i < len(words); i++ {
+			if rest, ok := strings.CutPrefix(joined, words[i-1].text); ok && singular(rest) == singular(words[i].text) {
+				return words[i-1].text
+			}
+		}
+	}
+	return ""
+}
 
 // respell corrects a slip of the finger. A word that the lexicon or the page
 // has is no slip, and neither is one that could be a slip for two words.
@@ -15,9 +72,11 @@ func (lex *lexicon) respell(typed string, p page) string {
 	}
 	meant := map[string]bool{}
 	for _, text := range p {
-		for w := range strings.FieldsSeq(text.name) {
-			if isSlip(typed, w, lex.words[singular(w)]) {
-				meant[w] = true
+		for _, part := range [...]string{text.name, text.context} {
+			for w := range strings.FieldsSeq(part) {
+				if w[0] == typed[0] && !meant[w] && isSlip(typed, w, lex.words[singular(w)]) {
+					meant[w] = true
+				}
 			}
 		}
 	}

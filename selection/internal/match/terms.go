@@ -17,9 +17,26 @@ type term struct {
 	clause int    // counted from 0; a preposition or punctuation starts the next
 	opener string // the preposition that started its clause
 	after  string // the word before it
+	proper bool   // it is written as a name is
+	known  bool   // its clause says "the", "this" or "my", so the thing is at hand
+	owner  bool   // it is a possessive
+	owned  bool   // a possessive comes before it in its clause
+
+	// In a description only.
+	scenery bool   // it only helps the eye
+	root    *entry // the word it is a form of: "deliver" for "delivered"
 }
 
 func (t term) isNumber() bool { return isNumber(t.text) && t.kind == noun }
+
+func (t term) isRole() bool { return t.entry != nil && t.entry.role != nil }
+
+func (t term) has(tr trait) bool { return t.entry != nil && t.entry.traits&tr != 0 }
+
+// asksHowMany reports "how many" or "number of", which come before their noun.
+func (t term) asksHowMany() bool {
+	return t.text == "" && t.entry.means(theLexicon().lookup("quantity"))
+}
 
 // isStrong reports whether leaving the term out could change what is meant.
 func (t term) isStrong() bool { return t.kind > light }
@@ -48,19 +65,38 @@ func (t term) sharesStem(other term) bool {
 
 func indexOf(terms []term, t term) int { return slices.IndexFunc(terms, t.means) }
 
+// A reading says how far words are grouped into the lexicon's phrases.
+type reading bool
+
+const (
+	byPhrase reading = false
+	byWord   reading = true // "start date" is two terms, to meet "the date it starts"
+)
+
+// isCompound reports a phrase that means what its words do, unlike "sign in".
+func (lex *lexicon) isCompound(phrase []word) bool {
+	return !slices.ContainsFunc(phrase, func(w word) bool {
+		e := lex.lookup(w.text)
+		return len(w.text) < 3 || e != nil && (e.kind == preposition || e.kind == filler || e.kind == light) || w.text == "out" || w.text == "off"
+	})
+}
+
 // appendTerms groups words into terms, and leaves out the filler.
-func (lex *lexicon) appendTerms(terms []term, words []word) []term {
-	clause, opener, clauseStart := 0, "", len(terms)
+func (lex *lexicon) appendTerms(terms []term, words []word, how reading) []term {
+	clause, opener, clauseStart, owned, known := 0, "", len(terms), false, false
 	startClause := func(with string) {
 		if len(terms) > clauseStart {
 			clause, clauseStart = clause+1, len(terms)
 		}
-		opener = with
+		opener, owned, known = with, false, false
 	}
 	for i := 0; i < len(words); {
 		w := words[i]
 		e, length, plural := lex.longest(words[i:])
-		t := term{text: singular(w.text), entry: e, kind: noun, plural: plural, aside: w.aside}
+		if how == byWord && length > 1 && e.kind > light && lex.isCompound(words[i:i+length]) {
+			e, length, plural = lex.longest(words[i : i+1])
+		}
+		t := term{text: singular(w.text), entry: e, kind: noun, plural: plural, aside: w.aside, proper: w.proper}
 		if e != nil && (e.kind >= light || !w.symbol) {
 			t.kind = e.kind
 		} else {
@@ -82,20 +118,37 @@ func (lex *lexicon) appendTerms(terms []term, words []word) []term {
 		switch {
 		case t.kind == preposition:
 			startClause(w.text)
+		case t.kind == article:
+			known = w.text != "a" && w.text != "an"
 		case t.kind >= light:
-			if opener == "to" && len(terms) == clauseStart && (t.kind == verb || t.kind == light) {
-				opener = "" // an infinitive, not a direction
+			if len(terms) == clauseStart && opensAction(opener, t) {
+				opener = ""
 			}
-			t.clause, t.opener = clause, opener
+			t.clause, t.opener, t.owned, t.known = clause, opener, owned, known
+			t.owner = words[i-1].owner
+			owned = owned || t.owner
 			terms = append(terms, t)
 		}
 	}
 	return terms
 }
 
+// opensAction reports a clause that says what a control does, and so reads as a
+// command would: "to save", "that saves", "for saving".
+func opensAction(opener string, first term) bool {
+	switch opener {
+	case "that", "which":
+		return true
+	case "to":
+		return first.kind == light || first.kind == verb && !isArticle(first.after)
+	}
+	return opener == "for" && first.after == "for" && first.kind == verb && !first.plural && !first.has(topic)
+}
+
 // A reader parses labels into buffers that it reuses, since a page may have
 // thousands. Each result is good until the reader's next call.
 type reader struct {
+	how   reading
 	words []word
 	terms []term
 }
@@ -110,7 +163,7 @@ func (r *reader) read(text string) []term {
 		}
 	}
 	r.words = appendWords(r.words[:0], text)
-	r.terms = lex.appendTerms(r.terms[:0], r.words)
+	r.terms = lex.appendTerms(r.terms[:0], r.words, r.how)
 	if len(r.terms) > 0 && isDirection(r.words[0].text) && r.terms[0].opener == r.words[0].text {
 		// In "From account" the preposition is half of the name.
 		r.terms = slices.Insert(r.terms, 0, term{entry: lex.alone[r.words[0].text], kind: noun})

@@ -17,6 +17,8 @@ type word struct {
 	pause  bool // punctuation comes before it
 	aside  bool // it is in brackets
 	symbol bool // it is in capitals amid lower case: the A of "Plan A" is no article
+	proper bool // it has a capital and does not come first, as names do
+	owner  bool // it ends in 's
 }
 
 var plainLetters = strings.NewReplacer("ß", "ss", "æ", "ae", "œ", "oe", "ø", "o", "ł", "l", "ı", "i", "’", "'")
@@ -71,7 +73,10 @@ func appendWords(words []word, text string) []word {
 		raw := text[i : i+wordLength(text[i:])]
 		i += len(raw)
 		symbol := hasLower && len(words) > first && raw != "I" && !strings.ContainsFunc(raw, unicode.IsLower)
-		words = append(words, word{spellOut(strings.ToLower(raw)), pause, aside, symbol})
+		words = append(words, word{
+			text: spellOut(strings.ToLower(raw)), pause: pause, aside: aside, symbol: symbol,
+			proper: len(words) > first && unicode.IsUpper(r), owner: strings.HasSuffix(raw, "'s"),
+		})
 		pause = false
 	}
 	return words
@@ -87,7 +92,7 @@ func isUnspaced(r rune) bool {
 	return r >= 0x3040 && r <= 0x9fff
 }
 
-// wordLength measures the word at the start of text. It keeps "1.5", "don't",
+// wordLength measures the word at the start of text. It keeps "1.5", "7:30", "don't",
 // "A4" and "C++" whole, and parts "500ml".
 func wordLength(text string) int {
 	first, size := utf8.DecodeRuneInString(text)
@@ -98,7 +103,7 @@ func wordLength(text string) int {
 		var continues bool
 		switch rest := text[min(i+1, len(text)):]; {
 		case isDigit(first):
-			continues = isDigit(r) || (r == '.' || r == ',') && isNumber(rest)
+			continues = isDigit(r) || (r == '.' || r == ',' || r == ':') && isNumber(rest)
 		case r == '\'':
 			continues = rest != "" && unicode.IsLetter(rune(rest[0]))
 		case r == '+' || r == '#':
@@ -116,7 +121,7 @@ func wordLength(text string) int {
 // spellOut keeps the part of a contraction or a padded number that matters.
 func spellOut(text string) string {
 	if isNumber(text) {
-		if bare := strings.TrimLeft(strings.TrimSuffix(text, ".00"), "0"); isNumber(bare) {
+		if bare := strings.TrimLeft(strings.TrimSuffix(strings.TrimSuffix(text, ".00"), ":00"), "0"); isNumber(bare) {
 			return bare
 		}
 		return text
