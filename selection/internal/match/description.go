@@ -34,6 +34,9 @@ func describe(action, text string, p page, how reading) *description {
 		}
 		if i < 2*maxTerms {
 			w.text = lex.respell(w.text, p)
+			if e := lex.lookup(w.text); w.proper && !w.pause && e != nil && e.kind == filler && !p.names(w.text) {
+				w.symbol = true // "edit Will" names someone
+			}
 		}
 		if e := lex.lookup(w.text); (e == nil || e.kind > light) && len(d.words) < maxTerms {
 			d.words = append(d.words, singular(w.text))

@@ -178,14 +178,21 @@ func (m *matcher) matches(said, named term) bool {
 	if m.family != pressable {
 		return said.means(named) || said.sharesStem(named) || said.root.means(named.entry)
 	}
-	// Here an ending matters: "Downloads" lists what "Download" starts.
-	return said.means(named) && (said.plural == named.plural || said.kind != verb && named.kind != verb || m.isObject(named) || named.plural && len(m.name) > 1)
+	if said.plural == named.plural || said.kind != verb && named.kind != verb {
+		return said.means(named)
+	}
+	// Here an ending matters: "Downloads" lists what "Download" starts, and "publish" is not "All posts".
+	return m.isObject(named) && said.means(named) || named.plural && m.name[0].is(named) && len(m.name) > 1 && said.is(named)
 }
 
 // repeatsButton reports a description that opens with the whole of a button's
 // name, which is then a verb though the lexicon lacks it: "hibernate web-01".
 func (m *matcher) repeatsButton(f fit) bool {
-	return m.control.Role == "button" && f.unmentioned == 0 && f.named > 0 && m.inName[0] && m.terms[0].after == "" && m.terms[0].kind == noun
+	if m.control.Role != "button" || f.unmentioned > 0 || f.named == 0 || !m.inName[0] {
+		return false
+	}
+	first := m.terms[0]
+	return first.after == "" && first.kind == noun && !first.isNumber() && (first.entry == nil || len(m.terms) > 1 && isArticle(m.terms[1].after))
 }
 
 // isAdvice reports a term in brackets that leaves the name's meaning alone:

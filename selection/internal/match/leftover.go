@@ -49,13 +49,34 @@ func (m *matcher) allowsLeftovers(f fit) bool {
 		return false // too little of the name was said
 	case m.family == pressable && m.control.Role != "link" && !m.acts && !m.mentionsFirstClause():
 		return false // an unknown word may be the button's verb
-	case f.named == 1 && f.borrowed == 0 && m.isGuarded(pressable):
+	case f.named == 1 && f.borrowed == 0 && (m.isGuarded(pressable) || m.mayLackObject()):
 		return false // a bare "close" is not "Close account"
+	case m.family == pressable && m.mentionsOnlyPurpose():
+		return false
 	case contradicted:
 		return false // each side has a word that the other lacks
 	}
 	// The same goes for a borrowed word, except among twins, which only their rows tell apart.
 	return f.borrowed == 0 || m.acts && (m.namesakes[m.control.Name] > 1 || topics == unexpected && !m.isGuarded(pressable))
+}
+
+// mayLackObject reports a verb whose object is in doubt: the link "Deploy keys"
+// does not deploy, and the "link" of "copy link" may be no role.
+func (m *matcher) mayLackObject() bool {
+	if !m.acts || len(restOfClause(m.name, 0)) == 1 {
+		return false
+	}
+	if m.role == nil {
+		return m.control.Role == "link"
+	}
+	role := m.terms[m.roleAt]
+	return (role.text == "link" || role.text == "tab") && role.text != m.control.Role
+}
+
+// mentionsOnlyPurpose keeps "continue" from pressing "Sell my data to continue".
+func (m *matcher) mentionsOnlyPurpose() bool {
+	first := m.name[slices.Index(m.mentioned, true)]
+	return first.kind == verb && first.after == "to"
 }
 
 // citesTitle reports a link that is asked for by its sort and a few words of its
@@ -94,6 +115,10 @@ func (m *matcher) isAlternative(t term) bool {
 	or := slices.IndexFunc(m.name, func(t term) bool { return t.opener == "or" })
 	if or < 0 || t.kind == negation {
 		return false
+	}
+	isList := !slices.ContainsFunc(m.name, func(t term) bool { return t.opener != "" && t.opener != "or" })
+	if m.family == field && isList && m.name[or].clause > 1 {
+		return !m.mentionsClause(t.clause) // "City, district or ZIP"
 	}
 	first, second := m.name[or].clause-1, m.name[or].clause
 	return t.clause == first && m.mentionsClause(second) && !m.mentionsClause(first) ||

@@ -58,7 +58,7 @@ func (m *matcher) isSpare(i int, f fit) bool {
 		return t.opener == "for" && t.has(topic) && f.unmentioned == 0 && !u.namesField && m.isRemark(i)
 	case !inRow && !slices.ContainsFunc(m.name, func(t term) bool { return t.kind != negation && t.isStrong() }):
 		return false // "No" says nothing without its question
-	case m.makesAnotherThing(i):
+	case m.makesAnotherThing(i), m.displacesWord(i):
 		return false
 	case inRow && (u.listed || t.has(topic) && !u.marksRow && (!u.namesPlace || m.isBeside(i, m.isBorrowed) && !t.owned)):
 		return true
@@ -78,7 +78,10 @@ func (m *matcher) isSpare(i int, f fit) bool {
 // template is no project, and the download folder no download.
 func (m *matcher) makesAnotherThing(i int) bool {
 	t := m.terms[i]
-	if i == 0 || !m.inName[i-1] || m.terms[i-1].clause != t.clause || t.has(generic) || isArticle(t.after) {
+	if i == 0 || !m.inName[i-1] || m.terms[i-1].clause != t.clause || isArticle(t.after) {
+		return false
+	}
+	if t.has(generic) && (!t.has(facet) || m.family != pressable) {
 		return false
 	}
 	previous := m.terms[i-1]
@@ -86,6 +89,16 @@ func (m *matcher) makesAnotherThing(i int) bool {
 		return previous.known && (i+1 == len(m.terms) || !m.terms[i+1].isRole())
 	}
 	return previous.has(topic) && (m.acts || len(m.name) == 1)
+}
+
+// displacesWord reports a modifier that stands where the name has another:
+// "email reminder" for "Text reminder".
+func (m *matcher) displacesWord(i int) bool {
+	if !m.modifiesName(i) {
+		return false
+	}
+	j := slices.Index(m.name, *m.partner[i+1]) - 1
+	return j >= 0 && !m.mentioned[j] && m.name[j].clause == m.name[j+1].clause && m.name[j].kind != verb && (j > 0 || m.family != pressable)
 }
 
 // namesTheRow admits the little that may be added to a drastic verb: "delete the
@@ -106,7 +119,9 @@ func (m *matcher) isSortOfThing(i int) bool {
 	case m.family == field:
 		return i != m.head || !u.namesField // "the speaker device"
 	case m.family == toggle:
-		return !u.namesField
+		return !u.namesField && (u.named || !m.modifiesName(i) || m.terms[i+1].proper) // "video visit" is a choice of its own
+	case m.control.Role == "link" && u.listed && !u.namesPlace && !t.owned:
+		return true
 	case m.acts && m.namesObject():
 		return t.opener != "" || m.modifiesName(i)
 	case m.acts:
@@ -186,7 +201,7 @@ func (m *matcher) isActedOn(i int, inRow bool) bool {
 	if t.isMarked() || !t.known || t.opener != "" || t.isRole() || u.namesPlace || m.namesObject() || m.isBeside(i, m.isBorrowed) {
 		return false // beside a word of the row it names another row: "the Greek salad"
 	}
-	return inRow || len(m.name) > 1 || m.name[0].kind != verb || t.after == "this" || t.after == "these" || u.namesField && m.takesAnyObject()
+	return inRow || len(m.name) > 1 || m.name[0].kind != verb || t.after == "this" || t.after == "these" || u.namesField && (m.takesAnyObject() || t.has(topic))
 }
 
 // isIdleQualifier reports one that singles nothing out: "log a new workout",

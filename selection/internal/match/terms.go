@@ -107,6 +107,9 @@ func (lex *lexicon) appendTerms(terms []term, words []word, how reading) []term 
 		} else if t.kind == noun {
 			t.plural = t.text != w.text
 		}
+		if i == 0 && w.text == "no" && length == 1 && len(words) > 2 && words[1].pause {
+			t.kind = light // "No, keep it" denies the question, not the keeping
+		}
 		if w.pause {
 			startClause("")
 		}

@@ -73,6 +73,7 @@ func appendWords(words []word, text string) []word {
 		raw := text[i : i+wordLength(text[i:])]
 		i += len(raw)
 		symbol := hasLower && len(words) > first && raw != "I" && !strings.ContainsFunc(raw, unicode.IsLower)
+		symbol = symbol || len(words) > first && strings.EqualFold(raw, "am") && isNumber(words[len(words)-1].text)
 		words = append(words, word{
 			text: spellOut(strings.ToLower(raw)), pause: pause, aside: aside, symbol: symbol,
 			proper: len(words) > first && unicode.IsUpper(r), owner: strings.HasSuffix(raw, "'s"),
