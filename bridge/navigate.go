@@ -130,12 +130,13 @@ func (a *attempt) navigate(ctx context.Context) error {
 }
 
 // isHung reports whether the page has stopped answering. A navigation within its site would then wait for ever.
+// The answer also shows that a new tab has begun to send events, without which its arrival would be missed.
 func (a *attempt) isHung(ctx context.Context) (bool, error) {
 	var exempt bool
 	longest := patience
 	a.tab.locked(func() {
 		// Chrome holds commands back while a navigation is pending.
-		exempt = a.tab.crashed || !a.tab.hung && (a.tab.navigating || isBlank(a.tab.url()))
+		exempt = a.tab.crashed || !a.tab.hung && a.tab.navigating
 		if a.tab.hung {
 			longest = time.Second
 		}
