@@ -13,7 +13,7 @@ BUILD       := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=
 # One package at a time: several browsers at once starve a small machine.
 TEST := go test -p 1 -count=1 -timeout 30m
 
-.PHONY: build demo test lint dialog libraries load bench conformance dist browser clean
+.PHONY: build demo test lint dialog libraries load bench conformance snapshots dist browser clean
 
 build:
 	$(BUILD) -o bin/ ./server/cmd/fast-browser
@@ -47,6 +47,9 @@ conformance: $(CONFORMANCE)
 	@.ci/install node22
 	PATH="$(CURDIR)/.cache/node22/bin:$(CURDIR)/$(CONFORMANCE)/node_modules/.bin:$$PATH" $(TEST) -v -tags conformance -run Conformance ./server
 
+snapshots:
+	$(TEST) -run Stable ./server/cmd/fast-browser ./server/e2e/docs -update
+
 dist:
 	@.ci/install zip
 	rm -rf dist
@@ -55,6 +58,7 @@ dist:
 		echo "dist/$$name"; \
 		GOOS=$$os GOARCH=$$arch $(BUILD) -o dist/$$name/ ./server/cmd/fast-browser; \
 		cp -R LICENSE README.md docs dist/$$name; \
+		mkdir dist/$$name/examples; cp -R examples/clients examples/plans dist/$$name/examples; \
 		if [ $$os = windows ]; then (cd dist && zip -qr $$name.zip $$name); else tar -C dist -czf dist/$$name.tar.gz $$name; fi; \
 		rm -r dist/$$name; \
 	done
