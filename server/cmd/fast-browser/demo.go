@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"runtime"
 	"strings"
 	"time"
 
@@ -82,8 +83,16 @@ func (command demoCommand) Run(ctx context.Context, in *invocation) error {
 	if err := demoRun(ctx, agent, demoSteps(&c)); err != nil {
 		return err
 	}
-	fmt.Println("\nNext, add it to your agent: fast-browser config CLIENT")
+	fmt.Printf("\nNext, add it to your agent: %s config CLIENT\n", os.Args[0])
+	if person.terminal != nil && hasWindow(&c) {
+		fmt.Print(faint.paint("Press Enter to close the browser. "))
+		_, _ = person.terminal.readLine(ctx) // Ctrl+C does as well
+	}
 	return nil
+}
+
+func hasWindow(c *config.Config) bool {
+	return !c.Headless && (runtime.GOOS == "darwin" || runtime.GOOS == "windows" || os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") != "")
 }
 
 func demoSteps(c *config.Config) []object {

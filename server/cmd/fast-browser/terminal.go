@@ -62,8 +62,7 @@ func (t terminal) Ask(ctx context.Context, prompt approval.Prompt) (approval.Dec
 }
 
 // choose takes a decision's name or its initial, and y for the narrowest
-// approval. All else denies. Once ctx has ended, t must not be used again: its
-// read cannot be interrupted.
+// approval. All else denies.
 func (t terminal) choose(ctx context.Context, question string, choices []approval.Choice) (approval.Decision, error) {
 	var menu []string
 	for _, choice := range choices[1:] {
@@ -71,23 +70,30 @@ func (t terminal) choose(ctx context.Context, question string, choices []approva
 	}
 	fmt.Fprintf(t.out, "\n%s\n\n%s   [Enter] %s > ", question, strings.Join(menu, "   "), choices[0].Label)
 
+	line, err := t.readLine(ctx)
+	if line = strings.ToLower(line); line == "y" || line == "yes" {
+		return choices[1].Decision, nil
+	}
+	for _, choice := range choices {
+		if name := string(choice.Decision); line == name || line == name[:1] {
+			return choice.Decision, nil
+		}
+	}
+	return approval.Deny, err
+}
+
+// readLine gives an empty line at the end of input. Once ctx has ended, t must
+// not be used again: its read cannot be interrupted.
+func (t terminal) readLine(ctx context.Context) (string, error) {
 	lines := make(chan string, 1)
 	go func() {
-		line, _ := t.in.ReadString('\n') // the end of input denies
-		lines <- strings.ToLower(strings.TrimSpace(line))
+		line, _ := t.in.ReadString('\n')
+		lines <- strings.TrimSpace(line)
 	}()
 	select {
 	case <-ctx.Done():
-		return approval.Deny, ctx.Err()
+		return "", ctx.Err()
 	case line := <-lines:
-		if line == "y" || line == "yes" {
-			return choices[1].Decision, nil
-		}
-		for _, choice := range choices {
-			if name := string(choice.Decision); line == name || line == name[:1] {
-				return choice.Decision, nil
-			}
-		}
-		return approval.Deny, nil
+		return line, nil
 	}
 }
