@@ -135,6 +135,7 @@ func demoRun(ctx context.Context, agent *client.Client, steps []object) error {
 		return err
 	}
 
+	fmt.Println()
 	var working, waiting float64
 	for i, step := range result.Steps {
 		if step.Status != "completed" {
