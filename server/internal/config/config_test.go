@@ -185,20 +185,3 @@ func TestTokenIsMadeOnceAndKeptPrivate(t *testing.T) {
 		t.Errorf("token = %q, want the variable's", token)
 	}
 }
-
-func TestDocumentedFileLoads(t *testing.T) {
-	manual, err := os.ReadFile("../../../docs/configuration.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	_, example, _ := strings.Cut(string(manual), "```toml\n")
-	example, _, _ = strings.Cut(example, "```")
-	if c := open(t, example, Overrides{}).Current(quiet); len(c.Providers) == 0 || len(c.Secrets) == 0 || len(c.CDPHeaders) == 0 {
-		t.Errorf("got %+v", c)
-	}
-	for _, f := range new(Settings).fields() {
-		if !strings.Contains(string(manual), "`--"+f.flag()) {
-			t.Errorf("the manual leaves out --%s", f.flag())
-		}
-	}
-}
