@@ -7,22 +7,32 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"fastbrowser/server/internal/clients"
 	"fastbrowser/server/internal/config"
 )
 
 type configCommand struct {
-	Client string `arg:"" help:"One of ${clients}."`
+	Client string `arg:"" optional:"" help:"One of ${clients}."`
 }
 
 // Run prints the snippet alone on standard output, so that it can be piped.
 func (command configCommand) Run(in *invocation) error {
+	if command.Client == "" {
+		return usage(fmt.Errorf("name a client: one of %s", strings.Join(clients.Names(), ", ")))
+	}
 	current, path, err := in.openConfig()
 	if err != nil {
 		return err
 	}
 	c := current()
+	// A client hides why its server did not start. The headers' variables may be set only there.
+	trial := *c
+	trial.CDPHeaders, trial.DownloadDir = nil, ""
+	if err := checkBrowserFlags(&trial, in.log); err != nil {
+		return usage(err)
+	}
 
 	var target clients.Server
 	if c.Transport == "stdio" {

@@ -71,15 +71,22 @@ func describeFile(path string) string {
 	return path
 }
 
+// checkBrowserFlags starts no browser.
+func checkBrowserFlags(c *config.Config, log *slog.Logger) error {
+	browser, err := newBrowser(c, "", log)
+	if err == nil {
+		browser.Close()
+	}
+	return err
+}
+
 func checkBrowser(ctx context.Context, c *config.Config, log *slog.Logger) (string, error) {
+	if err := checkBrowserFlags(c, log); err != nil {
+		return "", err
+	}
 	// A check opens no window and no page, and leaves the lasting profile alone.
 	trial := *c
 	trial.Headless, trial.Isolated, trial.StartURL = true, true, ""
-	asConfigured, err := newBrowser(c, "", log)
-	if err != nil {
-		return "", err
-	}
-	asConfigured.Close()
 	browser, err := newBrowser(&trial, "", log)
 	if err != nil {
 		return "", err
