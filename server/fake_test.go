@@ -28,6 +28,7 @@ type fakeController struct {
 
 	mu      sync.Mutex
 	journal []string
+	callers []plan.Caller // of each run
 }
 
 func newFake() *fakeController { return &fakeController{gate: approval.NewGate(approval.ModeAction)} }
@@ -48,6 +49,9 @@ func (f *fakeController) Run(ctx context.Context, caller plan.Caller, raw json.R
 	if err := json.Unmarshal(raw, &args); err != nil {
 		return plan.Refusal("invalid_request", err.Error())
 	}
+	f.mu.Lock()
+	f.callers = append(f.callers, caller)
+	f.mu.Unlock()
 	session := f.gate.Begin(caller.ID, caller.Asker)
 	var err error
 	for i := 0; i < args.Steps && err == nil; i++ {

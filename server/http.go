@@ -51,7 +51,11 @@ func ServeStreamable(ctx context.Context, options Options, endpoint Endpoint) er
 		}
 		// Requests without a session share one id space, so this could stop a
 		// stranger's call. They are cancelled by closing the response.
-		return m.Method == string(mcp.MethodNotificationCancelled) && !hasSession(r, m)
+		if m.Method == string(mcp.MethodNotificationCancelled) && !hasSession(r, m) {
+			return true
+		}
+		s.receipts.overhear(r.Header.Get(mcpserver.HeaderKeySessionID), *m)
+		return false
 	}))
 	return s.serveHTTP(ctx, endpoint, routes, func(ctx context.Context) { _ = streamable.Shutdown(ctx) })
 }
@@ -74,7 +78,9 @@ func ServeSSE(ctx context.Context, options Options, endpoint Endpoint) error {
 	routes := http.NewServeMux()
 	routes.Handle("/sse", sse.SSEHandler())
 	routes.Handle("/message", screen(sse.MessageHandler(), func(r *http.Request, m *message) (handled bool) {
-		return s.direct.deliver(r.URL.Query().Get("sessionId"), *m)
+		session := r.URL.Query().Get("sessionId")
+		s.receipts.overhear(session, *m)
+		return s.direct.deliver(session, *m)
 	}))
 	return s.serveHTTP(ctx, endpoint, routes, func(context.Context) { sse.CloseSessions() })
 }

@@ -55,9 +55,9 @@ type parkedPlan struct {
 	ended   chan struct{}
 
 	// Guarded by parking.mu.
-	tokens   []string
-	current  *leg
-	progress *progressReporter // of the request that is waiting on current
+	tokens  []string
+	current *leg
+	driver  plan.Caller // as of the latest request to start a leg
 }
 
 type leg struct {
@@ -90,11 +90,11 @@ func newLeg(p *parkedPlan) *leg {
 
 // start runs work for as long as lifetime allows, and returns its first
 // question or its result.
-func (k *parking) start(ctx, lifetime context.Context, caller string, request mcp.CallToolRequest, progress *progressReporter,
+func (k *parking) start(ctx, lifetime context.Context, caller plan.Caller, request mcp.CallToolRequest,
 	work func(context.Context, plan.Caller) *mcp.CallToolResult,
 ) *mcp.CallToolResult {
 	planCtx, cancel := context.WithCancelCause(lifetime)
-	p := &parkedPlan{parking: k, caller: caller, call: fingerprintOf(request), cancel: cancel, ended: make(chan struct{}), progress: progress}
+	p := &parkedPlan{parking: k, caller: caller.ID, call: fingerprintOf(request), cancel: cancel, ended: make(chan struct{}), driver: caller}
 	first := newLeg(p)
 	first.started, p.current = true, first
 
@@ -106,17 +106,17 @@ func (k *parking) start(ctx, lifetime context.Context, caller string, request mc
 	}
 	go func() {
 		defer cancel(nil)
-		k.finish(p, work(planCtx, plan.Caller{ID: caller, Asker: p, Progress: p.report}))
+		k.finish(p, work(planCtx, plan.Caller{ID: caller.ID, Asker: p, Progress: p.report, Dropped: p.dropped}))
 	}()
 	return first.drive(ctx)
 }
 
 // resume handles a request that brings a token.
-func (k *parking) resume(ctx context.Context, caller string, request mcp.CallToolRequest, progress *progressReporter) *mcp.CallToolResult {
+func (k *parking) resume(ctx context.Context, caller plan.Caller, request mcp.CallToolRequest) *mcp.CallToolResult {
 	k.mu.Lock()
 	l := k.legs[request.Params.RequestState]
 	k.mu.Unlock()
-	if l == nil || l.plan.caller != caller {
+	if l == nil || l.plan.caller != caller.ID {
 		return refuse("approval_expired", "This answer belongs to no open question, so this request did nothing. Steps approved before it may have run: observe the page, then send a new plan.")
 	}
 	if l.plan.call != fingerprintOf(request) {
@@ -126,7 +126,7 @@ func (k *parking) resume(ctx context.Context, caller string, request mcp.CallToo
 	k.mu.Lock()
 	repeated := l.started
 	if !repeated {
-		l.started, l.plan.progress = true, progress
+		l.started, l.plan.driver = true, caller
 	}
 	k.mu.Unlock()
 	if repeated {
@@ -254,8 +254,13 @@ func (p *parkedPlan) park(prompt approval.Prompt) *leg {
 }
 
 func (p *parkedPlan) report(done, total int, message string) {
+	p.latestDriver().Progress(done, total, message)
+}
+
+func (p *parkedPlan) dropped() bool { return p.latestDriver().Dropped() }
+
+func (p *parkedPlan) latestDriver() plan.Caller {
 	p.parking.mu.Lock()
-	progress := p.progress
-	p.parking.mu.Unlock()
-	progress.report(done, total, message)
+	defer p.parking.mu.Unlock()
+	return p.driver
 }

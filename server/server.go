@@ -49,10 +49,11 @@ type Options struct {
 // A service is the two tools on one transport.
 type service struct {
 	Options
-	mcp     *mcpserver.MCPServer
-	callers *callers
-	parking *parking
-	slots   chan struct{}
+	mcp      *mcpserver.MCPServer
+	callers  *callers
+	parking  *parking
+	slots    chan struct{}
+	receipts receipts
 
 	// direct is nil on Streamable HTTP, where a message to the client must
 	// travel on its call's own response.
@@ -69,6 +70,7 @@ func newService(ctx context.Context, options Options) *service {
 	}
 
 	hooks := &mcpserver.Hooks{}
+	hooks.AddBeforeCallTool(noteRequestID)
 	hooks.AddOnRegisterSession(func(_ context.Context, session mcpserver.ClientSession) {
 		s.callers.arrive(session.SessionID())
 	})
@@ -107,8 +109,11 @@ func (s *service) handle(ctx context.Context, request mcp.CallToolRequest, tool 
 	defer progress.stop()
 
 	id := callerID(ctx)
+	receipt := s.receipts.open(id, request)
+	defer receipt.close(ctx)
+	caller := plan.Caller{ID: id, Asker: s.Fallback, Progress: progress.report, Dropped: receipt.isDropped}
 	if request.Params.RequestState != "" {
-		return s.parking.resume(ctx, id, request, progress)
+		return s.parking.resume(ctx, caller, request)
 	}
 
 	lifetime, release, refusal := s.admit(id)
@@ -119,7 +124,7 @@ func (s *service) handle(ctx context.Context, request mcp.CallToolRequest, tool 
 
 	elicits := canElicit(ctx)
 	if mayAsk && elicits && mcpserver.IsModernRequest(ctx) {
-		return s.parking.start(ctx, lifetime, id, request, progress, func(ctx context.Context, caller plan.Caller) *mcp.CallToolResult {
+		return s.parking.start(ctx, lifetime, caller, request, func(ctx context.Context, caller plan.Caller) *mcp.CallToolResult {
 			defer release()
 			return s.call(ctx, tool, caller, args)
 		})
@@ -129,7 +134,6 @@ func (s *service) handle(ctx context.Context, request mcp.CallToolRequest, tool 
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(lifetime, cancel)()
-	caller := plan.Caller{ID: id, Asker: s.Fallback, Progress: progress.report}
 	if elicits {
 		caller.Asker = midCallAsker{s, ctx}
 	}

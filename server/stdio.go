@@ -39,7 +39,7 @@ func ServeStdio(ctx context.Context, options Options, in io.Reader, out io.Write
 	mcpserver.WithWorkerPoolSize(stdioWorkers)(stdio)
 	mcpserver.WithQueueSize(stdioQueue)(stdio)
 
-	err := stdio.Listen(ctx, &lineFilter{in: bufio.NewReader(in), direct: s.direct, out: output}, output)
+	err := stdio.Listen(ctx, &lineFilter{in: bufio.NewReader(in), direct: s.direct, receipts: &s.receipts, out: output}, output)
 	if ctx.Err() != nil {
 		return nil
 	}
@@ -61,9 +61,10 @@ func (l *lockedWriter) Write(p []byte) (int, error) {
 // A lineFilter is the input as mcp-go gets it: without oversized lines, which
 // it would buffer whole, and without the answers to our own questions.
 type lineFilter struct {
-	in     *bufio.Reader
-	direct *directLine
-	out    io.Writer
+	in       *bufio.Reader
+	direct   *directLine
+	receipts *receipts
+	out      io.Writer
 
 	pending []byte
 	err     error
@@ -79,7 +80,7 @@ func (f *lineFilter) Read(p []byte) (int, error) {
 		switch {
 		case tooLarge:
 			f.err = cmp.Or(f.err, json.NewEncoder(f.out).Encode(refuseTooLarge(line)))
-		case len(bytes.TrimSpace(line)) > 0 && !f.isAnswer(line):
+		case len(bytes.TrimSpace(line)) > 0 && !f.intercept(line):
 			f.pending = line
 		}
 	}
@@ -103,9 +104,14 @@ func (f *lineFilter) readLine() (line []byte, tooLarge bool) {
 	}
 }
 
-func (f *lineFilter) isAnswer(line []byte) bool {
+func (f *lineFilter) intercept(line []byte) (handled bool) {
 	var m message
-	return bytes.Contains(line, []byte(questionIDPrefix)) && json.Unmarshal(line, &m) == nil && f.direct.deliver(stdioSession, m)
+	mayMatter := bytes.Contains(line, []byte(questionIDPrefix)) || bytes.Contains(line, []byte("cancelled"))
+	if !mayMatter || json.Unmarshal(line, &m) != nil {
+		return false
+	}
+	f.receipts.overhear(stdioSession, m)
+	return f.direct.deliver(stdioSession, m)
 }
 
 // idReach is how far from either end of an oversized message its id is sought.

@@ -41,6 +41,8 @@ type Caller struct {
 	Asker approval.Asker
 	// Progress, if set, hears of each step as it begins.
 	Progress func(done, total int, message string)
+	// Dropped, if set, reports whether the client has cancelled the call, even after it returned.
+	Dropped func() bool
 }
 
 // Controller serves the tools. It is safe for concurrent use.
@@ -97,6 +99,17 @@ func (c *call) begin(ctx context.Context, tab string) (err error) {
 	}
 	c.turn, err = c.Browser.Begin(ctx, choice)
 	return err
+}
+
+// tell notes that the call's result says what a run did. If the caller does not read it, its next call is told.
+func (c *call) tell(ctx context.Context, news *Interrupted) {
+	switch {
+	case news == nil:
+	case ctx.Err() != nil:
+		c.memory.keepTold(told{news, func() bool { return true }})
+	case c.caller.Dropped != nil:
+		c.memory.keepTold(told{news, c.caller.Dropped})
+	}
 }
 
 func (c *call) end() {

@@ -14,6 +14,7 @@ import (
 const (
 	mostRefs    = 12_000
 	mostCursors = 16
+	mostTold    = 16
 )
 
 // memory is what is kept of one caller between calls. No other caller can use any of it.
@@ -23,9 +24,16 @@ type memory struct {
 	refs        map[string]bridge.Control
 	refOrder    []string
 	cursors     []cursor
+	told        []told
 	interrupted *Interrupted
 	// running maps each of its runs' "ended" to its "cancelled".
 	running map[chan struct{}]<-chan struct{}
+}
+
+// told is what a recent result said of input that was sent, and whether the caller dropped that result unread.
+type told struct {
+	news    *Interrupted
+	dropped func() bool
 }
 
 // cursor is where an observation was cut.
@@ -87,14 +95,13 @@ func (m *memory) cursor(token string) (cursor, bool) {
 	return cursor{}, false
 }
 
-// track notes a run until end is called, with what it had done if its caller will never hear of it.
-func (m *memory) track(ctx context.Context) (end func(*Interrupted)) {
+// track notes a run until end is called.
+func (m *memory) track(ctx context.Context) (end func()) {
 	ended := make(chan struct{})
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.running[ended] = ctx.Done()
-	return func(lost *Interrupted) {
-		m.keepInterrupted(lost)
+	return func() {
 		m.mu.Lock()
 		defer m.mu.Unlock()
 		delete(m.running, ended)
@@ -102,12 +109,23 @@ func (m *memory) track(ctx context.Context) (end func(*Interrupted)) {
 	}
 }
 
-func (m *memory) keepInterrupted(lost *Interrupted) {
+func (m *memory) keepTold(t told) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if lost != nil && (m.interrupted == nil || m.interrupted.MutationState != unverified) {
-		m.interrupted = lost
-	}
+	m.told = append(m.told, t)
+	m.collectDropped()
+	m.told = m.told[max(0, len(m.told)-mostTold):]
+}
+
+// collectDropped keeps the latest news that went unread, but never in place of unproven input.
+func (m *memory) collectDropped() {
+	m.told = slices.DeleteFunc(m.told, func(t told) bool {
+		dropped := t.dropped()
+		if dropped && (m.interrupted == nil || m.interrupted.MutationState != unverified) {
+			m.interrupted = t.news
+		}
+		return dropped
+	})
 }
 
 // takeInterrupted first lets cancelled runs finish: a retry can arrive before they have.
@@ -127,6 +145,7 @@ func (m *memory) takeInterrupted(ctx context.Context) *Interrupted {
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	m.collectDropped()
 	lost := m.interrupted
 	m.interrupted = nil
 	return lost

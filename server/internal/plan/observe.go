@@ -33,9 +33,8 @@ func (c *Controller) Observe(ctx context.Context, caller Caller, args json.RawMe
 			o.Tabs = call.tabs(1)
 		}
 	}
-	if o.Interrupted = call.memory.takeInterrupted(ctx); ctx.Err() != nil {
-		call.memory.keepInterrupted(o.Interrupted)
-	}
+	o.Interrupted = call.memory.takeInterrupted(ctx)
+	call.tell(ctx, o.Interrupted)
 	return Reply{Structured: o, Text: o.text(), Failed: err != nil, JPEG: picture}
 }
 

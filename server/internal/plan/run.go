@@ -59,7 +59,10 @@ func (c *Controller) Run(ctx context.Context, caller Caller, args json.RawMessag
 		err = r.walk(ctx)
 	}
 	r.finish(ctx, err)
-	ended(r.unheard(ctx))
+	if r.result.ActionMayHaveExecuted {
+		r.tell(ctx, &Interrupted{r.result.CompletedSteps, r.result.MutationState})
+	}
+	ended()
 	return r.result.reply()
 }
 
@@ -69,14 +72,6 @@ func (r *run) admit(ctx context.Context) error {
 		return nil
 	}
 	return refuse(codeInterrupted, "Your last run was cancelled after it had sent input, so this one was not started. Observe the page, then send only the steps that are still needed.")
-}
-
-// unheard is what the caller must be told next time, if it will not get this result.
-func (r *run) unheard(ctx context.Context) *Interrupted {
-	if ctx.Err() == nil || !r.result.ActionMayHaveExecuted {
-		return nil
-	}
-	return &Interrupted{r.result.CompletedSteps, r.result.MutationState}
 }
 
 func (r *run) bindRefs() error {
@@ -190,9 +185,7 @@ func (r *run) record(entry audit.Entry, event string, report *StepResult, err er
 // finish adds the error, and the page as it now is.
 func (r *run) finish(ctx context.Context, err error) {
 	result := &r.result
-	if ctx.Err() != nil {
-		r.memory.keepInterrupted(result.Interrupted) // this result will not be read either
-	}
+	r.tell(ctx, result.Interrupted)
 	if err != nil {
 		result.Status, result.Error = failed, r.publicError(err)
 	}
