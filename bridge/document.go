@@ -25,6 +25,8 @@ type document struct {
 	origin  string
 	context runtime.ExecutionContextID
 	object  runtime.RemoteObjectID
+	// inPage is set by pageObject.
+	inPage runtime.RemoteObjectID
 
 	// parent and owner say which element of which document holds this one.
 	parent *document

@@ -14,7 +14,7 @@ const dragSteps = 6
 
 // drag works for both kinds of page: those that follow the pointer, and those
 // that use HTML drag and drop, which Chrome hands to us once it has begun.
-func (a *attempt) drag(ctx context.Context) error {
+func (a *attempt) drag(ctx context.Context) (err error) {
 	d := a.Control.document
 	if a.Drop.document != d {
 		return refuse(codeNotFound, "The drop target is in another frame, and dragging between frames is not supported. Look for another way to move it.")
@@ -32,13 +32,15 @@ func (a *attempt) drag(ctx context.Context) error {
 	s, from := d.frame.session, ready.Point
 	wire.Send(s, input.SetInterceptDrags, input.SetInterceptDragsParams{Enabled: true})
 	defer wire.Send(s, input.SetInterceptDrags, input.SetInterceptDragsParams{})
+	defer func() {
+		if err != nil {
+			cancelDrag(s)
+		}
+	}()
 	sendMouse(s, mouseMoved, from, input.MouseButtonNone, 0)
 	to, err := a.carry(ctx, from)
 	if err != nil {
-		// Let go where it began, so that no button stays down and nothing is dropped.
-		wire.Send(s, input.DispatchDragEvent, input.DispatchDragEventParams{Type: input.DispatchDragEventTypeDragCancel, Data: &input.DragData{Items: []*input.DragDataItem{}}})
-		sendMouse(s, mouseMoved, from, input.MouseButtonLeft, 0)
-		sendMouse(s, mouseReleased, from, input.MouseButtonLeft, 1)
+		a.putBack(context.WithoutCancel(ctx), from)
 		return err
 	}
 	if data := a.dragData(); data != nil {
@@ -51,6 +53,21 @@ func (a *attempt) drag(ctx context.Context) error {
 		return err
 	}
 	return a.prove(ctx, nil)
+}
+
+// putBack lets go where the drag began, so that no button stays down and nothing
+// is dropped. That makes a click, which nobody approved, so the guard cancels it.
+func (a *attempt) putBack(ctx context.Context, from point) {
+	d := a.Control.document
+	s := d.frame.session
+	a.deadline = time.Now() // a hung page gets no more than the usual patience
+	_ = a.await(ctx, d.send("cancelClick").Done())
+	cancelDrag(s)
+	sendMouse(s, mouseMoved, from, input.MouseButtonLeft, 0)
+	released := sendMouse(s, mouseReleased, from, input.MouseButtonLeft, 1)
+	if a.armed = nil; !read(a.tab, func() bool { return a.tab.hung }) && a.await(ctx, released.Done()) == nil {
+		d.send("disarm")
+	}
 }
 
 func (a *attempt) dragData() *input.DragData {

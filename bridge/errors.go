@@ -52,7 +52,7 @@ func refuse(code, format string, args ...any) *Error {
 var (
 	errGone         = refuse(codeStale, "The page was replaced while it was being used. Observe it again.")
 	errDialog       = refuse(codeDialogOpen, "A JavaScript dialog is open and blocks the page. Read it in the observation, then click OK or Cancel.")
-	errCrashed      = refuse(codeCrashed, "The page has crashed. Run a navigate step to load it again.")
+	errCrashed      = refuse(codeCrashed, "The page has crashed, or the browser discarded it to save memory. Run a navigate step to load it again.")
 	errTabClosed    = refuse(codeNoTab, "The tab was closed. Observe to see what is left, or navigate with tab \"new\".")
 	errUnresponsive = refuse(codeUnresponsive, "The page does not answer: a script is running without end, the tab is asleep, or a dialog was open before the server attached. Wait and observe again, or run a navigate step to load it afresh.")
 	errLoading      = refuse(codeUnresponsive, "The tab is still waiting for a page to load. Observe again later, or navigate elsewhere.")

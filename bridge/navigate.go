@@ -97,15 +97,14 @@ func (a *attempt) navigate(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	// The gate must see a redirect, and a form that would be sent again.
-	if entry == nil || entry.TransitionType == page.TransitionTypeFormSubmit {
-		a.bypassWorkers()
-	}
 	if err := a.beginInput(ctx); err != nil {
 		return err
 	}
 	// This is the one way to recover a crashed or hung tab.
-	a.tab.locked(func() { a.tab.hung, a.tab.crashed = false, false })
+	a.tab.locked(func() {
+		hung = hung || a.tab.crashed && a.tab.top() == nil // it crashed before we attached
+		a.tab.hung, a.tab.crashed = false, false
+	})
 	a.filled, a.evidence = nil, evidenceLoaded
 	if hung {
 		if entry != nil {
@@ -114,6 +113,10 @@ func (a *attempt) navigate(ctx context.Context) error {
 		err = a.abandonPage(ctx)
 	}
 	if err == nil {
+		// The gate must see a redirect, and a form that would be sent again.
+		if entry == nil || entry.TransitionType == page.TransitionTypeFormSubmit {
+			a.bypassWorkers()
+		}
 		err = a.arrive(ctx, entry)
 	}
 	switch {
@@ -160,9 +163,17 @@ func (a *attempt) abandonPage(ctx context.Context) error {
 	s := a.session()
 	wire.Send(s, runtime.TerminateExecution, cdp.Empty{}) // frees the tabs that share its process
 	_, err := result(ctx, a.Turn, wire.Send(s, page.Navigate, page.NavigateParams{URL: "about:blank"}))
-	if err == nil {
-		a.note("The page did not answer, so it was abandoned first.")
-		_, err = result(ctx, a.Turn, wire.Send(s, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"}))
+	if err == nil || errors.Is(err, errGone) {
+		err = a.moveTo(ctx, a.tab) // a session that began on a crashed page ends with it
+	}
+	if err != nil {
+		return err
+	}
+	a.note("The page did not answer, so it was abandoned first.")
+	width, err := result(ctx, a.Turn, wire.Send(a.session(), runtime.Evaluate, runtime.EvaluateParams{Expression: "innerWidth"}))
+	if err == nil && width.Result != nil && string(width.Result.Value) == "0" {
+		// A tab that was discarded has no size, and so takes no click, until it is shown.
+		_, err = result(ctx, a.Turn, wire.Send(a.session(), page.BringToFront, cdp.Empty{}))
 	}
 	return err
 }

@@ -10,12 +10,16 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"golang.org/x/net/idna"
 )
 
 // origin is a scheme, host and port in canonical form. The zero value matches nothing.
 type origin struct{ scheme, host, port string }
+
+// longestHost is the limit in DNS, with a last dot.
+const longestHost = 254
 
 var defaultPorts = map[string]string{"http": "80", "https": "443"}
 
@@ -61,8 +65,11 @@ func canonicalHost(host string) (string, error) {
 	if ip, err := netip.ParseAddr(host); err == nil && ip.Zone() == "" {
 		return ip.String(), nil
 	}
+	if utf8.RuneCountInString(host) > longestHost {
+		return "", errors.New("its host is too long")
+	}
 	name, err := hostNames.ToASCII(host)
-	if err != nil || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-_.") != "" || slices.Contains(strings.Split(strings.TrimSuffix(name, "."), "."), "") {
+	if err != nil || len(name) > longestHost || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-_.") != "" || slices.Contains(strings.Split(strings.TrimSuffix(name, "."), "."), "") {
 		return "", errors.New("its host is not valid")
 	}
 	// A browser reads a host that ends in a number, such as 0x7f.1, as an IP address.

@@ -9,6 +9,7 @@ import (
 	"github.com/chromedp/cdproto/accessibility"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/cdp/jsonv2"
+	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/domdebugger"
 	"github.com/chromedp/cdproto/runtime"
 
@@ -91,8 +92,29 @@ func (t *Turn) reveal(ctx context.Context, d *document, how depth) error {
 	return t.reveal(ctx, d, depth{everyHostUpTo: how.everyHostUpTo}) // roots may nest
 }
 
+// pageObject is the document as the page's own scripts have it. Asked for
+// listeners with our world's handle, Chrome sooner or later crashes the tab.
+func (t *Turn) pageObject(ctx context.Context, d *document) (runtime.RemoteObjectID, error) {
+	if d.inPage != "" {
+		return d.inPage, nil
+	}
+	described, err := result(ctx, t, wire.Send(d.frame.session, dom.DescribeNode, dom.DescribeNodeParams{ObjectID: d.object}))
+	if err != nil {
+		return "", err
+	}
+	resolved, err := result(ctx, t, wire.Send(d.frame.session, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: described.Node.BackendNodeID}))
+	if err == nil {
+		d.inPage = resolved.Object.ObjectID
+	}
+	return d.inPage, err
+}
+
 func (t *Turn) newListeners(ctx context.Context, d *document) ([]cdp.BackendNodeID, error) {
-	found, err := result(ctx, t, wire.Send(d.frame.session, domdebugger.GetEventListeners, domdebugger.GetEventListenersParams{ObjectID: d.object, Depth: new(int64(-1)), Pierce: new(true)}))
+	object, err := t.pageObject(ctx, d)
+	if err != nil || object == "" { // a frame that may run no script has no such object
+		return nil, err
+	}
+	found, err := result(ctx, t, wire.Send(d.frame.session, domdebugger.GetEventListeners, domdebugger.GetEventListenersParams{ObjectID: object, Depth: new(int64(-1)), Pierce: new(true)}))
 	if err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/inspector"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/target"
 
@@ -118,6 +119,7 @@ func (t *tab) attach(ctx context.Context) error {
 			err = errTabClosed
 		} else if err == nil {
 			t.session = t.link.conn.Session(attached.SessionID)
+			wire.Send(t.session, inspector.Enable, cdp.Empty{}) // it tells of an earlier crash
 			t.setUp = t.follow(t.session)
 		}
 	})
@@ -252,6 +254,7 @@ func (t *tab) handle(e wire.Event) {
 		}
 		t.dialog = nil
 	})
+	wire.On(e, inspector.TargetCrashed, func(inspector.EventTargetCrashed) { t.crashed = t.crashed || s == t.session })
 	wire.On(e, page.FileChooserOpened, func(e page.EventFileChooserOpened) { t.seen.chooser = &chooser{e.FrameID, e.BackendNodeID} })
 	wire.On(e, input.DragIntercepted, func(e input.EventDragIntercepted) { t.seen.drag = e.Data })
 	t.notify()

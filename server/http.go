@@ -119,7 +119,7 @@ func screen(next http.Handler, intercept func(*http.Request, *message) (handled 
 			return
 		}
 		body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxMessageBytes))
-		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge || hasTooManyParts(body) {
 			http.Error(w, "invalid_request: "+tooLargeMessage, http.StatusRequestEntityTooLarge)
 			return
 		} else if err != nil {

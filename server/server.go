@@ -21,13 +21,6 @@ import (
 	"fastbrowser/server/internal/plan"
 )
 
-const (
-	maxMessageBytes = 4 << 20
-	// maxCalls stays below the stdio worker count, so that a worker is always
-	// free to say "busy".
-	maxCalls = 96
-)
-
 // A Controller carries out tool calls. Observe and Run must return soon after
 // their context ends.
 type Controller interface {

@@ -232,3 +232,11 @@ func TestStdioRefusesOversizedLinesAndGoesOn(t *testing.T) {
 	client.write([]byte("\r\n\ufeff" + string(encode(rpc(2, "tools/call", runParams(object{"task": strings.Repeat("x", maxMessageBytes-200)}))))))
 	client.wantOutcome("completed")
 }
+
+func TestMessageOfTooManyValuesIsRefusedUndecoded(t *testing.T) {
+	client := serveStdio(t, newFake().options()).dial().initialize(formsOffered)
+	client.run(1, object{"values": make([]int, maxMessageParts)})
+	client.wantOutcome("invalid_request")
+	client.run(2, object{"text": strings.Repeat(`\",[{`, maxMessageParts)})
+	client.wantOutcome("completed")
+}

@@ -21,8 +21,6 @@ const (
 	stdioWorkers = 100     // mcp-go's maximum
 	// With a full queue mcp-go would run a call on the goroutine that reads.
 	stdioQueue = 10_000
-
-	tooLargeMessage = "The message is over the limit of 4 MiB. Send less in one call."
 )
 
 // ServeStdio serves one client until in ends or ctx does. It then cancels the
@@ -78,8 +76,8 @@ func (f *lineFilter) Read(p []byte) (int, error) {
 		line, tooLarge := f.readLine()
 		line = bytes.TrimPrefix(line, []byte("\ufeff")) // as PowerShell pipes begin
 		switch {
-		case tooLarge:
-			f.err = cmp.Or(f.err, json.NewEncoder(f.out).Encode(refuseTooLarge(line)))
+		case tooLarge, hasTooManyParts(line):
+			f.err = cmp.Or(f.err, json.NewEncoder(f.out).Encode(refuseTooLarge(endsOf(line))))
 		case len(bytes.TrimSpace(line)) > 0 && !f.intercept(line):
 			f.pending = line
 		}
@@ -94,8 +92,8 @@ func (f *lineFilter) readLine() (line []byte, tooLarge bool) {
 	for {
 		piece, err := f.in.ReadSlice('\n')
 		line = append(line, piece...)
-		if tooLarge = tooLarge || len(bytes.TrimRight(line, "\r\n")) > maxMessageBytes; tooLarge && len(line) > 2*idReach {
-			line = append(line[:idReach], line[len(line)-idReach:]...)
+		if tooLarge = tooLarge || len(bytes.TrimRight(line, "\r\n")) > maxMessageBytes; tooLarge {
+			line = endsOf(line)
 		}
 		if !errors.Is(err, bufio.ErrBufferFull) {
 			f.err = err
@@ -118,6 +116,14 @@ func (f *lineFilter) intercept(line []byte) (handled bool) {
 // Clients write it before or after the bulk, and a refusal without it would
 // leave them waiting.
 const idReach = 256
+
+// endsOf cuts out the middle of a line, in place.
+func endsOf(line []byte) []byte {
+	if len(line) <= 2*idReach {
+		return line
+	}
+	return append(line[:idReach], line[len(line)-idReach:]...)
+}
 
 // refuseTooLarge answers a message of which only the ends were kept.
 func refuseTooLarge(ends []byte) message {

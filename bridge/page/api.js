@@ -6,7 +6,7 @@ import { lookForOption } from './choices.js';
 import { surfaceOf } from './controls.js';
 import { appeared, factsFor, noteRun } from './expect.js';
 import { find } from './find.js';
-import { disarm } from './guard.js';
+import { cancelClick, disarm } from './guard.js';
 import { elementOf, idOf, successor } from './identity.js';
 import { digest, exposure, list, listCandidates, listMore, positionOf, rankOf, read } from './listing.js';
 import { awaitFiles, lostFill, nextTurn, verify } from './outcome.js';
@@ -80,6 +80,7 @@ const methods = {
   step,
   nextChange,
   disarm,
+  cancelClick,
   setValue,
   paste,
   dropPoint,

@@ -20,6 +20,7 @@ const GESTURES = {
   right_click: { judged: POINTER, last: 'contextmenu' },
   drag: { judged: ['pointerdown', 'mousedown'], last: 'mousedown' },
   drop: { judged: ['drop'], last: 'drop' },
+  release: { judged: ['click'], last: 'click' },
   press: { judged: ['keydown'], last: 'keydown' },
   type: { judged: KEYS },
 };
@@ -82,6 +83,12 @@ export function arm(gesture, el, accepts, unchanged) {
     forgetLayout();
     if (event.type === last) disarm();
   };
+}
+
+/** For a drag that is given up: letting go of the button must not click. */
+export function cancelClick() {
+  const never = () => false;
+  arm('release', document.documentElement, never, never);
 }
 
 /** Stands down, and tells what was seen. */

@@ -51,9 +51,23 @@ func openProfile(dir string) (*profile, error) {
 
 func (p *profile) release() {
 	_ = p.lock.Close()
+	if p.temporary {
+		removeSocket(p.dir)
+	}
 	// Chrome's helpers may write for a moment after it has exited.
 	for try := 0; p.temporary && try < 20 && os.RemoveAll(p.dir) != nil; try++ {
 		time.Sleep(50 * time.Millisecond)
+	}
+}
+
+// removeSocket removes the folder that a killed Chrome leaves beside its profile.
+func removeSocket(profileDir string) {
+	const socketName = "SingletonSocket"
+	socket, err := os.Readlink(filepath.Join(profileDir, socketName))
+	if dir := filepath.Dir(socket); err == nil && filepath.Dir(dir) == filepath.Dir(profileDir) {
+		for _, name := range []string{socketName, "SingletonCookie", ""} {
+			_ = os.Remove(filepath.Join(dir, name))
+		}
 	}
 }
 

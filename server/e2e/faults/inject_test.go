@@ -1,10 +1,8 @@
 package faults
 
 import (
-	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -121,11 +119,9 @@ func (s *stage) rehearse(a action) (commands int, inputs []string) {
 // inject runs the step with the fault at its nth command, and reports whether it got that far.
 func (s *stage) inject(t *testing.T, a action, f fault, n int, wholeInput []string) (struck bool) {
 	s.prepareFor(a)
-	result, victim := s.runWithFault(with(planOf(with(a.step, "timeoutMs", hurried)), "observe", false), f, n)
-	sent := slices.ContainsFunc(s.proxy.seen(), func(c command) bool { return c.Delivered && c.isInput() })
-	s.proxy.watch(nil)
+	result, victim, sent := s.runWithFault(with(planOf(with(a.step, "timeoutMs", hurried)), "observe", false), f, n)
 	broken := func(format string, args ...any) {
-		t.Errorf("at command %d (%s): %s\n%.400s", n, victim, fmt.Sprintf(format, args...), result.Content)
+		t.Errorf("at command %d (%s): %s\n%.200s", n, victim, fmt.Sprintf(format, args...), result.Content)
 	}
 
 	_, _ = s.chrome.TrySend("Page.handleJavaScriptDialog", rig.M{"accept": false}) // there is seldom one
@@ -145,43 +141,19 @@ func (s *stage) inject(t *testing.T, a action, f fault, n int, wholeInput []stri
 	return victim != ""
 }
 
-// runWithFault returns the run's result or, if it was cancelled, what the next call says of it.
-func (s *stage) runWithFault(args rig.M, f fault, n int) (result rig.Result, victim string) {
-	ctx, cancel := context.WithCancel(s.t.Context())
-	defer cancel()
-	wait := make(chan func() (rig.Result, error), 1)
-	var struck atomic.Value
-	s.proxy.watch(func(i int, c command) verdict {
-		if i != n {
-			return deliver
-		}
-		struck.Store(c.String())
-		return f.strike(func() {
-			if tidiesUp(c) {
-				return // the result is on its way already
+func (s *stage) runWithFault(args rig.M, f fault, n int) (result rig.Result, victim string, sent bool) {
+	result, commands := s.runCancellably(args, func(cancel func()) {
+		s.proxy.watch(func(i int, _ command) verdict {
+			if i != n {
+				return deliver
 			}
-			cancel()
-			_, _ = (<-wait)()
-			_ = s.server.Client.Ping(s.t.Context()) // the server reads its input in order
+			return f.strike(cancel)
 		})
 	})
-	finished := inBackground(ctx, s.server, args)
-	wait <- finished
-	result, err := finished()
-	if err != nil {
-		result = s.server.Observe(nil)
-		if result.Status, result.MutationState = "cancelled", "not_attempted"; result.Interrupted != nil {
-			result.MutationState = result.Interrupted.MutationState
-		}
+	if n <= len(commands) {
+		victim = commands[n-1].String()
 	}
-	s.proxy.settle(s.t)
-	victim, _ = struck.Load().(string)
-	return result, victim
-}
-
-// tidiesUp reports whether the command is of those that a run sends last, without waiting.
-func tidiesUp(c command) bool {
-	return strings.HasSuffix(c.Method, ".disable") || c.Method == "Network.setBypassServiceWorker"
+	return result, victim, slices.ContainsFunc(commands, func(c command) bool { return c.Delivered && c.isInput() })
 }
 
 // carryOn makes the next call, on whatever page the fault has left.

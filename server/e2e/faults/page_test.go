@@ -2,12 +2,15 @@ package faults
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"testing"
 	"time"
 
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
+	"github.com/mark3labs/mcp-go/client/transport"
+	"github.com/mark3labs/mcp-go/mcp"
 
 	"fastbrowser/server/internal/rig"
 )
@@ -222,47 +225,73 @@ func TestClosedTab(t *testing.T) {
 		<-opening
 	})
 	_, _ = inBackground(ctx, s.server, with(planOf(navigate(s.site.Origin)), "tab", "new"))()
-	_ = s.server.Client.Ping(t.Context())
 	close(opening)
 	rig.Until(t, "the tab is closed again", func() bool {
 		return slices.ContainsFunc(s.proxy.seen(), func(c command) bool { return c.Method == "Target.closeTarget" }) && len(s.chrome.Tabs()) == 2
 	})
 }
 
-// A network that drops everything gives no error: only silence shows it.
-func TestSilentConnectionIsReplaced(t *testing.T) {
+// Chrome discards background tabs to save memory. Its own page for testing that stands in for the pressure.
+func TestDiscardedTab(t *testing.T) {
 	t.Parallel()
 	s := openStage(t)
 	s.ping().WantCompleted()
-	s.proxy.settle(t)
-	s.proxy.current().hold()
-	s.server.Observe(nil).WantFailed("browser_unavailable", "")
-	s.ping().WantCompleted()
+	front := s.chrome.NewTab("chrome://chrome-urls")
+	const enable = `document.body.firstElementChild.shadowRoot.querySelector("cr-button")`
+	front.Until(enable)
+	front.Eval(enable + ".click()")
+	front.Until(enable + `.innerText.includes("Disable")`)
+	front.Go("chrome://discards")
+	front.Eval(`import("./discards.js").then(async ({ getOrCreateDetailsProvider }) => {
+		const chrome = getOrCreateDetailsProvider(), { infos } = await chrome.getTabDiscardsInfo()
+		await chrome.discardById(infos.find((tab) => tab.tabUrl.startsWith("http")).id, 0)
+	})`)
+
+	rig.Until(t, "the loss is reported", func() bool { return s.server.Observe(nil).Error.Code == "page_crashed" })
+	s.server.Run(click("Save", "Saved")).WantFailed("page_crashed", "not_attempted")
+	s.server.Run(navigate("reload"), click("Save", "Saved")).WantCompleted()
+	s.chrome.FindTab(func(tab rig.TabInfo) bool { return tab.URL == s.site.Origin+"/" }).Want("out.textContent", "Saved")
 }
 
-func TestCutConnectionLeavesThePageToThePerson(t *testing.T) {
+func TestCancellationThatCrossesItsResultIsReported(t *testing.T) {
 	t.Parallel()
 	s := openStage(t)
-	s.proxy.watch(func(_ int, c command) verdict {
-		if c.Method == "Network.enable" { // the guard is armed, and the click comes next
-			return deliverAndCut
-		}
-		return deliver
+	const id = "crossed"
+	line := s.server.Client.GetTransport()
+	_, err := line.SendRequest(t.Context(), transport.JSONRPCRequest{
+		JSONRPC: mcp.JSONRPC_VERSION, ID: mcp.NewRequestId(id), Method: "tools/call",
+		Params: rig.M{"name": "fast_browser_run", "arguments": planOf(click("Save", "Saved"))},
 	})
-	s.server.Run(click("Save", "Saved")).WantFailed("browser_unavailable", "unverified")
-	s.wantLeftToThePerson()
+	if err != nil {
+		t.Fatal(err)
+	}
+	s.server.Cancel(id)
+	retry := s.server.Run(click("Save", "SavedSaved")).WantFailed("interrupted", "not_attempted")
+	if lost := retry.Interrupted; lost == nil || lost.CompletedSteps != 1 || lost.MutationState != "verified" {
+		t.Errorf("the retry is not told of the click: %s", retry.JSON)
+	}
+	s.ping().WantCompleted()
+	s.wantLog("pointerdown:save", "click:save")
 }
 
-// wantLeftToThePerson checks that no guard cancels a person's click, and no gate their navigation.
-func (s *stage) wantLeftToThePerson() {
-	s.t.Helper()
-	s.chrome.Eval(`pong.textContent = ""`)
-	rig.Until(s.t, "a person's click arrives", func() bool {
-		for _, kind := range []string{"mousePressed", "mouseReleased"} {
-			s.chrome.Send("Input.dispatchMouseEvent", rig.M{"type": kind, "x": 20, "y": 18, "button": "left", "clickCount": 1})
+// Chromium 156 crashed on every third of these pages, when asked for their listeners from an isolated world.
+func TestObservingCrashesNoPage(t *testing.T) {
+	t.Parallel()
+	site := rig.Serve(t, rig.Pages{"/": `<input aria-label=Token id=token type=password><input aria-label=Name id=who>
+		<select id=size aria-label=Size><option>Small</select><button onclick="out.append('Saved')">Save</button><p id=out></p>
+		<a href=/next><img width=20 height=20></a><div><template shadowrootmode=open><input type=password value=hunter2></template></div>
+		<div><template shadowrootmode=closed><input aria-label=Inner></template></div>
+		<iframe sandbox=allow-same-origin srcdoc="<button>Scriptless</button>"></iframe>
+		<script>who.oninput = () => { size.add(new Option("Large")); out.append(document.createElement("button")) }</script>`})
+	chrome := rig.StartChrome(t, site.Origin)
+	server := rig.Start(t, rig.Attach(chrome, site.Origin))
+	for n := range 9 {
+		server.Run(navigate(fmt.Sprint(site.Origin, "/", n))).WantCompleted()
+		server.Run(fill("Name", "Ada"), fill("Inner", "Ada")).WantCompleted()
+		for range 4 {
+			if seen := server.Observe(nil); seen.Control("Scriptless").Ref == "" {
+				t.Fatalf("on page %d: %s", n, seen.Content)
+			}
 		}
-		return s.chrome.Eval("pong.textContent") != ""
-	})
-	s.chrome.Go(s.site.CrossSite)
-	s.chrome.Want("location.origin", s.site.CrossSite)
+	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 	"net/http"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -13,13 +12,13 @@ import (
 )
 
 // patient is a timeoutMs that no working step reaches, even on a loaded machine.
-const patient = 60_000
+const patient = 30_000
 
 // recorder keeps the tab's inputs, across navigations, as "type:id".
 const recorder = `<script>
 function note(entry) { sessionStorage.log = (sessionStorage.log ?? "") + entry + " " }
 for (const type of ["pointerdown", "click", "dblclick", "contextmenu", "keydown", "input", "drop"])
-  addEventListener(type, (event) => event.target.id === "ping" || note(type + ":" + event.target.id), true)
+  document.addEventListener(type, (event) => event.target.id === "ping" || note(type + ":" + event.target.id), true)
 </script>`
 
 // everyControl has one control for each kind of action, and redraws them on reset().
@@ -84,9 +83,7 @@ func serveStage(t *testing.T) *rig.Site {
 func (s *stage) startServer(options ...rig.Option) {
 	s.t.Helper()
 	uploads := s.t.TempDir()
-	if err := os.WriteFile(filepath.Join(uploads, "note.txt"), []byte("hello"), 0o600); err != nil {
-		s.t.Fatal(err)
-	}
+	writeFile(s.t, filepath.Join(uploads, "note.txt"), "hello")
 	s.server = rig.Start(s.t, append([]rig.Option{s.proxy.attach(s.site.Origin), rig.Flags("--upload-dir", uploads)}, options...)...)
 }
 
@@ -141,4 +138,27 @@ func inBackground(ctx context.Context, server *rig.Server, args rig.M) (wait fun
 		<-done
 		return result, err
 	}
+}
+
+// runCancellably returns a run's commands and its result or, if it was cancelled, what the next call says of it.
+// Beforehand, arm gets a function that cancels as a client would, and returns once the server knows.
+func (s *stage) runCancellably(args rig.M, arm func(cancel func())) (rig.Result, []command) {
+	ctx, cancel := context.WithCancel(s.t.Context())
+	defer cancel()
+	returned := make(chan struct{})
+	arm(func() {
+		cancel()
+		<-returned
+	})
+	result, err := s.server.Call(ctx, "fast_browser_run", args)
+	close(returned)
+	if err != nil {
+		result = s.server.Observe(nil)
+		if result.Status, result.MutationState = "cancelled", "not_attempted"; result.Interrupted != nil {
+			result.MutationState, result.CompletedSteps = result.Interrupted.MutationState, result.Interrupted.CompletedSteps
+		}
+	}
+	s.proxy.settle(s.t)
+	defer s.proxy.watch(nil)
+	return result, s.proxy.seen()
 }

@@ -21,6 +21,8 @@ import (
 	"fastbrowser/bridge"
 )
 
+const loopbackOnly = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"
+
 // Chrome is a headless browser with a debugging port. Its first tab is embedded.
 type Chrome struct {
 	*Tab
@@ -32,15 +34,12 @@ type Chrome struct {
 // StartChrome starts a browser that can resolve only loopback names, and loads url.
 func StartChrome(t testing.TB, url string) *Chrome {
 	t.Helper()
-	path, err := bridge.FindBrowser()
-	if err != nil {
-		t.Fatalf("these tests need Chromium, which \"make test\" installs: %v", err)
-	}
-	c := &Chrome{Profile: scratchDir(t)}
+	path := findBrowser(t)
+	c := &Chrome{Profile: ScratchDir(t)}
 	cmd := exec.Command(path,
 		"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
 		"--disable-background-networking", "--disable-component-update", "--use-mock-keychain",
-		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1",
+		loopbackOnly,
 		"--window-size=1280,900", "--remote-debugging-port=0", "--user-data-dir="+c.Profile, "about:blank")
 	if os.Geteuid() == 0 {
 		cmd.Args = append(cmd.Args, "--no-sandbox")
@@ -68,6 +67,27 @@ func StartChrome(t testing.TB, url string) *Chrome {
 	c.Tab = dialTab(t, tabs[0])
 	c.Go(url)
 	return c
+}
+
+// Launcher returns a program for --browser. It starts a browser that can resolve
+// only loopback names, and leaves its process id and environment in dir, as pid and env.
+func Launcher(t testing.TB, dir string) string {
+	t.Helper()
+	path := filepath.Join(dir, "launcher")
+	script := fmt.Sprintf("#!/bin/sh\ncd %q\necho $$ >pid\nenv >env\nexec %q --disable-gpu %q \"$@\"\n", dir, findBrowser(t), loopbackOnly)
+	if err := os.WriteFile(path, []byte(script), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func findBrowser(t testing.TB) string {
+	t.Helper()
+	path, err := bridge.FindBrowser()
+	if err != nil {
+		t.Fatalf("these tests need Chromium, which \"make test\" installs: %v", err)
+	}
+	return path
 }
 
 // startTethered gives Chrome an unused debugging pipe. It exits when that

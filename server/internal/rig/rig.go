@@ -125,9 +125,9 @@ func CleanEnv(home string) []string {
 	return env
 }
 
-// scratchDir is t.TempDir for a browser, whose helpers still write for a moment
+// ScratchDir is t.TempDir for a browser, whose helpers still write for a moment
 // after it has exited.
-func scratchDir(t testing.TB) string {
+func ScratchDir(t testing.TB) string {
 	t.Helper()
 	dir, err := os.MkdirTemp("", "rig-")
 	if err != nil {

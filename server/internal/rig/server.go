@@ -1,17 +1,13 @@
 package rig
 
 import (
-	"bytes"
 	"context"
-	"errors"
 	"maps"
 	"os"
-	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
-	"time"
 
 	"github.com/mark3labs/mcp-go/client"
 	"github.com/mark3labs/mcp-go/client/transport"
@@ -34,6 +30,14 @@ type setup struct {
 	modern    bool
 }
 
+func newSetup(options []Option) setup {
+	s := setup{person: Always("once")}
+	for _, option := range options {
+		option(&s)
+	}
+	return s
+}
+
 // Flags adds command-line arguments.
 func Flags(args ...string) Option { return func(s *setup) { s.args = append(s.args, args...) } }
 
@@ -52,74 +56,66 @@ func Attach(chrome *Chrome, origins ...string) Option {
 	return Flags("--cdp-url", chrome.Endpoint, "--allow-origin", strings.Join(origins, ","))
 }
 
-// A Server is fast-browser on stdio, with a client connected.
+// A Server is fast-browser with a client connected.
 type Server struct {
-	Client  *client.Client
-	Process *os.Process
-	Home    string // its home and working folder
+	*process
+	Client *client.Client
 
-	t      testing.TB
 	person Person
-	exited chan struct{}
-	status error // set before exited closes
-
-	mu     sync.Mutex
-	asked  []string
-	stderr bytes.Buffer
+	asked  []string // guarded by the process's mutex
 }
 
 // Start runs the binary. The test fails if it races or panics, and shows its
 // log if it fails for any reason.
 func Start(t testing.TB, options ...Option) *Server {
 	t.Helper()
-	setup := setup{person: Always("once")}
-	for _, option := range options {
-		option(&setup)
-	}
-	s := &Server{Home: scratchDir(t), t: t, person: setup.person, exited: make(chan struct{})}
+	setup := newSetup(options)
+	p, stdin, stdout := startProcess(t, setup)
+	return p.connect(setup, orderly{transport.NewIO(stdout, stdin, nil)})
+}
 
-	cmd := exec.Command(Binary(t), setup.args...)
-	cmd.Dir, cmd.Env, cmd.Stderr = s.Home, append(CleanEnv(s.Home), setup.env...), logWriter{s}
-	cmd.WaitDelay = time.Second // a browser may hold stderr open
-	stdin, err1 := cmd.StdinPipe()
-	stdout, serverEnd, err2 := os.Pipe() // not StdoutPipe, which Wait closes under the last reply
-	cmd.Stdout = serverEnd
-	if err := errors.Join(err1, err2, cmd.Start(), serverEnd.Close()); err != nil {
-		t.Fatal(err)
+// StartHTTP runs the binary on Streamable HTTP, and connects so many callers to it.
+func StartHTTP(t testing.TB, callers int, options ...Option) (servers []*Server) {
+	t.Helper()
+	const token = "a-token-for-these-tests-only"
+	setup := newSetup(append([]Option{Flags("--transport", "http", "--listen", "0"), Env("FAST_BROWSER_TOKEN=" + token)}, options...))
+	p, _, _ := startProcess(t, setup)
+	t.Cleanup(func() { _ = p.Process.Signal(os.Interrupt) })
+	var url string
+	Until(t, "the server listens", func() bool {
+		url = regexp.MustCompile(`http://\S+/mcp`).FindString(p.Log())
+		return url != ""
+	})
+	for range callers {
+		line, err := transport.NewStreamableHTTP(url, transport.WithHTTPHeaders(map[string]string{"Authorization": "Bearer " + token}))
+		if err != nil {
+			t.Fatal(err)
+		}
+		servers = append(servers, p.connect(setup, line))
 	}
-	s.Process = cmd.Process
-	go func() {
-		s.status = cmd.Wait()
-		close(s.exited)
-	}()
+	return servers
+}
 
+func (p *process) connect(setup setup, line transport.Interface) *Server {
+	p.t.Helper()
+	s := &Server{process: p, person: setup.person}
 	// mcp-go counts requests, not questions: ten questions take eleven.
-	clientOptions := []client.ClientOption{client.WithMaxInputRoundTrips(11)}
+	options := []client.ClientOption{client.WithMaxInputRoundTrips(11)}
 	if !setup.modern {
-		clientOptions = append(clientOptions, client.WithProtocolVersion("2025-11-25"))
+		options = append(options, client.WithProtocolVersion("2025-11-25"))
 	}
 	if setup.person != nil {
-		clientOptions = append(clientOptions, client.WithElicitationHandler(elicitor{s}))
+		options = append(options, client.WithElicitationHandler(elicitor{s}))
 	}
-	s.Client = client.NewClient(transport.NewIO(stdout, stdin, nil), clientOptions...)
-	t.Cleanup(func() {
-		_ = s.Stop() // tests may have killed it
-		stdout.Close()
-		log := s.Log()
-		if strings.Contains(log, "DATA RACE") || strings.Contains(log, "panic") {
-			t.Error("the server raced or panicked")
-		}
-		if t.Failed() && log != "" {
-			t.Logf("the server's log:\n%s", log)
-		}
-	})
+	s.Client = client.NewClient(line, options...)
+	p.t.Cleanup(func() { s.Client.Close() })
 
 	err := s.Client.Start(context.Background())
 	if err == nil {
-		_, err = s.Client.Initialize(t.Context(), mcp.InitializeRequest{Params: mcp.InitializeParams{ClientInfo: mcp.Implementation{Name: "rig", Version: "1"}}})
+		_, err = s.Client.Initialize(p.t.Context(), mcp.InitializeRequest{Params: mcp.InitializeParams{ClientInfo: mcp.Implementation{Name: "rig", Version: "1"}}})
 	}
 	if err != nil {
-		t.Fatalf("connecting to the server: %v", err)
+		p.t.Fatalf("connecting to the server: %v", err)
 	}
 	return s
 }
@@ -128,18 +124,6 @@ func Start(t testing.TB, options ...Option) *Server {
 func (s *Server) Stop() error {
 	s.Client.Close()
 	return s.Wait()
-}
-
-// Wait returns how the server exited.
-func (s *Server) Wait() error {
-	select {
-	case <-s.exited:
-	case <-time.After(patience):
-		s.t.Error("the server did not exit")
-		_ = s.Process.Kill()
-		<-s.exited
-	}
-	return s.status
 }
 
 // Observe calls fast_browser_observe. args may be nil.
@@ -174,7 +158,7 @@ func (s *Server) mustCall(tool string, args M) Result {
 }
 
 // Call is for calls that may have no result, or that run on another goroutine.
-// Ending ctx cancels the call.
+// Ending ctx cancels the call, and the server has read of that when Call returns.
 func (s *Server) Call(ctx context.Context, tool string, args any) (Result, error) {
 	raw, err := s.Client.CallTool(ctx, mcp.CallToolRequest{Params: mcp.CallToolParams{Name: tool, Arguments: args}})
 	if err != nil {
@@ -183,6 +167,9 @@ func (s *Server) Call(ctx context.Context, tool string, args any) (Result, error
 	return decodeResult(s.t, raw)
 }
 
+// Cancel cancels the request with this id on stdio, whether or not it has been answered.
+func (s *Server) Cancel(id string) { s.Client.GetTransport().(orderly).cancel(mcp.NewRequestId(id)) }
+
 // Asked returns the questions so far.
 func (s *Server) Asked() []string {
 	s.mu.Lock()
@@ -190,19 +177,34 @@ func (s *Server) Asked() []string {
 	return slices.Clone(s.asked)
 }
 
-// Log returns the server's standard error so far.
-func (s *Server) Log() string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.stderr.String()
+// orderly cancels a request before it gives up on it. mcp-go does so in the
+// background, where the next call could overtake the cancellation.
+type orderly struct{ *transport.Stdio }
+
+func (o orderly) SendRequest(ctx context.Context, request transport.JSONRPCRequest) (*transport.JSONRPCResponse, error) {
+	response, err := o.Stdio.SendRequest(ctx, request)
+	if err != nil && ctx.Err() != nil {
+		o.cancel(request.ID)
+	}
+	return response, err
 }
 
-type logWriter struct{ *Server }
+// cancel returns once the server has read the cancellation, or has gone. It reads in order, so a ping shows that.
+func (o orderly) cancel(id mcp.RequestId) {
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	_ = o.Stdio.SendNotification(ctx, mcp.JSONRPCNotification{JSONRPC: mcp.JSONRPC_VERSION, Notification: mcp.Notification{
+		Method: string(mcp.MethodNotificationCancelled), Params: mcp.NotificationParams{AdditionalFields: M{"requestId": id}},
+	}})
+	_, _ = o.Stdio.SendRequest(ctx, transport.JSONRPCRequest{JSONRPC: mcp.JSONRPC_VERSION, ID: mcp.NewRequestId(id.String()), Method: "ping"})
+}
 
-func (w logWriter) Write(p []byte) (int, error) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return w.stderr.Write(p)
+// SendNotification leaves out mcp-go's own cancellation, which would be a second one.
+func (o orderly) SendNotification(ctx context.Context, notification mcp.JSONRPCNotification) error {
+	if notification.Method == string(mcp.MethodNotificationCancelled) {
+		return nil
+	}
+	return o.Stdio.SendNotification(ctx, notification)
 }
 
 type elicitor struct{ *Server }

@@ -1,0 +1,135 @@
+package plan
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+
+	"go.uber.org/goleak"
+
+	"fastbrowser/approval"
+	"fastbrowser/bridge"
+)
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+
+// offline returns a controller whose browser has been closed, so that nothing can reach one.
+func offline(t testing.TB) *Controller {
+	t.Helper()
+	browser, err := bridge.New(bridge.Options{CDPURL: "auto", AllowOrigins: []string{"https://shop.example"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	browser.Close()
+	return New(Options{Browser: browser, Gate: approval.NewGate(approval.ModeOff), Secrets: func() []Secret { return []Secret{{Name: "shop", Value: "hunter2"}} }})
+}
+
+func planWith(steps string) string { return `{"task":"Test","steps":[` + steps + `]}` }
+
+const saved = `"expect":{"text":"Saved"}`
+
+var soundPlans = []string{
+	planWith(`{"action":"navigate","value":"https://shop.example/a"},{"action":"click","target":"Save","role":"Button","within":"Row",` + saved + `}`),
+	planWith(`{"action":"fill","ref":"r1","value":""},{"action":"fill","describe":"the password","secret":"shop"},{"action":"fill","target":"Bio","compose":"A line"}`),
+	planWith(`{"action":"select","target":"Size","values":["S","M"]},{"action":"scroll","value":"down"},{"action":"press","value":"Enter","expect":{"change":true}}`),
+	planWith(`{"action":"fill","target":"` + strings.Repeat("é", longestName) + `","value":"x","timeoutMs":60000}`),
+}
+
+// unsoundPlans maps each to its code and a part of its message.
+var unsoundPlans = map[string]string{
+	`[]`:                        "invalid_request must be an object",
+	`{"steps":[{}]}`:            "invalid_request ask is required",
+	`{"task":"x","step":[]}`:    `invalid_request did you mean "steps"`,
+	`{"task":"x","steps":"go"}`: "invalid_request must be a list",
+	`{"task":"x","tab":"new","steps":[{"action":"navigate","value":"back"}]}`: "invalid_request navigates to a URL",
+	planWith(``): "invalid_request 1 to 10",
+	planWith(strings.Repeat(`{},`, 10) + `{}`): "invalid_request has 11 steps",
+	planWith(`null`):                                                                              "invalid_request no action",
+	planWith(`{"action":"type"}`):                                                                 `invalid_request did you mean "fill"`,
+	planWith(`{"action":"hover","selector":"#a"}`):                                                `invalid_request did you mean "target"`,
+	planWith(`{"action":"hover","Target":"Save"}`):                                                `invalid_request did you mean "target"`,
+	planWith(`{"action":"click","target":"Save"}`):                                                "invalid_request needs expect",
+	planWith(`{"action":"hover","target":"\u200b"}`):                                              "invalid_request is blank",
+	planWith(`{"action":"hover","target":"A","ref":"r1"}`):                                        "invalid_request only one of",
+	planWith(`{"action":"hover","target":"A","timeoutMs":60001}`):                                 "invalid_request 60000",
+	planWith(`{"action":"hover","target":"` + strings.Repeat("é", longestName+1) + `"}`):          "invalid_request limit is 500",
+	planWith(`{"action":"fill","target":"A","value":"x","secret":"shop"}`):                        "invalid_request exactly one of",
+	planWith(`{"action":"fill","target":"A","secret":"bank"}`):                                    "invalid_request no secret named",
+	planWith(`{"action":"wait","expect":{"change":true}},{"action":"hover","target":"A"}`):        "invalid_request only for the last step",
+	planWith(`{"action":"hover","target":"A"},{"action":"press","value":"Ctrl+v",` + saved + `}`): "invalid_request Step 2",
+	planWith(`{"action":"navigate","value":"javascript:alert(1)"}`):                               "invalid_request not a URL",
+	planWith(`{"action":"navigate","value":"https://a@shop.example"}`):                            "invalid_request disguise",
+	planWith(`{"action":"navigate","value":"https://evil.example"}`):                              "origin_not_allowed https://evil.example",
+	planWith(`{"action":"navigate","value":"https://` + strings.Repeat("a.", 2000) + `example"}`): "invalid_request host",
+	planWith(`{"action":"upload","target":"A","value":"a.txt"}`):                                  "not_enabled --upload-dir",
+	planWith(`{"action":"click","target":"A","expect":{"download":"a"}}`):                         "not_enabled --download-dir",
+}
+
+func TestWholePlanIsValidatedFirst(t *testing.T) {
+	c := offline(t)
+	check := func(plan, want string) {
+		code, words, _ := strings.Cut(want, " ")
+		got := c.Run(t.Context(), Caller{}, json.RawMessage(plan)).Structured.(Result)
+		if got.Error.Code != code || !strings.Contains(got.Error.Message, words) || got.MutationState != notAttempted {
+			t.Errorf("%.200s\ngives %.300v, want %s", plan, *got.Error, want)
+		}
+	}
+	for _, plan := range soundPlans {
+		check(plan, "browser_unavailable")
+	}
+	for plan, want := range unsoundPlans {
+		check(plan, want)
+	}
+}
+
+func FuzzValidate(f *testing.F) {
+	for _, plan := range soundPlans {
+		f.Add(plan)
+	}
+	for plan := range unsoundPlans {
+		f.Add(plan)
+	}
+	c := offline(f)
+	f.Fuzz(func(t *testing.T, plan string) {
+		r := &run{call: c.newCall(Caller{})}
+		if err := r.validate(json.RawMessage(plan)); err != nil {
+			if code := codeOf(err); code != codeInvalid && code != codeNotEnabled && code != codeOrigin || len(err.Error()) > 1500 {
+				t.Fatalf("refused as %s: %v", code, err)
+			}
+			return
+		}
+		if len(r.steps) == 0 || len(r.steps) > c.MaxSteps {
+			t.Fatalf("accepted %d steps", len(r.steps))
+		}
+		for i, s := range r.steps {
+			blind := strings.HasSuffix(s.Action, "click") || s.Action == "press" || s.Action == "drag"
+			timeout := s.forBridge().Timeout.Milliseconds()
+			if blind && !s.expects() || s.expect.Change && i < len(r.steps)-1 || s.Secret != "" && s.Action != "fill" || timeout < 1 || timeout > longestTimeoutMs {
+				t.Fatalf("accepted %+v", *s)
+			}
+		}
+	})
+}
+
+func FuzzCursor(f *testing.F) {
+	c := offline(f)
+	own, stranger := c.newCall(Caller{ID: "own"}), c.newCall(Caller{ID: "stranger"})
+	token := own.memory.keepCursor(cursor{request: observeRequest{View: "text"}, line: 7})
+	// Tokens are random, so TOKEN stands for the one that was given out.
+	for _, members := range []string{`"cursor":"TOKEN"`, `"cursor":"TOKEN","view":"controls","tab":"t9"`, `"cursor":"TOKEN "`, `"cursor":"c"`, `"cursor":7`, `"find":"x"`} {
+		f.Add(members)
+	}
+	f.Fuzz(func(t *testing.T, members string) {
+		args := fmt.Appendf(nil, "{%s}", strings.ReplaceAll(members, "TOKEN", token))
+		var given observeRequest
+		_ = json.Unmarshal(args, &given) // what does not parse must be refused
+		if from, err := own.readObserve(args); err == nil && (given.Cursor == token) != (from.line == 7 && from.request == observeRequest{View: "text"}) ||
+			err == nil && given.Cursor != "" && given.Cursor != token {
+			t.Fatalf("%s continues at %+v", args, from)
+		}
+		if from, err := stranger.readObserve(args); err == nil && (given.Cursor != "" || from.line != 0) {
+			t.Fatalf("%s continues at %+v for another caller", args, from)
+		}
+	})
+}
