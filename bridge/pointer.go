@@ -45,6 +45,9 @@ func (a *attempt) delivered(ctx context.Context, inputs ...sentInput) error {
 
 // clickAt sends the whole gesture in one round trip. The move is not awaited: the press flushes it.
 func (a *attempt) clickAt(ctx context.Context, d *document, at point, gesture string) error {
+	if at == (point{}) {
+		return a.scriptFault("it gave neither a point nor a problem") // and so armed no guard
+	}
 	if err := a.beginInput(ctx); err != nil {
 		return err
 	}

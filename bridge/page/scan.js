@@ -30,6 +30,14 @@ export function expireScan() {
 /** Resolves once the document differs from the last scan. @returns {Promise<void>} */
 export const nextChange = () => new Promise((wake) => (current ? waiting.push(wake) : wake()));
 
+/**
+ * A node that another frame's script saw first has that frame's prototypes, and would fail every instanceof here.
+ * @param {Node} node
+ */
+function naturalize(node) {
+  Object.setPrototypeOf(node, Reflect.get(globalThis, Reflect.get(node, Symbol.toStringTag)).prototype);
+}
+
 export function scan() {
   if (current) return current;
   const started = performance.now();
@@ -40,7 +48,9 @@ export function scan() {
   /** @param {Element} el */
   const visit = (el) => {
     elements.push(el);
+    if (!(el instanceof Object)) naturalize(el);
     const root = shadowOf(el);
+    if (root && !(root instanceof Object)) naturalize(root);
     if (root) roots.push(root);
     const assigned = roots.length > 1 && el instanceof HTMLSlotElement ? el.assignedNodes() : null;
     if (assigned?.length) assigned.filter(isElement).forEach(visit);

@@ -40,8 +40,8 @@ func TestAStepTakesFourRoundTrips(t *testing.T) {
 			tripToReport, afterClicking,
 		}},
 		{"fill, then click", []rig.M{fill("Name", "Ada"), click("Save", "Saved")}, []trip{
-			firstTrip, tripToCheck, tripToInsert, tripToVerify,
-			tripToFind, tripToCheck, tripToClick, tripToVerify,
+			firstTrip, tripToCheck, tripToInsert, tripToVerify, // which also finds the button
+			tripToCheck, tripToClick, tripToVerify,
 			tripToReport, afterClicking,
 		}},
 		// No later step would notice the page undoing a last fill, so it is read once more.

@@ -27,6 +27,16 @@ func TestFrames(t *testing.T) {
 	})
 }
 
+// Observing the outer page is what first shows the script a frame's listening nodes.
+func TestAFrameCanBeUsedAfterItsParentWasObserved(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.show(`<iframe srcdoc="<input aria-label=Code id=f onclick=0><b onclick=parent.did(f.value)>Use</b>"></iframe>`, "")
+	b.server.Observe(nil)
+	want(t, b.run(t, then(fill("Code", "X1"), click("Use", "Did X1"))), "", "verified")
+	b.chrome.Want("log.join()", "X1")
+}
+
 func TestFrameOnAnotherOriginIsNotRead(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
