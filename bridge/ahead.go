@@ -6,7 +6,7 @@ import (
 )
 
 // aheadLifetime is how long an answer that was asked for ahead stands in for a fresh one.
-const aheadLifetime = 20 * time.Millisecond
+const aheadLifetime = 250 * time.Millisecond
 
 // Next is the step that follows a fill. The call that verifies the fill also
 // looks for its control, which saves a form two round trips in every four.

@@ -101,11 +101,11 @@ func (t *tab) ungate() {
 }
 
 // bypassWorkers keeps a service worker from answering a navigation before the gate sees it.
-func (t *tab) bypassWorkers(bypass bool) wire.Pending[cdp.Empty] {
+func (t *tab) bypassWorkers(bypass bool) {
 	if bypass {
 		wire.Send(t.session, network.Enable, network.EnableParams{MaxTotalBufferSize: new(int64(0)), MaxResourceBufferSize: new(int64(0))})
 	} else {
 		defer wire.Send(t.session, network.Disable, cdp.Empty{})
 	}
-	return wire.Send(t.session, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: bypass})
+	wire.Send(t.session, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: bypass})
 }

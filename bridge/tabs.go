@@ -55,7 +55,7 @@ func (l *link) tabsWhere(test func(*tab) bool) []*tab {
 // choose picks the tab; opened is true if it had to open one.
 func (l *link) choose(ctx context.Context, choice TabChoice) (t *tab, opened bool, err error) {
 	if !choice.New {
-		if t, err = l.pick(choice, false); t != nil {
+		if t, _ = l.pick(choice, false); t != nil {
 			return t, false, nil
 		}
 		// Events about other tabs can lag, so a choice among them is made on a fresh list.

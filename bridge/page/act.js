@@ -5,16 +5,17 @@ import { aim, isMoving, reaches } from './aim.js';
 import { beginChoice, hasChosen, nativeOptions, setNative } from './choices.js';
 import { codeEditorOf } from './controls.js';
 import { noteInput } from './expect.js';
-import { announce, clipboardEvent, focus, misfit, selectAll, shownValue } from './fields.js';
+import { announce, clipboardEvent, focus, forgetLeft, misfit, selectAll, shownValue } from './fields.js';
 import { reach, unfitness } from './find.js';
 import { arm } from './guard.js';
 import { difference, elementOf, recall } from './identity.js';
-import { nextTurn } from './outcome.js';
 import { holdsSecret } from './privacy.js';
 import { checkedOf, inputType, roleOf, SET_FORMATS, stateOf } from './roles.js';
-import { expireScan, scan } from './scan.js';
-import { boxOf, climb, focused, forgetLayout, holds, styleOf } from './tree.js';
+import { expireScan, nextTurn, scan } from './scan.js';
+import { boxOf, climb, elementAt, focused, forgetLayout, holds, styleOf } from './tree.js';
 import { inViewport } from './visible.js';
+
+const PASTE_MS = 1000;
 
 /**
  * @typedef {object} Preparation
@@ -56,6 +57,7 @@ export function prepare(request) {
   const { handle, gesture } = request;
   const el = recall(handle);
   if (!(el instanceof Element)) return el;
+  forgetLeft();
   const point = handle.role === 'page' ? { x: 0, y: 0 } : reach(el, request);
   if ('problem' in point) return point;
   const unchanged = () => !difference(el, handle);
@@ -85,7 +87,7 @@ export function prepare(request) {
   if (!request.settled && isMoving(el)) return { problem: 'moving' };
   noteInput();
   // A combobox may be opened through the placeholder that is drawn over it.
-  const landing = request.use === 'select' ? document.elementFromPoint(point.x, point.y) : null;
+  const landing = request.use === 'select' ? elementAt(point) : null;
   arm(gesture, el, (hit) => reaches(el, hit) || hit === landing, unchanged);
   return point;
 }
@@ -117,10 +119,16 @@ export function setValue(request) {
   return {};
 }
 
-/** @param {{ handle: Handle, text: string }} request @returns {boolean} whether the editor took it */
-export function paste({ handle, text }) {
+/** @param {{ handle: Handle, text: string }} request @returns {Promise<boolean>} whether the editor took it */
+export async function paste({ handle, text }) {
   const el = elementOf(handle.id);
-  return el !== undefined && holds(el, focused()) && clipboardEvent(el, 'paste', text) !== null;
+  if (!el || !holds(el, focused())) return false;
+  const before = shownValue(el);
+  if (clipboardEvent(el, 'paste', text) === null) return false;
+  // Monaco applies it a moment later.
+  const deadline = performance.now() + PASTE_MS;
+  for (forgetLayout(); shownValue(el) === before && performance.now() < deadline; forgetLayout()) await nextTurn();
+  return true;
 }
 
 /** Where a dragged thing is to be let go. Its own image may be in the way, so there is no hit test. @param {Handle} handle @returns {Point | Problem} */

@@ -2,7 +2,7 @@
 
 import { surfaceOf } from './controls.js';
 import { publish } from './privacy.js';
-import { CONTROLS, DIALOGS, isField, roleOf, takesText } from './roles.js';
+import { CONTROLS, DIALOGS, isField, isInert, roleOf, takesText } from './roles.js';
 import { labelsOf } from './scan.js';
 import { textOf } from './text.js';
 import { attr, boxOf, climb, elementAt, forgetLayout, holds, is, parentOf, styleOf } from './tree.js';
@@ -37,9 +37,9 @@ function decorates(el, hit) {
   if (roleOf(el) === 'listbox') return holds(el, hit);
   if (!hit || !(takesText(el) || isField(el)) || climb(hit, roleOf)) return false;
   const wrapper = climb(el, (ancestor) => holds(ancestor, hit));
-  if (!wrapper || wrapper === document.body || [...wrapper.querySelectorAll(CONTROLS)].filter(isField).length > 1)
-    return false;
-  return boxOf(wrapper).height <= boxOf(el).height + 40;
+  if (!wrapper || wrapper === document.body) return false;
+  const fields = [...wrapper.querySelectorAll(CONTROLS)].filter((field) => isField(field) && !isInert(field));
+  return fields.length <= 1 && boxOf(wrapper).height <= boxOf(el).height + 40;
 }
 
 /** @param {Element} el @param {boolean} loosely @returns {Point | Element | null} a point, or what is in the way */

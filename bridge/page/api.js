@@ -2,18 +2,18 @@
 
 import { circumstances, dropPoint, paste, prepare, scroll, setValue } from './act.js';
 import { throughFrame } from './aim.js';
-import { lookForOption } from './choices.js';
+import { endChoice, lookForOption, unwantedChoices } from './choices.js';
 import { surfaceOf } from './controls.js';
 import { appeared, factsFor, noteRun } from './expect.js';
 import { find } from './find.js';
 import { cancelClick, disarm } from './guard.js';
 import { elementOf, idOf, successor } from './identity.js';
 import { digest, exposure, list, listCandidates, listMore, positionOf, rankOf, read } from './listing.js';
-import { awaitFiles, lostFill, nextTurn, verify } from './outcome.js';
+import { awaitFiles, lostFill, verify } from './outcome.js';
 import { publish } from './privacy.js';
 import { inRegions, regionsNamed } from './regions.js';
 import { adopt, hasNews, offer, suspects } from './reveal.js';
-import { expireScan, nextChange, scan } from './scan.js';
+import { expireScan, nextChange, nextTurn, scan } from './scan.js';
 import { forgetLayout } from './tree.js';
 import { hasArea, isVisible } from './visible.js';
 
@@ -113,6 +113,16 @@ const methods = {
   option({ handle, label, wanted }) {
     const el = successor(handle);
     return el ? lookForOption(el, label, wanted) : {};
+  },
+  /** @param {{ handle: Handle, wanted: string[] }} request */
+  unwanted({ handle, wanted }) {
+    const el = successor(handle);
+    return el ? unwantedChoices(el, wanted) : [];
+  },
+  /** @param {Handle} handle */
+  endChoice(handle) {
+    const el = successor(handle);
+    return el ? endChoice(el) : undefined;
   },
   /** Where child frames lie, and which of the regions hold them. @param {{ ids: number[], regions: string[] }} request */
   frames({ ids, regions }) {

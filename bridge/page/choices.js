@@ -1,16 +1,15 @@
 // Choosing options, in a native select and in ARIA lists and comboboxes.
 
 import { isOperable, roleControls, surfaceOf } from './controls.js';
-import { announce, shownValue } from './fields.js';
+import { chipsWith, displayOf, OPTION_ROLES } from './display.js';
+import { announce, leave, shownValue } from './fields.js';
 import { describe, optionLabels } from './identity.js';
 import { namesOf } from './names.js';
-import { CONTROLS, checkedOf, isField, roleOf, takesText } from './roles.js';
-import { labelsOf } from './scan.js';
+import { checkedOf, DIALOGS, isInert, roleOf, takesText } from './roles.js';
+import { nextTurn } from './scan.js';
 import { linesOf, textOf } from './text.js';
-import { attr, boxOf, holds, is, parentOf } from './tree.js';
+import { attr, closest, focused, holds, is } from './tree.js';
 import { bare, nameKey, Phrase } from './words.js';
-
-const OPTION_ROLES = ['option', 'menuitem', 'menuitemradio', 'menuitemcheckbox', 'treeitem'];
 
 /** @template T @param {T[]} options @param {(option: T) => string} labelOf @param {string} label */
 function labelled(options, labelOf, label) {
@@ -59,11 +58,17 @@ const shownOptions = () => roleControls().filter((el) => OPTION_ROLES.includes(r
 let foreign = new WeakSet();
 /** @type {string[]} */
 let shownBefore = [];
+/** Labels seen marked in a list of several choices, which may since have closed. @type {Set<string>} */
+let markedBefore = new Set();
+/** The whole names of wanted options that were asked for by their first line. @type {Set<string>} */
+let picked = new Set();
 
 /** @param {Element} el */
 export function beginChoice(el) {
   foreign = new WeakSet(attr(el, 'aria-expanded') === 'true' ? [] : shownOptions());
   shownBefore = displayOf(el);
+  markedBefore = new Set();
+  picked = new Set();
 }
 
 /** @param {Element} el */
@@ -80,69 +85,67 @@ function optionsOf(el) {
 const isChosen = (option) => attr(option, 'aria-selected') === 'true' || checkedOf(option) === 'true';
 
 /** @param {Element} option */
-const takesSeveral = (option) => option.closest('[aria-multiselectable=true]') !== null;
+const nameOf = (option) => namesOf(option).name;
 
-/**
- * The state of an ARIA list: the option with this label, and the chosen ones that are not wanted.
- * @param {Element} el @param {string} label @param {string[]} wanted
- */
+/** @param {Element[]} options */
+const takesSeveral = (options) => options.some((option) => closest(option, '[aria-multiselectable=true]'));
+
+/** The state of an ARIA list, and the option with this label. @param {Element} el @param {string} label @param {string[]} wanted */
 export function lookForOption(el, label, wanted) {
   const options = optionsOf(el).filter(isOperable);
-  const nameOf = (/** @type {Element} */ option) => namesOf(option).name;
   let matches = labelled(options, nameOf, label);
   if (!matches.length) matches = labelled(options, (option) => linesOf([option])[0]?.text ?? '', label);
-  const several = options.some(takesSeveral);
-  const keys = wanted.map(nameKey);
+  if (matches.length === 1 && wanted.includes(label)) picked.add(nameOf(matches[0]));
+  const several = takesSeveral(options);
+  if (several) for (const option of options.filter(isChosen)) markedBefore.add(nameOf(option));
+  // In a list of one choice, "selected" may be only the highlight.
+  const listed = matches.length
+    ? several && isChosen(matches[0])
+    : wanted.length > 1 && displayOf(el).includes(nameKey(label));
   return {
     open: options.length > 0,
     typeable: takesText(el) && !is(el, '[readonly]'),
     count: matches.length,
     option: matches.length === 1 ? describe(matches[0]) : undefined,
-    // In a list of one choice, "selected" may be only the highlight.
-    chosen: matches.length
-      ? several && isChosen(matches[0])
-      : wanted.length > 1 && displayOf(el).includes(nameKey(label)),
-    unwanted: several
-      ? options
-          .filter((option) => isChosen(option) && !matches.includes(option) && !keys.includes(nameKey(nameOf(option))))
-          .map((option) => describe(option))
-      : [],
+    chosen: listed || chipsWith(el, [label]).length > 0,
     options: nearestFirst(options.map(nameOf), label),
   };
 }
 
-/** The texts that a combobox displays as its choice, which may be drawn beside the input. @param {Element} el */
-export function displayedChoice(el) {
-  let box = el;
-  for (
-    let up = 0, parent = parentOf(box);
-    takesText(el) && parent && parent !== document.body && up < 4;
-    up++, parent = parentOf(box)
-  ) {
-    const crowded = [...parent.querySelectorAll(CONTROLS)].some(
-      (other) => other !== el && isField(other) && roleOf(other) !== 'listbox' && surfaceOf(other),
-    );
-    if (
-      crowded ||
-      labelsOf(el).some((label) => parent?.contains(label)) ||
-      boxOf(parent).height > boxOf(el).height * 4 + 24
-    )
-      break;
-    box = parent;
-  }
-  /** @param {Element} inner */
-  const skip = (inner) =>
-    inner !== el &&
-    (['listbox', ...OPTION_ROLES].includes(roleOf(inner)) || is(inner, 'label,legend,[id$=placeholder]'));
-  return box === el && takesText(el) ? [] : linesOf([box], { skip, cells: true }).map((line) => line.text);
+/**
+ * What is chosen but not wanted, each with the button that removes it if the list does not.
+ * @param {Element} el @param {string[]} wanted
+ */
+export function unwantedChoices(el, wanted) {
+  const options = optionsOf(el);
+  const shown = displayOf(el);
+  const chips = chipsWith(el, wanted);
+  const listed = takesSeveral(options)
+    ? options.filter(isChosen).map(nameOf)
+    : [...markedBefore].filter((label) => shown.includes(nameKey(label)));
+  const isWanted = (/** @type {string} */ label) =>
+    wanted.some((one) => nameKey(one) === nameKey(label)) || picked.has(label);
+  return [...listed.map((label) => ({ label, remover: null })), ...chips]
+    .filter(({ label }) => !isWanted(label))
+    .map(({ label, remover }) => ({ label, remover: remover ? describe(remover) : undefined }));
 }
 
-/** @param {Element} el */
-const displayOf = (el) =>
-  [shownValue(el), ...displayedChoice(el)]
-    .flatMap((text) => [text, ...text.split(/[,;] /)])
-    .map(nameKey)
-    .filter(Boolean);
+/**
+ * Ends the choosing. A text box may show an option that the page refused until it is left.
+ * @param {Element} el @returns {Promise<Control | undefined>} what has the focus, if a list of several choices is still open
+ */
+export async function endChoice(el) {
+  const open = optionsOf(el).length > 0 && roleOf(el) !== 'listbox';
+  const holder = focused();
+  // In a dialog, Escape could close more than the list, unless that is modal too.
+  const closable = isInert(el) || !closest(el, DIALOGS);
+  if (open && closable && takesSeveral(optionsOf(el)) && holder && roleOf(holder)) return describe(holder);
+  if (!open && takesText(el) && shownValue(el)) {
+    leave(el);
+    await nextTurn();
+  }
+  return undefined;
+}
 
 /** Whether the choice is committed; a highlight in an open list is not. @param {Element} el @param {string[]} labels */
 export function hasChosen(el, labels) {
@@ -153,7 +156,8 @@ export function hasChosen(el, labels) {
   const options = optionsOf(el);
   const marked = options.filter(isChosen).map((option) => nameKey(namesOf(option).name));
   if (roleOf(el) === 'listbox') return exactly(marked);
-  if (options.some(takesSeveral) && exactly(marked)) return true;
+  if (takesSeveral(options) && exactly(marked)) return true;
+  if (unwantedChoices(el, labels).length) return false;
   // While its list is open, a text box shows only what was typed to search it.
   if (options.length && takesText(el) && keys.includes(nameKey(shownValue(el)))) return false;
   const shown = displayOf(el);

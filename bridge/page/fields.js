@@ -109,6 +109,22 @@ export function focus(el) {
   return holds(el, focused());
 }
 
+/** @type {Element | null} */
+let left = null;
+
+/** Takes the focus away, to see what the field makes of its text. @param {Element} el */
+export function leave(el) {
+  if (holds(el, focused())) left = el;
+  /** @type {HTMLElement} */ (el).blur();
+}
+
+export function forgetLeft() {
+  left = null;
+}
+
+/** Where a key with no target goes: a field that was left only to be read still counts. */
+export const keyTarget = () => (focused() === document.body && left?.isConnected ? left : focused());
+
 /** Selects after focusing, for editors move the caret as they gain focus. @param {Element} el */
 export function selectAll(el) {
   if (isNativeField(el)) el.select();

@@ -12,6 +12,7 @@ import {
   shownRole,
   surfaceOf,
 } from './controls.js';
+import { keyTarget } from './fields.js';
 import { describe, recall } from './identity.js';
 import { namesOf } from './names.js';
 import { isPassword, publish } from './privacy.js';
@@ -20,7 +21,7 @@ import { inputType, isCheckable, isDisabled, isInert, isReadOnly, roleOf, suits,
 import { queryAll } from './scan.js';
 import { surroundingsOf } from './surroundings.js';
 import { placesShowing } from './text.js';
-import { attr, focused, holds, is, isElement, parentOf } from './tree.js';
+import { attr, holds, is, isElement, parentOf } from './tree.js';
 import { isVisible } from './visible.js';
 import { bare, nameKey, Phrase } from './words.js';
 
@@ -154,7 +155,7 @@ export function find(query) {
     return report([el], query, 0, query.handle.role);
   }
   if (query.focused) {
-    const el = focused() ?? document.body;
+    const el = keyTarget() ?? document.body;
     if (!el || is(el, 'iframe,frame')) return { matches: [], count: 0, tier: 0 };
     const role = roleOf(el) || 'page';
     // A frame without the focus still has an active element.

@@ -79,6 +79,8 @@ export function arm(gesture, el, accepts, unchanged) {
       record.blocked = true;
       event.preventDefault();
       event.stopImmediatePropagation();
+      // A list that opens under the pointer on the press would take the next release for this one's.
+      if (record.landed && event.type === 'pointerup') el.dispatchEvent(new PointerEvent(event.type, event));
     }
     forgetLayout();
     if (event.type === last) disarm();

@@ -1,8 +1,8 @@
 // Observation: the controls, the digest and the text view.
 
 import { looksCovered } from './aim.js';
-import { displayedChoice } from './choices.js';
 import { allControls, roughText, shownRole, surfaceOf } from './controls.js';
+import { displayedChoice } from './display.js';
 import { shownValue } from './fields.js';
 import { candidates, find } from './find.js';
 import { describe } from './identity.js';

@@ -3,6 +3,7 @@
 import { isSensitive } from './privacy.js';
 import { chromeSays } from './reveal.js';
 import { CONTROLS, inputType, isCheckable, isField, roleOf, takesText } from './roles.js';
+import { HEADINGS } from './rows.js';
 import { labelsOf } from './scan.js';
 import { textOf } from './text.js';
 import { attr, childrenOf, is, isElement, isText, parentOf, perCall, styleOf } from './tree.js';
@@ -152,6 +153,11 @@ const hasControl = (node) =>
 /** The first text on one side of node, or null if another control comes first. @param {Node} node @param {'previousSibling' | 'nextSibling'} side */
 function textBeside(node, side) {
   for (let sibling = node[side], steps = 0; sibling && steps < 8; sibling = sibling[side], steps++) {
+    if (isElement(sibling)) {
+      // An editor's toolbar stands between it and its label, and a heading belongs to what follows it.
+      if (is(sibling, '[role=toolbar]')) continue;
+      if (side === 'nextSibling' && is(sibling, HEADINGS) && !isCheckable(/** @type {Element} */ (node))) return null;
+    }
     if (hasControl(sibling) || (sibling instanceof HTMLLabelElement && sibling.control)) return null;
     const text = textOf(sibling);
     if (hasWords(text)) return text.length <= 100 ? text : null;

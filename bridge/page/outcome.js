@@ -2,7 +2,7 @@
 
 import { hasChosen } from './choices.js';
 import { surfaceOf } from './controls.js';
-import { clipboardEvent, equalsText, fileNames, shownValue } from './fields.js';
+import { clipboardEvent, equalsText, fileNames, leave, shownValue } from './fields.js';
 import { disarm } from './guard.js';
 import { difference, successor } from './identity.js';
 import { isSensitive, publish } from './privacy.js';
@@ -17,15 +17,6 @@ export function awaitFiles(input, count) {
   received = [];
   input.addEventListener('input', () => (received = fileNames(input)), { capture: true, once: true });
   return {};
-}
-
-/** Gives the page one turn to render, which is when a framework undoes what it did not accept. @returns {Promise<void>} */
-export function nextTurn() {
-  return new Promise((done) => {
-    // A hidden page has no frames and slow timers.
-    if (document.hidden) return void scheduler.postTask(done, { priority: 'background' });
-    setTimeout(done, 20);
-  });
 }
 
 /**
@@ -46,7 +37,7 @@ export function verify(outcome) {
   if (outcome.files) return { ...seen, holds: received.toSorted().join('/') === outcome.files.toSorted().join('/') };
   const el = successor(outcome.handle);
   if (!el) return { ...seen, holds: false, gone: true };
-  if (outcome.leave) /** @type {HTMLElement} */ (el).blur();
+  if (outcome.leave) leave(el);
   // A list that reuses its nodes may have given this one to another row.
   const reused =
     outcome.checked !== undefined &&

@@ -30,6 +30,15 @@ export function expireScan() {
 /** Resolves once the document differs from the last scan. @returns {Promise<void>} */
 export const nextChange = () => new Promise((wake) => (current ? waiting.push(wake) : wake()));
 
+/** Gives the page one turn to render, which is when a framework undoes what it did not accept. @returns {Promise<void>} */
+export function nextTurn() {
+  return new Promise((done) => {
+    // A hidden page has no frames and slow timers.
+    if (document.hidden) return void scheduler.postTask(done, { priority: 'background' });
+    setTimeout(done, 20);
+  });
+}
+
 /**
  * A node that another frame's script saw first has that frame's prototypes, and would fail every instanceof here.
  * @param {Node} node

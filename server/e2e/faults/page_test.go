@@ -24,7 +24,7 @@ func (s *stage) crash() {
 	defer cancel()
 	socket, _, err := websocket.Dial(ctx, s.chrome.Tabs()[0].WebSocketDebuggerURL, nil) //nolint:bodyclose // Dial closes it
 	if err == nil {
-		defer socket.CloseNow()
+		defer func() { _ = socket.CloseNow() }()
 		err = wsjson.Write(ctx, socket, rig.M{"id": 1, "method": "Page.crash"})
 	}
 	for event := (command{}); err == nil && event.Method != "Inspector.targetCrashed"; {

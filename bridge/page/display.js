@@ -1,0 +1,69 @@
+// How a combobox displays its choice: in its input, as text beside it, or as chips.
+
+import { surfaceOf } from './controls.js';
+import { shownValue } from './fields.js';
+import { CONTROLS, isField, roleOf, takesText } from './roles.js';
+import { labelsOf } from './scan.js';
+import { linesOf, textOf } from './text.js';
+import { attr, boxOf, childrenOf, holds, is, isElement, parentOf } from './tree.js';
+import { hasWords, nameKey } from './words.js';
+
+export const OPTION_ROLES = ['option', 'menuitem', 'menuitemradio', 'menuitemcheckbox', 'treeitem'];
+
+/** What a person takes for the combobox: an input is often only a part of it. @param {Element} el */
+function boxAround(el) {
+  let box = el;
+  for (let up = 0; takesText(el) && up < 4; up++) {
+    const parent = parentOf(box);
+    if (!parent || parent === document.body || labelsOf(el).some((label) => parent.contains(label))) break;
+    const crowded = [...parent.querySelectorAll(CONTROLS)].some(
+      (other) => other !== el && isField(other) && roleOf(other) !== 'listbox' && surfaceOf(other),
+    );
+    if (crowded || boxOf(parent).height > boxOf(el).height * 4 + 24) break;
+    box = parent;
+  }
+  return box;
+}
+
+/** @param {Element} el */
+const isNoChoice = (el) =>
+  ['listbox', ...OPTION_ROLES].includes(roleOf(el)) || is(el, 'label,legend,[id$=placeholder]');
+
+/** The texts that are drawn as the choice. @param {Element} el */
+export function displayedChoice(el) {
+  const box = boxAround(el);
+  const skip = (/** @type {Element} */ inner) => inner !== el && isNoChoice(inner);
+  return box === el && takesText(el) ? [] : linesOf([box], { skip, cells: true }).map((line) => line.text);
+}
+
+/** Every label that el may be showing as chosen, as keys. @param {Element} el */
+export const displayOf = (el) =>
+  [shownValue(el), ...displayedChoice(el)]
+    .flatMap((text) => [text, ...text.split(/[,;] /)])
+    .map(nameKey)
+    .filter(Boolean);
+
+/** @param {Element} el @returns {Element[]} */
+const descendantsOf = (el) =>
+  childrenOf(el)
+    .filter(isElement)
+    .flatMap((child) => (isNoChoice(child) ? [] : [child, ...descendantsOf(child)]));
+
+/** @param {Element} el */
+const templateOf = (el) => `${el.localName} ${attr(el, 'class').split(' ')[0]}`;
+
+/** @param {Element} el */
+function asChip(el) {
+  const remover = descendantsOf(el).find((inner) => roleOf(inner) === 'button') ?? null;
+  const label = textOf(el, { skip: (inner) => inner === remover }).replace(/ ?[\u00d7\u2715\u2716]$/, '');
+  const removable = remover || roleOf(el) === 'button' || el.querySelector('[class*=remove i],[class*=close i]');
+  return removable && hasWords(label) ? [{ el, label, remover }] : [];
+}
+
+/** The row of chips in which one of the labels stands. Only its like are taken for chips. @param {Element} el @param {string[]} labels */
+export function chipsWith(el, labels) {
+  const keys = labels.map(nameKey);
+  const chips = descendantsOf(boxAround(el)).flatMap((inner) => (holds(inner, el) ? [] : asChip(inner)));
+  const known = chips.findLast(({ label }) => keys.includes(nameKey(label)));
+  return known ? chips.filter((chip) => templateOf(chip.el) === templateOf(known.el)) : [];
+}
