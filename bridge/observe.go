@@ -9,8 +9,12 @@ import (
 	"time"
 )
 
-// listingPart is how many controls are described at once: more than an observation has room for.
-const listingPart = 200
+const (
+	// listingPart is how many controls are described at once: more than an observation has room for.
+	listingPart = 200
+	// drawingTime is how long a page that a run has just loaded may stay empty before it is reported so.
+	drawingTime = time.Second
+)
 
 // View says which controls to list.
 type View struct {
@@ -36,6 +40,8 @@ type Page struct {
 
 	start Position
 }
+
+func (p Page) isEmpty() bool { return p.Total == 0 && p.Digest == "" }
 
 // Position is a place in a listing.
 type Position struct{ parts []listed }
@@ -86,13 +92,18 @@ type listing struct {
 // Observe lists the page's controls. It sends no input and scrolls nothing.
 func (t *Turn) Observe(ctx context.Context, view View) (Page, error) {
 	var p Page
-	err := t.look(ctx, &p, func() (err error) {
+	list := func() (err error) {
 		if view.From != nil {
 			p, err = t.continueListing(ctx, *view.From)
 		} else {
 			p, err = t.startListing(ctx, view)
 		}
 		return err
+	}
+	arrived := t.acted && read(t.tab, func() bool { return t.tab.seen.navigated && !t.tab.isErrorPage() })
+	err := t.until(ctx, time.Now().Add(drawingTime), func() (bool, error) {
+		err := t.look(ctx, &p, list)
+		return err != nil || !arrived || !p.isEmpty(), err
 	})
 	slices.SortStableFunc(p.Controls, func(a, b Control) int { return a.rank - b.rank })
 	return p, err

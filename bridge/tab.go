@@ -106,6 +106,8 @@ func (t *tab) url() string {
 	return t.listedURL
 }
 
+func (t *tab) isErrorPage() bool { return t.top() != nil && t.top().errorPage }
+
 func isBlank(url string) bool { return url == "" || url == "about:blank" }
 
 // attach opens a session if there is none. It does not wait for the page, which may be hung.

@@ -10,6 +10,8 @@ import { perScan } from './scan.js';
 import { linesSince, pageShows, snapshotLines, textOf } from './text.js';
 import { Phrase } from './words.js';
 
+const SCRIPTS_MS = 3000;
+
 const lines = perScan(snapshotLines);
 
 /** The text when the run began. @type {{ run: number, lines: string[] }} */
@@ -56,13 +58,16 @@ export function factsFor(expect) {
     return hash([...text, ...controls.map((el) => stateOf(el) + (isPassword(el) ? '' : shownValue(el)))].join('\n'));
   };
   const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType('navigation'));
+  // Until its deferred scripts have run, a page may be empty or deaf. One that is slow about it is taken as it is.
+  const awaitsScripts =
+    document.readyState === 'interactive' && !navigation?.domContentLoadedEventEnd && performance.now() < SCRIPTS_MS;
   return {
     text: shows(expect.text) && !(expect.fresh && !within && new Phrase(expect.text ?? '').isIn(beforeInput.join(' '))),
     textGone: shows(expect.textGone),
     control: offers(expect.control),
     controlGone: offers(expect.controlGone),
     signature: expect.change ? signature() : 0,
-    readyState: document.readyState,
+    readyState: awaitsScripts ? 'loading' : document.readyState,
     status: navigation?.responseStatus ?? 0,
   };
 }

@@ -74,8 +74,8 @@ function textTargets(name) {
   return [...new Set(elements)].filter((el) => el !== document.body);
 }
 
-/** Controls that bear the name or, failing that, the visible label. @param {Query} query */
-export function controlsNamed(query) {
+/** Controls that bear the name or, failing that, the visible label. @param {Query} query @param {boolean} [byLabel] pass over the names */
+export function controlsNamed(query, byLabel) {
   const name = query.name ?? '';
   const key = nameKey(name);
   const pool = shortlist(
@@ -93,7 +93,7 @@ export function controlsNamed(query) {
   let named = bearing(isNamed, likely);
   // A style can change a name without changing the document.
   if (!named.length && likely.length < pool.length) named = bearing(isNamed, pool);
-  if (named.some((el) => suits(el, query.use)))
+  if (!byLabel && named.some((el) => suits(el, query.use)))
     return { elements: prefer(named, (el) => bare(namesOf(el).name) === bare(name)), tier: 0 };
   const labelled = bearing(isLabelled, pool).filter((el) => suits(el, query.use));
   return { elements: labelled.length ? labelled : named, tier: 1 };
@@ -173,7 +173,12 @@ export function find(query) {
     const text = find({ ...query, role: 'text' });
     if (text.matches.some(({ name }) => nameKey(name) === nameKey(query.name ?? ''))) return text;
   }
-  return elements.length ? report(contenders(elements, query), query, tier) : miss(query);
+  if (!elements.length) return miss(query);
+  const found = report(contenders(elements, query), query, tier);
+  if (tier || !found.matches.every(({ problem }) => problem === 'covered')) return found;
+  // A dialog's button may show the words that name the one behind it.
+  const labelled = report(contenders(controlsNamed(query, true).elements, query), query, 1);
+  return labelled.count === 1 && !labelled.matches[0].problem ? labelled : found;
 }
 
 /** What a step may have meant: the controls in view of a person that suit the action, usable or not. @param {Query} query */

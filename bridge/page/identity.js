@@ -9,7 +9,7 @@ import { inputType, SET_FORMATS, stateOf } from './roles.js';
 import { rowAround, surroundingsOf, tellingLength } from './surroundings.js';
 import { textOf } from './text.js';
 import { attr, is } from './tree.js';
-import { tidy } from './words.js';
+import { hasWords, tidy } from './words.js';
 
 const MOST_OPTIONS = 25;
 
@@ -57,7 +57,7 @@ export function describe(el, role = shownRole(el)) {
   if (role === 'page') return control;
 
   const twins = plain ? [el] : twinsOf(el);
-  const telling = twins.length > 1 || !label ? tellingLength(el, twins) : 0;
+  const telling = twins.length > 1 || !hasWords(label) ? tellingLength(el, twins) : 0;
   const around = telling ? surroundingsOf(el) : rowAround(el);
   const { own } = around;
   const pieces = published(around);

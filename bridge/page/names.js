@@ -78,7 +78,7 @@ function fromDescendant(el, naming) {
   if (el === naming.control && (!naming.referenced || takesText(el)))
     return ` ${naming.referenced ? attr(el, 'aria-label') : ''} `;
   if (is(el, 'script,style,noscript,template,desc')) return '';
-  if (el.localName === 'br') return ' ';
+  if (el.localName === 'br' || el.localName === 'wbr') return ' ';
   const style = styleOf(el);
   if (
     !naming.hidden &&

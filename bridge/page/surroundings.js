@@ -35,7 +35,8 @@ function openingOf(group, control) {
 
 /** The text of the control just before, where a row is made of nothing but controls. @param {Element} el */
 function controlBefore(el) {
-  const before = el.previousElementSibling ?? parentOf(el)?.previousElementSibling;
+  let before = el.previousElementSibling ?? parentOf(el)?.previousElementSibling;
+  for (let icons = 0; before && icons < 3 && !textOf(before); icons++) before = before.previousElementSibling;
   return before && (isButton(before) || roleOf(before) === 'link') ? clip(textOf(before), 80) : '';
 }
 

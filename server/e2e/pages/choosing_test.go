@@ -38,6 +38,16 @@ func TestChoosing(t *testing.T) {
 		{name: "ARIA listbox, several", steps: step("select", "Tags", `"values":["B","C"]`), check: `[...document.querySelectorAll('[aria-selected=true]')].map((o) => o.textContent).join() == 'B,C'`, html: `
 			<ul role=listbox aria-label=Tags aria-multiselectable=true onclick="event.target.ariaSelected = event.target.ariaSelected != 'true'">
 			<li role=option aria-selected=true>A</li><li role=option aria-selected=true>B</li><li role=option>C</li></ul>`},
+		{name: "chips that are not wanted are removed", steps: step("select", "Tags", `"values":["Red"]`), log: "Blue",
+			html: `<div>` + each(`<span class=chip>@<button onclick="log.push('@'); this.parentNode.remove()">×</button></span>`, "Red", "Blue") + `<input role=combobox aria-label=Tags></div>`},
+		{name: "a chip that stays is no success", steps: step("select", "Tags", `"values":["Red"]`), code: "value_mismatch", state: "unverified", log: "Blue",
+			html: `<div>` + each(`<span class=chip>@<button onclick="log.push('@')">×</button></span>`, "Red", "Blue") + `<input role=combobox aria-label=Tags></div>`},
+		{name: "a choice that is dropped on leaving", steps: step("select", "City", `"value":"Oslo"`), code: "value_mismatch", state: "unverified",
+			html: `<input id=c role=combobox aria-label=City aria-controls=l onclick="l.hidden = false" onblur="this.value = ''">
+			<ul id=l role=listbox hidden onmousedown="return false"><li role=option onclick="c.value = 'Oslo'; l.hidden = true">Oslo</ul>`},
+		{name: "a key follows a choice", steps: then(step("select", "City", `"value":"Oslo"`), step("press", "", `"value":"Enter","expect":{"text":"Did Oslo"}`)), log: "Oslo",
+			html: `<input id=c role=combobox aria-label=City aria-controls=l onclick="l.hidden = false" onkeydown="did(this.value)">
+			<ul id=l role=listbox hidden onmousedown="return false"><li role=option onclick="c.value = 'Oslo'; l.hidden = true">Oslo</ul>`},
 		{name: "checkbox behind a painted label", steps: step("check", "I agree to the terms"), check: `c.checked`,
 			html: `<label><input id=c type=checkbox style="opacity:0;width:0;height:0;position:absolute">I agree <a href=# onclick="return did('link')">to the terms</a></label>`},
 		{name: "radio that is not displayed", steps: step("check", "Courier"), check: `r.checked`, html: `<label><input id=r type=radio style="display:none"><span>Courier</span></label>`},
