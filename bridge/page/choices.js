@@ -160,7 +160,7 @@ export function hasChosen(el, labels) {
   if (unwantedChoices(el, labels).length) return false;
   // While its list is open, a text box shows only what was typed to search it.
   if (options.length && takesText(el) && keys.includes(nameKey(shownValue(el)))) return false;
-  const shown = displayOf(el);
+  const shown = [...displayOf(el), ...chipsWith(el, labels).map(({ label }) => nameKey(label))];
   if (keys.every((key) => shown.includes(key))) return true;
   // A button may wrap the choice in words of its own, as in "Sort: Newest".
   const changed = !takesText(el) && !shownBefore.includes(nameKey(textOf(el)));
