@@ -60,11 +60,11 @@ func (t *Turn) reveal(ctx context.Context, d *document, how depth) error {
 	if offered.DeepSerializedValue == nil || json.Unmarshal(offered.DeepSerializedValue.Value, &lists) != nil {
 		return t.scriptFault("this browser does not serialise nodes")
 	}
-	hosts, opaque, small := lists[0].Value, lists[1].Value, len(lists[2].Value) > 0
+	hosts, opaque, small := lists[0].Value, lists[1].Value, lists[2].Value
 
 	var nodes []cdp.BackendNodeID
-	if small {
-		if nodes, err = t.newListeners(ctx, d); err != nil {
+	if len(small) > 0 {
+		if nodes, err = t.newListeners(ctx, d, small[0].Value.BackendNodeID); err != nil {
 			return err
 		}
 	}
@@ -94,23 +94,19 @@ func (t *Turn) reveal(ctx context.Context, d *document, how depth) error {
 
 // pageObject is the document as the page's own scripts have it. Asked for
 // listeners with our world's handle, Chrome sooner or later crashes the tab.
-func (t *Turn) pageObject(ctx context.Context, d *document) (runtime.RemoteObjectID, error) {
+func (t *Turn) pageObject(ctx context.Context, d *document, node cdp.BackendNodeID) (runtime.RemoteObjectID, error) {
 	if d.inPage != "" {
 		return d.inPage, nil
 	}
-	described, err := result(ctx, t, wire.Send(d.frame.session, dom.DescribeNode, dom.DescribeNodeParams{ObjectID: d.object}))
-	if err != nil {
-		return "", err
-	}
-	resolved, err := result(ctx, t, wire.Send(d.frame.session, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: described.Node.BackendNodeID}))
+	resolved, err := result(ctx, t, wire.Send(d.frame.session, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: node}))
 	if err == nil {
 		d.inPage = resolved.Object.ObjectID
 	}
 	return d.inPage, err
 }
 
-func (t *Turn) newListeners(ctx context.Context, d *document) ([]cdp.BackendNodeID, error) {
-	object, err := t.pageObject(ctx, d)
+func (t *Turn) newListeners(ctx context.Context, d *document, root cdp.BackendNodeID) ([]cdp.BackendNodeID, error) {
+	object, err := t.pageObject(ctx, d, root)
 	if err != nil || object == "" { // a frame that may run no script has no such object
 		return nil, err
 	}

@@ -100,17 +100,18 @@ function describeAll(elements, links) {
 export function list({ find, within, passwords, limit }) {
   const { large } = scan();
   /** @param {Element} el */
-  const isListed = (el) =>
-    ((large && !find && isFurtherOn(el) && seemsVisible(el)) || surfaceOf(el)) &&
-    !isInert(el) &&
-    (find || !isDisabled(el)) &&
-    (passwords || !isPassword(el));
-  let elements = (find ? matching(allControls(), find) : allControls()).filter(isListed);
+  const inUse = (el) => !isInert(el) && (find || !isDisabled(el));
+  /** @param {Element} el */
+  const isListed = (el) => surfaceOf(el) && inUse(el) && (passwords || !isPassword(el));
+  /** What is far down a large page is judged properly only when its turn comes. @param {Element} el */
+  const mayBeListed = (el) =>
+    large && !find && isFurtherOn(el) && seemsVisible(el) && inputType(el) !== 'password' ? inUse(el) : isListed(el);
+  let elements = (find ? matching(allControls(), find) : allControls()).filter(mayBeListed);
   if (within) elements = narrow(elements, within);
   /** @type {Element[][]} */
   const ranks = [[], [], []];
   for (const el of elements) ranks[rankOf(el)].push(el);
-  listings.set(++lastListing, { items: ranks[0].concat(ranks[1], ranks[2]), links: Boolean(find) });
+  listings.set(++lastListing, { items: ranks[0].concat(ranks[1], ranks[2]), links: Boolean(find), isListed });
   listings.delete(lastListing - KEPT_LISTINGS);
   // Of a page that must be cut anyway, what lies off screen is seldom what is wanted.
   const first = elements.length > limit ? Math.max(ranks[0].length + ranks[1].length, limit / 2) : limit;
@@ -122,7 +123,7 @@ export function listMore({ listing, offset, limit }) {
   const kept = listings.get(listing);
   if (!kept) return { listing: 0, total: 0, controls: [] };
   const part = kept.items.slice(offset, offset + limit);
-  const alive = part.filter((el) => el.isConnected && surfaceOf(el));
+  const alive = part.filter((el) => el.isConnected && kept.isListed(el));
   const described = describeAll(alive, kept.links);
   return { listing, total: kept.items.length, controls: part.map((el) => described[alive.indexOf(el)] ?? null) };
 }

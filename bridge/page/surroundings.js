@@ -4,7 +4,7 @@ import { DIALOGS, isField, roleOf } from './roles.js';
 import { GROUPS, HEADINGS, isButton, isRow, ROWS, titleOf } from './rows.js';
 import { labelsOf } from './scan.js';
 import { linesOf, textOf } from './text.js';
-import { childrenOf, is, isElement, isText, parentOf, perCall, rawText } from './tree.js';
+import { childrenOf, climb, is, isElement, isText, parentOf, perCall, rawText } from './tree.js';
 import { clip, hasWords } from './words.js';
 
 /** The short texts in a row that are not the control's own; plain text comes before buttons. @param {Element} row @param {Element} control */
@@ -12,7 +12,8 @@ export function piecesOf(row, control) {
   const labels = /** @type {Element[]} */ (labelsOf(control));
   /** @param {Element} el */
   const foreign = (el) => el === control || labels.includes(el) || isField(el);
-  const plain = shortTexts(row, (el) => foreign(el) || isButton(el));
+  const plain =
+    !labels.length && addsNoText(control) ? rowTexts(row) : shortTexts(row, (el) => foreign(el) || isButton(el));
   return plain.length || !is(row, ROWS) || isField(control) ? plain : shortTexts(row, foreign);
 }
 
@@ -21,6 +22,11 @@ const shortTexts = (container, skip) =>
   linesOf([container], { cells: true, limit: 8, skip })
     .map((line) => clip(line.text, 80))
     .filter(hasWords);
+
+/** @param {Element} el */
+const addsNoText = (el) => isField(el) || isButton(el) || el instanceof HTMLInputElement;
+
+const rowTexts = perCall((/** @type {Element} */ row) => shortTexts(row, (el) => isField(el) || isButton(el)));
 
 /** A group's own texts, without those of its rows. They are read once, however many controls it has. */
 const groupTexts = perCall((/** @type {Element} */ group) =>
@@ -78,6 +84,8 @@ function textsAround(control, depth) {
     if (heading) pieces.push(clip(heading, 80));
     if (!row && !is(parent, GROUPS)) continue;
     const message = is(parent, DIALOGS) && !parent.querySelector('input,textarea,select');
+    // A group's text is no part of a control's identity, and reading it is slow.
+    if (depth === 1 && !row && !message && !climb(parentOf(parent), (outer) => isRow(outer) || is(outer, DIALOGS))) break;
     const added = [titleOf(parent)];
     if (row || message) added.push(...piecesOf(parent, control));
     else if (!heading && parent.localName !== 'table') added.push(openingOf(parent, control));
