@@ -172,6 +172,9 @@ func (t *Turn) Act(ctx context.Context, action Action) (Outcome, error) {
 		perform = (*attempt).answerDialog
 	}
 	err := perform(a, ctx)
+	if action.Name != "fill" || !action.Next.isGrantedFill() {
+		t.typingIn = typingIn{}
+	}
 	// Input that a hung page has yet to take must still meet the guard, which then expires by itself.
 	if a.armed != nil && (!a.outcome.Sent || !errors.Is(err, errUnresponsive) && ctx.Err() == nil) {
 		a.armed.send("disarm")

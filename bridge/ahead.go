@@ -17,13 +17,17 @@ type Next struct {
 	Granted bool
 }
 
+func (n *Next) isGrantedFill() bool {
+	return n != nil && n.Granted && n.Action.Name == "fill" && n.Action.Expect.isZero()
+}
+
 // request is what Find, and then Act, will ask of the page for the step.
 func (n *Next) request(p placed) *stepRequest {
 	if n == nil || !p.alone {
 		return nil
 	}
 	request := &stepRequest{Find: n.Target.query(n.Action, p), Expect: n.Action.requiredExpect().forPage(p)}
-	if a := n.Action; n.Granted && a.Name == "fill" && a.Expect.isZero() {
+	if a := n.Action; n.isGrantedFill() {
 		request.Next = &stepRequest{Prepare: new(a.typing(a.Text, a.intent()))}
 	}
 	return request

@@ -25,8 +25,7 @@ type document struct {
 	origin  string
 	context runtime.ExecutionContextID
 	object  runtime.RemoteObjectID
-	// inPage is set by pageObject.
-	inPage runtime.RemoteObjectID
+	inPage  pageHandles
 
 	// parent and owner say which element of which document holds this one.
 	parent *document

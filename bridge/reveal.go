@@ -9,8 +9,6 @@ import (
 	"github.com/chromedp/cdproto/accessibility"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/cdp/jsonv2"
-	"github.com/chromedp/cdproto/dom"
-	"github.com/chromedp/cdproto/domdebugger"
 	"github.com/chromedp/cdproto/runtime"
 
 	"fastbrowser/bridge/internal/wire"
@@ -28,8 +26,6 @@ var (
 	// afterMiss is paid when the alternative is to refuse.
 	afterMiss = depth{everyHostUpTo: 5000, listenersUpTo: 30000}
 )
-
-const mostListeners = 500
 
 type serializedNode struct {
 	Value struct {
@@ -64,7 +60,7 @@ func (t *Turn) reveal(ctx context.Context, d *document, how depth) error {
 
 	var nodes []cdp.BackendNodeID
 	if len(small) > 0 {
-		if nodes, err = t.newListeners(ctx, d, small[0].Value.BackendNodeID); err != nil {
+		if nodes, err = t.newClickListeners(ctx, d, small[0].Value.BackendNodeID); err != nil {
 			return err
 		}
 	}
@@ -90,46 +86,6 @@ func (t *Turn) reveal(ctx context.Context, d *document, how depth) error {
 		return err
 	}
 	return t.reveal(ctx, d, depth{everyHostUpTo: how.everyHostUpTo}) // roots may nest
-}
-
-// pageObject is the document as the page's own scripts have it. Asked for
-// listeners with our world's handle, Chrome sooner or later crashes the tab.
-func (t *Turn) pageObject(ctx context.Context, d *document, node cdp.BackendNodeID) (runtime.RemoteObjectID, error) {
-	if d.inPage != "" {
-		return d.inPage, nil
-	}
-	resolved, err := result(ctx, t, wire.Send(d.frame.session, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: node}))
-	if err == nil {
-		d.inPage = resolved.Object.ObjectID
-	}
-	return d.inPage, err
-}
-
-func (t *Turn) newListeners(ctx context.Context, d *document, root cdp.BackendNodeID) ([]cdp.BackendNodeID, error) {
-	object, err := t.pageObject(ctx, d, root)
-	if err != nil || object == "" { // a frame that may run no script has no such object
-		return nil, err
-	}
-	found, err := result(ctx, t, wire.Send(d.frame.session, domdebugger.GetEventListeners, domdebugger.GetEventListenersParams{ObjectID: object, Depth: new(int64(-1)), Pierce: new(true)}))
-	if err != nil {
-		return nil, err
-	}
-	var nodes []cdp.BackendNodeID
-	current := map[cdp.BackendNodeID]bool{}
-	for _, listener := range found.Listeners {
-		switch node := listener.BackendNodeID; listener.Type {
-		case "click", "dblclick", "mousedown", "pointerdown", "contextmenu":
-			if !d.listeners[node] && !current[node] {
-				if len(nodes) == mostListeners {
-					continue
-				}
-				nodes = append(nodes, node)
-			}
-			current[node] = true
-		}
-	}
-	d.listeners = current
-	return nodes, nil
 }
 
 func (t *Turn) askNames(ctx context.Context, d *document, nodes []serializedNode) ([]chromeSays, error) {

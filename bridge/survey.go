@@ -102,6 +102,7 @@ type prepared struct {
 	Holds   bool     `json:"holds"`
 	State   []string `json:"state"`
 	Mac     bool     `json:"mac"`
+	Large   bool     `json:"large"`
 	// Controlled is true when a service worker serves the page.
 	Controlled bool `json:"controlled"`
 }

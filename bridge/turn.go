@@ -37,9 +37,10 @@ type Turn struct {
 	// filled holds the fields that were filled since the last click or key press.
 	filled []Control
 	// resumed is set when the run began on a page that a dialog had paused.
-	resumed bool
-	acted   bool
-	ahead   answersAhead
+	resumed  bool
+	acted    bool
+	ahead    answersAhead
+	typingIn typingIn
 }
 
 // Begin waits for the tab's lane, connecting to the browser first if need be.

@@ -60,6 +60,7 @@ func (a *attempt) enterText(ctx context.Context, text string, why intent) (metho
 	if err != nil {
 		return "", err
 	}
+	scripted := ready.Method == "type" && !ready.Large && a.mayScript(ctx)
 	if err := a.beginInput(ctx); err != nil {
 		return "", err
 	}
@@ -72,10 +73,32 @@ func (a *attempt) enterText(ctx context.Context, text string, why intent) (metho
 		err = a.replaceCode(ctx, text, ready.Mac)
 	case a.Keys || text == "":
 		err = a.typeKeys(ctx, text, ready.Empty)
+	case scripted:
+		c.document.send("insertText", map[string]any{"handle": c.handle, "text": text}) // the proof queues behind it
 	default:
 		err = a.delivered(ctx, insertText(s, text))
 	}
 	return ready.Method, err
+}
+
+// mayScript reports whether the page script may insert the text, which takes half
+// the time. The page gets the same trusted input event, but none before it, so
+// it must not be listening for one. Finding that out pays only in a row of fills.
+func (a *attempt) mayScript(ctx context.Context) bool {
+	d := a.Control.document
+	if a.Name != "fill" || a.Secret || d.parent != nil {
+		return false
+	}
+	if a.typingIn.document != d && a.Next.isGrantedFill() {
+		a.typingIn = typingIn{d, !a.hearsTyping(ctx, d)}
+	}
+	return a.typingIn == typingIn{d, true}
+}
+
+// typingIn is what mayScript found out. It lasts for one row of fills.
+type typingIn struct {
+	document *document
+	unheard  bool
 }
 
 func insertText(s wire.Session, text string) sentInput {

@@ -7,7 +7,7 @@ import { codeEditorOf } from './controls.js';
 import { noteInput } from './expect.js';
 import { announce, clipboardEvent, focus, forgetLeft, misfit, selectAll, shownValue } from './fields.js';
 import { reach, unfitness } from './find.js';
-import { arm } from './guard.js';
+import { arm, disarm } from './guard.js';
 import { difference, elementOf, recall } from './identity.js';
 import { holdsSecret } from './privacy.js';
 import { checkedOf, inputType, roleOf, SET_FORMATS, stateOf } from './roles.js';
@@ -98,6 +98,7 @@ export function circumstances({ handle, gesture }) {
   return {
     state: el ? stateOf(el) : [],
     controlled: gesture !== 'type' && self.origin !== 'null' && Boolean(navigator.serviceWorker?.controller),
+    large: scan().large,
     mac: navigator.platform.startsWith('Mac'),
   };
 }
@@ -117,6 +118,14 @@ export function setValue(request) {
   /** @type {HTMLInputElement} */ (el).value = request.text;
   announce(el);
   return {};
+}
+
+/** Types in a prepared field. The check and the input are one task, so no guard is needed. @param {{ handle: Handle, text: string }} request */
+export function insertText({ handle, text }) {
+  const el = recall(handle);
+  if (!(el instanceof Element) || el !== focused()) return;
+  selectAll(el);
+  disarm().landed = document.execCommand('insertText', false, text);
 }
 
 /** @param {{ handle: Handle, text: string }} request @returns {Promise<boolean>} whether the editor took it */

@@ -1,6 +1,6 @@
 // What Go calls. Every call goes through `call`, and takes and returns plain data.
 
-import { circumstances, dropPoint, paste, prepare, scroll, setValue } from './act.js';
+import { circumstances, dropPoint, insertText, paste, prepare, scroll, setValue } from './act.js';
 import { throughFrame } from './aim.js';
 import { endChoice, lookForOption, unwantedChoices } from './choices.js';
 import { surfaceOf } from './controls.js';
@@ -31,10 +31,15 @@ import { hasArea, isVisible } from './visible.js';
  * @property {StepRequest} [next] answered too if all went well; its `prepare` is for the control that was found
  */
 
+let steps = 0;
+
 /** @param {StepRequest} request */
 async function step(request) {
+  const number = ++steps;
   if (request.turn) {
     await nextTurn();
+    // Its run was cancelled meanwhile, and the guard is now another's.
+    if (number !== steps) return {};
     refresh();
   }
   return answer(request);
@@ -82,6 +87,7 @@ const methods = {
   disarm,
   cancelClick,
   setValue,
+  insertText,
   paste,
   dropPoint,
   scroll,

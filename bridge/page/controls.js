@@ -11,7 +11,10 @@ import { nameKey } from './words.js';
 
 /** Elements with a control's role, in page order. */
 export const roleControls = perScan(() => {
-  if (scan().roots.length === 1 && !customElementsInUse().length) return queryAll(CONTROLS).filter(roleOf);
+  if (scan().roots.length === 1 && !customElementsInUse().length) {
+    const doubtful = new Set(queryAll('[role],[contenteditable],input[type=hidden]'));
+    return doubtful.size ? queryAll(CONTROLS).filter((el) => !doubtful.has(el) || roleOf(el)) : queryAll(CONTROLS);
+  }
   const marked = new Set(queryAll(CONTROLS));
   return scan().elements.filter((el) => (marked.has(el) || chromeSays.has(el)) && roleOf(el));
 });

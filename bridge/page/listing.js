@@ -21,7 +21,7 @@ const DIGEST_LIMIT = 1500;
 const KEPT_LISTINGS = 8;
 const MOST_CANDIDATES = 1000;
 
-/** The latest listings, which a cursor may continue. @type {Map<number, { items: Element[], links: boolean }>} */
+/** The latest listings, which a cursor may continue. @type {Map<number, { items: Element[], links: boolean, isListed: (el: Element) => unknown }>} */
 const listings = new Map();
 let lastListing = 0;
 
@@ -100,12 +100,11 @@ function describeAll(elements, links) {
 export function list({ find, within, passwords, limit }) {
   const { large } = scan();
   /** @param {Element} el */
-  const inUse = (el) => !isInert(el) && (find || !isDisabled(el));
-  /** @param {Element} el */
-  const isListed = (el) => surfaceOf(el) && inUse(el) && (passwords || !isPassword(el));
+  const isListed = (el) => surfaceOf(el) && !isInert(el) && (find || !isDisabled(el)) && (passwords || !isPassword(el));
+  const doubtful = new Set(large ? queryAll(':disabled,[aria-disabled],[aria-disabled] *,[type=password]') : []);
   /** What is far down a large page is judged properly only when its turn comes. @param {Element} el */
   const mayBeListed = (el) =>
-    large && !find && isFurtherOn(el) && seemsVisible(el) && inputType(el) !== 'password' ? inUse(el) : isListed(el);
+    large && !find && isFurtherOn(el) && !doubtful.has(el) && seemsVisible(el) ? !isInert(el) : isListed(el);
   let elements = (find ? matching(allControls(), find) : allControls()).filter(mayBeListed);
   if (within) elements = narrow(elements, within);
   /** @type {Element[][]} */

@@ -85,7 +85,8 @@ function textsAround(control, depth) {
     if (!row && !is(parent, GROUPS)) continue;
     const message = is(parent, DIALOGS) && !parent.querySelector('input,textarea,select');
     // A group's text is no part of a control's identity, and reading it is slow.
-    if (depth === 1 && !row && !message && !climb(parentOf(parent), (outer) => isRow(outer) || is(outer, DIALOGS))) break;
+    if (depth === 1 && !row && !message && !climb(parentOf(parent), (outer) => isRow(outer) || is(outer, DIALOGS)))
+      break;
     const added = [titleOf(parent)];
     if (row || message) added.push(...piecesOf(parent, control));
     else if (!heading && parent.localName !== 'table') added.push(openingOf(parent, control));

@@ -91,6 +91,51 @@ func TestAFaultAtEveryCommandBreaksNoPromise(t *testing.T) {
 	}
 }
 
+// In a row of fills, each step's proof and the next one's checks share a command.
+func TestAFaultInARowOfFillsBreaksNoPromise(t *testing.T) {
+	t.Parallel()
+	s := openStage(t, rig.Flags("--approval", "off"))
+	ids := []string{"who", "city", "zip"}
+	row := func(timeoutMs int) rig.M {
+		var steps []rig.M
+		for _, name := range []string{"Name", "City", "Postcode"} {
+			steps = append(steps, with(fill(name, "x"), "timeoutMs", timeoutMs))
+		}
+		return with(planOf(steps...), "observe", false)
+	}
+	tried := 0
+	for _, f := range faults {
+		for n := 1; ; n++ {
+			s.ping().WantCompleted()
+			s.prepareFor(action{})
+			result, victim, _ := s.runWithFault(row(hurried), f, n)
+			if victim == "" {
+				break
+			}
+			tried++
+			s.carryOn().WantCompleted()
+			received := s.log()
+			for i, id := range ids {
+				state := "not_attempted"
+				if result.Status == "" { // cancelled, so there is no result
+					state = "unverified"
+				} else if i < len(result.Steps) {
+					state = result.Steps[i].MutationState
+				}
+				if value := s.chrome.Eval(id + ".value"); state == "verified" && value != "x" || state == "not_attempted" && value != "" {
+					t.Errorf("%s at command %d (%s): step %d is %s, and its field holds %q", f.name, n, victim, i+1, state, value)
+				}
+			}
+			if len(beyond(received, []string{"input:who", "input:city", "input:zip"})) > 0 {
+				t.Errorf("%s at command %d (%s): the page received %q", f.name, n, victim, received)
+			}
+		}
+	}
+	if t.Logf("%d faults injected", tried); tried == 0 {
+		t.Error("no command was struck")
+	}
+}
+
 func (s *stage) prepareFor(a action) {
 	s.reset()
 	if a.before != nil {

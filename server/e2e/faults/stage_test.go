@@ -32,6 +32,7 @@ const everyControl = recorder + `
   <button id=ask onclick="confirm('Sure?') && (note('confirmed'), say('Confirmed'))">Ask</button>
   <button id=spin onclick="spinning()">Spin</button>
   <input id=who aria-label=Name onkeydown="event.key === 'Enter' && say('Entered')">
+  <input id=city aria-label=City><input id=zip aria-label=Postcode>
   <input id=day aria-label=Day type=date>
   <input id=agree aria-label=Agree type=checkbox>
   <input id=file aria-label=Attachment type=file>

@@ -23,18 +23,15 @@ var (
 	afterClicking = trip{"Network.setBypassServiceWorker", "Network.disable", "Fetch.disable"}
 )
 
-// The proxy withholds every answer until a trip's last command has come, and
-// those of the last trip until the result has. A server that needed one more
-// trip would stall, however fast or slow the machine is.
+type tripCase struct {
+	name  string
+	steps []rig.M
+	trips []trip
+}
+
 func TestAStepTakesFourRoundTrips(t *testing.T) {
 	t.Parallel()
-	s := openStage(t)
-	s.ping().WantCompleted()
-	for _, tc := range []struct {
-		name  string
-		steps []rig.M
-		trips []trip
-	}{
+	openStage(t).wantTrips([]tripCase{
 		{"click", []rig.M{click("Save", "Saved")}, []trip{
 			firstTrip, tripToCheck, tripToClick, tripToVerify,
 			tripToReport, afterClicking,
@@ -49,7 +46,29 @@ func TestAStepTakesFourRoundTrips(t *testing.T) {
 			firstTrip, tripToCheck, tripToInsert, tripToVerify, tripToVerify,
 			tripToReport, {"Fetch.disable"},
 		}},
-	} {
+	})
+}
+
+func TestAFillInARowTakesOneRoundTrip(t *testing.T) {
+	t.Parallel()
+	check, insert := trip{"page.step"}, trip{"page.insertText", "page.step"}
+	openStage(t, rig.Flags("--approval", "off")).wantTrips([]tripCase{
+		{"three fills, then click", []rig.M{fill("Name", "A"), fill("Name", "B"), fill("Name", "C"), click("Save", "Saved")}, []trip{
+			firstTrip, check, {"Runtime.evaluate"}, {"Runtime.evaluate"}, {"DOMDebugger.getEventListeners", "DOMDebugger.getEventListeners"},
+			insert, insert, insert,
+			check, tripToClick, tripToVerify,
+			tripToReport, afterClicking,
+		}},
+	})
+}
+
+// The proxy withholds every answer until a trip's last command has come, and
+// those of the last trip until the result has. A server that needed one more
+// trip would stall, however fast or slow the machine is.
+func (s *stage) wantTrips(cases []tripCase) {
+	t := s.t
+	s.ping().WantCompleted()
+	for _, tc := range cases {
 		s.reset()
 		s.proxy.settle(t)
 		s.answerOnlyAfter(tc.trips[:len(tc.trips)-1])
