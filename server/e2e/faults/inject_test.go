@@ -96,19 +96,16 @@ func TestAFaultInARowOfFillsBreaksNoPromise(t *testing.T) {
 	t.Parallel()
 	s := openStage(t, rig.Flags("--approval", "off"))
 	ids := []string{"who", "city", "zip"}
-	row := func(timeoutMs int) rig.M {
-		var steps []rig.M
-		for _, name := range []string{"Name", "City", "Postcode"} {
-			steps = append(steps, with(fill(name, "x"), "timeoutMs", timeoutMs))
-		}
-		return with(planOf(steps...), "observe", false)
+	var row []rig.M
+	for _, name := range []string{"Name", "City", "Postcode"} {
+		row = append(row, with(fill(name, "x"), "timeoutMs", 400)) // with much less, nothing is asked ahead
 	}
 	tried := 0
 	for _, f := range faults {
 		for n := 1; ; n++ {
 			s.ping().WantCompleted()
 			s.prepareFor(action{})
-			result, victim, _ := s.runWithFault(row(hurried), f, n)
+			result, victim, _ := s.runWithFault(with(planOf(row...), "observe", false), f, n)
 			if victim == "" {
 				break
 			}
@@ -117,8 +114,8 @@ func TestAFaultInARowOfFillsBreaksNoPromise(t *testing.T) {
 			received := s.log()
 			for i, id := range ids {
 				state := "not_attempted"
-				if result.Status == "" { // cancelled, so there is no result
-					state = "unverified"
+				if len(result.Steps) == 0 && result.MutationState != "not_attempted" {
+					state = "unverified" // a cancelled run tells nothing of single steps
 				} else if i < len(result.Steps) {
 					state = result.Steps[i].MutationState
 				}
