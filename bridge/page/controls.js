@@ -5,7 +5,7 @@ import { chromeSays, customElementsInUse, listening } from './reveal.js';
 import { CONTROLS, inputType, isCheckable, isDisabled, isInert, roleOf } from './roles.js';
 import { labelsOf, perScan, queryAll, scan } from './scan.js';
 import { CODE_EDITORS } from './text.js';
-import { attr, boxOf, closest, is, parentOf, perCall, rawText, styleOf } from './tree.js';
+import { attr, boxOf, climb, closest, is, parentOf, perCall, rawText, styleOf } from './tree.js';
 import { hasArea, isFurtherOn, isLaidOut, isVisible } from './visible.js';
 import { nameKey } from './words.js';
 
@@ -25,47 +25,35 @@ function hasPointerCursor(el) {
   return styleOf(el).cursor === 'pointer' && (!parent || styleOf(parent).cursor !== 'pointer');
 }
 
-/** Those, and the things with no role that still invite a click. */
-export const allControls = perScan(() => {
+/** Elements that look or act as if they took clicks. On a large page, only those in view are judged by their look. */
+function inviting() {
   const { elements, large } = scan();
-  const controls = new Set(roleControls());
-  const enclosing = new Set([document.documentElement, document.body]);
+  const marked = new Set(queryAll('[onclick],[ondblclick],[oncontextmenu],[draggable=true],[tabindex="0"]'));
+  return elements.filter(
+    (el) =>
+      (marked.has(el) || listening.has(el) || (!(large && isFurtherOn(el)) && hasPointerCursor(el))) && !roleOf(el),
+  );
+}
+
+/** @param {Element} el */
+const isTooMuchToClick = (el) =>
+  rawText(el).length > 300 ||
+  is(el, 'html,body,iframe,[role=tabpanel],[role=dialog],[role=region],pre') ||
+  closest(el, `label,${CODE_EDITORS}`)?.querySelector('input,textarea,[role=textbox]');
+
+/** Those with a role, and the things with none that still invite a click. */
+export const allControls = perScan(() => {
   /** @param {Element} el */
-  const enclose = (el) => {
-    for (
-      let parent = parentOf(el);
-      parent && !enclosing.has(/** @type {HTMLElement} */ (parent));
-      parent = parentOf(parent)
-    )
-      enclosing.add(/** @type {HTMLElement} */ (parent));
-  };
-  controls.forEach(enclose);
-  const invited = new Set(queryAll('[onclick],[ondblclick],[oncontextmenu],[draggable=true],[tabindex="0"]'));
-  /** @type {Set<Element | null>} */
-  const inside = new Set();
-  const found = [];
-  for (const el of elements) {
-    if (enclosing.has(/** @type {HTMLElement} */ (el)) && !controls.has(el)) continue;
-    if (controls.has(el) || inside.has(parentOf(el)) || (el instanceof HTMLLabelElement && el.control)) {
-      if (el.firstElementChild || el.shadowRoot || el instanceof HTMLSlotElement) inside.add(el);
-      continue;
-    }
-    const marked = invited.has(el) || listening.has(el);
-    if (!marked && !(!(large && isFurtherOn(el)) && hasPointerCursor(el))) continue;
-    if (
-      rawText(el).length > 300 ||
-      is(el, 'iframe,[role=tabpanel],[role=dialog],[role=region],pre') ||
-      closest(el, `label,${CODE_EDITORS}`)?.querySelector('input,textarea,[role=textbox]')
-    )
-      continue;
-    found.push(el);
-  }
+  const isPartOfControl = (el) =>
+    climb(el, (outer) => roleOf(outer) || (outer instanceof HTMLLabelElement && outer.control));
+  const found = inviting().filter((el) => !isPartOfControl(el) && !isTooMuchToClick(el));
+  if (!found.length) return roleControls();
   // A listener on a list serves its items: the innermost are the controls.
-  found.forEach(enclose);
-  const clickable = found.filter((el) => !enclosing.has(/** @type {HTMLElement} */ (el)));
-  if (!clickable.length) return roleControls();
-  for (const el of clickable) controls.add(el);
-  return elements.filter((el) => controls.has(el));
+  const enclosing = new Set();
+  for (const el of roleControls().concat(found))
+    climb(parentOf(el), (outer) => enclosing.has(outer) || !enclosing.add(outer));
+  const controls = new Set(roleControls().concat(found.filter((el) => !enclosing.has(el))));
+  return scan().elements.filter((el) => controls.has(el));
 });
 
 /** The frame of the code editor whose keystrokes el receives. @param {Element} el */

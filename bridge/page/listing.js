@@ -101,7 +101,7 @@ export function list({ find, within, passwords, limit }) {
   const { large } = scan();
   /** @param {Element} el */
   const isListed = (el) => surfaceOf(el) && !isInert(el) && (find || !isDisabled(el)) && (passwords || !isPassword(el));
-  const doubtful = new Set(large ? queryAll(':disabled,[aria-disabled],[aria-disabled] *,[type=password]') : []);
+  const doubtful = new Set(large ? queryAll('[disabled],[aria-disabled],[type=password]') : []);
   /** What is far down a large page is judged properly only when its turn comes. @param {Element} el */
   const mayBeListed = (el) =>
     large && !find && isFurtherOn(el) && !doubtful.has(el) && seemsVisible(el) ? !isInert(el) : isListed(el);

@@ -5,7 +5,7 @@ import { closedRoots, isElement, shadowOf } from './tree.js';
 /** Above this many elements, work that reads every element's style is cut to what is needed. */
 const LARGE = 2000;
 
-/** @typedef {{ elements: Element[], roots: (Document | ShadowRoot)[], large: boolean, expires: number, results: unknown[] }} Scan */
+/** `ends[i]` is the position after the last descendant of `elements[i]`. @typedef {{ elements: Element[], ends: number[], roots: (Document | ShadowRoot)[], large: boolean, expires: number, results: unknown[] }} Scan */
 
 /** @type {Scan | null} */
 let current = null;
@@ -52,11 +52,14 @@ export function scan() {
   const started = performance.now();
   /** @type {Element[]} */
   const elements = [];
+  /** @type {number[]} */
+  const ends = [];
   /** @type {Scan['roots']} */
   const roots = [document];
   /** @param {Element} el */
   const visit = (el) => {
-    elements.push(el);
+    const position = elements.push(el) - 1;
+    ends.push(0);
     if (!(el instanceof Object)) naturalize(el);
     const root = shadowOf(el);
     if (root && !(root instanceof Object)) naturalize(root);
@@ -64,6 +67,7 @@ export function scan() {
     const assigned = roots.length > 1 && el instanceof HTMLSlotElement ? el.assignedNodes() : null;
     if (assigned?.length) assigned.filter(isElement).forEach(visit);
     else for (let child = (root ?? el).firstElementChild; child; child = child.nextElementSibling) visit(child);
+    ends[position] = elements.length;
   };
   if (document.documentElement) visit(document.documentElement);
   for (const root of roots)
@@ -71,6 +75,7 @@ export function scan() {
   const now = performance.now();
   current = {
     elements,
+    ends,
     roots,
     large: elements.length > LARGE,
     expires: now + Math.max(200, 50 * (now - started)),

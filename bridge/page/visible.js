@@ -1,5 +1,6 @@
 // Whether a person can see something.
 
+import { scan } from './scan.js';
 import { boxOf, is, parentOf, perCall, styleOf } from './tree.js';
 
 export const viewport = perCall(() => ({ width: innerWidth, height: innerHeight, x: scrollX, y: scrollY }));
@@ -60,15 +61,23 @@ export function isVisible(el) {
   );
 }
 
-/** Whether el lies, or is inside something that lies, where only scrolling would show it. @type {(el: Element) => boolean} */
-export const isFurtherOn = perCall((el) => {
-  const parent = parentOf(el);
-  if (!parent || el === document.body) return false;
-  if (isFurtherOn(parent)) return true;
-  const box = boxOf(el);
+/** The elements that are not further on. Nothing inside a box that is off screen is measured. */
+const nearElements = perCall(() => {
+  const { elements, ends } = scan();
   const { x, y } = viewport(0);
-  return !inViewport(box) && !isSpeck(box) && box.right + x > 0 && box.bottom + y > 0;
+  const near = new Set();
+  for (let i = 0; i < elements.length; i++) {
+    const el = elements[i];
+    const box = el.getBoundingClientRect();
+    const far = !inViewport(box) && !isSpeck(box) && box.right + x > 0 && box.bottom + y > 0;
+    if (far && i > 0 && el !== document.body) i = ends[i] - 1;
+    else near.add(el);
+  }
+  return near;
 });
+
+/** Whether el lies, or is inside something that lies, where only scrolling would show it. @param {Element} el */
+export const isFurtherOn = (el) => !nearElements(0).has(el);
 
 /** Much cheaper than isVisible, but blind to an ancestor that clips el. @param {Element} el */
 export const seemsVisible = (el) => el.checkVisibility(SEEN);

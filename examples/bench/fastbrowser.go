@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"regexp"
+	"strings"
 )
 
 var fastBrowserTab = regexp.MustCompile(`^Tab (\w+)`)
@@ -47,7 +48,9 @@ func (d fastBrowser) run(ctx context.Context, handle string, f form) (string, er
 
 func (d fastBrowser) tabs(ctx context.Context, urls []string) ([]string, error) {
 	listing, err := d.observe(ctx)
-	if err != nil {
+	if err != nil && strings.Contains(err.Error(), "tab_ambiguous") {
+		listing = err.Error() // its last tab has closed, and the refusal lists the others
+	} else if err != nil {
 		return nil, err
 	}
 	return pickAll(listing, urls, fastBrowserTab)
