@@ -156,7 +156,7 @@ func (s *Session) ask(ctx context.Context, prompt Prompt) (Decision, error) {
 	defer cancel()
 	decision, err := s.asker.Ask(question, prompt)
 	switch {
-	case ctx.Err() != nil:
+	case ctx.Err() != nil && !errors.Is(context.Cause(ctx), ErrExpired):
 		return Deny, ctx.Err()
 	case question.Err() != nil || wallClock().After(expiry):
 		return Deny, ErrExpired

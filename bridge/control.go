@@ -23,6 +23,8 @@ type Control struct {
 
 	Placeholder, Autocomplete, InputType string
 	Password                             bool
+	// Unusable is set by [Turn.Candidates] where the action may not use it: it is disabled, read-only or a password.
+	Unusable bool
 
 	// URL and Origin are those of the control's frame, when it was described.
 	URL, Origin string
@@ -54,7 +56,7 @@ func (t *Turn) controlsFrom(p placed, all ...described) []Control {
 		controls[i] = Control{
 			Role: d.Role, Name: d.Name, Label: d.Handle.Label, Context: d.Context, Nearest: cmp.Or(d.Nearest, p.title), Hint: d.Hint,
 			Value: d.Value, State: d.State, Options: d.Options, Href: d.Href,
-			Placeholder: d.Placeholder, Autocomplete: d.Autocomplete, InputType: d.Type, Password: d.Password,
+			Placeholder: d.Placeholder, Autocomplete: d.Autocomplete, InputType: d.Type, Password: d.Password, Unusable: d.Unusable,
 			URL: url, Origin: p.origin,
 			tab: t.tab, epoch: epoch, document: p.document, handle: d.Handle, opaque: d.Opaque,
 			path: append(slices.Clone(p.path), d.Order), rank: p.rankOf(d.Rank),

@@ -30,7 +30,7 @@ func (t *tab) newDialog(s wire.Session, e page.EventJavascriptDialogOpening) *di
 		d.url = t.url()
 	}
 	if runes := []rune(d.message); len(runes) > longestDialog {
-		d.message = string(runes[:longestDialog]) + "…"
+		d.message = string(runes[:longestDialog]) + "…\u2060" // as clip in page/words.js
 	}
 	switch {
 	case !t.link.browser.policy.allows(d.url):

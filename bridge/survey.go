@@ -49,6 +49,7 @@ type described struct {
 	Autocomplete string   `json:"autocomplete"`
 	Type         string   `json:"type"`
 	Password     bool     `json:"password"`
+	Unusable     bool     `json:"unusable"`
 	Opaque       bool     `json:"opaque"`
 	Rank         int      `json:"rank"`
 	Order        int      `json:"order"`

@@ -56,6 +56,9 @@ func (f *fakeController) Run(ctx context.Context, caller plan.Caller, raw json.R
 	var err error
 	for i := 0; i < args.Steps && err == nil; i++ {
 		request := approval.Request{Origin: "https://shop.example", Step: approval.Step{Action: "click", Name: fmt.Sprint("Button ", i+1)}}
+		if caller.Asking != nil {
+			caller.Asking("t1")
+		}
 		if _, err = session.Approve(ctx, request); err == nil {
 			f.note("act")
 			caller.Progress(i+1, args.Steps, "clicked")
@@ -70,8 +73,9 @@ func (f *fakeController) Run(ctx context.Context, caller plan.Caller, raw json.R
 	}
 
 	if ctx.Err() != nil {
-		f.note("cancelled")
-		return plan.Refusal("interrupted", "cancelled")
+		if f.note("cancelled"); !errors.Is(err, approval.ErrExpired) {
+			return plan.Refusal("interrupted", "cancelled")
+		}
 	}
 	for cause, code := range map[error]string{
 		approval.ErrDenied: "approval_denied", approval.ErrUnavailable: "approval_unavailable",

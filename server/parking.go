@@ -56,6 +56,7 @@ type parkedPlan struct {
 
 	// Guarded by parking.mu.
 	tokens  []string
+	tab     string // the one that it held at its latest question
 	current *leg
 	driver  plan.Caller // as of the latest request to start a leg
 }
@@ -106,7 +107,7 @@ func (k *parking) start(ctx, lifetime context.Context, caller plan.Caller, reque
 	}
 	go func() {
 		defer cancel(nil)
-		k.finish(p, work(planCtx, plan.Caller{ID: caller.ID, Asker: p, Progress: p.report, Dropped: p.dropped}))
+		k.finish(p, work(planCtx, plan.Caller{ID: caller.ID, Asker: p, Progress: p.report, Asking: p.holds, Dropped: p.dropped}))
 	}()
 	return first.drive(ctx)
 }
@@ -172,9 +173,7 @@ func (k *parking) withdrawAbandoned(ctx context.Context, caller string, request 
 		if p.caller != caller || p.current.started {
 			continue
 		}
-		call := fingerprintOf(request)
-		sameTab := call.tab == p.call.tab && call.tab != "new"
-		if sameTab && (call == p.call || time.Since(p.current.askedAt) >= parallelWindow) {
+		if p.isAbandonedBy(fingerprintOf(request)) {
 			p.cancel(nil)
 			abandoned = append(abandoned, p)
 		}
@@ -186,6 +185,14 @@ func (k *parking) withdrawAbandoned(ctx context.Context, caller string, request 
 		case <-ctx.Done():
 		}
 	}
+}
+
+func (p *parkedPlan) isAbandonedBy(call fingerprint) bool {
+	later := time.Since(p.current.askedAt) >= parallelWindow
+	if call.tab == "new" {
+		return later && call == p.call
+	}
+	return call == p.call || later && slices.Contains([]string{"", p.call.tab, p.tab}, call.tab)
 }
 
 func (k *parking) finish(p *parkedPlan, result *mcp.CallToolResult) {
@@ -251,6 +258,12 @@ func (p *parkedPlan) park(prompt approval.Prompt) *leg {
 	p.current.end(question)
 	p.current = next
 	return next
+}
+
+func (p *parkedPlan) holds(tab string) {
+	p.parking.mu.Lock()
+	defer p.parking.mu.Unlock()
+	p.tab = tab
 }
 
 func (p *parkedPlan) report(done, total int, message string) {

@@ -143,25 +143,31 @@ func TestAbandonedPlanIsCancelledOnExpiry(t *testing.T) {
 		c.fake.want(t, "act")
 		time.Sleep(2 * time.Second)
 		c.fake.want(t, "act cancelled")
-		c.approve(args, state, "interrupted")
+		c.approve(args, state, "approval_expired")
 		c.fake.want(t, "act cancelled")
 	})
 }
 
 func TestNewCallWithdrawsOnlyAnAbandonedQuestion(t *testing.T) {
-	parked := object{"steps": 1}
+	unnamed, opening := object{"steps": 1}, object{"steps": 1, "tab": "new"}
 	for name, test := range map[string]struct {
-		after     time.Duration
-		next      object
-		withdrawn bool
+		after        time.Duration
+		parked, next object
+		withdrawn    bool
 	}{
-		"the same call again":  {0, parked, true},
-		"a later call":         {time.Minute, object{"steps": 2}, true},
-		"a parallel call":      {0, object{"steps": 2}, false},
-		"a call for other tab": {time.Minute, object{"steps": 2, "tab": "t2"}, false},
+		"the same call again":    {0, unnamed, unnamed, true},
+		"a later call":           {time.Minute, unnamed, object{"steps": 2}, true},
+		"a parallel call":        {0, unnamed, object{"steps": 2}, false},
+		"a call for other tab":   {time.Minute, unnamed, object{"steps": 2, "tab": "t2"}, false},
+		"its tab by name":        {time.Minute, unnamed, object{"steps": 2, "tab": "t1"}, true},
+		"the tab that it opened": {time.Minute, opening, object{"steps": 2}, true},
+		"opening a tab again":    {time.Minute, opening, opening, true},
+		"opening two at once":    {0, opening, opening, false},
+		"opening another":        {time.Minute, opening, object{"steps": 2, "tab": "new"}, false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			withParking(t, func(t *testing.T, c *roundTripper) {
+				parked := test.parked
 				state := c.start(parked)
 				time.Sleep(test.after)
 				c.start(test.next)

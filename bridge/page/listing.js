@@ -4,7 +4,7 @@ import { looksCovered } from './aim.js';
 import { allControls, roughText, shownRole, surfaceOf } from './controls.js';
 import { displayedChoice } from './display.js';
 import { shownValue } from './fields.js';
-import { candidates, find } from './find.js';
+import { candidates, find, unfitness } from './find.js';
 import { describe } from './identity.js';
 import { hintOf, namesOf } from './names.js';
 import { isPassword, isSensitive, mask, publish } from './privacy.js';
@@ -151,6 +151,7 @@ export function listCandidates(query) {
     return {
       ...control,
       nearest,
+      unusable: ['disabled', 'readonly', 'protected'].includes(unfitness(el, query)?.problem ?? ''),
       placeholder: publish(attr(el, 'placeholder'), 80),
       autocomplete: attr(el, 'autocomplete').slice(0, 60),
       type: inputType(el),

@@ -98,5 +98,5 @@ export class Phrase {
   }
 }
 
-/** @param {string} text @param {number} limit */
-export const clip = (text, limit) => (text.length > limit ? `${text.slice(0, limit - 1).toWellFormed()}\u2026` : text);
+/** The invisible mark after the ellipsis tells the server that a secret may have been cut in two. @param {string} text @param {number} limit */
+export const clip = (text, limit) => (text.length > limit ? `${text.slice(0, limit - 1).toWellFormed()}\u2026\u2060` : text);

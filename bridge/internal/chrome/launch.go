@@ -92,7 +92,7 @@ func (p *Process) Failure() error {
 	if code := p.cmd.ProcessState.ExitCode(); !p.profile.temporary && (code == 0 || code == 21) {
 		return ErrProfileBusy
 	}
-	return fmt.Errorf("the browser ended as it started (%s; it said %q): run `fast-browser doctor`", p.cmd.ProcessState, p.output.String())
+	return fmt.Errorf("the browser ended as it started (%s; it said %q): check that it starts by itself, or name another with --browser PATH", p.cmd.ProcessState, p.output.String())
 }
 
 func arguments(p *profile, headless bool) []string {

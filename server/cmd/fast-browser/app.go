@@ -77,9 +77,6 @@ func (a *app) serverOptions() server.Options {
 
 func (a *app) close() {
 	a.browser.Close()
-	if a.audit == nil {
-		return
-	}
 	if err := a.audit.Close(); err != nil {
 		a.log.Error("closing the audit log", "error", err)
 	}

@@ -55,6 +55,9 @@ func (command configCommand) Run(in *invocation) error {
 
 	fmt.Fprintf(os.Stderr, "Merge this into %s:\n\n", snippet.File)
 	fmt.Print(snippet.Text)
+	if untyped := slices.DeleteFunc(slices.Clone(in.overrides.Given), func(name string) bool { return slices.Contains(in.typed, name) }); len(untyped) > 0 && target.Command != "" {
+		fmt.Fprintf(os.Stderr, "\nIt leaves out what only variables set here: --%s. Give those as flags if the server needs them.\n", strings.Join(untyped, ", --"))
+	}
 	if target.Token != "" {
 		fmt.Fprintln(os.Stderr, "\nIt holds the server's token: keep it out of version control. Start the server yourself, with the same flags.")
 	}

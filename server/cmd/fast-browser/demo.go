@@ -5,22 +5,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"log/slog"
 	"net"
 	"net/http"
 	"os"
 	"runtime"
-	"strings"
 	"time"
 
 	"github.com/mark3labs/mcp-go/client"
-	"github.com/mark3labs/mcp-go/client/transport"
-	"github.com/mark3labs/mcp-go/mcp"
 
 	"fastbrowser/approval"
 	"fastbrowser/examples/demosite"
-	"fastbrowser/server"
 	"fastbrowser/server/internal/config"
 )
 
@@ -156,61 +151,4 @@ func demoRun(ctx context.Context, agent *client.Client, steps []object) error {
 	}
 	fmt.Printf("\nVerified in %.0f ms, plus %.0f ms waiting for approval.\nThe page now says: %q\n", working, waiting, result.Appeared)
 	return nil
-}
-
-func call(ctx context.Context, agent *client.Client, tool string, args object) (outcome, error) {
-	result, err := agent.CallTool(ctx, mcp.CallToolRequest{Params: mcp.CallToolParams{Name: tool, Arguments: args}})
-	if err != nil {
-		return outcome{}, fmt.Errorf("%s: %w", tool, err)
-	}
-	return outcomeOf(result.StructuredContent)
-}
-
-// connect joins an MCP client to the server's stdio transport, through pipes.
-func connect(ctx context.Context, options server.Options, person client.ElicitationHandler) (agent *client.Client, disconnect func(), err error) {
-	serverIn, clientOut := io.Pipe()
-	clientIn, serverOut := io.Pipe()
-	go func() {
-		err := server.ServeStdio(ctx, options, serverIn, serverOut)
-		serverIn.CloseWithError(err)
-		serverOut.CloseWithError(err)
-	}()
-
-	agent = client.NewClient(transport.NewIO(clientIn, clientOut, nil), client.WithElicitationHandler(person))
-	disconnect = func() {
-		agent.Close()
-		_, _ = io.Copy(io.Discard, clientIn) // until the server has finished
-	}
-	if err = agent.Start(ctx); err == nil {
-		_, err = agent.Initialize(ctx, mcp.InitializeRequest{Params: mcp.InitializeParams{ClientInfo: mcp.Implementation{Name: "demo", Version: options.Version}}})
-	}
-	if err != nil {
-		disconnect()
-		return nil, nil, err
-	}
-	return agent, disconnect, nil
-}
-
-// A demoPerson answers the server's questions: at the terminal if there is one.
-type demoPerson struct{ terminal *terminal }
-
-func (p *demoPerson) Elicit(ctx context.Context, request mcp.ElicitationRequest) (*mcp.ElicitationResult, error) {
-	decision := approval.Once
-	if p.terminal != nil {
-		var err error
-		decision, err = p.terminal.choose(ctx, request.Params.Message, []approval.Choice{
-			{Decision: approval.Deny, Label: "deny"}, {Decision: approval.Once, Label: "once"},
-			{Decision: approval.Plan, Label: "plan"}, {Decision: approval.Site, Label: "site"},
-		})
-		if err != nil {
-			return nil, err
-		}
-	} else {
-		headline, _, _ := strings.Cut(request.Params.Message, "\n")
-		fmt.Println(faint.paint("  " + headline + " > once"))
-	}
-	return &mcp.ElicitationResult{ElicitationResponse: mcp.ElicitationResponse{
-		Action:  mcp.ElicitationResponseActionAccept,
-		Content: object{"decision": decision},
-	}}, nil
 }

@@ -41,8 +41,8 @@ func parse(t *testing.T, text string) (object rig.M) {
 
 func (b block) isCall() bool { return b.kind == "run" || b.kind == "observe" }
 
-// varying matches the timings, times and ids that differ from run to run.
-var varying = regexp.MustCompile(`("(?:select|approval|act|time|run)": ?)(?:\d+|"[^"]*")|\d+( ms\))`)
+// varying matches the timings, times, ids and ref prefixes that differ from run to run.
+var varying = regexp.MustCompile(`("(?:select|approval|act|time|run)": ?)(?:\d+|"[^"]*")|\d+( ms\))|\br[a-z]{2}(\d+\b)`)
 
 // TestCalls makes each call on a fresh cart, with a fresh server. A call must
 // succeed, unless the manual shows its result.
@@ -55,7 +55,7 @@ func TestCalls(t *testing.T) {
 	chrome := rig.StartChrome(t, site.Origin+"/cart")
 	localised := strings.NewReplacer(shopOrigin, site.Origin).Replace
 	steady := func(text string) string {
-		return strings.TrimSpace(varying.ReplaceAllString(strings.ReplaceAll(text, site.Origin, shopOrigin), "${1}0${2}"))
+		return strings.TrimSpace(varying.ReplaceAllString(strings.ReplaceAll(text, site.Origin, shopOrigin), "${1}0${2}${3}"))
 	}
 	secrets := blocksWhere(t, func(b block) bool { return strings.HasPrefix(b.text, "[secrets.") })[0]
 

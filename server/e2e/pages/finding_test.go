@@ -44,6 +44,8 @@ func TestFinding(t *testing.T) {
 			"display:none", "visibility:hidden", "opacity:0", "height:0;overflow:hidden", "position:absolute;left:-9999px", "position:fixed;left:100%") + each(remove, "seen")},
 		{name: "a description never settles for a neighbour", html: `<button disabled>Archive</button><button onclick="did('all')">Archive all</button>`,
 			steps: step("click", "", `"describe":"the archive button","expect":{"text":"Did"}`), code: "target_disabled"},
+		{name: "a described button is hovered although disabled", html: `<button disabled onpointerenter="did('tip')">Archive</button>`, state: "not_attempted", log: "tip",
+			steps: step("hover", "", `"describe":"the archive button","expect":{"text":"Did tip"}`)},
 		{name: "a description on a later page", html: `<a href=OTHER>Next</a>`, other: `<label>E-mail address <input id=f></label>`, check: `f.value == 'a@b.c'`,
 			steps: then(step("click", "Next", `"expect":{"url":"other"}`), step("fill", "", `"describe":"the email field","value":"a@b.c"`))},
 		{name: "nested and closed roots", steps: then(fill("Town", "Ayr"), click("Apply", "Applied Ayr")), log: "Ayr", html: `<x-app></x-app><script>

@@ -55,6 +55,9 @@ func (s Secret) Read() (string, error) {
 		if value := os.Getenv(s.Env); value != "" {
 			return value, nil
 		}
+		if s.Env != strings.ToUpper(s.Env) { // it may be the password itself
+			return "", errors.New("its env names no variable that is set; env takes a variable's name, not the value")
+		}
 		return "", fmt.Errorf("the variable %s is not set; set it where the server is started", s.Env)
 	}
 	text, err := textfile.Read(s.File)

@@ -163,6 +163,24 @@ func TestSelectorChoice(t *testing.T) {
 	}
 }
 
+func TestAJEVKeyGoesOnlyToItsOwnServer(t *testing.T) {
+	t.Setenv("TYPESAFE_API_KEY", "usual")
+	t.Setenv("ROUTER_KEY", "router")
+	const router = "[jev]\nbase_url = 'https://file'\napi_key_env = 'ROUTER_KEY'"
+	for _, test := range []struct{ file, variable, want string }{
+		{"", "https://variable", "https://variable usual"},
+		{"[jev]\nbase_url = 'https://file'", "", "https://file "},
+		{"[jev]\napi_key_env = 'ROUTER_KEY'", "", " router"},
+		{router, "", "https://file router"},
+		{router, "https://variable", "https://variable usual"},
+	} {
+		t.Setenv("TYPESAFE_BASE_URL", test.variable)
+		if url, key := open(t, test.file, Overrides{}).Current(quiet).jevServer(); url+" "+key != test.want {
+			t.Errorf("%+v: got %s %s", test, url, key)
+		}
+	}
+}
+
 func TestTokenIsMadeOnceAndKeptPrivate(t *testing.T) {
 	t.Setenv("HOME", t.TempDir())
 	t.Setenv("AppData", t.TempDir())

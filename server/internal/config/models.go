@@ -27,12 +27,25 @@ func (c *Config) NewComposer() (*compose.Model, error) {
 	})
 }
 
+// jevServer takes the address and the key from one place, so that no server gets another's key.
+func (c *Config) jevServer() (baseURL, key string) {
+	switch fromEnv := os.Getenv("TYPESAFE_BASE_URL"); {
+	case fromEnv == "" && c.JEV.BaseURL != "":
+		return c.JEV.BaseURL, os.Getenv(c.JEV.APIKeyEnv)
+	case c.JEV.BaseURL != "":
+		return fromEnv, os.Getenv("TYPESAFE_API_KEY")
+	default:
+		return fromEnv, os.Getenv(cmp.Or(c.JEV.APIKeyEnv, "TYPESAFE_API_KEY"))
+	}
+}
+
 // NewSelector returns what finds a described control, or nil if only exact
 // names are to be used.
 func (c *Config) NewSelector() (selection.Selector, error) {
+	baseURL, key := c.jevServer()
 	jev := selection.JEVOptions{
-		BaseURL:    cmp.Or(os.Getenv("TYPESAFE_BASE_URL"), c.JEV.BaseURL),
-		APIKey:     os.Getenv(cmp.Or(c.JEV.APIKeyEnv, "TYPESAFE_API_KEY")),
+		BaseURL:    baseURL,
+		APIKey:     key,
 		Model:      cmp.Or(os.Getenv("TYPESAFE_DEFAULT_MODEL"), c.JEV.Model),
 		MaxOptions: c.JEV.MaxOptions,
 		Threshold:  c.JEV.Threshold,

@@ -17,6 +17,7 @@ import (
 	"strings"
 	"time"
 
+	"fastbrowser/approval"
 	"fastbrowser/bridge"
 )
 
@@ -66,6 +67,9 @@ type List []string
 
 // UnmarshalText adds the comma-separated items.
 func (l *List) UnmarshalText(text []byte) error {
+	if strings.Trim(string(text), ", ") == "" {
+		return errors.New("is empty; give a value, or leave it out")
+	}
 	for item := range strings.SplitSeq(string(text), ",") {
 		if item = strings.TrimSpace(item); item != "" {
 			*l = append(*l, item)
@@ -172,7 +176,7 @@ func (s *Settings) check() (key string, err error) {
 		allowed []string
 	}{
 		{"transport", &s.Transport, []string{"stdio", "sse", "http"}},
-		{"approval", &s.Approval, []string{"action", "plan", "off"}},
+		{"approval", &s.Approval, []string{string(approval.ModeAction), string(approval.ModePlan), string(approval.ModeOff)}},
 		{"selector", &s.Selector, []string{"auto", "exact", "local", "jev", "llm"}},
 		{"log_level", &s.LogLevel, []string{"debug", "info", "warn", "error"}},
 	} {
@@ -194,7 +198,7 @@ func (s *Settings) check() (key string, err error) {
 	switch {
 	case len(s.AllowOrigin) == 0 && s.CDPURL != "":
 		return "cdp_url", fmt.Errorf("attaching to a running browser %w", needsOrigins)
-	case len(s.AllowOrigin) == 0 && s.Approval == "off":
+	case len(s.AllowOrigin) == 0 && s.Approval == string(approval.ModeOff):
 		return "approval", fmt.Errorf("turning approval off %w", needsOrigins)
 	}
 	if s.UploadDir != "" {

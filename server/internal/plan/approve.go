@@ -15,6 +15,9 @@ func (r *run) approve(ctx context.Context, i int, action *bridge.Action, report 
 	request.Unshown = action.Control.InDialog || report.Confidence > 0
 	request.OnAsk = func() func() {
 		action.Shown = true
+		if r.caller.Asking != nil {
+			r.caller.Asking(r.turn.Tab())
+		}
 		return r.turn.Hold(action.Control)
 	}
 	return r.approval.Approve(ctx, request)

@@ -41,6 +41,8 @@ type Caller struct {
 	Asker approval.Asker
 	// Progress, if set, hears of each step as it begins.
 	Progress func(done, total int, message string)
+	// Asking, if set, hears which tab the plan holds, before each question.
+	Asking func(tab string)
 	// Dropped, if set, reports whether the client has cancelled the call, even after it returned.
 	Dropped func() bool
 }

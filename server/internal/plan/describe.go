@@ -43,10 +43,13 @@ func (r *run) findDescribed(ctx context.Context, i int, target bridge.Target) (b
 		if err != nil {
 			return control, nil, err
 		}
-		offered := usableFor(action, all)
+		offered := usableOf(all)
 		if meant := r.unusableMatch(ctx, s, all, len(offered)); meant != nil {
 			// Find waits for it to become usable, and else says why it is not.
-			if _, err := r.turn.Find(ctx, bridge.Target{Control: meant}, action); err != nil || time.Now().After(deadline) {
+			switch _, err := r.turn.Find(ctx, bridge.Target{Control: meant}, action); {
+			case codeOf(err) == codeDisabled, codeOf(err) == codeProtected:
+				return control, nil, r.withNearest(ctx, err, target, action)
+			case err != nil, time.Now().After(deadline):
 				return control, nil, cmp.Or(err, error(refuse(codeStale, "The control became usable only as time ran out. Send the step again.")))
 			}
 			continue
@@ -92,7 +95,7 @@ func (r *run) unusableMatch(ctx context.Context, s *step, all []bridge.Control, 
 	}
 	query := selection.Query{Action: s.Action, Description: s.Describe, Candidates: r.candidates(all)}
 	response, err := selection.Local().Select(ctx, selection.Request{Queries: []selection.Query{query}})
-	if err != nil || response.Picks[0].Index < 0 || isUsable(s.forBridge(), all[response.Picks[0].Index]) {
+	if err != nil || response.Picks[0].Index < 0 || !all[response.Picks[0].Index].Unusable {
 		return nil
 	}
 	return &all[response.Picks[0].Index]
@@ -114,7 +117,7 @@ func (r *run) askSelector(ctx context.Context, i int, offered []bridge.Control) 
 		}
 		if n > 0 {
 			all, err := r.turn.Candidates(ctx, bridge.Target{Name: s.Describe, Role: s.Role, Within: s.Within}, s.forBridge())
-			offered = usableFor(s.forBridge(), all)
+			offered = usableOf(all)
 			if err != nil || len(offered) == 0 || slices.ContainsFunc(all, func(c bridge.Control) bool { return strings.EqualFold(c.Name, strings.TrimSpace(s.Describe)) }) {
 				continue
 			}

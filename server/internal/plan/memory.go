@@ -40,9 +40,10 @@ type told struct {
 type cursor struct {
 	token   string
 	request observeRequest
-	// position continues the controls view, and line the text view.
+	// position continues the controls view, and line the text view of url.
 	position *bridge.Position
 	line     int
+	url      string
 }
 
 func newMemory() *memory {

@@ -29,7 +29,7 @@ func (c *Controller) Observe(ctx context.Context, caller Caller, args json.RawMe
 	o, picture, err := call.observe(ctx, args)
 	if o.Status = "ok"; err != nil {
 		o = Observation{Status: failed, Error: call.publicError(err)}
-		if code := codeOf(err); code == codeTabAmbiguous || code == "no_tab" || code == codeOrigin {
+		if code := codeOf(err); code == codeTabAmbiguous || code == codeNoTab || code == codeOrigin {
 			o.Tabs = call.tabs(1)
 		}
 	}
@@ -129,7 +129,7 @@ func (c *call) listControls(ctx context.Context, from cursor) (Observation, erro
 	fitting := 0
 	for _, control := range p.Controls {
 		shown := c.publicControl(control)
-		shown.Ref = "r1234567"
+		shown.Ref = refPrefix + "1234567"
 		// One control always goes in, so that a cursor always moves on.
 		if room -= max(jsonLength(shown), length(shown.text())) + 1; room < 0 && fitting > 0 {
 			break
@@ -157,6 +157,9 @@ func (c *call) readText(ctx context.Context, from cursor) (Observation, error) {
 	if err != nil {
 		return Observation{}, err
 	}
+	if from.line > 0 && from.url != p.URL {
+		return Observation{}, refuse(codeStale, "The tab has left the page that this cursor is for. Observe again without it.")
+	}
 	// Redacted before it is searched, so that find cannot spell a secret out.
 	lines = passages(c.secrets.redactAll(lines), from.request.Find)
 	o := c.frame(p)
@@ -167,7 +170,7 @@ func (c *call) readText(ctx context.Context, from cursor) (Observation, error) {
 	start := min(from.line, len(lines))
 	for from.line = start; from.line < len(lines); from.line++ {
 		if room -= jsonLength(lines[from.line]) + 1; room < 0 && from.line > start {
-			from.request.Tab = c.turn.Tab()
+			from.request.Tab, from.url = c.turn.Tab(), p.URL
 			o.Cursor = c.memory.keepCursor(from)
 			break
 		}

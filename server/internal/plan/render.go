@@ -146,6 +146,9 @@ func (r Result) text() string {
 func sentence(err error) string {
 	text := strings.TrimSuffix(err.Error(), ".")
 	first, size := utf8.DecodeRuneInString(text)
+	if word, _, _ := strings.Cut(text, " "); word != strings.ToLower(word) {
+		return text + "." // a name such as timeoutMs
+	}
 	return string(unicode.ToUpper(first)) + text[size:] + "."
 }
 

@@ -51,7 +51,7 @@ func (r *run) resolve(ctx context.Context, i int, report *StepResult) (action br
 func (r *run) findNamed(ctx context.Context, target bridge.Target, action bridge.Action) (bridge.Control, error) {
 	control, err := r.turn.Find(ctx, target, action)
 	switch codeOf(err) {
-	case codeNotFound, "target_disabled", "target_protected":
+	case codeNotFound, codeDisabled, codeProtected:
 		err = r.withNearest(ctx, err, target, action)
 	}
 	return control, err
@@ -76,7 +76,7 @@ func (r *run) withNearest(ctx context.Context, err error, target bridge.Target, 
 		action bridge.Action
 	}{{target.Within, action}, {"", action}, {"", bridge.Action{Name: "click"}}} {
 		all, err := r.turn.Candidates(ctx, bridge.Target{Name: words, Within: look.within}, look.action)
-		if usable := usableFor(look.action, all); err != nil || len(usable) > 0 {
+		if usable := usableOf(all); err != nil || len(usable) > 0 {
 			refusal.Candidates = at(usable, selection.Rank(words, r.candidates(usable), mostCandidates))
 			break
 		}
@@ -84,12 +84,8 @@ func (r *run) withNearest(ctx context.Context, err error, target bridge.Target, 
 	return &refusal
 }
 
-func usableFor(action bridge.Action, controls []bridge.Control) []bridge.Control {
-	return slices.DeleteFunc(slices.Clone(controls), func(c bridge.Control) bool { return !isUsable(action, c) })
-}
-
-func isUsable(action bridge.Action, c bridge.Control) bool {
-	return !slices.Contains(c.State, "disabled") && (action.Secret || !c.Password) && (action.Name != "fill" || !slices.Contains(c.State, "readonly"))
+func usableOf(controls []bridge.Control) []bridge.Control {
+	return slices.DeleteFunc(slices.Clone(controls), func(c bridge.Control) bool { return c.Unusable })
 }
 
 // candidates is all that a selector learns of the page: labels, with no value in them.

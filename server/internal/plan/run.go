@@ -54,7 +54,7 @@ func (c *Controller) Run(ctx context.Context, caller Caller, args json.RawMessag
 	if err = r.begin(ctx, r.request.Tab); err == nil {
 		err = cmp.Or(r.admit(ctx), r.bindRefs())
 	}
-	ended := r.memory.track(ctx)
+	defer r.memory.track(ctx)()
 	if err == nil {
 		err = r.walk(ctx)
 	}
@@ -62,7 +62,6 @@ func (c *Controller) Run(ctx context.Context, caller Caller, args json.RawMessag
 	if r.result.ActionMayHaveExecuted {
 		r.tell(ctx, &Interrupted{r.result.CompletedSteps, r.result.MutationState})
 	}
-	ended()
 	return r.result.reply()
 }
 
@@ -104,7 +103,7 @@ func (r *run) walk(ctx context.Context) error {
 			r.result.MutationState, r.result.ActionMayHaveExecuted = report.MutationState, true
 		}
 		r.Logger.Debug("step", "run", r.id, "step", i+1, "action", s.Action, "state", report.MutationState, "code", codeOf(err))
-		if codeOf(err) == "approval_limit" {
+		if codeOf(err) == codeApprovalLimit {
 			return refuse(codeOf(err), "%s Go on from step %d.", refusalOf(err).Message, i+1)
 		} else if err != nil {
 			return err
@@ -191,10 +190,10 @@ func (r *run) finish(ctx context.Context, err error) {
 	}
 	r.Logger.Info("run", "run", r.id, "status", result.Status, "steps", result.CompletedSteps, "state", result.MutationState, "code", codeOf(err))
 	switch codeOf(err) {
-	case codeTabAmbiguous, "no_tab":
+	case codeTabAmbiguous, codeNoTab:
 		result.Tabs = r.tabs(1)
 		return
-	case "page_unresponsive", "page_crashed", "browser_unavailable":
+	case codeUnresponsive, codeCrashed, codeNoBrowser:
 		return
 	}
 	if r.turn == nil || ctx.Err() != nil || r.turn.Tab() == "" {

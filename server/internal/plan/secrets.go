@@ -22,8 +22,10 @@ import (
 
 const (
 	redacted = "[secret]"
-	// shortestPart is the least of a secret that is looked for where text was cut, or encoded out of step.
+	// shortestPart is the least of a secret that is looked for in a line of it, or encoded out of step.
 	shortestPart = 4
+	// cutMark is how the bridge ends text that it has cut. Its second character is invisible.
+	cutMark = "…\u2060"
 	// mostEscapings allows for a URL in a URL in a URL, as sign-in redirects have them.
 	mostEscapings = 3
 )
@@ -97,6 +99,39 @@ func fold(text string) string {
 }
 
 func (s secrets) redact(text string) string {
+	parts := strings.Split(text, cutMark)
+	for i := range parts {
+		if parts[i] = s.redactWhole(parts[i]); i < len(parts)-1 {
+			parts[i] = s.trimCut(parts[i])
+		}
+	}
+	return strings.Join(parts, "…")
+}
+
+// trimCut drops as much from the end of text as could be the start of a secret. It
+// must not look at whether it is one, or the agent could guess letter by letter.
+func (s secrets) trimCut(text string) string {
+	if len(s.forms) == 0 {
+		return text
+	}
+	spaces := 0
+	for _, form := range s.forms {
+		spaces = max(spaces, strings.Count(form, " ")+strings.Count(form, "\n"))
+	}
+	// Percent-encoding triples a byte.
+	for room := 3 * len(s.forms[0]); text != "" && room > 0 && !strings.HasSuffix(text, redacted); {
+		last, size := utf8.DecodeLastRuneInString(text)
+		if unicode.IsSpace(last) {
+			if spaces--; spaces < 0 {
+				break
+			}
+		}
+		text, room = text[:len(text)-size], room-size
+	}
+	return text
+}
+
+func (s secrets) redactWhole(text string) string {
 	if len(s.forms) == 0 {
 		return text
 	}
@@ -125,19 +160,9 @@ func (s secrets) find(text string, escapings int) []bool {
 		}
 	}
 	folded := fold(text)
-	cuts := indexes(folded, "…")
 	for _, form := range s.forms {
 		for _, at := range indexes(folded, form) {
 			hide(at, at+len(form))
-		}
-		// The page script may have cut the text in the middle of a secret.
-		for _, cut := range cuts {
-			for n := min(len(form)-1, cut); n >= shortestPart; n-- {
-				if folded[cut-n:cut] == form[:n] {
-					hide(cut-n, cut)
-					break
-				}
-			}
 		}
 	}
 	// Browsers escape a character of a URL or not by where it stands, so no one form covers them.

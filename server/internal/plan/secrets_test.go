@@ -27,11 +27,25 @@ func TestRedact(t *testing.T) {
 		"?q=Gr%C3%B6%C3%9Fe%20%227%22 <a+b>": "?q=[secret]",
 		"overlap%252Done&x":                  "[secret]&x",
 		"overlap-one-more!":                  "[secret]!",
-		"cut at overla… and ove…":            "cut at [secret]… and ove…",
+		"a guess: overla…":                   "a guess: overla…",
 		"just the-second-line-of-a-key":      "just [secret]",
 	} {
 		if got := s.redact(text); got != want {
 			t.Errorf("%q became %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestACutTellsNothingOfASecret(t *testing.T) {
+	for _, tc := range []struct{ secret, text, want string }{
+		{"hunter-two", "key hunter-t" + cutMark + " more", "key … more"},
+		{"hunter-two", "key hunter-x" + cutMark + " more", "key … more"},
+		{"hunter-two", "hunter-two" + cutMark, "[secret]…"},
+		{"open the door", "say it: open the do" + cutMark, "say it: …"},
+		{"", "key hunter-t" + cutMark, "key hunter-t…"},
+	} {
+		if got := redactorOf(tc.secret).redact(tc.text); got != tc.want {
+			t.Errorf("%q became %q, want %q", tc.text, got, tc.want)
 		}
 	}
 }
