@@ -221,7 +221,7 @@ func (a *attempt) prepare(ctx context.Context, c Control, p preparation) (ready 
 		}
 		for _, report := range answers.reports {
 			if report.Lost != "" {
-				return true, refuse(codeValueMismatch, "The field %q no longer holds what was filled, so nothing was submitted. If the page reformats it, fill it again with expect.value.", report.Lost)
+				return true, refuse(codeValueMismatch, "The field %q no longer holds what it was given, so nothing was submitted. If the page reformats it, fill it again with expect.value.", report.Lost)
 			}
 		}
 		ready = prepared{Problem: problem{Kind: "hidden"}}

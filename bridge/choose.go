@@ -43,6 +43,7 @@ func (a *attempt) choose(ctx context.Context) error {
 	if !a.outcome.Sent {
 		a.evidence = evidenceAlready
 	}
+	a.keepFilled()
 	return a.proveHeld(ctx, &outcome{Handle: a.Control.handle, Chosen: a.Values}, held)
 }
 

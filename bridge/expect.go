@@ -51,6 +51,7 @@ func (s survey) facts() facts {
 		}
 		all.Text, all.TextGone = all.Text || f.Text, all.TextGone || f.TextGone
 		all.Control, all.ControlGone = all.Control || f.Control, all.ControlGone || f.ControlGone
+		all.Spinners += f.Spinners
 		all.Signature = all.Signature*31 + f.Signature
 	}
 	return all

@@ -34,6 +34,7 @@ type search struct {
 	began    time.Time
 	revealed time.Time
 	hovered  point
+	left     bool
 }
 
 // Find waits until the target is one control that the action can use now, and
@@ -96,11 +97,20 @@ func (s *search) look(ctx context.Context) (c Control, done bool, err error) {
 		refusal.Candidates = matches
 		return c, !s.acted || time.Since(s.began) > twinGrace, refusal
 	case problems[0].Kind != "":
+		s.leaveFieldFor(problems[0])
 		return matches[0], !problems[0].mayPass(), problems[0].refusal(matches[0])
 	case !expect.isZero() && expect.holdsBefore(s.URL(), answers, matches[0]):
 		return matches[0], true, errAlreadyMet
 	}
 	return matches[0], true, nil
+}
+
+// leaveFieldFor leaves the last filled field, once, if that may be what keeps the control out of use.
+func (s *search) leaveFieldFor(p problem) {
+	if n := len(s.filled); n > 0 && !s.left && (p.Kind == "covered" || p.Kind == "disabled") && time.Since(s.began) > twinGrace {
+		s.left = true
+		s.filled[n-1].document.send("leaveFill")
+	}
 }
 
 // bestMatches merges the documents' answers: a name beats a label, and a usable control an unusable twin.

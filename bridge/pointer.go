@@ -89,6 +89,7 @@ func (a *attempt) check(ctx context.Context) error {
 	} else if err := a.clickAt(ctx, a.Control.document, ready.Point, "click"); err != nil {
 		return err
 	}
+	a.keepFilled()
 	return a.prove(ctx, &outcome{Handle: a.Control.handle, Checked: wanted})
 }
 

@@ -144,6 +144,9 @@ func (p *proof) lookHere(ctx context.Context) (done bool, err error) {
 		if p.pointed && !seen.Landed {
 			return true, errAstray(c)
 		}
+		if seen.Spoiled != "" {
+			return true, refuse(codeValueMismatch, "The page changed the field %q as it was left, so the submission was cancelled. Read what it holds now, and fill it again or go on.", seen.Spoiled)
+		}
 	}
 	if p.own != nil {
 		if done, err := p.judgeOwn(seen); err != nil {
@@ -204,6 +207,11 @@ func (p *proof) judgePage(answers survey) (done bool, err error) {
 		return true, refuse(codeNavigationFailed, "The page answered with status %d. Check the URL; the observation shows what came.", f.Status)
 	}
 	if reason := e.unmet(p.URL(), f); reason != "" {
+		// Some pages react only when a field is left. Leaving it at once would close its suggestions.
+		if p.Name == "fill" && !p.Keys {
+			p.own.Leave = time.Since(p.began) > p.Timeout/2
+			reason += " (if the page waits for key events, fill with keys)"
+		}
 		return false, p.notMet(reason)
 	}
 	// Everything is absent from a page that has not loaded, or has failed to.
@@ -214,6 +222,8 @@ func (p *proof) judgePage(answers survey) (done bool, err error) {
 	case absence && (navigating || answers.partial || replaced && f.ReadyState != "complete"),
 		f.ReadyState == "loading" && (p.Name == "navigate" || e.URL != "" || e.Change):
 		return false, errLoading
+	case absence && f.Spinners > p.before.Spinners && time.Since(p.began) < min(settleTime, p.Timeout/2):
+		return false, errLoading // what a spinner has replaced may come back
 	case e.Download != "" && saved == "":
 		return false, p.notMet(fmt.Sprintf("no download with %q in its name has finished", e.Download))
 	case e.Change && !p.hasSettled(f, replaced, navigating):

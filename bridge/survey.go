@@ -80,6 +80,7 @@ type facts struct {
 	TextGone    bool   `json:"textGone"`
 	Control     bool   `json:"control"`
 	ControlGone bool   `json:"controlGone"`
+	Spinners    int    `json:"spinners"`
 	Signature   int64  `json:"signature"`
 	ReadyState  string `json:"readyState"`
 	Status      int    `json:"status"`
@@ -121,10 +122,12 @@ type outcome struct {
 }
 
 type verified struct {
-	Landed bool    `json:"landed"`
-	Holds  bool    `json:"holds"`
-	Gone   bool    `json:"gone"`
-	Shows  *string `json:"shows"`
+	// Spoiled names a field that changed as it was left, for which the guard cancelled the click.
+	Spoiled string  `json:"spoiled"`
+	Landed  bool    `json:"landed"`
+	Holds   bool    `json:"holds"`
+	Gone    bool    `json:"gone"`
+	Shows   *string `json:"shows"`
 }
 
 type stepRequest struct {

@@ -34,7 +34,7 @@ type Turn struct {
 	gate      wire.Pending[cdp.Empty]
 	gated     []*tab
 	bypassing []*tab
-	// filled holds the fields that were filled since the last click or key press.
+	// filled holds the controls that were filled, selected or checked since the last click or key press.
 	filled []Control
 	// resumed is set when the run began on a page that a dialog had paused.
 	resumed  bool

@@ -43,10 +43,17 @@ func (a *attempt) fill(ctx context.Context) error {
 		return err
 	}
 	// A code editor can be read whole only by selecting in it, which is input.
-	if method != "code" && !slices.ContainsFunc(a.filled, c.Same) {
-		a.filled = append(a.filled, c)
+	if method != "code" {
+		a.keepFilled()
 	}
 	return nil
+}
+
+// keepFilled has the step's control read again before the next click or key.
+func (a *attempt) keepFilled() {
+	if !slices.ContainsFunc(a.filled, a.Control.Same) {
+		a.filled = append(a.filled, a.Control)
+	}
 }
 
 func (a Action) typing(text string, why intent) preparation {

@@ -1,7 +1,7 @@
 // The page's half of an action: the last check before input, and the inputs
 // that have no real gesture.
 
-import { aim, isMoving, reaches } from './aim.js';
+import { aim, reaches } from './aim.js';
 import { beginChoice, hasChosen, nativeOptions, setNative } from './choices.js';
 import { codeEditorOf } from './controls.js';
 import { noteInput } from './expect.js';
@@ -9,6 +9,7 @@ import { announce, clipboardEvent, focus, forgetLeft, misfit, selectAll, shownVa
 import { reach, unfitness } from './find.js';
 import { arm, disarm } from './guard.js';
 import { difference, elementOf, recall } from './identity.js';
+import { isMoving } from './motion.js';
 import { holdsSecret } from './privacy.js';
 import { checkedOf, inputType, roleOf, SET_FORMATS, stateOf } from './roles.js';
 import { expireScan, nextTurn, scan } from './scan.js';
@@ -42,14 +43,15 @@ function prepareTyping(el, request, point) {
   if (request.secret) holdsSecret.add(el);
   const code = codeEditorOf(el) !== null;
   if (!code) selectAll(el);
-  arm(
-    'type',
-    el,
-    (hit) => holds(el, hit),
-    () => true,
-  );
   const rich = !(el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement);
-  return { ...point, method: code ? 'code' : rich ? 'rich' : 'type', empty: !shownValue(el) };
+  // A field that strips its formatting a moment after it is focused loses the selection.
+  const before = shownValue(el);
+  const reselect = () => {
+    if (!code && !rich && shownValue(el) !== before) selectAll(el);
+    return true;
+  };
+  arm('type', el, (hit) => holds(el, hit), reselect);
+  return { ...point, method: code ? 'code' : rich ? 'rich' : 'type', empty: !before };
 }
 
 /** Checks the control again and arms the guard. @param {Preparation & Intent} request @returns {Prepared} */
@@ -88,7 +90,10 @@ export function prepare(request) {
   noteInput();
   // A combobox may be opened through the placeholder that is drawn over it.
   const landing = request.use === 'select' ? elementAt(point) : null;
-  arm(gesture, el, (hit) => reaches(el, hit) || hit === landing, unchanged);
+  const { top } = boxOf(el);
+  // Leaving a field often shows or clears a message, which moves the button from under the release.
+  const hasShifted = () => boxOf(el).top !== top && unchanged() && !('problem' in reach(el, request));
+  arm(gesture, el, (hit) => reaches(el, hit) || hit === landing, unchanged, hasShifted);
   return point;
 }
 

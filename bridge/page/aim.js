@@ -5,8 +5,9 @@ import { publish } from './privacy.js';
 import { CONTROLS, DIALOGS, isField, isInert, roleOf, takesText } from './roles.js';
 import { labelsOf } from './scan.js';
 import { textOf } from './text.js';
-import { attr, boxOf, climb, elementAt, forgetLayout, holds, is, parentOf, styleOf } from './tree.js';
+import { attr, boxOf, climb, elementAt, forgetLayout, holds, is, parentOf, rawText, styleOf } from './tree.js';
 import { fragmentsOf, viewport } from './visible.js';
+import { hasWords } from './words.js';
 
 /** Fractions of a box to try, the middle first. */
 const SPOTS = [
@@ -20,7 +21,8 @@ const SPOTS = [
 ];
 /** @type {ScrollLogicalPosition[]} */
 const ALIGNMENTS = ['center', 'end', 'start'];
-const GEOMETRY = /transform|translate|scale|rotate|top|left|right|bottom|height|width|margin|inset|grid/i;
+/** Fractions of the viewport to scroll on by, to find a band that no fixed bar covers. */
+const NUDGES = [0.2, 0.1, 0.1, -0.6];
 
 /** Whether input that lands on hit goes to el, not to a control inside it or anything over it. @param {Element} el @param {Element | null} hit */
 export function reaches(el, hit) {
@@ -42,10 +44,15 @@ function decorates(el, hit) {
   return fields.length <= 1 && boxOf(wrapper).height <= boxOf(el).height + 40;
 }
 
+/** An icon beside a control's words may do something else, such as remove it. @param {Element} el @param {Element | null} hit */
+const isIconIn = (el, hit) =>
+  hit !== null && hit !== el && holds(el, hit) && !hasWords(rawText(hit)) && hasWords(rawText(el));
+
 /** @param {Element} el @param {boolean} loosely @returns {Point | Element | null} a point, or what is in the way */
 function probe(el, loosely) {
   const { width, height } = viewport(0);
   let obstacle = null;
+  let onIcon = null;
   for (const surface of new Set([surfaceOf(el) ?? el, ...(takesText(el) ? [] : labelsOf(el))])) {
     for (const box of fragmentsOf(surface).slice(0, 4)) {
       const left = Math.max(box.left, 0);
@@ -56,12 +63,13 @@ function probe(el, loosely) {
       for (const [fx, fy] of SPOTS) {
         const point = { x: left + across * fx, y: top + down * fy };
         const hit = elementAt(point);
-        if (reaches(el, hit) || (loosely && decorates(el, hit))) return point;
-        obstacle ??= hit;
+        if (!reaches(el, hit) && !(loosely && decorates(el, hit))) obstacle ??= hit;
+        else if (isIconIn(el, hit)) onIcon ??= point;
+        else return point;
       }
     }
   }
-  return obstacle;
+  return onIcon ?? obstacle;
 }
 
 /** On screen, and under something else. @param {Element} el */
@@ -111,26 +119,15 @@ export function aim(el, loosely = false) {
     if (found && !(found instanceof Element)) return found;
   }
   const problem = coveredBy(found);
+  (surfaceOf(el) ?? el).scrollIntoView({ block: 'center', behavior: 'instant' });
+  for (const nudge of NUDGES) {
+    scrollBy({ top: innerHeight * nudge, behavior: 'instant' });
+    forgetLayout();
+    found = probe(el, loosely);
+    if (found && !(found instanceof Element)) return found;
+  }
   scrollBack();
   return problem;
-}
-
-/** In motion that will soon end; endless motion is left to the guard. @param {Element} el */
-export function isMoving(el) {
-  const roots = new Set([document, /** @type {Document | ShadowRoot} */ (el.getRootNode())]);
-  return [...roots]
-    .flatMap((root) => root.getAnimations())
-    .some(({ effect, playState, currentTime }) => {
-      if (playState !== 'running' || !(effect instanceof KeyframeEffect) || effect.pseudoElement || !effect.target)
-        return false;
-      if (Number(effect.getComputedTiming().endTime) - Number(currentTime) > 1500 || !holds(effect.target, el))
-        return false;
-      return effect
-        .getKeyframes()
-        .some((frame) =>
-          Object.keys(frame).some((property) => GEOMETRY.test(property) && !/color|radius/i.test(property)),
-        );
-    });
 }
 
 /** Where a point of a child frame lies in this document, if the frame is uncovered there. @param {Element} frame @param {Point} inner @returns {Point | Problem} */

@@ -5,11 +5,12 @@ import { throughFrame } from './aim.js';
 import { endChoice, lookForOption, unwantedChoices } from './choices.js';
 import { surfaceOf } from './controls.js';
 import { appeared, factsFor, noteRun } from './expect.js';
+import { leaveFill, lostFill, watchLeaving } from './filled.js';
 import { find } from './find.js';
 import { cancelClick, disarm } from './guard.js';
 import { elementOf, idOf, successor } from './identity.js';
 import { digest, exposure, list, listCandidates, listMore, positionOf, rankOf, read } from './listing.js';
-import { awaitFiles, lostFill, verify } from './outcome.js';
+import { awaitFiles, verify } from './outcome.js';
 import { publish } from './privacy.js';
 import { inRegions, regionsNamed } from './regions.js';
 import { adopt, hasNews, offer, suspects } from './reveal.js';
@@ -56,6 +57,7 @@ function answer(request) {
   const facts = request.expect && factsFor(request.expect);
   const prepared =
     request.prepare && !lost ? { ...prepare(request.prepare), ...circumstances(request.prepare) } : undefined;
+  if (request.fills && prepared && !prepared.problem) watchLeaving();
 
   const { next } = request;
   const only = found?.count === 1 && !found.matches[0].problem ? found.matches[0] : null;
@@ -86,6 +88,7 @@ const methods = {
   nextChange,
   disarm,
   cancelClick,
+  leaveFill,
   setValue,
   insertText,
   paste,

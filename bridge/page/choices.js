@@ -8,8 +8,8 @@ import { namesOf } from './names.js';
 import { checkedOf, DIALOGS, isInert, roleOf, takesText } from './roles.js';
 import { nextTurn } from './scan.js';
 import { linesOf, textOf } from './text.js';
-import { attr, closest, focused, holds, is } from './tree.js';
-import { bare, nameKey, Phrase } from './words.js';
+import { attr, boxOf, climb, closest, focused, holds, is, styleOf } from './tree.js';
+import { bare, hasWords, nameKey, Phrase } from './words.js';
 
 /** @template T @param {T[]} options @param {(option: T) => string} labelOf @param {string} label */
 function labelled(options, labelOf, label) {
@@ -90,12 +90,21 @@ const nameOf = (option) => namesOf(option).name;
 /** @param {Element[]} options */
 const takesSeveral = (options) => options.some((option) => closest(option, '[aria-multiselectable=true]'));
 
+/** A virtual list has only the options that are in view. @param {Element[]} options */
+function drawMore(options) {
+  const last = options.at(-1) ?? null;
+  const box = climb(last, (el) => /auto|scroll/.test(styleOf(el).overflowY) && el.scrollHeight > el.clientHeight);
+  if (last && box && box !== document.body && box !== document.documentElement && boxOf(last).bottom > boxOf(box).top)
+    box.scrollBy({ top: boxOf(last).top - boxOf(box).top, behavior: 'instant' });
+}
+
 /** The state of an ARIA list, and the option with this label. @param {Element} el @param {string} label @param {string[]} wanted */
 export function lookForOption(el, label, wanted) {
   const options = optionsOf(el).filter(isOperable);
   let matches = labelled(options, nameOf, label);
   if (!matches.length) matches = labelled(options, (option) => linesOf([option])[0]?.text ?? '', label);
   if (matches.length === 1 && wanted.includes(label)) picked.add(nameOf(matches[0]));
+  if (!matches.length && !takesText(el)) drawMore(options);
   const several = takesSeveral(options);
   if (several) for (const option of options.filter(isChosen)) markedBefore.add(nameOf(option));
   // In a list of one choice, "selected" may be only the highlight.
@@ -169,6 +178,8 @@ export function hasChosen(el, labels) {
     labels.every(
       (label) =>
         new Phrase(`: ${label}`).isIn(textOf(el)) ||
+        // Or it shows only the title or the code of the option that was clicked.
+        (picked.has(label) && hasWords(textOf(el)) && new Phrase(textOf(el)).isIn(label)) ||
         shown.some((text) => text.replace(/^\P{L}+|\P{L}+$/gu, '') === nameKey(label)),
     )
   );

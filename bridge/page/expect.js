@@ -6,10 +6,12 @@ import { controlsNamed } from './find.js';
 import { isPassword } from './privacy.js';
 import { inRegions, regionsNamed } from './regions.js';
 import { stateOf } from './roles.js';
-import { perScan } from './scan.js';
+import { perScan, queryAll } from './scan.js';
 import { linesSince, pageShows, snapshotLines, textOf } from './text.js';
+import { isVisible } from './visible.js';
 import { Phrase } from './words.js';
 
+const SPINNERS = '[aria-busy=true],[role=progressbar]:not([aria-valuenow]),progress:not([value])';
 const SCRIPTS_MS = 3000;
 
 const lines = perScan(snapshotLines);
@@ -66,6 +68,10 @@ export function factsFor(expect) {
     textGone: shows(expect.textGone),
     control: offers(expect.control),
     controlGone: offers(expect.controlGone),
+    spinners:
+      expect.textGone || expect.controlGone
+        ? queryAll(SPINNERS).filter((el) => isVisible(el) && (!regions || inRegions(regions, el))).length
+        : 0,
     signature: expect.change ? signature() : 0,
     readyState: awaitsScripts ? 'loading' : document.readyState,
     status: navigation?.responseStatus ?? 0,

@@ -98,7 +98,13 @@ export function misfit(el, text, reformats) {
   if (el instanceof HTMLInputElement && /[\r\n]/.test(text))
     return { problem: 'misfit', detail: 'it takes a single line' };
   if (isNativeField(el) && !reformats && el.maxLength >= 0 && text.replaceAll('\r\n', '\n').length > el.maxLength) {
-    return { problem: 'misfit', detail: `it takes at most ${el.maxLength} characters` };
+    return {
+      problem: 'misfit',
+      detail:
+        el.maxLength === 1
+          ? 'it takes one character, so fill each box in turn'
+          : `it takes at most ${el.maxLength} characters`,
+    };
   }
   return null;
 }

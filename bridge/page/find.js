@@ -14,14 +14,16 @@ import {
 } from './controls.js';
 import { keyTarget } from './fields.js';
 import { describe, recall } from './identity.js';
+import { isFading } from './motion.js';
 import { namesOf } from './names.js';
 import { isPassword, publish } from './privacy.js';
 import { narrow, regionsNamed } from './regions.js';
 import { inputType, isCheckable, isDisabled, isInert, isReadOnly, roleOf, suits, takesText } from './roles.js';
+import { isRow } from './rows.js';
 import { queryAll } from './scan.js';
 import { surroundingsOf } from './surroundings.js';
 import { placesShowing } from './text.js';
-import { attr, holds, is, isElement, parentOf } from './tree.js';
+import { attr, climb, holds, is, isElement, parentOf } from './tree.js';
 import { isVisible } from './visible.js';
 import { bare, nameKey, Phrase } from './words.js';
 
@@ -48,6 +50,8 @@ export function unfitness(el, intent) {
 export function reach(el, intent) {
   const problem = unfitness(el, intent);
   if (problem) return problem;
+  // The last step's button may still be there, fading, with the next one's name.
+  if (intent.use !== 'point' && isFading(el)) return { problem: 'hidden' };
   const unaimed = el === document.body || (intent.use === 'upload' && inputType(el) === 'file');
   return unaimed ? { x: 0, y: 0 } : aim(el, ['fill', 'press', 'select'].includes(intent.use));
 }
@@ -87,7 +91,7 @@ export function controlsNamed(query, byLabel) {
     const matches = among.filter(
       (el) => (!query.role || shownRole(el) === query.role) && isPresent(el, query) && bears(el, key),
     );
-    return query.within && matches.length ? narrow(matches, query.within) : matches;
+    return query.within && matches.length ? narrow(matches, query.within, true) : matches;
   };
   const likely = pool.filter((el) => mayBeNamed(el, key));
   let named = bearing(isNamed, likely);
@@ -102,8 +106,12 @@ export function controlsNamed(query, byLabel) {
 /** Drops the twins that the step cannot mean. @param {Element[]} twins @param {Query} query */
 function contenders(twins, query) {
   let left = prefer(twins, (el) => suits(el, query.use));
-  left = prefer(left, (el) => !isDisabled(el) && !isInert(el));
+  left = prefer(left, (el) => !isInert(el));
+  // Of two rows that have the text, the one whose button is disabled may be the one that is meant.
+  if (!query.within || left.every((el) => climb(el, isRow) === climb(left[0], isRow)))
+    left = prefer(left, (el) => !isDisabled(el));
   if (left.length > MOST_TWINS) return left;
+  left = prefer(left, (el) => !isFading(el));
   left = prefer(left, (el) => !left.some((inner) => inner !== el && holds(el, inner)));
   // A search box and its button often share a name.
   if (query.use === 'click') left = prefer(left, (el) => !takesText(el));
@@ -141,7 +149,7 @@ function miss(query) {
   else if (
     query.role !== 'text' &&
     ['click', 'point'].includes(query.use) &&
-    placesShowing(new Phrase(query.name ?? '')).some((place) => place.whole)
+    placesShowing(new Phrase(query.name ?? '')).some(({ whole, node }) => whole && !climb(node, roleOf))
   )
     found.miss = { problem: 'only-text' };
   return found;

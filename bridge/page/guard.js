@@ -43,8 +43,9 @@ function closedRootsAround(el) {
  * @param {Element} el
  * @param {(hit: Element) => boolean} accepts
  * @param {() => boolean} unchanged asked once more as the first event arrives
+ * @param {() => boolean} [hasShifted] el has only moved since it was pressed, and is then given the click that missed it
  */
-export function arm(gesture, el, accepts, unchanged) {
+export function arm(gesture, el, accepts, unchanged, hasShifted) {
   disarm();
   const { judged, last } = GESTURES[gesture];
   const record = { landed: false, blocked: false };
@@ -83,7 +84,10 @@ export function arm(gesture, el, accepts, unchanged) {
       if (record.landed && event.type === 'pointerup') el.dispatchEvent(new PointerEvent(event.type, event));
     }
     forgetLayout();
-    if (event.type === last) disarm();
+    if (event.type !== last) return;
+    disarm();
+    if (last === 'click' && record.landed && record.blocked && hasShifted?.())
+      el.dispatchEvent(new PointerEvent(last, event));
   };
 }
 

@@ -1,13 +1,13 @@
 // Naming a control as Chrome's accessibility tree does, at a fraction of the cost.
 
+import { borrowedName, columnHeader, nearbyLabel, replacedSelect } from './nearby.js';
 import { isSensitive } from './privacy.js';
 import { chromeSays } from './reveal.js';
-import { CONTROLS, inputType, isCheckable, isField, roleOf, takesText } from './roles.js';
-import { HEADINGS } from './rows.js';
+import { inputType, isCheckable, isField, takesText } from './roles.js';
 import { labelsOf } from './scan.js';
-import { textOf } from './text.js';
-import { attr, childrenOf, is, isElement, isText, parentOf, perCall, styleOf } from './tree.js';
-import { hasWords, tidy } from './words.js';
+import { linesOf, textOf } from './text.js';
+import { attr, childrenOf, is, isElement, isText, perCall, styleOf } from './tree.js';
+import { tidy } from './words.js';
 
 /**
  * @typedef {object} Naming
@@ -145,50 +145,13 @@ function accessibleName(el, naming) {
   return tidy(fromContent(el, naming)) || tidy(attr(el, 'title'));
 }
 
-/** @param {Node} node */
-const hasControl = (node) =>
-  isElement(node) &&
-  (roleOf(node) !== '' || [...node.querySelectorAll(CONTROLS)].some((el) => isField(el) || isCheckable(el)));
-
-/** The first text on one side of node, or null if another control comes first. @param {Node} node @param {'previousSibling' | 'nextSibling'} side */
-function textBeside(node, side) {
-  for (let sibling = node[side], steps = 0; sibling && steps < 8; sibling = sibling[side], steps++) {
-    if (isElement(sibling)) {
-      // An editor's toolbar stands between it and its label, and a heading belongs to what follows it.
-      if (is(sibling, '[role=toolbar]')) continue;
-      if (side === 'nextSibling' && is(sibling, HEADINGS) && !isCheckable(/** @type {Element} */ (node))) return null;
-    }
-    if (hasControl(sibling) || (sibling instanceof HTMLLabelElement && sibling.control)) return null;
-    const text = textOf(sibling);
-    if (hasWords(text)) return text.length <= 100 ? text : null;
-  }
-  return '';
-}
-
-/** The text next to a field, which a person takes for its label. @param {Element} el */
-function nearbyLabel(el) {
-  /** @type {('previousSibling' | 'nextSibling')[]} */
-  const [first, second] = isCheckable(el) ? ['nextSibling', 'previousSibling'] : ['previousSibling', 'nextSibling'];
-  let fallback = '';
-  /** @type {Element | null} */
-  let node = el;
-  for (let depth = 0; node && node !== document.body && depth < 5; depth++, node = parentOf(node)) {
-    const text = textBeside(node, first);
-    if (text) return text;
-    const other = textBeside(node, second);
-    if (depth < 2) fallback ||= other ?? '';
-    if (text === null || is(parentOf(node) ?? node, 'li,tr') || (other === null && fallback)) break;
-  }
-  return fallback;
-}
-
 /** `name` is Chrome's; `label` is the same without the field values that Chrome folds in, which make it vary. */
 export const namesOf = perCall((/** @type {Element} */ el) => {
   const naming = namingOf(el, true);
   let name = chromeSays.get(el)?.name || accessibleName(el, naming);
   let label = naming.embeds ? accessibleName(el, namingOf(el, false)) : name;
   const borrowed = !name && (isField(el) || isCheckable(el) || inputType(el) === 'file');
-  if (borrowed) name = label = nearbyLabel(el);
+  if (borrowed) name = label = borrowedName(el);
   const ligatures = el.firstElementChild && /\b[a-z][a-z_]+\b/.test(name) ? ligaturesIn(el) : [];
   const strip = (/** @type {string} */ text) => tidy(ligatures.reduce((rest, word) => rest.replace(word, ''), text));
   return { name: strip(name), label: strip(label), varies: naming.embeds, borrowed };
@@ -240,13 +203,18 @@ export function hintOf(el) {
 
 /** What a person might read as the control's label, where that is not its name. @param {Element} el */
 export function visibleLabelsOf(el) {
-  const labels = labelsOf(el).map((label) => textOf(label));
+  const labels = labelsOf(replacedSelect(el) ?? el).flatMap((label) => [
+    textOf(label),
+    // A card's label goes on to describe it, and a text area's to count its characters.
+    linesOf([label], { limit: 1 })[0]?.text.replace(/ ?\d+ ?\/ ?\d+$/, '') ?? '',
+    attr(label, 'title'),
+  ]);
   if (isField(el) || el instanceof HTMLInputElement) {
     labels.push(
       attr(el, 'placeholder'),
       attr(el, 'data-placeholder'),
       fromMarkup(el),
-      labels.length ? '' : nearbyLabel(el),
+      ...(labels.length ? [] : [nearbyLabel(el), columnHeader(el)]),
     );
   } else {
     labels.push(textOf(el));

@@ -1,12 +1,12 @@
 // Reading what an action did to its own control.
 
 import { hasChosen } from './choices.js';
-import { surfaceOf } from './controls.js';
 import { clipboardEvent, equalsText, fileNames, leave, shownValue } from './fields.js';
+import { remember, stopWatching } from './filled.js';
 import { disarm } from './guard.js';
 import { difference, successor } from './identity.js';
 import { isSensitive, publish } from './privacy.js';
-import { checkedOf, isDisabled, stateOf } from './roles.js';
+import { checkedOf, stateOf } from './roles.js';
 
 /** What each file input last received: pages often empty the input as they read it. @type {string[]} */
 let received = [];
@@ -33,7 +33,7 @@ export function awaitFiles(input, count) {
 
 /** @param {Outcome} outcome */
 export function verify(outcome) {
-  const seen = disarm();
+  const seen = { ...disarm(), spoiled: stopWatching() };
   if (outcome.files) return { ...seen, holds: received.toSorted().join('/') === outcome.files.toSorted().join('/') };
   const el = successor(outcome.handle);
   if (!el) return { ...seen, holds: false, gone: true };
@@ -49,19 +49,6 @@ export function verify(outcome) {
     (!outcome.checked || checkedOf(el) === outcome.checked) &&
     (!outcome.chosen || hasChosen(el, outcome.chosen)) &&
     (!outcome.state || stateOf(el).includes(outcome.state));
-  if (holdsAll && outcome.text !== undefined) filled.set(outcome.handle.id, { handle: outcome.handle, value });
+  if (holdsAll && (outcome.text !== undefined || outcome.checked || outcome.chosen)) remember(el, outcome.handle);
   return { ...seen, holds: holdsAll, gone: reused, shows: isSensitive(el) ? undefined : publish(value, 200) };
-}
-
-/** What each field showed when its fill was verified. @type {Map<number, { handle: Handle, value: string }>} */
-const filled = new Map();
-
-/** The name of the first of these fields that no longer shows what was verified. @param {number[]} ids */
-export function lostFill(ids) {
-  for (const id of filled.keys()) if (!ids.includes(id)) filled.delete(id);
-  for (const { handle, value } of filled.values()) {
-    const el = successor(handle);
-    if (el && surfaceOf(el) && !isDisabled(el) && shownValue(el) !== value) return handle.label || handle.role;
-  }
-  return '';
 }

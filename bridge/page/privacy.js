@@ -1,12 +1,14 @@
 // Field values that must not leave the page.
 
+import { nearbyLabel } from './nearby.js';
 import { labelsOf, perScan, queryAll } from './scan.js';
-import { attr, perCall, styleOf } from './tree.js';
+import { attr, perCall, rawText, styleOf } from './tree.js';
 import { clip, tidy } from './words.js';
 
 const MASK = '[hidden]';
+const KEPT_PASSWORDS = 20;
 const PASSWORD_WORDS =
-  /(^|[^a-z])(pwd|pass|passwd|passphrase|passcode)[\s*:]*$|password(_?confirm(ation)?|\d)?\]?[\s*:]*$/i;
+  /((^|[^a-z ])pass|(^|[^a-z])(pwd|passwd|passphrase|passcode|senha)|password(_?confirm(ation)?|\d)?\]?|passwort|wachtwoord|mot de passe|contrase\u00f1a|\u043f\u0430\u0440\u043e\u043b\u044c|\u5bc6\u7801)( \([^)]*\))?[\s*:]*$/i;
 const CODE_TOKENS = /\b(cc-number|cc-csc|one-time-code)\b/i;
 const CODE_WORDS =
   /(^|[^a-z])(cv[cv]2?|t?otp|2fa|mfa|pin)([^a-z]|$)|card.?num|(security|verification|one.?time|authenticat\w+|sms).?(code|pass)/i;
@@ -15,13 +17,11 @@ const CODE_WORDS =
 export const holdsSecret = new WeakSet();
 
 /** @param {HTMLInputElement} el */
-const titlesOf = (el) => [
-  attr(el, 'name'),
-  attr(el, 'id'),
-  attr(el, 'aria-label'),
-  attr(el, 'placeholder'),
-  ...labelsOf(el).map((l) => tidy(l.textContent)),
-];
+function titlesOf(el) {
+  const labels = [...labelsOf(el), ...(el.ariaLabelledByElements ?? [])].map((label) => tidy(rawText(label)));
+  if (!labels.length) labels.push(attr(el, 'aria-label') || nearbyLabel(el));
+  return [...labels, attr(el, 'name'), attr(el, 'id'), attr(el, 'aria-label'), attr(el, 'placeholder')];
+}
 
 /** True also once a password is revealed. @param {Element} el */
 export function isPassword(el) {
@@ -50,22 +50,37 @@ export function isSensitive(el) {
   if (holdsSecret.has(el) || isPassword(el)) return true;
   if (el instanceof HTMLTextAreaElement) return isCardNumber(el.value);
   if (!(el instanceof HTMLInputElement) || !['text', 'tel', 'number', 'search'].includes(el.type)) return false;
+  return isCardNumber(el.value) || takesCode(el) || (el.maxLength === 1 && isDigitOfCode(el));
+}
+
+/** @param {HTMLInputElement} el */
+const takesCode = (el) =>
+  CODE_TOKENS.test(attr(el, 'autocomplete')) || titlesOf(el).some((title) => CODE_WORDS.test(title));
+
+/** A code with a box for each digit is marked, if at all, on its first box or its group. @param {HTMLInputElement} el */
+function isDigitOfCode(el) {
+  const group = el.closest('fieldset,[role=group]') ?? el.parentElement?.parentElement ?? el;
+  const title = attr(group, 'aria-label') || rawText(group.querySelector('legend') ?? el);
   return (
-    CODE_TOKENS.test(attr(el, 'autocomplete')) ||
-    isCardNumber(el.value) ||
-    titlesOf(el).some((title) => CODE_WORDS.test(title))
+    CODE_WORDS.test(title) || [...group.querySelectorAll('input')].some((box) => box.maxLength === 1 && takesCode(box))
   );
 }
 
 const inputs = perScan(() => /** @type {HTMLInputElement[]} */ (queryAll('input')));
 
+/** Kept, for a page may reveal a password by drawing another field in its place. @type {string[]} */
+let passwords = [];
+
 // A short value would blank out ordinary words and numbers.
-const sensitiveValues = perCall(() =>
-  inputs()
-    .filter((el) => el.value.length >= 6 && isSensitive(el))
-    .map((el) => tidy(el.value))
-    .filter((value) => value.length >= 6 && !/^password$/i.test(value)),
-);
+const sensitiveValues = perCall(() => {
+  const fields = inputs().filter(
+    (el) => el.value.length >= 6 && tidy(el.value).length >= 6 && !/^password$/i.test(el.value) && isSensitive(el),
+  );
+  passwords = [...new Set([...passwords, ...fields.filter(isPassword).map((el) => tidy(el.value))])].slice(
+    -KEPT_PASSWORDS,
+  );
+  return [...fields.map((el) => tidy(el.value)), ...passwords].sort((a, b) => b.length - a.length);
+});
 
 /** Hides sensitive values that the page echoes. @param {string} text */
 export const mask = (text) => sensitiveValues(0).reduce((masked, value) => masked.replaceAll(value, MASK), text);

@@ -1,14 +1,18 @@
 // The part of the page that `within` names.
 
+import { columnOf } from './nearby.js';
 import { isSensitive } from './privacy.js';
 import { DIALOGS, roleOf } from './roles.js';
 import { CELLS, GROUPS, HEADINGS, hasControls, isRow, isUnit, levelOf, peersOf, ROWS, titleOf } from './rows.js';
 import { queryAll } from './scan.js';
 import { piecesOf, surroundingsOf } from './surroundings.js';
 import { linesOf, placesShowing } from './text.js';
-import { childrenOf, climb, closest, holds, is, isElement, isText, parentOf } from './tree.js';
+import { attr, boxOf, childrenOf, climb, closest, holds, is, isElement, isText, parentOf, styleOf } from './tree.js';
 import { isVisible } from './visible.js';
 import { fold, hasWords, Phrase, tidy } from './words.js';
+
+/** @param {Element} el */
+const isPair = (el) => el.childElementCount > 0 && childrenOf(el).some((node) => isText(node) && hasWords(node.data));
 
 /** Whether text inside el says nothing about what lies outside it. @param {Element} el @param {boolean} forControls */
 function isBoundary(el, forControls) {
@@ -16,10 +20,13 @@ function isBoundary(el, forControls) {
   if (is(el, ROWS)) return !forControls || (parent !== null && hasControls(parent));
   if (is(el, GROUPS)) return !forControls || hasControls(el) || is(el, '[role=alert],[role=status]');
   if (isRow(el)) return true;
-  if (!forControls)
-    return (
-      el.childElementCount > 1 && peersOf(el).some((peer) => peer.childElementCount > 1) && !(parent && isRow(parent))
-    );
+  if (!forControls) {
+    if (parent && isRow(parent)) return false;
+    const isRecord = (/** @type {Element} */ one) => one.childElementCount > 1;
+    if (isRecord(el) && peersOf(el).some(isRecord)) return true;
+    // "Job A: <b>queued</b>" is a row too, unless it is a line of a card.
+    return isPair(el) && peersOf(el).some(isPair) && !(parent && peersOf(parent).some(isRecord));
+  }
   // A row that has lost its buttons must not borrow those of the next.
   return peersOf(el).some(isUnit) && !(parent && (isRow(parent) || is(parent, DIALOGS)));
 }
@@ -44,8 +51,28 @@ function sectionOf(heading) {
   return [branch];
 }
 
-/** The rest of node's line, where a flat layout ends its rows with <br> or <hr>. @param {Node} node */
-function flatRowOf(node) {
+/** The cells beside this one, in a CSS grid whose rows have no element. @param {Element} cell @param {Element} grid */
+function gridRowOf(cell, grid) {
+  if (!styleOf(grid).display.endsWith('grid') || grid.childElementCount > 2000) return null;
+  const { top, bottom } = boxOf(cell);
+  const row = [...grid.children].filter((other) => boxOf(other).top < bottom - 1 && boxOf(other).bottom > top + 1);
+  return row.length > 1 && grid.childElementCount >= 2 * row.length && !row.some(isUnit) ? row : null;
+}
+
+/** The parts of a row that is split: by a cell that spans several, or by a grid's pinned columns. @param {Element} row @param {Node} place */
+function partsOf(row, place) {
+  const index = attr(row, 'aria-rowindex');
+  const grid = index && closest(row, '[role=grid],[role=treegrid]');
+  if (grid) return [...grid.querySelectorAll('[role=row]')].filter((part) => attr(part, 'aria-rowindex') === index);
+  const cell = closest(place, 'td,th');
+  const parts = [row];
+  const span = cell instanceof HTMLTableCellElement && cell.parentElement === row ? cell.rowSpan : 1;
+  for (let next = row.nextElementSibling; next && parts.length < span; next = next.nextElementSibling) parts.push(next);
+  return parts;
+}
+
+/** The rest of node's line, where a flat layout ends its rows with <br> or <hr>. @param {Node} node @param {boolean} forControls */
+function flatRowOf(node, forControls) {
   const parent = parentOf(node);
   const siblings = parent ? childrenOf(parent) : [];
   const ends = (/** @type {Node} */ sibling) => ['BR', 'HR', 'DT'].includes(sibling.nodeName);
@@ -55,8 +82,8 @@ function flatRowOf(node) {
   const row = siblings.slice(Math.max(start, 0), end < 0 ? undefined : end);
   /** @param {Node} sibling */
   const operable = (sibling) => isElement(sibling) && (roleOf(sibling) !== '' || hasControls(sibling));
-  if (start < 0 && end < 0) return null;
-  if (row.some(operable)) return row;
+  if (start < 0 && end < 0) return parent && isElement(node) ? gridRowOf(node, parent) : null;
+  if (row.some(operable) || (!forControls && row[0].nodeName === 'DT')) return row;
   // A line that has lost its button must not borrow that of a line with text of its own.
   const hasTextBefore = (/** @type {number} */ i) =>
     isText(siblings[i - 1] ?? node) && hasWords(siblings[i - 1]?.textContent ?? '');
@@ -67,11 +94,15 @@ function flatRowOf(node) {
 function regionAround(place, forControls) {
   const heading = closest(place, HEADINGS);
   if (heading) return { nodes: sectionOf(heading), titled: true };
+  const header = closest(place, 'th');
+  if (header && !header.parentElement?.querySelector('td') && forControls)
+    return { nodes: columnOf(header), titled: true };
   /** @type {Element | null} */
   let smallest = null;
   let node = place;
   for (let el = isElement(node) ? node : parentOf(node); el; node = el, el = parentOf(el)) {
-    const flat = !smallest && el !== node && !is(el, ROWS) && !is(el, CELLS) && !isRow(el) && flatRowOf(node);
+    const flat =
+      !smallest && el !== node && !is(el, ROWS) && !is(el, CELLS) && !isRow(el) && flatRowOf(node, forControls);
     if (flat) return { nodes: flat, titled: false };
     if (el === document.body || el.localName === 'main') break;
     if (isBoundary(el, forControls)) {
@@ -80,7 +111,8 @@ function regionAround(place, forControls) {
         closest(place, 'legend,caption,summary') !== null ||
         is(el, DIALOGS) ||
         (!is(el, 'table') && first === tidy(place.textContent ?? ''));
-      return { nodes: [titled || isRow(el) || is(el, DIALOGS) ? el : (smallest ?? el)], titled };
+      if (isRow(el)) return { nodes: partsOf(el, place), titled };
+      return { nodes: [titled || is(el, DIALOGS) ? el : (smallest ?? el)], titled };
     }
     if (!smallest && (forControls ? hasControls(el) : el.childElementCount > 1)) smallest = el;
   }
@@ -99,6 +131,9 @@ export function regionsNamed(within, forControls) {
     if (title && phrase.isIn(title) && isVisible(el))
       found.push({ whole: fold(title) === phrase.folded, region: () => ({ nodes: [el], titled: true }) });
   }
+  for (const image of found.length ? [] : queryAll('img[alt]'))
+    if (fold(attr(image, 'alt')) === phrase.folded && isVisible(image))
+      found.push({ whole: true, region: () => regionAround(image, forControls) });
   if (!found.length && forControls) {
     // In an editable table, a row's name is what its field holds.
     const fields = /** @type {HTMLInputElement[]} */ (
@@ -111,11 +146,17 @@ export function regionsNamed(within, forControls) {
   return (whole.length ? whole : found).map((match) => match.region());
 }
 
+/** @param {Element} el @param {Element} other */
+const isLike = (el, other) =>
+  el.localName === other.localName &&
+  attr(el, 'class') === attr(other, 'class') &&
+  (is(el, ROWS) || attr(el, 'class') !== '');
+
 /**
  * Those of the elements that lie in a region that `within` names.
- * @param {Element[]} elements @param {string} within
+ * @param {Element[]} elements @param {string} within @param {boolean} [byName] they all have one name
  */
-export function narrow(elements, within) {
+export function narrow(elements, within, byName) {
   const regions = regionsNamed(within, true);
   if (!regions.length) {
     // A context that we printed may join text from a row and from its group.
@@ -128,9 +169,23 @@ export function narrow(elements, within) {
     for (const node of region.nodes) titled.set(node, region.titled || titled.get(node) === true);
   /** @type {Element[][]} */
   const [direct, nested] = [[], []];
+  /** @param {Element} el */
+  const topOf = (el) => climb(el, (ancestor) => titled.has(ancestor));
+  const alsoElsewhere = !elements.every(topOf);
   for (const el of elements) {
-    const top = climb(el, (ancestor) => titled.has(ancestor));
+    const top = topOf(el);
     if (!top) continue;
+    // In a tree or a thread, a parent that lacks the button must not borrow its child's.
+    const child = climb(parentOf(el), (ancestor) => ancestor === top || isLike(ancestor, top));
+    if (
+      child &&
+      child !== top &&
+      top !== el &&
+      byName &&
+      (alsoElsewhere || attr(top, 'class')) &&
+      piecesOf(child, el).length
+    )
+      continue;
     // Loose text says nothing about a row that has text of its own.
     const ownRow = climb(
       parentOf(el),

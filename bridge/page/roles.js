@@ -112,7 +112,8 @@ export function suits(el, use) {
 }
 
 /** @param {Element} el */
-export const isDisabled = (el) => is(el, ':disabled') || (anyFence() && fenceOf(el).disabled);
+export const isDisabled = (el) =>
+  is(el, ':disabled,.btn.disabled,.disabled>.page-link') || (anyFence() && fenceOf(el).disabled);
 
 /** @param {Element} el */
 export const isReadOnly = (el) => takesText(el) && is(el, '[readonly],[aria-readonly=true],[contenteditable=false]');

@@ -30,13 +30,18 @@ export const isUnit = perCall(
 /** Neighbours made from the same template. @param {Element} el */
 export function peersOf(el) {
   if (is(el, CELLS) || roleOf(el)) return [];
-  const kind = attr(el, 'class').split(' ')[0];
+  const own = attr(el, 'class').split(' ');
+  /** Rows differ by a class such as "active" or "odd". @param {Element} peer */
+  const isAlike = (peer) => {
+    const other = attr(peer, 'class').split(' ');
+    return (
+      other[0] === own[0] || own.filter((name) => other.includes(name)).length * 2 >= Math.max(own.length, other.length)
+    );
+  };
   const before = el.previousElementSibling;
   const after = el.nextElementSibling;
   const near = [before, after, before?.previousElementSibling, after?.nextElementSibling];
-  return /** @type {Element[]} */ (
-    near.filter((peer) => peer?.localName === el.localName && attr(peer, 'class').split(' ')[0] === kind)
-  );
+  return /** @type {Element[]} */ (near.filter((peer) => peer?.localName === el.localName && isAlike(peer)));
 }
 
 /** One of a list of like things, by its markup or by its likeness to a neighbour. */

@@ -1,10 +1,11 @@
 // The text around a control: what tells it from its twins, and what says that its row is still the same.
 
+import { columnHeader } from './nearby.js';
 import { DIALOGS, isField, roleOf } from './roles.js';
 import { GROUPS, HEADINGS, isButton, isRow, ROWS, titleOf } from './rows.js';
 import { labelsOf } from './scan.js';
 import { linesOf, textOf } from './text.js';
-import { childrenOf, climb, is, isElement, isText, parentOf, perCall, rawText } from './tree.js';
+import { attr, childrenOf, climb, is, isElement, isText, parentOf, perCall, rawText } from './tree.js';
 import { clip, hasWords } from './words.js';
 
 /** The short texts in a row that are not the control's own; plain text comes before buttons. @param {Element} row @param {Element} control */
@@ -14,7 +15,9 @@ export function piecesOf(row, control) {
   const foreign = (el) => el === control || labels.includes(el) || isField(el);
   const plain =
     !labels.length && addsNoText(control) ? rowTexts(row) : shortTexts(row, (el) => foreign(el) || isButton(el));
-  return plain.length || !is(row, ROWS) || isField(control) ? plain : shortTexts(row, foreign);
+  return plain.length || !is(row, ROWS) || isField(control)
+    ? plain
+    : shortTexts(row, foreign).filter((text) => text !== textOf(control));
 }
 
 /** @param {Element} container @param {(el: Element) => boolean} skip */
@@ -42,6 +45,7 @@ function openingOf(group, control) {
 /** The text of the control just before, where a row is made of nothing but controls. @param {Element} el */
 function controlBefore(el) {
   let before = el.previousElementSibling ?? parentOf(el)?.previousElementSibling;
+  if (before?.localName === 'img' && attr(before, 'alt')) return clip(attr(before, 'alt'), 80);
   for (let icons = 0; before && icons < 3 && !textOf(before); icons++) before = before.previousElementSibling;
   return before && (isButton(before) || roleOf(before) === 'link') ? clip(textOf(before), 80) : '';
 }
@@ -95,7 +99,7 @@ function textsAround(control, depth) {
     // A page's columns look like rows too, but their text comes and goes.
     if (!containers++ && (message || (row && (is(parent, ROWS) || rawText(parent).length < 400)))) own = pieces.length;
   }
-  if (depth > 1 && isButton(control)) pieces.push(controlBefore(control));
+  if (depth > 1) pieces.push(columnHeader(control), isButton(control) ? controlBefore(control) : '');
   return { pieces: [...new Set(pieces)].filter(Boolean), own: new Set(pieces.slice(0, own)).size };
 }
 

@@ -4,7 +4,7 @@ import { isSensitive, mask } from './privacy.js';
 import { inputType, isEditingHost, roleOf } from './roles.js';
 import { scan } from './scan.js';
 import { attr, boxOf, childrenOf, climb, is, isElement, isText, parentOf, perCall, rawText, styleOf } from './tree.js';
-import { conceals, inViewport, isVisible } from './visible.js';
+import { conceals, inViewport, isInTheWings, isVisible } from './visible.js';
 import { fold, tidy } from './words.js';
 
 /**
@@ -73,7 +73,7 @@ const lookOf = perCall((/** @type {Element} */ el) => {
   if (UNREAD.has(tag)) return null;
   const style = styleOf(el);
   const { display } = style;
-  if (display === 'none' || style.opacity === '0' || conceals(el)) return null;
+  if (display === 'none' || style.opacity === '0' || conceals(el) || isInTheWings(el)) return null;
   return {
     tag,
     shown: style.visibility === 'visible',

@@ -91,6 +91,7 @@ interface Facts {
   textGone: boolean;
   control: boolean;
   controlGone: boolean;
+  spinners: number;
   signature: number;
   readyState: string;
   status: number;

@@ -38,6 +38,28 @@ export const conceals = perCall((/** @type {Element} */ el) => {
   return (offsetLeft < -box.width && box.right + x <= 0) || (offsetTop < -box.height && box.bottom + y <= 0);
 });
 
+/** The box whose width a carousel's slides have, if el is that box or its track. @type {(el: Element) => Element | null} */
+const stageOf = perCall((el) => {
+  const clips = (/** @type {Element | null} */ box) => box !== null && /hidden|clip/.test(styleOf(box).overflowX);
+  return clips(el) ? el : styleOf(el).overflowX === 'visible' && clips(parentOf(el)) ? parentOf(el) : null;
+});
+
+/** A slide that waits beside its carousel, or a toast beside the window. @param {Element} el */
+export function isInTheWings(el) {
+  const parent = parentOf(el);
+  const stage = parent && stageOf(parent);
+  if (!parent || !(stage || styleOf(parent).position === 'fixed')) return false;
+  const box = boxOf(el);
+  if (!stage)
+    return box.width > 0 && styleOf(el).transform !== 'none' && (box.left >= viewport(0).width || box.right <= 0);
+  const { left, right, width } = boxOf(stage);
+  return (
+    box.width > 0.8 * width &&
+    (box.left >= right - 1 || box.right <= left + 1) &&
+    !/absolute|fixed/.test(styleOf(el).position)
+  );
+}
+
 /** @type {(el: Element) => boolean} */
 const concealed = perCall((el) => {
   if (conceals(el)) return true;

@@ -1,6 +1,8 @@
 // Comparing text the way a reader does.
 
-const UNSEEN = /[\u00ad\u200b\u200e\u200f\u2060\ufeff\ue000-\uf8ff]|[\udb80-\udbff][\udc00-\udfff]/g;
+const UNSEEN =
+  /[\u00ad\u200b\u200e\u200f\u061c\u202a-\u202e\u2060\u2066-\u2069\ufeff\ue000-\uf8ff]|[\udb80-\udbff][\udc00-\udfff]/g;
+const COMPOUND = /\w[-._@]\w/;
 const WORDISH = /[\p{L}\p{N}\p{M}]/u;
 const UNSPACED = /[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff]/;
 
@@ -22,8 +24,11 @@ export const fold = (text) => tidy(plain(text)).toLowerCase();
 /** A name without the marks that forms add to labels; case is kept. @param {string} name */
 export const bare = (name) => tidy(plain(name)).replace(/(?<=[^\s*:])[\s*:]+$/, '');
 
-/** @param {string} name */
-export const nameKey = (name) => bare(name).toLowerCase();
+/** Chinese buttons space their characters out for looks. @param {string} name */
+export const nameKey = (name) =>
+  bare(name)
+    .toLowerCase()
+    .replace(/(?<=[\u4e00-\u9fff]) (?=[\u4e00-\u9fff])/g, '');
 
 /** True for a letter or digit of a script that separates its words. @param {string | undefined} char */
 function joins(char) {
@@ -77,6 +82,16 @@ export class Phrase {
     return fold(text).replaceAll(' ', '').includes(this.folded.replaceAll(' ', ''));
   }
 
+  /** "web-1" is not in "web-1-old", nor "ann@x.com" in "mary.ann@x.com"; but it is in "web-1.log". @param {string} before @param {string} after */
+  isInLongerName(before, after) {
+    const [first, last] = [this.folded.split(' ')[0], this.folded.slice(this.folded.lastIndexOf(' ') + 1)];
+    const extension = !last.includes('.') && /^\.[a-z]{2,4}\b/.test(after);
+    return (
+      (COMPOUND.test(first) && /\w[-._@]$/.test(before)) ||
+      (COMPOUND.test(last) && /^[-._@]\w/.test(after) && !extension)
+    );
+  }
+
   /** @param {string} text */
   isIn(text) {
     if (!this.folded) return false;
@@ -91,7 +106,12 @@ export class Phrase {
         /\d[.,]\d/.test(folded.slice(Math.max(0, start - 2), start + 1));
       const inWord =
         (joins(folded[start]) && joins(folded[start - 1])) || (joins(folded[end - 1]) && joins(folded[end]));
-      if (!inNumber && !inWord) return true;
+      if (
+        !inNumber &&
+        !inWord &&
+        !this.isInLongerName(folded.slice(Math.max(0, start - 2), start), folded.slice(end, end + 7))
+      )
+        return true;
       this.pattern.lastIndex = start + 1;
     }
     return false;
@@ -99,4 +119,5 @@ export class Phrase {
 }
 
 /** The invisible mark after the ellipsis tells the server that a secret may have been cut in two. @param {string} text @param {number} limit */
-export const clip = (text, limit) => (text.length > limit ? `${text.slice(0, limit - 1).toWellFormed()}\u2026\u2060` : text);
+export const clip = (text, limit) =>
+  text.length > limit ? `${text.slice(0, limit - 1).toWellFormed()}\u2026\u2060` : text;

@@ -38,6 +38,13 @@ func TestChoosing(t *testing.T) {
 		{name: "ARIA listbox, several", steps: step("select", "Tags", `"values":["B","C"]`), check: `[...document.querySelectorAll('[aria-selected=true]')].map((o) => o.textContent).join() == 'B,C'`, html: `
 			<ul role=listbox aria-label=Tags aria-multiselectable=true onclick="event.target.ariaSelected = event.target.ariaSelected != 'true'">
 			<li role=option aria-selected=true>A</li><li role=option aria-selected=true>B</li><li role=option>C</li></ul>`},
+		{name: "a list that draws as it scrolls", steps: step("select", "Year", `"value":"2001"`), check: `b.textContent == '2001'`, html: `
+			<button id=b role=combobox aria-label=Year aria-controls=l onclick="l.hidden = false; draw()">None</button>
+			<div id=l role=listbox hidden style="height:100px;overflow:auto" onscroll="draw()" onclick="b.textContent = event.target.textContent; l.hidden = true"><div id=v style="height:1000px;position:relative"></div></div>
+			<script>const draw = () => v.innerHTML = [0, 1, 2, 3, 4, 5].map((i) => i + (l.scrollTop / 20 | 0)).map((i) => '<div role=option style="position:absolute;top:' + i * 20 + 'px">' + (1980 + i) + '</div>').join('')</script>`},
+		{name: "the label of a select that a widget replaces", steps: step("select", "Country", `"value":"Peru +51"`), check: `w.textContent == '+51'`, html: `
+			<label for=s>Country</label><select id=s aria-hidden=true style="position:absolute;clip:rect(0 0 0 0)"></select><span><span id=w role=combobox aria-labelledby=w onclick="l.hidden = false">+33</span></span>
+			<ul id=l role=listbox hidden><li role=option onclick="w.textContent = '+51'; l.hidden = true">Peru +51</ul>`},
 		{name: "chips that are not wanted are removed", steps: step("select", "Tags", `"values":["Red"]`), log: "Blue",
 			html: `<div>` + each(`<span class=chip>@<button onclick="log.push('@'); this.parentNode.remove()">×</button></span>`, "Red", "Blue") + `<input role=combobox aria-label=Tags></div>`},
 		{name: "a chip that stays is no success", steps: step("select", "Tags", `"values":["Red"]`), code: "value_mismatch", state: "unverified", log: "Blue",

@@ -118,3 +118,15 @@ func TestSecrets(t *testing.T) {
 	want(t, b.run(t, step("fill", "Password", `"secret":"shop"`)), "origin_not_allowed", "not_attempted")
 	chrome.Want("p.value", "")
 }
+
+func TestSensitiveFieldsAreKnownByAnyLabel(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.show(`<p><span>Password (required)</span><input value=hunter2-a><p><span id=l>CVC</span><input aria-labelledby=l value=7371>
+		<fieldset><legend>Verification code</legend>`+each(`<input maxlength=1 aria-label=Digit value=@>`, "Ж", "Щ")+`</fieldset>
+		<p id=w><input type=password aria-label=Geheimwort value=hunter2-b></p><button onclick="w.innerHTML = '<input aria-label=Geheimwort value=hunter2-b>'; did('show')">Show</button>
+		<label>Boarding pass <input value=AB12></label>`, "")
+	shown := b.run(t, click("Show", "Did show")).WantCompleted().Content
+	contains(t, shown, "AB12")
+	lacks(t, shown, "hunter2", "7371", "Ж", "Щ")
+}
