@@ -29,11 +29,13 @@ type Expect struct {
 // isZero reports whether there is nothing to check beyond the field's own value.
 func (e Expect) isZero() bool { return e == Expect{Value: e.Value} }
 
+func (e Expect) isOnlyURL() bool { return e.URL != "" && e == Expect{URL: e.URL} }
+
 func (e Expect) forPage(p placed) *pageExpect {
 	if e.isZero() {
 		return nil
 	}
-	return &pageExpect{Text: e.Text, TextGone: e.TextGone, Control: e.Control, ControlGone: e.ControlGone, Within: p.narrowing(e.Within), Change: e.Change}
+	return &pageExpect{Text: e.Text, TextGone: e.TextGone, Control: e.Control, ControlGone: e.ControlGone, Within: p.narrowing(e.Within), Change: e.Change, View: e.isOnlyURL()}
 }
 
 // facts merges the documents' facts. The state of loading is the top document's, unless a frame lags.

@@ -13,6 +13,8 @@ import (
 const (
 	// twinGrace lets the old half of a transition leave before twins are refused.
 	twinGrace = 300 * time.Millisecond
+	// leaveTime lets a search finish before its field is left, which could close it.
+	leaveTime = time.Second
 	// revealEvery spaces the deeper looks for a control that is not there.
 	revealEvery = 500 * time.Millisecond
 )
@@ -97,7 +99,7 @@ func (s *search) look(ctx context.Context) (c Control, done bool, err error) {
 		refusal.Candidates = matches
 		return c, !s.acted || time.Since(s.began) > twinGrace, refusal
 	case problems[0].Kind != "":
-		s.leaveFieldFor(problems[0])
+		s.leaveFieldFor(matches[0], problems[0])
 		return matches[0], !problems[0].mayPass(), problems[0].refusal(matches[0])
 	case !expect.isZero() && expect.holdsBefore(s.URL(), answers, matches[0]):
 		return matches[0], true, errAlreadyMet
@@ -106,8 +108,9 @@ func (s *search) look(ctx context.Context) (c Control, done bool, err error) {
 }
 
 // leaveFieldFor leaves the last filled field, once, if that may be what keeps the control out of use.
-func (s *search) leaveFieldFor(p problem) {
-	if n := len(s.filled); n > 0 && !s.left && (p.Kind == "covered" || p.Kind == "disabled") && time.Since(s.began) > twinGrace {
+func (s *search) leaveFieldFor(c Control, p problem) {
+	stuck := (p.Kind == "covered" || p.Kind == "disabled") && time.Since(s.began) > min(leaveTime, s.action.Timeout*2/3)
+	if n := len(s.filled); stuck && n > 0 && !s.left && c.Role != "option" {
 		s.left = true
 		s.filled[n-1].document.send("leaveFill")
 	}

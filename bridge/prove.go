@@ -209,21 +209,24 @@ func (p *proof) judgePage(answers survey) (done bool, err error) {
 	if reason := e.unmet(p.URL(), f); reason != "" {
 		// Some pages react only when a field is left. Leaving it at once would close its suggestions.
 		if p.Name == "fill" && !p.Keys {
-			p.own.Leave = time.Since(p.began) > p.Timeout/2
+			p.own.Leave = e.Control == "" && time.Since(p.began) > p.Timeout/2
 			reason += " (if the page waits for key events, fill with keys)"
 		}
 		return false, p.notMet(reason)
 	}
 	// Everything is absent from a page that has not loaded, or has failed to.
 	absence := e.TextGone != "" || e.ControlGone != ""
+	patient := time.Since(p.began) < min(settleTime, p.Timeout/2)
 	switch {
 	case absence && replaced && f.Status >= 400:
 		return true, p.notMet(fmt.Sprintf("the page that came has the error status %d", f.Status))
 	case absence && (navigating || answers.partial || replaced && f.ReadyState != "complete"),
 		f.ReadyState == "loading" && (p.Name == "navigate" || e.URL != "" || e.Change):
 		return false, errLoading
-	case absence && f.Spinners > p.before.Spinners && time.Since(p.began) < min(settleTime, p.Timeout/2):
+	case patient && absence && f.Spinners > p.before.Spinners:
 		return false, errLoading // what a spinner has replaced may come back
+	case patient && e.isOnlyURL() && p.outcome.Sent && !p.Last && !replaced && movedOn(p.urlBefore, p.URL()) && f.Signature == p.before.Signature:
+		return false, errLoading // a router sets the address first, and the next step must not meet the old view
 	case e.Download != "" && saved == "":
 		return false, p.notMet(fmt.Sprintf("no download with %q in its name has finished", e.Download))
 	case e.Change && !p.hasSettled(f, replaced, navigating):

@@ -72,6 +72,7 @@ type pageExpect struct {
 	ControlGone string `json:"controlGone,omitzero"`
 	Within      string `json:"within,omitzero"`
 	Change      bool   `json:"change,omitzero"`
+	View        bool   `json:"view,omitzero"`
 	Fresh       bool   `json:"fresh,omitzero"`
 }
 

@@ -57,7 +57,9 @@ function answer(request) {
   const facts = request.expect && factsFor(request.expect);
   const prepared =
     request.prepare && !lost ? { ...prepare(request.prepare), ...circumstances(request.prepare) } : undefined;
-  if (request.fills && prepared && !prepared.problem) watchLeaving();
+  // A link or an option submits nothing, and a search box may well empty itself for one.
+  const submits = request.prepare?.gesture === 'press' || request.prepare?.handle.role === 'button';
+  if (request.fills && submits && !prepared?.problem && !lost) watchLeaving();
 
   const { next } = request;
   const only = found?.count === 1 && !found.matches[0].problem ? found.matches[0] : null;

@@ -5,13 +5,14 @@ import { shownValue } from './fields.js';
 import { controlsNamed } from './find.js';
 import { isPassword } from './privacy.js';
 import { inRegions, regionsNamed } from './regions.js';
-import { stateOf } from './roles.js';
+import { isDisabled, stateOf } from './roles.js';
 import { perScan, queryAll } from './scan.js';
 import { linesSince, pageShows, snapshotLines, textOf } from './text.js';
 import { isVisible } from './visible.js';
 import { Phrase } from './words.js';
 
-const SPINNERS = '[aria-busy=true],[role=progressbar]:not([aria-valuenow]),progress:not([value])';
+const SPINNERS =
+  '[aria-busy=true],[role=progressbar]:not([aria-valuenow]),progress:not([value]),[class*=spinner i],[class*=skeleton i]';
 const SCRIPTS_MS = 3000;
 
 const lines = perScan(snapshotLines);
@@ -46,14 +47,20 @@ function hash(text) {
 export function factsFor(expect) {
   const { within } = expect;
   const regions = within ? regionsNamed(within, false) : null;
-  /** @param {string | undefined} text */
-  const shows = (text) => {
+  /** @param {string | undefined} text @param {'proof'} [naming] */
+  const shows = (text, naming) => {
     if (!text) return false;
-    const phrase = new Phrase(text);
+    const phrase = new Phrase(text, naming);
     return regions ? regions.some((region) => phrase.isIn(textOf(region.nodes))) : pageShows(phrase);
   };
   /** @param {string | undefined} name */
   const offers = (name) => Boolean(name) && controlsNamed({ use: 'click', name, within }).elements.some(isOperable);
+  // A button that is only disabled for now counts as one.
+  const spinners = () =>
+    queryAll(SPINNERS).filter((el) => isVisible(el) && (!regions || inRegions(regions, el))).length +
+    (expect.controlGone
+      ? controlsNamed({ use: 'click', name: expect.controlGone, within }).elements.filter(isDisabled).length
+      : 0);
   const signature = () => {
     const controls = roleControls().filter((el) => (!regions || inRegions(regions, el)) && isOperable(el));
     const text = regions ? regions.map((region) => textOf(region.nodes)) : snapshotLines();
@@ -64,15 +71,14 @@ export function factsFor(expect) {
   const awaitsScripts =
     document.readyState === 'interactive' && !navigation?.domContentLoadedEventEnd && performance.now() < SCRIPTS_MS;
   return {
-    text: shows(expect.text) && !(expect.fresh && !within && new Phrase(expect.text ?? '').isIn(beforeInput.join(' '))),
+    text:
+      shows(expect.text, 'proof') &&
+      !(expect.fresh && !within && new Phrase(expect.text ?? '').isIn(beforeInput.join(' '))),
     textGone: shows(expect.textGone),
     control: offers(expect.control),
     controlGone: offers(expect.controlGone),
-    spinners:
-      expect.textGone || expect.controlGone
-        ? queryAll(SPINNERS).filter((el) => isVisible(el) && (!regions || inRegions(regions, el))).length
-        : 0,
-    signature: expect.change ? signature() : 0,
+    spinners: expect.textGone || expect.controlGone ? spinners() : 0,
+    signature: expect.change ? signature() : expect.view ? hash(lines().join()) : 0,
     readyState: awaitsScripts ? 'loading' : document.readyState,
     status: navigation?.responseStatus ?? 0,
   };

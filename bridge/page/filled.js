@@ -2,12 +2,12 @@
 
 import { surfaceOf } from './controls.js';
 import { leave, shownValue } from './fields.js';
-import { elementOf, successor } from './identity.js';
+import { difference, elementOf, successor } from './identity.js';
 import { checkedOf, isCheckable, isDisabled, roleOf, takesText } from './roles.js';
 import { expireScan } from './scan.js';
 import { pageShows } from './text.js';
-import { focused, forgetLayout } from './tree.js';
-import { Phrase } from './words.js';
+import { attr, focused, forgetLayout } from './tree.js';
+import { fold, Phrase } from './words.js';
 
 const WATCH_MS = 2000;
 
@@ -15,12 +15,18 @@ const WATCH_MS = 2000;
 const filled = new Map();
 
 /** @param {Element} el */
-const readOf = (el) => (isCheckable(el) ? checkedOf(el) : shownValue(el));
+function readOf(el) {
+  if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => option.value).join();
+  return isCheckable(el) ? checkedOf(el) : shownValue(el);
+}
 
 /** @param {Element} el @param {Handle} handle */
 export function remember(el, handle) {
-  // One box may rightly change another, as "Select all" does.
-  for (const [id, other] of filled) if (isCheckable(el) && other.handle.role === handle.role) filled.delete(id);
+  // One box may rightly change another: a radio those of its group, "Select all" any.
+  for (const [id, other] of isCheckable(el) ? filled : []) {
+    const group = attr(elementOf(id) ?? el, 'name');
+    if (other.handle.role === handle.role && (handle.role !== 'radio' || group === attr(el, 'name'))) filled.delete(id);
+  }
   if (roleOf(el) !== 'combobox' || el instanceof HTMLSelectElement || takesText(el))
     filled.set(handle.id, { handle, value: readOf(el) });
 }
@@ -30,7 +36,9 @@ export function lostFill(ids) {
   for (const id of filled.keys()) if (!ids.includes(id)) filled.delete(id);
   for (const { handle, value } of filled.values()) {
     const el = successor(handle);
-    if (el && surfaceOf(el) && !isDisabled(el) && readOf(el) !== value) return handle.label || handle.role;
+    if (!el || !surfaceOf(el) || isDisabled(el) || readOf(el) === value) continue;
+    // A list may have given the box to another row.
+    if (!isCheckable(el) || !difference(el, handle)) return handle.label || handle.role;
   }
   return '';
 }
@@ -43,18 +51,22 @@ export function leaveFill() {
   if (el && focusedFill() && takesText(el)) leave(el);
 }
 
-/** Whether a field has dropped its text or changed its number. Any other change is taken for formatting. @param {string} before @param {string} now */
-function isSpoiled(before, now) {
-  // It may have turned its text into a chip.
-  if (!now) return before !== '' && !pageShows(new Phrase(before));
-  // Longer numbers are phones, cards and dates, which gain prefixes.
-  if (!/^\d{1,5}(\.\d+)?$/.test(before)) return false;
-  const digits = (/** @type {string} */ text) =>
-    text
-      .replace(/[.,]0+\D*$|(?<=[.,]\d)0\D*$/, '')
-      .replace(/\D/g, '')
-      .replace(/^0+/, '');
-  return digits(now) !== digits(before) && now.replace(/\D/g, '') !== before;
+/** What a text that is one amount may be worth, with a decimal point or a decimal comma. @param {string} text */
+function amountsIn(text) {
+  const digits = text.match(/^[^\d-]*(-?\d[\d.,' \u00a0\u202f]*)\D*$/)?.[1].replace(/[^\d.,-]/g, '');
+  return digits ? [digits.replaceAll(',', ''), digits.replaceAll('.', '').replace(',', '.')].map(Number) : [];
+}
+
+/** Another amount, or other words. Any other change is taken for formatting. @param {string} before @param {string} now */
+function saysSomethingElse(before, now) {
+  if (before === now) return false;
+  if (/^-?\d+(\.\d+)?$/.test(before)) {
+    // A long number is a phone or a card, which gains spaces and prefixes.
+    const formatted = before.length > 6 && now.replace(/\D/g, '').endsWith(before.replace(/^0/, ''));
+    return !formatted && amountsIn(now).length > 0 && !amountsIn(now).includes(Number(before));
+  }
+  const [was, is] = [before, now].map((text) => fold(text).replace(/\P{L}/gu, ''));
+  return was.length > 2 && is.length > 2 && !is.includes(was.slice(0, 3)) && !was.includes(is.slice(0, 3));
 }
 
 let watch = new AbortController();
@@ -69,13 +81,18 @@ export function watchLeaving() {
   watch = new AbortController();
   const options = { capture: true, signal: AbortSignal.any([watch.signal, AbortSignal.timeout(WATCH_MS)]) };
   let leftIntact = false;
+  const phrase = new Phrase(entry.value.slice(0, 200));
+  const wasShown = pageShows(phrase);
   for (const type of ['change', 'blur'])
     el.getRootNode().addEventListener(type, () => (leftIntact ||= readOf(el) === entry.value), options);
   /** @param {Event} event */
   const judge = (event) => {
     forgetLayout();
     expireScan();
-    if (!leftIntact || !el.isConnected || !isSpoiled(entry.value, readOf(el))) return void watch.abort();
+    const now = readOf(el);
+    // A field that has emptied itself may have made a chip of its text.
+    const changed = now ? saysSomethingElse(entry.value, now) : entry.value && (wasShown || !pageShows(phrase));
+    if (!leftIntact || !el.isConnected || !changed) return void watch.abort();
     spoiled = entry.handle.label || entry.handle.role;
     event.preventDefault();
     event.stopImmediatePropagation();

@@ -21,7 +21,8 @@ function textBeside(node, side) {
       if (is(sibling, '[role=toolbar]')) continue;
       // A new line or a heading belongs to what follows it.
       if (side === 'nextSibling' && (is(sibling, 'br') || (is(sibling, HEADINGS) && !isCheckable(node)))) return null;
-      if (roleOf(sibling) || isOrHolds(sibling, isInput)) return null;
+      const terms = side === 'nextSibling' && isCheckable(node) && roleOf(sibling) === 'link';
+      if (!terms && (roleOf(sibling) || isOrHolds(sibling, isInput))) return null;
       // Repeated rows often repeat their ids too, which ties every label to the first field.
       if (sibling instanceof HTMLLabelElement && sibling.control && sibling.control.id !== attr(node, 'id'))
         return null;
@@ -32,13 +33,20 @@ function textBeside(node, side) {
   return '';
 }
 
-/** Whether the boxes in parent come after their labels: then the first has text before it, and the last none after. */
+/** Whether anything but a button follows box on its line. @param {Element} box */
+function isFollowed(box) {
+  for (let next = box.nextSibling; next && next.nodeName !== 'BR'; next = next.nextSibling) {
+    if (!isElement(next) ? textOf(next) : roleOf(next) !== 'button' && !is(next, 'script,[hidden],[type=hidden]'))
+      return true;
+  }
+  return false;
+}
+
+/** Whether the boxes in parent come after their labels: then the first has text before it, and the last nothing after. */
 const labelsLead = perCall((/** @type {Element} */ parent) => {
   const boxes = [...parent.children].filter((child) => isOrHolds(child, isCheckable));
   if (boxes.length < 2 || !textBeside(boxes[0], 'previousSibling')) return false;
-  return (
-    !textBeside(boxes[boxes.length - 1], 'nextSibling') || Boolean(textBeside(boxes[0], 'nextSibling')?.endsWith(':'))
-  );
+  return !isFollowed(boxes[boxes.length - 1]) || Boolean(textBeside(boxes[0], 'nextSibling')?.endsWith(':'));
 });
 
 /** The text next to a field. @param {Element} el */
@@ -57,16 +65,6 @@ export function nearbyLabel(el) {
     node = parent;
   }
   return fallback;
-}
-
-/** The cells above and below a table's cell, itself included; none where merged cells blur the columns. @param {Element} cell @returns {Element[]} */
-export function columnOf(cell) {
-  const table = cell.closest('table');
-  const cells = cell instanceof HTMLTableCellElement ? [...(cell.parentElement?.children ?? [])] : [];
-  const at = cells.indexOf(cell);
-  return at < 0 || !table
-    ? []
-    : [...table.rows].filter((row) => row.cells.length === cells.length).map((row) => row.cells[at]);
 }
 
 /** The heading of el's column in a table. @param {Element} el */

@@ -2,7 +2,7 @@
 
 import { nearbyLabel } from './nearby.js';
 import { labelsOf, perScan, queryAll } from './scan.js';
-import { attr, perCall, rawText, styleOf } from './tree.js';
+import { attr, is, perCall, rawText, styleOf } from './tree.js';
 import { clip, tidy } from './words.js';
 
 const MASK = '[hidden]';
@@ -19,7 +19,9 @@ export const holdsSecret = new WeakSet();
 /** @param {HTMLInputElement} el */
 function titlesOf(el) {
   const labels = [...labelsOf(el), ...(el.ariaLabelledByElements ?? [])].map((label) => tidy(rawText(label)));
-  if (!labels.length) labels.push(attr(el, 'aria-label') || nearbyLabel(el));
+  // The text beside a field may be a heading or a sentence, such as "Forgot password".
+  const beside = labels.length || is(el, '[aria-label],[placeholder]') ? '' : nearbyLabel(el);
+  if (/^(?!forgot|reset|lost)\S+( \S+)?( \(.*\))?[ *:]*$/i.test(beside)) labels.push(beside);
   return [...labels, attr(el, 'name'), attr(el, 'id'), attr(el, 'aria-label'), attr(el, 'placeholder')];
 }
 

@@ -1,18 +1,15 @@
 // The part of the page that `within` names.
 
-import { columnOf } from './nearby.js';
 import { isSensitive } from './privacy.js';
 import { DIALOGS, roleOf } from './roles.js';
 import { CELLS, GROUPS, HEADINGS, hasControls, isRow, isUnit, levelOf, peersOf, ROWS, titleOf } from './rows.js';
 import { queryAll } from './scan.js';
 import { piecesOf, surroundingsOf } from './surroundings.js';
-import { linesOf, placesShowing } from './text.js';
-import { attr, boxOf, childrenOf, climb, closest, holds, is, isElement, isText, parentOf, styleOf } from './tree.js';
+import { gridRowOf, partsOf, underHeader } from './tables.js';
+import { linesOf, placesShowing, textOf } from './text.js';
+import { attr, childrenOf, climb, closest, holds, is, isElement, isText, parentOf } from './tree.js';
 import { isVisible } from './visible.js';
 import { fold, hasWords, Phrase, tidy } from './words.js';
-
-/** @param {Element} el */
-const isPair = (el) => el.childElementCount > 0 && childrenOf(el).some((node) => isText(node) && hasWords(node.data));
 
 /** Whether text inside el says nothing about what lies outside it. @param {Element} el @param {boolean} forControls */
 function isBoundary(el, forControls) {
@@ -20,13 +17,10 @@ function isBoundary(el, forControls) {
   if (is(el, ROWS)) return !forControls || (parent !== null && hasControls(parent));
   if (is(el, GROUPS)) return !forControls || hasControls(el) || is(el, '[role=alert],[role=status]');
   if (isRow(el)) return true;
-  if (!forControls) {
-    if (parent && isRow(parent)) return false;
-    const isRecord = (/** @type {Element} */ one) => one.childElementCount > 1;
-    if (isRecord(el) && peersOf(el).some(isRecord)) return true;
-    // "Job A: <b>queued</b>" is a row too, unless it is a line of a card.
-    return isPair(el) && peersOf(el).some(isPair) && !(parent && peersOf(parent).some(isRecord));
-  }
+  if (!forControls)
+    return (
+      el.childElementCount > 1 && peersOf(el).some((peer) => peer.childElementCount > 1) && !(parent && isRow(parent))
+    );
   // A row that has lost its buttons must not borrow those of the next.
   return peersOf(el).some(isUnit) && !(parent && (isRow(parent) || is(parent, DIALOGS)));
 }
@@ -49,26 +43,6 @@ function sectionOf(heading) {
     if (parent === document.body || is(parent, ROWS) || is(parent, GROUPS)) return [parent];
   }
   return [branch];
-}
-
-/** The cells beside this one, in a CSS grid whose rows have no element. @param {Element} cell @param {Element} grid */
-function gridRowOf(cell, grid) {
-  if (!styleOf(grid).display.endsWith('grid') || grid.childElementCount > 2000) return null;
-  const { top, bottom } = boxOf(cell);
-  const row = [...grid.children].filter((other) => boxOf(other).top < bottom - 1 && boxOf(other).bottom > top + 1);
-  return row.length > 1 && grid.childElementCount >= 2 * row.length && !row.some(isUnit) ? row : null;
-}
-
-/** The parts of a row that is split: by a cell that spans several, or by a grid's pinned columns. @param {Element} row @param {Node} place */
-function partsOf(row, place) {
-  const index = attr(row, 'aria-rowindex');
-  const grid = index && closest(row, '[role=grid],[role=treegrid]');
-  if (grid) return [...grid.querySelectorAll('[role=row]')].filter((part) => attr(part, 'aria-rowindex') === index);
-  const cell = closest(place, 'td,th');
-  const parts = [row];
-  const span = cell instanceof HTMLTableCellElement && cell.parentElement === row ? cell.rowSpan : 1;
-  for (let next = row.nextElementSibling; next && parts.length < span; next = next.nextElementSibling) parts.push(next);
-  return parts;
 }
 
 /** The rest of node's line, where a flat layout ends its rows with <br> or <hr>. @param {Node} node @param {boolean} forControls */
@@ -94,9 +68,19 @@ function flatRowOf(node, forControls) {
 function regionAround(place, forControls) {
   const heading = closest(place, HEADINGS);
   if (heading) return { nodes: sectionOf(heading), titled: true };
-  const header = closest(place, 'th');
-  if (header && !header.parentElement?.querySelector('td') && forControls)
-    return { nodes: columnOf(header), titled: true };
+  const under = forControls ? underHeader(place) : null;
+  if (under) return { nodes: under, titled: true };
+  // "Job A: <b>queued</b>" says all there is of Job A.
+  const line = parentOf(place);
+  if (
+    !forControls &&
+    line &&
+    isText(place) &&
+    tidy(place.data).endsWith(':') &&
+    textOf(line) !== tidy(place.data) &&
+    peersOf(line).length
+  )
+    return { nodes: [line], titled: false };
   /** @type {Element | null} */
   let smallest = null;
   let node = place;
@@ -121,7 +105,7 @@ function regionAround(place, forControls) {
 
 /** The regions that `within` names. @param {string} within @param {boolean} forControls @returns {Region[]} */
 export function regionsNamed(within, forControls) {
-  const phrase = new Phrase(within);
+  const phrase = new Phrase(within, 'row');
   const found = placesShowing(phrase).map(({ node, whole }) => ({
     whole,
     region: () => regionAround(node, forControls),
@@ -146,11 +130,19 @@ export function regionsNamed(within, forControls) {
   return (whole.length ? whole : found).map((match) => match.region());
 }
 
-/** @param {Element} el @param {Element} other */
-const isLike = (el, other) =>
-  el.localName === other.localName &&
-  attr(el, 'class') === attr(other, 'class') &&
-  (is(el, ROWS) || attr(el, 'class') !== '');
+/** @param {Element} el */
+const templateKey = (el) => `${el.localName} ${attr(el, 'class').replace(/\d+/g, '')}`;
+
+/**
+ * In a tree or a thread, a parent that lacks the button that its neighbours have must not borrow its child's.
+ * @param {Element} el @param {Element} top the row that was named @param {Element[]} twins
+ */
+function belongsToChild(el, top, twins) {
+  /** @param {Element} control */
+  const ownerOf = (control) => climb(parentOf(control), (outer) => templateKey(outer) === templateKey(top));
+  if (top === el || ownerOf(el) === top || [...top.children].some((child) => is(child, HEADINGS))) return false;
+  return twins.some((twin) => ownerOf(twin)?.parentNode === top.parentNode && ownerOf(twin) !== top);
+}
 
 /**
  * Those of the elements that lie in a region that `within` names.
@@ -160,7 +152,7 @@ export function narrow(elements, within, byName) {
   const regions = regionsNamed(within, true);
   if (!regions.length) {
     // A context that we printed may join text from a row and from its group.
-    const phrase = new Phrase(within);
+    const phrase = new Phrase(within, 'row');
     return elements.length > 200 ? [] : elements.filter((el) => phrase.isIn(surroundingsOf(el).pieces.join(' ')));
   }
   /** @type {Map<Node, boolean>} */
@@ -169,23 +161,9 @@ export function narrow(elements, within, byName) {
     for (const node of region.nodes) titled.set(node, region.titled || titled.get(node) === true);
   /** @type {Element[][]} */
   const [direct, nested] = [[], []];
-  /** @param {Element} el */
-  const topOf = (el) => climb(el, (ancestor) => titled.has(ancestor));
-  const alsoElsewhere = !elements.every(topOf);
   for (const el of elements) {
-    const top = topOf(el);
-    if (!top) continue;
-    // In a tree or a thread, a parent that lacks the button must not borrow its child's.
-    const child = climb(parentOf(el), (ancestor) => ancestor === top || isLike(ancestor, top));
-    if (
-      child &&
-      child !== top &&
-      top !== el &&
-      byName &&
-      (alsoElsewhere || attr(top, 'class')) &&
-      piecesOf(child, el).length
-    )
-      continue;
+    const top = climb(el, (ancestor) => titled.has(ancestor));
+    if (!top || (byName && belongsToChild(el, top, elements))) continue;
     // Loose text says nothing about a row that has text of its own.
     const ownRow = climb(
       parentOf(el),

@@ -27,16 +27,22 @@ export const isUnit = perCall(
   (/** @type {Element} */ el) => hasControls(el) && linesOf([el], { skip: isButton, limit: 1 }).length > 0,
 );
 
+/** Without those by which rows of one template differ. @param {Element} el */
+const classesOf = (el) =>
+  attr(el, 'class')
+    .split(' ')
+    .filter((name) => name && !/^(odd|even|active|current|selected)$/.test(name));
+
 /** Neighbours made from the same template. @param {Element} el */
 export function peersOf(el) {
   if (is(el, CELLS) || roleOf(el)) return [];
-  const own = attr(el, 'class').split(' ');
-  /** Rows differ by a class such as "active" or "odd". @param {Element} peer */
+  const own = classesOf(el);
+  /** @param {Element} peer */
   const isAlike = (peer) => {
-    const other = attr(peer, 'class').split(' ');
-    return (
-      other[0] === own[0] || own.filter((name) => other.includes(name)).length * 2 >= Math.max(own.length, other.length)
-    );
+    const other = classesOf(peer);
+    const shared = own.filter((name) => other.includes(name)).length;
+    const [fewer, more] = [Math.min(own.length, other.length), Math.max(own.length, other.length)];
+    return other[0] === own[0] || (shared > 0 && (shared === fewer || shared * 2 > more));
   };
   const before = el.previousElementSibling;
   const after = el.nextElementSibling;

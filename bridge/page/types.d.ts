@@ -81,6 +81,8 @@ interface Expect {
   controlGone?: string;
   within?: string;
   change?: boolean;
+  /** Asks for a signature of the text alone. */
+  view?: boolean;
   /** Count `text` only if it was absent before the last input. */
   fresh?: boolean;
 }

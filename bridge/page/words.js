@@ -58,8 +58,12 @@ export const wordsOf = (text) => tokensOf(fold(text)).filter(hasWords);
 
 /** A phrase, to be found as whole words whatever the case and spacing. */
 export class Phrase {
-  /** @param {string} text */
-  constructor(text) {
+  /**
+   * @param {string} text
+   * @param {'proof' | 'row'} [naming] where "web-1" must not be found in "web-1-old"; for a row, nor "ann.lee" in "mary.ann.lee"
+   */
+  constructor(text, naming) {
+    this.naming = naming;
     this.folded = fold(text);
     const tokens = tokensOf(this.folded);
     const words = tokens.filter(hasWords);
@@ -82,14 +86,13 @@ export class Phrase {
     return fold(text).replaceAll(' ', '').includes(this.folded.replaceAll(' ', ''));
   }
 
-  /** "web-1" is not in "web-1-old", nor "ann@x.com" in "mary.ann@x.com"; but it is in "web-1.log". @param {string} before @param {string} after */
+  /** @param {string} before @param {string} after */
   isInLongerName(before, after) {
-    const [first, last] = [this.folded.split(' ')[0], this.folded.slice(this.folded.lastIndexOf(' ') + 1)];
-    const extension = !last.includes('.') && /^\.[a-z]{2,4}\b/.test(after);
-    return (
-      (COMPOUND.test(first) && /\w[-._@]$/.test(before)) ||
-      (COMPOUND.test(last) && /^[-._@]\w/.test(after) && !extension)
-    );
+    if (!this.naming) return false;
+    const words = this.folded.split(' ');
+    const row = this.naming === 'row';
+    if (row && COMPOUND.test(words[0]) && /\w[-._+]$/.test(before)) return true;
+    return /^[-_]\w/.test(after) && /\w$/.test(this.folded) && (row || COMPOUND.test(words[words.length - 1]));
   }
 
   /** @param {string} text */
@@ -109,7 +112,7 @@ export class Phrase {
       if (
         !inNumber &&
         !inWord &&
-        !this.isInLongerName(folded.slice(Math.max(0, start - 2), start), folded.slice(end, end + 7))
+        !this.isInLongerName(folded.slice(Math.max(0, start - 2), start), folded.slice(end, end + 2))
       )
         return true;
       this.pattern.lastIndex = start + 1;

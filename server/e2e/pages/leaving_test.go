@@ -14,6 +14,8 @@ func TestLeavingAField(t *testing.T) {
 		{name: "clamped by Enter", html: form(clamps), steps: then(fill("Amount", "50"), step("press", "", `"value":"Enter","expect":{"text":"Did"}`)), code: "value_mismatch", state: "unverified"},
 		{name: "dropped", html: form(`onblur="this.value = ''"`), steps: send, code: "value_mismatch", state: "unverified"},
 		{name: "only formatted", html: form(`onblur="this.value = '$' + Number(this.value).toFixed(2)"`), steps: send, log: "$50.00"},
+		{name: "formatted with a decimal comma", html: form(`onblur="this.value = '50,00 €'"`), steps: send, log: "50,00 €"},
+		{name: "other words", html: form(`onblur="this.value = 'London'"`), steps: then(fill("Amount", "Leeds"), click("Send", "Did")), code: "value_mismatch", state: "unverified"},
 		{name: "turned into a chip", html: form(`onblur="this.after(this.value); this.value = ''"`), steps: send},
 		{name: "a message moves the button", html: form(`onblur="note.hidden = false"`), steps: send, log: "50"},
 		{name: "it enables the button", html: form(`onblur="b.disabled = false"`) + `<script>b.disabled = true</script>`, steps: send, log: "50"},
