@@ -7,7 +7,7 @@ import { queryAll } from './scan.js';
 import { piecesOf, surroundingsOf } from './surroundings.js';
 import { gridRowOf, partsOf, underHeader } from './tables.js';
 import { linesOf, placesShowing, textOf } from './text.js';
-import { attr, childrenOf, climb, closest, holds, is, isElement, isText, parentOf } from './tree.js';
+import { attr, childrenOf, climb, closest, holds, is, isElement, isText, parentOf, styleOf } from './tree.js';
 import { isVisible } from './visible.js';
 import { fold, hasWords, Phrase, tidy } from './words.js';
 
@@ -64,23 +64,21 @@ function flatRowOf(node, forControls) {
   return siblings.some((sibling, i) => operable(sibling) && hasTextBefore(i)) ? row : null;
 }
 
+/** A label and its value, such as "Job A: <b>queued</b>", among others of their kind. @param {Node} place */
+function pairAround(place) {
+  const pair = parentOf(place);
+  if (!pair || !isText(place) || textOf(pair) === tidy(place.data) || !peersOf(pair).length) return null;
+  return tidy(place.data).endsWith(':') || styleOf(parentOf(pair) ?? pair).display.endsWith('grid') ? pair : null;
+}
+
 /** @param {Node} place @param {boolean} forControls @returns {Region} */
 function regionAround(place, forControls) {
   const heading = closest(place, HEADINGS);
   if (heading) return { nodes: sectionOf(heading), titled: true };
   const under = forControls ? underHeader(place) : null;
   if (under) return { nodes: under, titled: true };
-  // "Job A: <b>queued</b>" says all there is of Job A.
-  const line = parentOf(place);
-  if (
-    !forControls &&
-    line &&
-    isText(place) &&
-    tidy(place.data).endsWith(':') &&
-    textOf(line) !== tidy(place.data) &&
-    peersOf(line).length
-  )
-    return { nodes: [line], titled: false };
+  const pair = forControls ? null : pairAround(place);
+  if (pair) return { nodes: [pair], titled: false };
   /** @type {Element | null} */
   let smallest = null;
   let node = place;

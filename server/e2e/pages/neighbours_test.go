@@ -46,6 +46,8 @@ func TestNeighbours(t *testing.T) {
 			html: `<p style="transition:opacity 1s" ontransitionend="this.remove(); b.hidden = false"><button onclick="did('first'); this.parentNode.style.opacity = 0">Next</button></p>
 			<button id=b hidden onclick="did('second')">Next</button>`},
 		{name: "proof in the next line", html: `<div><p>Job A: <b>queued</b><p>Job B: <b id=second>queued</b></div>` + finish, steps: finished, code: "postcondition_not_met", state: "unverified"},
+		{name: "proof in the next tile", steps: finished, code: "postcondition_not_met", state: "unverified",
+			html: `<div style="display:grid;grid-template-columns:1fr 1fr"><p>Job A <b>queued</b><p>Job B <b id=second>queued</b><p>C<p>D</div>` + finish},
 		{name: "proof under the next term", html: `<dl><dt>Job A<dd>queued<dt>Job B<dd id=second>queued</dl>` + finish, steps: finished, code: "postcondition_not_met", state: "unverified"},
 		{name: "gone behind a spinner", steps: step("click", "Remove", `"expect":{"textGone":"Mug"},"timeoutMs":2500`), code: "postcondition_not_met", state: "unverified",
 			html: `<p id=row>Mug <button onclick="row.hidden = true; spinner.hidden = false; setTimeout(() => { row.hidden = false; spinner.hidden = true }, 100)">Remove</button></p><progress id=spinner hidden></progress>`},
