@@ -4,6 +4,7 @@ GOLANGCI_VERSION    := v2.15.0
 CONFORMANCE_VERSION := 0.2.0-alpha.12
 
 VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+FUZZTIME  ?= 10s
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
 GOLANGCI    := .cache/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
@@ -13,7 +14,7 @@ BUILD       := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=
 # One package at a time: several browsers at once starve a small machine.
 TEST := go test -p 1 -count=1 -timeout 30m
 
-.PHONY: build demo test lint dialog libraries load bench conformance snapshots dist browser clean
+.PHONY: build demo test lint dialog libraries load fuzz bench conformance snapshots dist browser clean
 
 build:
 	$(BUILD) -o bin/ ./server/cmd/fast-browser
@@ -39,6 +40,11 @@ libraries: browser
 
 load: browser
 	$(TEST) -v -tags load ./server/e2e/load
+
+fuzz:
+	@set -e; grep -rHo --include='*_test.go' --exclude-dir=.cache '^func Fuzz[A-Za-z]*' . | while IFS=': ' read -r file _ name; do \
+		echo "$$name"; go test "$${file%/*}" -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1x; \
+	done
 
 bench: browser
 	go run ./examples/bench

@@ -69,6 +69,9 @@ func canonicalHost(host string) (string, error) {
 		return "", errors.New("its host is too long")
 	}
 	name, err := hostNames.ToASCII(host)
+	if err == nil {
+		name, err = hostNames.ToASCII(name) // bytes that are not UTF-8 pass only the first time
+	}
 	if err != nil || len(name) > longestHost || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-_.") != "" || slices.Contains(strings.Split(strings.TrimSuffix(name, "."), "."), "") {
 		return "", errors.New("its host is not valid")
 	}

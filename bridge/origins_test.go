@@ -104,6 +104,7 @@ func FuzzOrigins(f *testing.F) {
 			f.Add(tc.pattern, address)
 		}
 	}
+	f.Add("*", "http://0\xc90")
 	f.Fuzz(func(t *testing.T, pattern, address string) {
 		set, _ := ParseOrigins([]string{pattern})
 		o, err := originOf(address)
