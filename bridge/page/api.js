@@ -5,7 +5,7 @@ import { throughFrame } from './aim.js';
 import { endChoice, lookForOption, unwantedChoices } from './choices.js';
 import { surfaceOf } from './controls.js';
 import { appeared, factsFor, noteRun } from './expect.js';
-import { leaveFill, lostFill, watchLeaving } from './filled.js';
+import { leaveFill, lostFill, stopWatching, watchLeaving } from './filled.js';
 import { find } from './find.js';
 import { cancelClick, disarm } from './guard.js';
 import { elementOf, idOf, successor } from './identity.js';
@@ -59,6 +59,7 @@ function answer(request) {
     request.prepare && !lost ? { ...prepare(request.prepare), ...circumstances(request.prepare) } : undefined;
   // A link or an option submits nothing, and a search box may well empty itself for one.
   const submits = request.prepare?.gesture === 'press' || request.prepare?.handle.role === 'button';
+  if (request.prepare) stopWatching();
   if (request.fills && submits && !prepared?.problem && !lost) watchLeaving();
 
   const { next } = request;

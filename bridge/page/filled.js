@@ -74,10 +74,9 @@ let spoiled = '';
 
 /** The input to come leaves the focused field, which may then clamp or drop its text: too late for lostFill. */
 export function watchLeaving() {
-  stopWatching();
   const el = focused();
   const entry = focusedFill();
-  if (!el || !entry || !takesText(el)) return;
+  if (!el || !entry?.value || !takesText(el)) return;
   watch = new AbortController();
   const options = { capture: true, signal: AbortSignal.any([watch.signal, AbortSignal.timeout(WATCH_MS)]) };
   let leftIntact = false;
@@ -91,7 +90,7 @@ export function watchLeaving() {
     expireScan();
     const now = readOf(el);
     // A field that has emptied itself may have made a chip of its text.
-    const changed = now ? saysSomethingElse(entry.value, now) : entry.value && (wasShown || !pageShows(phrase));
+    const changed = now ? saysSomethingElse(entry.value, now) : wasShown || !pageShows(phrase);
     if (!leftIntact || !el.isConnected || !changed) return void watch.abort();
     spoiled = entry.handle.label || entry.handle.role;
     event.preventDefault();
