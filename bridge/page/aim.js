@@ -80,7 +80,7 @@ export function looksCovered(el) {
 }
 
 /** @param {Element | null} obstacle @returns {Problem} */
-export function coveredBy(obstacle) {
+function coveredBy(obstacle) {
   const layer =
     climb(obstacle, (el) => is(el, DIALOGS) || ['fixed', 'sticky', 'absolute'].includes(styleOf(el).position)) ??
     obstacle;

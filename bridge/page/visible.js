@@ -12,7 +12,7 @@ export function inViewport(box) {
 }
 
 /** @param {DOMRect} box */
-export const isSpeck = (box) => box.width <= 1 || box.height <= 1;
+const isSpeck = (box) => box.width <= 1 || box.height <= 1;
 
 /**
  * True when el hides all that is in it although it is rendered: it is collapsed

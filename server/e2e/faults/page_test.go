@@ -71,16 +71,21 @@ func (s *stage) during(name string, do func()) {
 
 const pressed = "Input.dispatchMouseEvent mousePressed"
 
+// approveAfter is a person who approves everything, but first calls and clears *pending if it is set.
+func approveAfter(pending *func()) rig.Option {
+	return rig.Answer(func(int, string) string {
+		if *pending != nil {
+			(*pending)()
+			*pending = nil
+		}
+		return "once"
+	})
+}
+
 func TestCrashedRenderer(t *testing.T) {
 	t.Parallel()
 	var whileAsking func()
-	s := openStage(t, rig.Answer(func(int, string) string {
-		if whileAsking != nil {
-			whileAsking()
-			whileAsking = nil
-		}
-		return "once"
-	}))
+	s := openStage(t, approveAfter(&whileAsking))
 	s.ping().WantCompleted()
 
 	t.Log("between calls")
@@ -188,13 +193,7 @@ func TestNavigationThatNeverEnds(t *testing.T) {
 func TestClosedTab(t *testing.T) {
 	t.Parallel()
 	var whileAsking func()
-	s := openStage(t, rig.Answer(func(int, string) string {
-		if whileAsking != nil {
-			whileAsking()
-			whileAsking = nil
-		}
-		return "once"
-	}))
+	s := openStage(t, approveAfter(&whileAsking))
 	s.chrome.Go("about:blank")
 	var tab *rig.Tab
 	closeTab := func() {
