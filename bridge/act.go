@@ -30,10 +30,15 @@ type Action struct {
 	Timeout time.Duration
 	// Shown says that the person was shown the control's URL, which must then not have changed.
 	Shown bool
+	// GrantedOn is an origin on which the action is approved already. There [Turn.Find]
+	// also makes the checks that precede the input, and focuses a field.
+	GrantedOn string
 	// Last says that no step follows that would notice the page undoing this one.
 	Last bool
 	// Next, if set, is the step that will follow.
 	Next *Next
+	// Closing, if set, is the observation that will follow instead.
+	Closing *View
 }
 
 // Outcome is what is known of an action, whether or not it also returned an error.
@@ -46,6 +51,8 @@ type Outcome struct {
 	Evidence string
 	// Download is the path of the file that was expected.
 	Download string
+	// Next is set if the granted fill that follows was begun too. The error is then that of the first that is not verified.
+	Next *Batched
 }
 
 const (
@@ -140,7 +147,9 @@ func (b *Browser) Validate(a Action) error {
 type attempt struct {
 	*Turn
 	Action
-	outcome  Outcome
+	outcome Outcome
+	// proving is the outcome that awaits its proof: in a batch, a later fill's.
+	proving  *Outcome
 	evidence string
 	// armed is the document whose guard may still be up.
 	armed *document
@@ -148,6 +157,8 @@ type attempt struct {
 	pointed bool
 	// looksAhead is set when the control's own outcome is all there is to prove, so that Next can be asked with it.
 	looksAhead bool
+	// alone is set when the control's document is the only one that is read.
+	alone bool
 
 	before      facts
 	urlBefore   string
@@ -163,6 +174,7 @@ func (t *Turn) Act(ctx context.Context, action Action) (Outcome, error) {
 	}
 	t.beginStep(action.Timeout)
 	a := &attempt{Turn: t, Action: action, urlBefore: t.URL()}
+	a.proving = &a.outcome
 	t.tab.locked(func() { t.tab.seen, a.topBefore = stepEvents{}, t.tab.top() })
 	if action.Expect.Download != "" {
 		defer t.link.expectDownload()()
@@ -172,15 +184,12 @@ func (t *Turn) Act(ctx context.Context, action Action) (Outcome, error) {
 		perform = (*attempt).answerDialog
 	}
 	err := perform(a, ctx)
-	if action.Name != "fill" || !action.Next.isGrantedFill() {
-		t.typingIn = typingIn{}
-	}
 	// Input that a hung page has yet to take must still meet the guard, which then expires by itself.
 	if a.armed != nil && (!a.outcome.Sent || !errors.Is(err, errUnresponsive) && ctx.Err() == nil) {
 		a.armed.send("disarm")
 	}
 	if err == nil {
-		a.outcome.Evidence, a.outcome.Verified = a.evidence, a.evidence != evidenceChanged
+		a.proving.Evidence, a.proving.Verified = a.evidence, a.evidence != evidenceChanged
 	}
 	return a.outcome, err
 }
@@ -205,16 +214,11 @@ func (a *attempt) prepare(ctx context.Context, c Control, p preparation) (ready 
 		p.Settled = time.Since(began) > longestMotion || time.Until(a.deadline) < 2*slowPoll
 		a.armed = c.document
 		answers, err := a.survey(ctx, []string{expect.Within}, c.document, func(d placed) stepRequest {
-			request := stepRequest{Expect: expect.forPage(d)}
-			for _, field := range a.filled {
-				if blind && field.document == d.document {
-					request.Fills = append(request.Fills, field.handle.ID)
-				}
+			if d.document != c.document {
+				return a.checkRequest(expect, blind, d, nil)
 			}
-			if d.document == c.document {
-				request.Prepare = &p
-			}
-			return request
+			a.alone = d.alone
+			return a.checkRequest(expect, blind, d, &p)
 		})
 		if err != nil {
 			return true, err
@@ -253,6 +257,17 @@ func (a *attempt) prepare(ctx context.Context, c Control, p preparation) (ready 
 		a.bypassWorkers()
 	}
 	return ready, err
+}
+
+// checkRequest is what a document is asked right before the input.
+func (t *Turn) checkRequest(expect Expect, blind bool, d placed, p *preparation) stepRequest {
+	request := stepRequest{Expect: expect.forPage(d), Prepare: p}
+	for _, field := range t.filled {
+		if blind && field.document == d.document {
+			request.Fills = append(request.Fills, field.handle.ID)
+		}
+	}
+	return request
 }
 
 // movedOn ignores a plain anchor, which pages rewrite as they are scrolled.

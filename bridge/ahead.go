@@ -13,24 +13,31 @@ const aheadLifetime = 250 * time.Millisecond
 type Next struct {
 	Target Target
 	Action Action
-	// Granted says that it is approved already, so its field may be focused as well.
+	// Granted says that it is approved already, so its control may be checked, and a field focused, as well.
 	Granted bool
 }
 
-func (n *Next) isGrantedFill() bool {
-	return n != nil && n.Granted && n.Action.Name == "fill" && n.Action.Expect.isZero()
+// findRequest is what Find asks of a document. For a granted step, what Act will ask follows it.
+func (t *Turn) findRequest(n Next, p placed) stepRequest {
+	a := n.Action
+	request := stepRequest{Find: n.Target.query(a, p), Expect: a.requiredExpect().forPage(p)}
+	if n.Granted && p.alone {
+		switch a.Name {
+		case "fill":
+			request.Next = new(t.checkRequest(a.Expect, false, p, new(a.typing(a.Text, a.intent()))))
+		case "click", "double_click", "right_click":
+			request.Next = new(t.checkRequest(a.Expect, true, p, new(a.clicking())))
+		}
+	}
+	return request
 }
 
-// request is what Find, and then Act, will ask of the page for the step.
-func (n *Next) request(p placed) *stepRequest {
+// nextRequest is what a fill's proof asks on behalf of the step that follows, if anything.
+func (t *Turn) nextRequest(n *Next, p placed) *stepRequest {
 	if n == nil || !p.alone {
 		return nil
 	}
-	request := &stepRequest{Find: n.Target.query(n.Action, p), Expect: n.Action.requiredExpect().forPage(p)}
-	if a := n.Action; n.isGrantedFill() {
-		request.Next = &stepRequest{Prepare: new(a.typing(a.Text, a.intent()))}
-	}
-	return request
+	return new(t.findRequest(*n, p))
 }
 
 // answersAhead is a chain of requests, and of the answers that a document has given to them.
@@ -47,16 +54,21 @@ func (t *Turn) takeAhead(d *document, request stepRequest) (report stepReport, o
 		return report, false
 	}
 	asked := *t.ahead.request
-	asked.Next, report = nil, *t.ahead.report
+	asked.Next, report = request.Next, *t.ahead.report
 	if t.ahead.document != d || time.Since(t.ahead.at) > aheadLifetime || report.Unrevealed || !reflect.DeepEqual(asked, request) {
 		t.dropAhead()
 		return report, false
 	}
-	t.ahead.request, t.ahead.report = t.ahead.request.Next, report.Next
-	if report.Next != nil && report.Found != nil {
-		t.ahead.request.Prepare.Handle = report.Found.Matches[0].Handle // as the page took it
-	}
+	t.ahead.advance()
 	return report, true
+}
+
+// advance leaves in hand what follows the first answer.
+func (a *answersAhead) advance() {
+	found := a.report.Found
+	if a.request, a.report = a.request.Next, a.report.Next; a.report != nil && found != nil {
+		a.request.Prepare.Handle = found.Matches[0].Handle // as the page took it
+	}
 }
 
 func (t *Turn) dropAhead() {

@@ -94,7 +94,7 @@ func (a *attempt) showOption(ctx context.Context, label string, orChosen bool) (
 			err = a.clickPart(ctx, c, a.intent())
 		case list.Typeable && !typed && (list.Open || time.Since(openedAt) > openTime):
 			typed = true
-			_, err = a.enterText(ctx, label, intent{Use: "fill"})
+			err = a.typeToSearch(ctx, label)
 			c.document.send("disarm")
 		}
 		if err != nil {
@@ -154,4 +154,12 @@ func (a *attempt) clickPart(ctx context.Context, c Control, why intent) error {
 		return err
 	}
 	return nil
+}
+
+func (a *attempt) typeToSearch(ctx context.Context, label string) error {
+	ready, err := a.prepare(ctx, a.Control, a.typing(label, intent{Use: "fill"}))
+	if err != nil {
+		return err
+	}
+	return a.enterText(ctx, label, ready)
 }

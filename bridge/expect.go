@@ -31,6 +31,8 @@ func (e Expect) isZero() bool { return e == Expect{Value: e.Value} }
 
 func (e Expect) isOnlyURL() bool { return e.URL != "" && e == Expect{URL: e.URL} }
 
+func (e Expect) isOnlyText() bool { return e.Text != "" && e == Expect{Text: e.Text, Within: e.Within} }
+
 func (e Expect) forPage(p placed) *pageExpect {
 	if e.isZero() {
 		return nil

@@ -80,11 +80,10 @@ func (s *search) look(ctx context.Context) (c Control, done bool, err error) {
 	}
 	expect := s.action.requiredExpect()
 	answers, err := s.survey(ctx, []string{s.target.Within, expect.Within}, nil, func(p placed) stepRequest {
-		request := stepRequest{Expect: expect.forPage(p)}
-		if ref == nil || ref.document == p.document {
-			request.Find = s.target.query(s.action, p)
+		if ref != nil && ref.document != p.document {
+			return stepRequest{Expect: expect.forPage(p)}
 		}
-		return request
+		return s.findRequest(Next{s.target, s.action, p.origin != "" && p.origin == s.action.GrantedOn}, p)
 	})
 	if err != nil {
 		return c, !isOneOf(err, errGone, errDialog), err

@@ -10,10 +10,12 @@ import (
 	"fastbrowser/bridge/internal/wire"
 )
 
-// installation is the two commands that start the page script in a frame.
+// installation is the commands that start the page script in a frame.
 type installation struct {
 	world  wire.Pending[page.CreateIsolatedWorldResult]
 	script wire.Pending[runtime.EvaluateResult]
+	// inPage is asked for only in a tab's own document.
+	inPage func() pageHandles
 }
 
 const runInstall = "globalThis.install?.()"
@@ -21,7 +23,10 @@ const runInstall = "globalThis.install?.()"
 // install must be called with the link's mutex held. It does not wait.
 func (t *tab) install(f *frame) *installation {
 	if f.installation == nil {
-		i := &installation{}
+		i := &installation{inPage: func() pageHandles { return pageHandles{} }}
+		if f == t.top() {
+			i.inPage = askPageHandles(f.session)
+		}
 		params := page.CreateIsolatedWorldParams{FrameID: f.id, WorldName: t.link.browser.world}
 		i.world = wire.SendThen(f.session, page.CreateIsolatedWorld, params, func(world page.CreateIsolatedWorldResult, err error) {
 			if err == nil {
@@ -54,7 +59,7 @@ func (t *Turn) awaitInstall(ctx context.Context, f *frame) (*document, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &document{context: world.ExecutionContextID, object: object.ObjectID}, nil
+	return &document{context: world.ExecutionContextID, object: object.ObjectID, inPage: i.inPage()}, nil
 }
 
 // documentIn installs the script in a frame, once for each document.

@@ -2,7 +2,6 @@ package bridge
 
 import (
 	"context"
-	"slices"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/dom"
@@ -17,6 +16,24 @@ const mostListeners = 500
 // pageHandles are objects as the page's own scripts have them. Asked for
 // listeners with our world's handles, Chrome sooner or later crashes the tab.
 type pageHandles struct{ document, window runtime.RemoteObjectID }
+
+// askPageHandles asks for those of a session's own document. The function that it
+// returns does not wait: call it once a later command has been answered.
+func askPageHandles(s wire.Session) func() pageHandles {
+	ask := func(global string) func() runtime.RemoteObjectID {
+		pending := wire.Send(s, runtime.Evaluate, runtime.EvaluateParams{Expression: global})
+		return func() runtime.RemoteObjectID {
+			if isClosed(pending.Done()) {
+				if found, err := pending.Result(); err == nil && found.Result != nil {
+					return found.Result.ObjectID
+				}
+			}
+			return ""
+		}
+	}
+	document, window := ask("document"), ask("window")
+	return func() pageHandles { return pageHandles{document(), window()} }
+}
 
 func (d *document) listenersUnder(object runtime.RemoteObjectID) wire.Pending[domdebugger.GetEventListenersResult] {
 	// Piercing also shows the listeners of other worlds, and the window has our guard's.
@@ -55,26 +72,33 @@ func (t *Turn) newClickListeners(ctx context.Context, d *document, root cdp.Back
 	return nodes, nil
 }
 
-// hearsTyping reports whether a tab's own document listens for the events that
-// only real input brings. If that cannot be found out, it is taken to.
-func (t *Turn) hearsTyping(ctx context.Context, d *document) bool {
-	for _, global := range []struct {
-		name   string
-		handle *runtime.RemoteObjectID
-	}{{"document", &d.inPage.document}, {"window", &d.inPage.window}} {
-		if *global.handle == "" {
-			found, err := result(ctx, t, wire.Send(d.frame.session, runtime.Evaluate, runtime.EvaluateParams{Expression: global.name}))
-			if err != nil || found.Result == nil {
-				return true
-			}
-			*global.handle = found.Result.ObjectID
-		}
-	}
+// hearing is how much of a fill a page's scripts notice.
+type hearing int
+
+const (
+	hearsNothing hearing = iota
+	// hearsFilling is for the events that the page script's own input brings too.
+	hearsFilling
+	// hearsTyping is for those that only real input brings.
+	hearsTyping
+)
+
+// hearingOf asks what a tab's own document listens for. If that cannot be found out, it is taken to hear all.
+func (t *Turn) hearingOf(ctx context.Context, d *document) hearing {
+	heard := hearsNothing
 	for _, pending := range []wire.Pending[domdebugger.GetEventListenersResult]{d.listenersUnder(d.inPage.document), d.listenersUnder(d.inPage.window)} {
 		found, err := result(ctx, t, pending)
-		if err != nil || slices.ContainsFunc(found.Listeners, func(l *domdebugger.EventListener) bool { return l.Type == "beforeinput" || l.Type == "textInput" }) {
-			return true
+		if err != nil {
+			return hearsTyping
+		}
+		for _, listener := range found.Listeners {
+			switch listener.Type {
+			case "beforeinput", "textInput":
+				return hearsTyping
+			case "input", "change", "focus", "focusin", "blur", "focusout", "select", "selectionchange", "scroll":
+				heard = hearsFilling
+			}
 		}
 	}
-	return false
+	return heard
 }

@@ -24,6 +24,8 @@ type View struct {
 	Passwords func(origin string) bool
 	// From continues an earlier listing, whose Find and Within still apply.
 	From *Position
+	// Appeared also asks for what [Turn.Appeared] returns.
+	Appeared bool
 }
 
 // Page is what a tab shows.
@@ -32,8 +34,9 @@ type Page struct {
 	// Controls is the start of the listing: an open dialog's, then those on screen, then the rest.
 	Controls []Control
 	// Total counts the whole listing.
-	Total  int
-	Digest string
+	Total    int
+	Digest   string
+	Appeared []string
 	// Dialog is the message of the open JavaScript dialog, if HasDialog.
 	Dialog    string
 	HasDialog bool
@@ -77,6 +80,20 @@ func (p Page) After(n int) *Position {
 	return &next
 }
 
+type listRequest struct {
+	Find      string   `json:"find"`
+	Within    string   `json:"within"`
+	Limit     int      `json:"limit"`
+	Passwords bool     `json:"passwords"`
+	Revealed  bool     `json:"revealed"`
+	Appeared  sinceRun `json:"appeared,omitzero"`
+}
+
+type sinceRun struct {
+	Run     int64 `json:"run"`
+	Resumed bool  `json:"resumed"`
+}
+
 type listing struct {
 	ID         int          `json:"listing"`
 	Total      int          `json:"total"`
@@ -84,6 +101,7 @@ type listing struct {
 	Title      string       `json:"title"`
 	Text       string       `json:"text"`
 	Scrollers  []string     `json:"scrollers"`
+	Appeared   []string     `json:"appeared"`
 	Loading    bool         `json:"loading"`
 	NoRegion   bool         `json:"noRegion"`
 	Unrevealed bool         `json:"unrevealed"`
@@ -146,7 +164,7 @@ func (t *Turn) startListing(ctx context.Context, view View) (Page, error) {
 			return Page{}, err
 		}
 		t.addPart(&p, listed{placed: d, id: part.ID, total: part.Total}, part)
-		noRegion = noRegion && part.NoRegion
+		noRegion, p.Appeared = noRegion && part.NoRegion, append(p.Appeared, part.Appeared...)
 		if part.Text != "" {
 			digests = append(digests, part.Text)
 		}
@@ -165,21 +183,31 @@ func (t *Turn) startListing(ctx context.Context, view View) (Page, error) {
 	return p, nil
 }
 
+func (t *Turn) listRequest(d placed, view View) *listRequest {
+	request := &listRequest{Find: view.Find, Within: d.narrowing(view.Within), Limit: listingPart, Passwords: view.Passwords != nil && view.Passwords(d.origin)}
+	if view.Appeared {
+		request.Appeared = sinceRun{t.run, t.resumed}
+	}
+	return request
+}
+
 // listDocument spares the observation that closes a run a second reveal, unless the run brought new elements.
 func (t *Turn) listDocument(ctx context.Context, d placed, view View) (part listing, err error) {
-	request := map[string]any{
-		"find": view.Find, "within": d.narrowing(view.Within), "limit": listingPart,
-		"passwords": view.Passwords != nil && view.Passwords(d.origin),
-	}
+	request := t.listRequest(d, view)
 	if t.run != 0 {
-		if part, err = call[listing](ctx, t, d.document, "observe", request); err != nil || !part.Unrevealed {
+		if ahead, ok := t.takeAhead(d.document, stepRequest{Observe: request}); ok {
+			part = *ahead.Listing
+		} else {
+			part, err = call[listing](ctx, t, d.document, "observe", request)
+		}
+		if err != nil || !part.Unrevealed {
 			return part, err
 		}
 	}
 	if err := t.reveal(ctx, d.document, beforeListing); err != nil {
 		return listing{}, err
 	}
-	request["revealed"] = true
+	request.Revealed = true
 	return call[listing](ctx, t, d.document, "observe", request)
 }
 
@@ -249,7 +277,7 @@ func (t *Turn) Appeared(ctx context.Context) ([]string, error) {
 	err := t.steadily(ctx, func() error {
 		lines = nil
 		return t.eachDocument(ctx, "", func(d placed) error {
-			part, err := call[[]string](ctx, t, d.document, "appeared", map[string]any{"run": t.run, "resumed": t.resumed})
+			part, err := call[[]string](ctx, t, d.document, "appeared", sinceRun{t.run, t.resumed})
 			lines = append(lines, part...)
 			return err
 		})

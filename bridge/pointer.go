@@ -67,8 +67,10 @@ func (a *attempt) clickAt(ctx context.Context, d *document, at point, gesture st
 	return a.delivered(ctx, inputs...)
 }
 
+func (a Action) clicking() preparation { return preparation{Intent: a.intent(), Gesture: a.Name} }
+
 func (a *attempt) click(ctx context.Context) error {
-	ready, err := a.prepare(ctx, a.Control, preparation{Intent: a.intent(), Gesture: a.Name})
+	ready, err := a.prepare(ctx, a.Control, a.clicking())
 	if err != nil {
 		return err
 	}

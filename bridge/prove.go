@@ -130,8 +130,11 @@ func (p *proof) lookHere(ctx context.Context) (done bool, err error) {
 		if d.document == c.document {
 			request.Verify, request.Turn = own, turn
 			if p.looksAhead {
-				request.Next = p.Next.request(d)
+				request.Next = p.nextRequest(p.Next, d)
 			}
+		}
+		if p.Closing != nil && d.alone && p.own == nil && p.Name != "navigate" && p.Expect.isOnlyText() {
+			request.Next = &stepRequest{Observe: p.listRequest(d, *p.Closing)}
 		}
 		return request
 	})

@@ -140,6 +140,7 @@ type stepRequest struct {
 	Fills    []int        `json:"fills,omitempty"`
 	Prepare  *preparation `json:"prepare,omitzero"`
 	Verify   *outcome     `json:"verify,omitzero"`
+	Observe  *listRequest `json:"observe,omitzero"`
 	Next     *stepRequest `json:"next,omitzero"`
 }
 
@@ -150,6 +151,7 @@ type stepReport struct {
 	Facts      *facts      `json:"facts"`
 	Prepared   *prepared   `json:"prepared"`
 	Verified   *verified   `json:"verified"`
+	Listing    *listing    `json:"listing"`
 	Next       *stepReport `json:"next"`
 }
 
@@ -188,21 +190,22 @@ func (t *Turn) survey(ctx context.Context, regions []string, last *document, req
 }
 
 func (t *Turn) step(ctx context.Context, d *document, request stepRequest) (stepReport, error) {
+	if report, ok := t.takeAhead(d, request); ok {
+		return report, ctx.Err()
+	}
 	// Only what was there before the run's first input is old text.
 	if !t.acted {
 		request.Run = t.run
 	}
-	if report, ok := t.takeAhead(d, request); ok {
-		return report, ctx.Err()
-	}
 	report, err := call[stepReport](ctx, t, d, "step", request)
-	t.ahead = answersAhead{d, request.Next, report.Next, time.Now()}
-	if err != nil || !report.Unrevealed {
-		return report, err
+	if err == nil && report.Unrevealed {
+		if err := t.reveal(ctx, d, likelyHosts); err != nil {
+			return report, err
+		}
+		request.Revealed = true
+		report, err = call[stepReport](ctx, t, d, "step", request)
 	}
-	if err := t.reveal(ctx, d, likelyHosts); err != nil {
-		return report, err
-	}
-	request.Revealed = true
-	return call[stepReport](ctx, t, d, "step", request)
+	t.ahead = answersAhead{d, &request, &report, time.Now()}
+	t.ahead.advance()
+	return report, err
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/inspector"
 	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 
 	"fastbrowser/bridge/internal/wire"
@@ -56,6 +57,7 @@ type stepEvents struct {
 	chooser   *chooser
 	drag      *input.DragData
 	downloads []*download
+	announced []madeFill
 }
 
 type chooser struct {
@@ -258,6 +260,7 @@ func (t *tab) handle(e wire.Event) {
 	})
 	wire.On(e, inspector.TargetCrashed, func(inspector.EventTargetCrashed) { t.crashed = t.crashed || s == t.session })
 	wire.On(e, page.FileChooserOpened, func(e page.EventFileChooserOpened) { t.seen.chooser = &chooser{e.FrameID, e.BackendNodeID} })
+	wire.On(e, runtime.BindingCalled, t.noteAnnounced)
 	wire.On(e, input.DragIntercepted, func(e input.EventDragIntercepted) { t.seen.drag = e.Data })
 	t.notify()
 }

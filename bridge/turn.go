@@ -37,10 +37,11 @@ type Turn struct {
 	// filled holds the controls that were filled, selected or checked since the last click or key press.
 	filled []Control
 	// resumed is set when the run began on a page that a dialog had paused.
-	resumed  bool
-	acted    bool
-	ahead    answersAhead
-	typingIn typingIn
+	resumed bool
+	acted   bool
+	ahead   answersAhead
+	// wantsTyping is a document that was found to listen for what only real input brings.
+	wantsTyping *document
 }
 
 // Begin waits for the tab's lane, connecting to the browser first if need be.

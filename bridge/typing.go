@@ -32,21 +32,25 @@ func (a *attempt) press(ctx context.Context) error {
 }
 
 func (a *attempt) fill(ctx context.Context) error {
-	c := a.Control
-	method, err := a.enterText(ctx, a.Text, a.intent())
+	ready, err := a.prepare(ctx, a.Control, a.typing(a.Text, a.intent()))
 	if err != nil {
 		return err
 	}
-	a.evidence = evidenceValue
-	a.looksAhead = method == "type" && a.Expect == Expect{}
-	if err := a.prove(ctx, &outcome{Handle: c.handle, Text: cmp.Or(a.Expect.Value, &a.Text), Copy: method == "code"}); err != nil {
-		return err
-	}
 	// A code editor can be read whole only by selecting in it, which is input.
-	if method != "code" {
+	if ready.Method != "code" {
 		a.keepFilled()
 	}
-	return nil
+	var verified bool
+	if heard := a.batchHearing(ctx, ready); heard != hearsTyping {
+		verified, err = a.fillBatch(ctx, heard == hearsFilling)
+	} else {
+		err = a.enterText(ctx, a.Text, ready)
+	}
+	if a.evidence = evidenceValue; err != nil || verified {
+		return err
+	}
+	a.looksAhead = ready.Method == "type" && a.Expect == Expect{}
+	return a.prove(ctx, &outcome{Handle: a.Control.handle, Text: cmp.Or(a.Expect.Value, &a.Text), Copy: ready.Method == "code"})
 }
 
 // keepFilled has the step's control read again before the next click or key.
@@ -60,18 +64,11 @@ func (a Action) typing(text string, why intent) preparation {
 	return preparation{Intent: why, Gesture: "type", Text: text, Reformats: a.Expect.Value != nil}
 }
 
-// enterText replaces what the step's control holds, by the method that the page script says it needs.
-func (a *attempt) enterText(ctx context.Context, text string, why intent) (method string, err error) {
-	c := a.Control
-	ready, err := a.prepare(ctx, c, a.typing(text, why))
-	if err != nil {
-		return "", err
-	}
-	scripted := ready.Method == "type" && !ready.Large && a.mayScript(ctx)
+// enterText replaces what the step's prepared control holds, by the method that the page script says it needs.
+func (a *attempt) enterText(ctx context.Context, text string, ready prepared) (err error) {
 	if err := a.beginInput(ctx); err != nil {
-		return "", err
+		return err
 	}
-	s := c.document.frame.session
 	text = strings.ReplaceAll(text, "\r\n", "\n")
 	switch {
 	case ready.Method == "set":
@@ -80,32 +77,10 @@ func (a *attempt) enterText(ctx context.Context, text string, why intent) (metho
 		err = a.replaceCode(ctx, text, ready.Mac)
 	case a.Keys || text == "":
 		err = a.typeKeys(ctx, text, ready.Empty)
-	case scripted:
-		c.document.send("insertText", map[string]any{"handle": c.handle, "text": text}) // the proof queues behind it
 	default:
-		err = a.delivered(ctx, insertText(s, text))
+		err = a.delivered(ctx, insertText(a.Control.document.frame.session, text))
 	}
-	return ready.Method, err
-}
-
-// mayScript reports whether the page script may insert the text, which takes half
-// the time. The page gets the same trusted input event, but none before it, so
-// it must not be listening for one. Finding that out pays only in a row of fills.
-func (a *attempt) mayScript(ctx context.Context) bool {
-	d := a.Control.document
-	if a.Name != "fill" || a.Secret || d.parent != nil {
-		return false
-	}
-	if a.typingIn.document != d && a.Next.isGrantedFill() {
-		a.typingIn = typingIn{d, !a.hearsTyping(ctx, d)}
-	}
-	return a.typingIn == typingIn{d, true}
-}
-
-// typingIn is what mayScript found out. It lasts for one row of fills.
-type typingIn struct {
-	document *document
-	unheard  bool
+	return err
 }
 
 func insertText(s wire.Session, text string) sentInput {

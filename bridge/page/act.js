@@ -12,7 +12,7 @@ import { difference, elementOf, recall } from './identity.js';
 import { isMoving } from './motion.js';
 import { holdsSecret } from './privacy.js';
 import { checkedOf, inputType, roleOf, SET_FORMATS, stateOf } from './roles.js';
-import { expireScan, nextTurn, scan } from './scan.js';
+import { nextTurn, refresh, scan } from './scan.js';
 import { boxOf, climb, elementAt, focused, forgetLayout, holds, styleOf } from './tree.js';
 import { inViewport } from './visible.js';
 
@@ -21,7 +21,7 @@ const PASTE_MS = 1000;
 /**
  * @typedef {object} Preparation
  * @property {Handle} handle
- * @property {string} gesture what Go is about to send
+ * @property {string} gesture what Go is about to send; "insert" if the script will insert the text
  * @property {string} [text]
  * @property {boolean} [reformats]
  * @property {string} [checked] the state that is wanted
@@ -37,13 +37,14 @@ function prepareTyping(el, request, point) {
   if (inputType(el) in SET_FORMATS) return { method: 'set' };
   if (!focus(el)) return { problem: 'unfocusable' };
   // The page's focus handlers have run by now, and may have changed anything.
-  forgetLayout();
-  expireScan();
+  refresh();
   if (!el.isConnected) return { problem: 'stale', detail: 'it has left the page' };
   if (request.secret) holdsSecret.add(el);
   const code = codeEditorOf(el) !== null;
-  if (!code) selectAll(el);
   const rich = !(el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement);
+  const method = code ? 'code' : rich ? 'rich' : 'type';
+  if (!code) selectAll(el);
+  if (request.gesture === 'insert') return { method };
   // A field that strips its formatting a moment after it is focused loses the selection.
   const before = shownValue(el);
   const reselect = () => {
@@ -51,7 +52,7 @@ function prepareTyping(el, request, point) {
     return true;
   };
   arm('type', el, (hit) => holds(el, hit), reselect);
-  return { ...point, method: code ? 'code' : rich ? 'rich' : 'type', empty: !before };
+  return { ...point, method, empty: !before };
 }
 
 /** Checks the control again and arms the guard. @param {Preparation & Intent} request @returns {Prepared} */
@@ -66,6 +67,7 @@ export function prepare(request) {
 
   switch (gesture) {
     case 'type':
+    case 'insert':
       return prepareTyping(el, request, point);
     case 'press':
       if (handle.role === 'page' ? (focused() ?? document.body) !== el : !holds(el, focused()) && !focus(el))
@@ -104,7 +106,7 @@ export function circumstances({ handle, gesture }) {
     state: el ? stateOf(el) : [],
     controlled: gesture !== 'type' && self.origin !== 'null' && Boolean(navigator.serviceWorker?.controller),
     large: scan().large,
-    mac: navigator.platform.startsWith('Mac'),
+    mac: el && codeEditorOf(el) !== null && navigator.platform.startsWith('Mac'),
   };
 }
 
@@ -125,12 +127,17 @@ export function setValue(request) {
   return {};
 }
 
-/** Types in a prepared field. The check and the input are one task, so no guard is needed. @param {{ handle: Handle, text: string }} request */
-export function insertText({ handle, text }) {
-  const el = recall(handle);
-  if (!(el instanceof Element) || el !== focused()) return;
+/** Whether a prepared field is unchanged and still has the focus. If so, all that it holds is selected. @param {Handle} handle */
+export function isReadyForText(handle) {
+  const el = focused();
+  if (!el || el !== recall(handle)) return false;
   selectAll(el);
-  disarm().landed = document.execCommand('insertText', false, text);
+  return true;
+}
+
+/** Types in the focused field. It follows isReadyForText in one task, so no guard is needed. @param {string} text */
+export function insertText(text) {
+  disarm().landed = document.execCommand('insertText', false, text.replaceAll('\r\n', '\n'));
 }
 
 /** @param {{ handle: Handle, text: string }} request @returns {Promise<boolean>} whether the editor took it */

@@ -5,7 +5,7 @@ import { publish } from './privacy.js';
 import { CONTROLS, DIALOGS, isField, isInert, roleOf, takesText } from './roles.js';
 import { labelsOf } from './scan.js';
 import { textOf } from './text.js';
-import { attr, boxOf, climb, elementAt, forgetLayout, holds, is, parentOf, rawText, styleOf } from './tree.js';
+import { attr, boxOf, climb, elementAt, forgetLayout, holds, is, parentOf, perCall, rawText, styleOf } from './tree.js';
 import { fragmentsOf, viewport } from './visible.js';
 import { hasWords } from './words.js';
 
@@ -26,6 +26,7 @@ const NUDGES = [0.2, 0.1, 0.1, -0.6];
 
 /** Whether input that lands on hit goes to el, not to a control inside it or anything over it. @param {Element} el @param {Element | null} hit */
 export function reaches(el, hit) {
+  if (hit === el) return true;
   const own = [el, surfaceOf(el), ...labelsOf(el)];
   const first = climb(
     hit,
@@ -72,9 +73,12 @@ function probe(el, loosely) {
   return onIcon ?? obstacle;
 }
 
+/** A step's check asks again what its search has just found. */
+const probeLoosely = perCall((/** @type {Element} */ el) => probe(el, true));
+
 /** On screen, and under something else. @param {Element} el */
 export function looksCovered(el) {
-  const found = probe(el, true);
+  const found = probeLoosely(el);
   // An ancestor at that place means that el is only scrolled out of its box.
   return found instanceof Element && !holds(found, el);
 }
@@ -109,7 +113,7 @@ export function rememberScroll(el) {
  * @returns {Point | Problem}
  */
 export function aim(el, loosely = false) {
-  let found = probe(el, loosely);
+  let found = loosely ? probeLoosely(el) : probe(el, false);
   if (found && !(found instanceof Element)) return found;
   const scrollBack = rememberScroll(el);
   for (const block of ALIGNMENTS) {

@@ -1,73 +1,23 @@
 // What Go calls. Every call goes through `call`, and takes and returns plain data.
 
-import { circumstances, dropPoint, insertText, paste, prepare, scroll, setValue } from './act.js';
+import { dropPoint, paste, scroll, setValue } from './act.js';
 import { throughFrame } from './aim.js';
+import { fillBatch, stopBatch } from './batch.js';
 import { endChoice, lookForOption, unwantedChoices } from './choices.js';
 import { surfaceOf } from './controls.js';
-import { appeared, factsFor, noteRun } from './expect.js';
-import { leaveFill, lostFill, stopWatching, watchLeaving } from './filled.js';
-import { find } from './find.js';
+import { appeared } from './expect.js';
+import { leaveFill, stopWatching } from './filled.js';
 import { cancelClick, disarm } from './guard.js';
 import { elementOf, idOf, successor } from './identity.js';
-import { digest, exposure, list, listCandidates, listMore, positionOf, rankOf, read } from './listing.js';
-import { awaitFiles, verify } from './outcome.js';
+import { exposure, listCandidates, listMore, observe, pageTitle, positionOf, rankOf, read } from './listing.js';
+import { awaitFiles } from './outcome.js';
 import { publish } from './privacy.js';
 import { inRegions, regionsNamed } from './regions.js';
-import { adopt, hasNews, offer, suspects } from './reveal.js';
-import { expireScan, nextChange, nextTurn, scan } from './scan.js';
+import { adopt, offer } from './reveal.js';
+import { nextChange, refresh } from './scan.js';
+import { step } from './step.js';
 import { forgetLayout } from './tree.js';
 import { hasArea, isVisible } from './visible.js';
-
-/**
- * One round trip's worth of a step: each member asks for the like-named part of the answer.
- * @typedef {object} StepRequest
- * @property {number} run
- * @property {boolean} [revealed] Chrome has just been asked about closed roots
- * @property {boolean} [turn] let the page render first
- * @property {Query} [find]
- * @property {Expect} [expect]
- * @property {number[]} [fills]
- * @property {Parameters<typeof prepare>[0]} [prepare]
- * @property {Parameters<typeof verify>[0]} [verify]
- * @property {StepRequest} [next] answered too if all went well; its `prepare` is for the control that was found
- */
-
-let steps = 0;
-
-/** @param {StepRequest} request */
-async function step(request) {
-  const number = ++steps;
-  if (request.turn) {
-    await nextTurn();
-    // Its run was cancelled meanwhile, and the guard is now another's.
-    if (number !== steps) return {};
-    refresh();
-  }
-  return answer(request);
-}
-
-/** @param {StepRequest} request @returns {object} */
-function answer(request) {
-  if (!request.revealed && (request.find || request.expect) && suspects(0).length) return { unrevealed: true };
-  if (request.run) noteRun(request.run);
-  scan();
-  const lost = request.fills ? lostFill(request.fills) : '';
-  const verified = request.verify && verify(request.verify);
-  const found = request.find && find(request.find);
-  const facts = request.expect && factsFor(request.expect);
-  const prepared =
-    request.prepare && !lost ? { ...prepare(request.prepare), ...circumstances(request.prepare) } : undefined;
-  // A link or an option submits nothing, and a search box may well empty itself for one.
-  const submits = request.prepare?.gesture === 'press' || request.prepare?.handle.role === 'button';
-  if (request.prepare) stopWatching();
-  if (request.fills && submits && !prepared?.problem && !lost) watchLeaving();
-
-  const { next } = request;
-  const only = found?.count === 1 && !found.matches[0].problem ? found.matches[0] : null;
-  if (next?.prepare && only) next.prepare.handle = only.handle;
-  const wentWell = only || (verified?.holds && verified.landed && !verified.blocked);
-  return { lost, verified, found, facts, prepared, next: next && wentWell ? answer(next) : undefined };
-}
 
 /** Marks drawn with animations, which change no DOM and end by themselves. @type {Animation[]} */
 let marks = [];
@@ -84,16 +34,18 @@ function mark(ids, look, ms) {
 /** @param {string} value */
 const throughout = (value) => [value, value];
 
-const pageTitle = () => publish(document.title, 200);
-
 const methods = {
   step,
   nextChange,
-  disarm,
+  disarm() {
+    stopWatching();
+    return disarm();
+  },
   cancelClick,
   leaveFill,
   setValue,
-  insertText,
+  fillBatch,
+  stopBatch,
   paste,
   dropPoint,
   scroll,
@@ -105,18 +57,7 @@ const methods = {
   awaitFiles,
   idOf,
   elementOf,
-  /** @param {Parameters<typeof list>[0] & { revealed: boolean }} request */
-  observe(request) {
-    if (!request.revealed && hasNews()) return { unrevealed: true };
-    const within = request.within ?? '';
-    return {
-      ...list(request),
-      ...(request.find ? {} : digest(within)),
-      title: pageTitle(),
-      loading: document.readyState === 'loading',
-      noRegion: within !== '' && !regionsNamed(within, false).length,
-    };
-  },
+  observe,
   /** @param {Parameters<typeof listMore>[0]} request */
   listMore: (request) => ({ ...listMore(request), title: pageTitle() }),
   /** @param {string} within */
@@ -165,11 +106,6 @@ const methods = {
   /** @param {number[]} ids */
   blank: (ids) => mark(ids, { opacity: throughout('0') }, 10_000),
 };
-
-function refresh() {
-  forgetLayout();
-  expireScan();
-}
 
 /** @param {keyof typeof methods} method @param {unknown[]} args */
 export async function call(method, ...args) {

@@ -3,7 +3,7 @@
 import { namesOf, visibleLabelsOf } from './names.js';
 import { chromeSays, customElementsInUse, listening } from './reveal.js';
 import { CONTROLS, inputType, isCheckable, isDisabled, isInert, roleOf } from './roles.js';
-import { labelsOf, perScan, queryAll, scan } from './scan.js';
+import { labelsOf, perScan, perScanOf, queryAll, scan } from './scan.js';
 import { CODE_EDITORS } from './text.js';
 import { attr, boxOf, climb, closest, is, parentOf, perCall, rawText, styleOf } from './tree.js';
 import { hasArea, isFurtherOn, isLaidOut, isVisible } from './visible.js';
@@ -119,15 +119,13 @@ export function roughText(el) {
   return scan().roots.length > 1 ? null : `${given} ${text} ${el.outerHTML}`;
 }
 
-const roughTexts = perScan(() => new Map());
+const knownRoughText = perScanOf(roughText);
 
 /** On a large page, rules out controls that cannot bear the phrase. @param {Element[]} elements @param {import('./words.js').Phrase} phrase */
 export function shortlist(elements, phrase) {
   if (!scan().large) return elements;
-  const known = roughTexts();
   return elements.filter((el) => {
-    if (!known.has(el)) known.set(el, roughText(el));
-    const text = known.get(el);
+    const text = knownRoughText(el);
     return text === null || phrase.mayBeIn(text);
   });
 }

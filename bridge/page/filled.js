@@ -4,9 +4,9 @@ import { surfaceOf } from './controls.js';
 import { leave, shownValue } from './fields.js';
 import { difference, elementOf, successor } from './identity.js';
 import { checkedOf, isCheckable, isDisabled, roleOf, takesText } from './roles.js';
-import { expireScan } from './scan.js';
+import { refresh } from './scan.js';
 import { pageShows } from './text.js';
-import { attr, focused, forgetLayout } from './tree.js';
+import { attr, focused } from './tree.js';
 import { fold, Phrase } from './words.js';
 
 const WATCH_MS = 2000;
@@ -69,7 +69,8 @@ function saysSomethingElse(before, now) {
   return was.length > 2 && is.length > 2 && !is.includes(was.slice(0, 3)) && !was.includes(is.slice(0, 3));
 }
 
-let watch = new AbortController();
+/** @type {AbortController | undefined} */
+let watch;
 let spoiled = '';
 
 /** The input to come leaves the focused field, which may then clamp or drop its text: too late for lostFill. */
@@ -86,12 +87,11 @@ export function watchLeaving() {
     el.getRootNode().addEventListener(type, () => (leftIntact ||= readOf(el) === entry.value), options);
   /** @param {Event} event */
   const judge = (event) => {
-    forgetLayout();
-    expireScan();
+    refresh();
     const now = readOf(el);
     // A field that has emptied itself may have made a chip of its text.
     const changed = now ? saysSomethingElse(entry.value, now) : wasShown || !pageShows(phrase);
-    if (!leftIntact || !el.isConnected || !changed) return void watch.abort();
+    if (!leftIntact || !el.isConnected || !changed) return void watch?.abort();
     spoiled = entry.handle.label || entry.handle.role;
     event.preventDefault();
     event.stopImmediatePropagation();
@@ -101,7 +101,7 @@ export function watchLeaving() {
 
 /** @returns {string} the name of the field, if it was spoiled */
 export function stopWatching() {
-  watch.abort();
+  watch?.abort();
   const name = spoiled;
   spoiled = '';
   return name;

@@ -4,7 +4,7 @@
 // event before the page does, and cancels input that would land elsewhere.
 // It stops races; a hostile page can defeat it.
 
-import { expireScan, queryAll } from './scan.js';
+import { queryAll, refresh } from './scan.js';
 import { closedRoots, forgetLayout, holds } from './tree.js';
 
 /** Measured from when an event was sent, so one that a busy page gets late is still judged. */
@@ -27,6 +27,7 @@ const GESTURES = {
 
 /** @type {{ landed: boolean, blocked: boolean }} */
 let seen = { landed: false, blocked: false };
+export let armedAt = 0;
 /** @type {Animation[]} */
 let shields = [];
 
@@ -50,7 +51,8 @@ export function arm(gesture, el, accepts, unchanged, hasShifted) {
   const { judged, last } = GESTURES[gesture];
   const record = { landed: false, blocked: false };
   seen = record;
-  let expires = performance.now() + LIFETIME_MS;
+  armedAt = performance.now();
+  let expires = armedAt + LIFETIME_MS;
   const roots = closedRootsAround(el);
   // document.open() drops listeners; adding one twice does nothing.
   for (const target of [window, ...roots]) early.listen(target);
@@ -71,8 +73,7 @@ export function arm(gesture, el, accepts, unchanged, hasShifted) {
       hit !== el
     )
       return;
-    forgetLayout();
-    expireScan();
+    refresh();
     if (!record.blocked && hit && accepts(hit) && (record.landed || unchanged())) {
       record.landed = true;
       expires = event.timeStamp + LIFETIME_MS;

@@ -3,12 +3,14 @@
 import { looksCovered } from './aim.js';
 import { allControls, roughText, shownRole, surfaceOf } from './controls.js';
 import { displayedChoice } from './display.js';
+import { appeared } from './expect.js';
 import { shownValue } from './fields.js';
 import { candidates, find, unfitness } from './find.js';
 import { describe } from './identity.js';
 import { hintOf, namesOf } from './names.js';
 import { isPassword, isSensitive, mask, publish } from './privacy.js';
 import { narrow, regionsNamed } from './regions.js';
+import { hasNews } from './reveal.js';
 import { DIALOGS, inputType, isDisabled, isInert, roleOf, takesText } from './roles.js';
 import { perScan, queryAll, scan } from './scan.js';
 import { surroundingsOf } from './surroundings.js';
@@ -97,7 +99,7 @@ function describeAll(elements, links) {
 }
 
 /** @param {{ find?: string, within?: string, passwords?: boolean, limit: number }} request */
-export function list({ find, within, passwords, limit }) {
+function list({ find, within, passwords, limit }) {
   const { large } = scan();
   /** @param {Element} el */
   const isListed = (el) => surfaceOf(el) && !isInert(el) && (find || !isDisabled(el)) && (passwords || !isPassword(el));
@@ -164,8 +166,8 @@ function scrollers() {
   const { elements, large } = scan();
   const boxes = (large ? [] : elements).filter((el) => {
     if (
-      el.scrollHeight < el.clientHeight * 1.5 ||
       el.clientHeight < 80 ||
+      el.scrollHeight < el.clientHeight * 1.5 ||
       el === document.documentElement ||
       el === document.body ||
       takesText(el)
@@ -179,7 +181,7 @@ function scrollers() {
 }
 
 /** Alerts and validation messages, then what is on screen, then the other headings. @param {string} within */
-export function digest(within) {
+function digest(within) {
   /** @param {Element} el */
   const skip = (el) => (el instanceof HTMLLabelElement && el.control !== null) || !['', 'link'].includes(roleOf(el));
   /** @param {Node[]} nodes @param {boolean} onScreen */
@@ -209,6 +211,22 @@ export function digest(within) {
   return {
     text: publish([...new Set(lines)].filter(Boolean).join('\n'), DIGEST_LIMIT),
     scrollers: within ? [] : scrollers(),
+  };
+}
+
+export const pageTitle = () => publish(document.title, 200);
+
+/** @param {Parameters<typeof list>[0] & { revealed?: boolean, appeared?: Parameters<typeof appeared>[0] }} request */
+export function observe(request) {
+  if (!request.revealed && hasNews()) return { unrevealed: true };
+  const within = request.within ?? '';
+  return {
+    ...list(request),
+    ...(request.find ? {} : digest(within)),
+    appeared: request.appeared && appeared(request.appeared),
+    title: pageTitle(),
+    loading: document.readyState === 'loading',
+    noRegion: within !== '' && !regionsNamed(within, false).length,
   };
 }
 

@@ -50,5 +50,10 @@ export function verify(outcome) {
     (!outcome.chosen || hasChosen(el, outcome.chosen)) &&
     (!outcome.state || stateOf(el).includes(outcome.state));
   if (holdsAll && (outcome.text !== undefined || outcome.checked || outcome.chosen)) remember(el, outcome.handle);
-  return { ...seen, holds: holdsAll, gone: reused, shows: isSensitive(el) ? undefined : publish(value, 200) };
+  return {
+    ...seen,
+    holds: holdsAll,
+    gone: reused,
+    shows: holdsAll || isSensitive(el) ? undefined : publish(value, 200),
+  };
 }

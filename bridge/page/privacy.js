@@ -1,7 +1,7 @@
 // Field values that must not leave the page.
 
 import { nearbyLabel } from './nearby.js';
-import { labelsOf, perScan, queryAll } from './scan.js';
+import { labelsOf, perScan, perScanOf, queryAll } from './scan.js';
 import { attr, is, perCall, rawText, styleOf } from './tree.js';
 import { clip, tidy } from './words.js';
 
@@ -16,13 +16,22 @@ const CODE_WORDS =
 /** Fields that were filled with an operator's secret, which the page may reformat. @type {WeakSet<Element>} */
 export const holdsSecret = new WeakSet();
 
-/** @param {HTMLInputElement} el */
-function titlesOf(el) {
+/** What a field's markup says that it takes. */
+const markedAs = perScanOf((el) => {
   const labels = [...labelsOf(el), ...(el.ariaLabelledByElements ?? [])].map((label) => tidy(rawText(label)));
-  // The text beside a field may be a heading or a sentence, such as "Forgot password".
-  const beside = labels.length || is(el, '[aria-label],[placeholder]') ? '' : nearbyLabel(el);
-  if (/^(?!forgot|reset|lost)\S+( \S+)?( \(.*\))?[ *:]*$/i.test(beside)) labels.push(beside);
-  return [...labels, attr(el, 'name'), attr(el, 'id'), attr(el, 'aria-label'), attr(el, 'placeholder')];
+  const titles = [...labels, attr(el, 'name'), attr(el, 'id'), attr(el, 'aria-label'), attr(el, 'placeholder')];
+  const autocomplete = attr(el, 'autocomplete');
+  return {
+    password: /-password\b/i.test(autocomplete) || titles.some((title) => PASSWORD_WORDS.test(title)),
+    code: CODE_TOKENS.test(autocomplete) || titles.some((title) => CODE_WORDS.test(title)),
+    labelled: labels.length > 0 || is(el, '[aria-label],[placeholder]'),
+  };
+});
+
+/** The text beside a field with no label, unless that is a sentence or such as "Forgot password". @param {Element} el */
+function titleBeside(el) {
+  const beside = markedAs(el).labelled ? '' : nearbyLabel(el);
+  return /^(?!forgot|reset|lost)\S+( \S+)?( \(.*\))?[ *:]*$/i.test(beside) ? beside : '';
 }
 
 /** True also once a password is revealed. @param {Element} el */
@@ -32,8 +41,7 @@ export function isPassword(el) {
   if (type === 'password') early.passwords.add(el);
   if (early.passwords.has(el)) return true;
   if (type !== 'text') return false;
-  if (/-password\b/i.test(attr(el, 'autocomplete')) || titlesOf(el).some((title) => PASSWORD_WORDS.test(title)))
-    return true;
+  if (markedAs(el).password || PASSWORD_WORDS.test(titleBeside(el))) return true;
   return el.value !== '' && styleOf(el).getPropertyValue('-webkit-text-security') !== 'none';
 }
 
@@ -56,8 +64,7 @@ export function isSensitive(el) {
 }
 
 /** @param {HTMLInputElement} el */
-const takesCode = (el) =>
-  CODE_TOKENS.test(attr(el, 'autocomplete')) || titlesOf(el).some((title) => CODE_WORDS.test(title));
+const takesCode = (el) => markedAs(el).code || CODE_WORDS.test(titleBeside(el));
 
 /** A code with a box for each digit is marked, if at all, on its first box or its group. @param {HTMLInputElement} el */
 function isDigitOfCode(el) {

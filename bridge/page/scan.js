@@ -1,6 +1,6 @@
 // One walk over the document, kept until the document changes.
 
-import { closedRoots, isElement, shadowOf } from './tree.js';
+import { closedRoots, forgetLayout, isElement, shadowOf } from './tree.js';
 
 /** Above this many elements, work that reads every element's style is cut to what is needed. */
 const LARGE = 2000;
@@ -27,16 +27,19 @@ export function expireScan() {
   if (current && (watcher.takeRecords().length || performance.now() > current.expires)) rescan();
 }
 
+/** For whenever the page's own scripts may have run. */
+export function refresh() {
+  forgetLayout();
+  expireScan();
+}
+
 /** Resolves once the document differs from the last scan. @returns {Promise<void>} */
 export const nextChange = () => new Promise((wake) => (current ? waiting.push(wake) : wake()));
 
 /** Gives the page one turn to render, which is when a framework undoes what it did not accept. @returns {Promise<void>} */
 export function nextTurn() {
-  return new Promise((done) => {
-    // A hidden page has no frames and slow timers.
-    if (document.hidden) return void scheduler.postTask(done, { priority: 'background' });
-    setTimeout(done, 20);
-  });
+  // A hidden page has no frames and slow timers, and one that may run no script has no timers at all.
+  return scheduler.postTask(() => {}, document.hidden ? { priority: 'background' } : { delay: 20 });
 }
 
 /**
@@ -93,6 +96,16 @@ export function perScan(compute) {
     const { results } = scan();
     results[slot] ??= compute();
     return /** @type {T} */ (results[slot]);
+  };
+}
+
+/** The same for each element. @template T @param {(el: Element) => T} compute @returns {(el: Element) => T} */
+export function perScanOf(compute) {
+  const memo = perScan(() => /** @type {Map<Element, T>} */ (new Map()));
+  return (el) => {
+    const known = memo();
+    if (!known.has(el)) known.set(el, compute(el));
+    return /** @type {T} */ (known.get(el));
   };
 }
 

@@ -3,7 +3,7 @@
 import { columnHeader } from './nearby.js';
 import { DIALOGS, isField, roleOf } from './roles.js';
 import { GROUPS, HEADINGS, isButton, isRow, ROWS, titleOf } from './rows.js';
-import { labelsOf } from './scan.js';
+import { labelsOf, perScanOf } from './scan.js';
 import { linesOf, textOf } from './text.js';
 import { attr, childrenOf, climb, is, isElement, isText, parentOf, perCall, rawText } from './tree.js';
 import { clip, hasWords } from './words.js';
@@ -103,8 +103,8 @@ function textsAround(control, depth) {
   return { pieces: [...new Set(pieces)].filter(Boolean), own: new Set(pieces.slice(0, own)).size };
 }
 
-/** Enough to know a control's row again. */
-export const rowAround = perCall((/** @type {Element} */ control) => textsAround(control, 1));
+/** Enough to know a control's row again. It takes a mutation to give a control to another row. */
+export const rowAround = perScanOf((control) => textsAround(control, 1));
 
 /** Enough to tell it from its twins. It starts as rowAround does. */
 export const surroundingsOf = perCall((/** @type {Element} */ control) => textsAround(control, 2));

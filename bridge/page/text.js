@@ -179,7 +179,7 @@ export const textOf = (nodes, reading) =>
 
 export const wholePage = () => (document.documentElement ? [document.body ?? document.documentElement] : []);
 
-const pageText = perCall(() => textOf(wholePage()));
+const pageLines = perCall(() => linesOf(wholePage()).map((line) => line.text));
 
 /** The text that touches one end of node on its line. @param {Node} node @param {'previousSibling' | 'nextSibling'} side @returns {string} */
 function touching(node, side) {
@@ -228,7 +228,7 @@ export function pageShows(phrase) {
     const inButton = buttons.some((value) => phrase.words.some((word) => fold(value).includes(word)));
     if (roots.length === 1 && !inButton && !phrase.mayRunThrough(document.body?.innerText ?? '')) return false;
   }
-  return phrase.isIn(pageText(0));
+  return phrase.isIn(pageLines(0).join(' '));
 }
 
 /**
@@ -272,9 +272,7 @@ export function placesShowing(phrase) {
 
 /** The page's lines, cheaply on a large page: only their differences matter. */
 export function snapshotLines() {
-  const lines = scan().large
-    ? (document.body?.innerText ?? '').split('\n').map(tidy)
-    : linesOf(wholePage()).map((line) => line.text);
+  const lines = scan().large ? (document.body?.innerText ?? '').split('\n').map(tidy) : pageLines(0);
   return lines.filter(Boolean);
 }
 

@@ -113,3 +113,6 @@ interface Line {
 
 /** Set up by early.js before the page's own scripts run. */
 declare var early: { guard: ((event: Event) => void) | null; passwords: WeakSet<Node>; listen(on: EventTarget): void };
+
+/** Added by bridge/batch.go. What it is given reaches Go at once. */
+declare function willFill(json: string): void;

@@ -91,10 +91,24 @@ func TestAFaultAtEveryCommandBreaksNoPromise(t *testing.T) {
 	}
 }
 
-// In a row of fills, each step's proof and the next one's checks share a command.
+// Granted fills share commands, in a way that depends on what the page listens for.
 func TestAFaultInARowOfFillsBreaksNoPromise(t *testing.T) {
 	t.Parallel()
-	s := openStage(t, rig.Flags("--approval", "off"))
+	for name, script := range map[string]string{
+		"nothing":     `document.removeEventListener("input", record, true)`,
+		"input":       "",
+		"beforeinput": `onbeforeinput = () => {}`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := openStage(t, rig.Flags("--approval", "off"))
+			s.chrome.Eval(script)
+			s.strikeARowOfFills()
+		})
+	}
+}
+
+func (s *stage) strikeARowOfFills() {
+	t := s.t
 	ids := []string{"who", "city", "zip"}
 	var row []rig.M
 	for _, name := range []string{"Name", "City", "Postcode"} {

@@ -3,6 +3,7 @@ package faults
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"slices"
 	"testing"
 	"time"
@@ -293,4 +294,40 @@ func TestObservingCrashesNoPage(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestEndlessLoopInABatchOfFills(t *testing.T) {
+	t.Parallel()
+	s := openStage(t, rig.Flags("--approval", "off"))
+	s.chrome.Eval(`city.oninput = spinning`)
+	result := s.server.Run(with(fill("Name", "Ada"), "timeoutMs", 2000), with(fill("City", "Leeds"), "timeoutMs", 2000), fill("Postcode", "LS1")).WantFailed("page_unresponsive", "unverified")
+	if result.CompletedSteps != 1 || len(result.Steps) != 2 {
+		t.Errorf("want one fill verified and one begun:\n%s", result.Content)
+	}
+	s.chrome.Send("Runtime.terminateExecution", nil)
+	s.ping().WantCompleted()
+	s.wantLog("input:who", "input:city")
+}
+
+func TestCancellingStopsABatchOfFills(t *testing.T) {
+	t.Parallel()
+	s := openStage(t, rig.Flags("--approval", "off"))
+	// The second field's listener keeps the page busy until the batch has been told to stop.
+	cancel := make(chan func(), 1)
+	site := rig.Serve(t, rig.Pages{"/": func(w http.ResponseWriter, _ *http.Request) {
+		(<-cancel)()
+		rig.Until(t, "the batch is stopped", func() bool {
+			return slices.ContainsFunc(s.proxy.seen(), func(c command) bool { return c.Delivered && c.String() == "page.stopBatch" })
+		})
+		s.chrome.Send("Browser.getVersion", nil) // by now the browser has passed it on
+		w.Header().Set("Access-Control-Allow-Origin", "*")
+	}})
+	s.chrome.Eval(`city.oninput = () => { const wait = new XMLHttpRequest(); wait.open("GET", "` + site.Origin + `", false); wait.send() }`)
+	result, _ := s.runCancellably(planOf(fill("Name", "Ada"), fill("City", "Leeds"), fill("Postcode", "LS1")), func(cancelRun func()) { cancel <- cancelRun })
+	// The second is verified unless the page was kept busy for too long.
+	if told := fmt.Sprint(result.CompletedSteps, " ", result.MutationState); told != "2 verified" && told != "1 unverified" {
+		t.Errorf("want to be told of two fills:\n%s", result.Content)
+	}
+	s.ping().WantCompleted()
+	s.wantLog("input:who", "input:city")
 }

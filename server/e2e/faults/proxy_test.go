@@ -57,7 +57,7 @@ func (c command) isInput() bool {
 	}
 	return slices.Contains([]string{
 		"Page.navigate", "Page.reload", "Page.navigateToHistoryEntry", "Page.handleJavaScriptDialog",
-		"DOM.setFileInputFiles", "page.setValue", "page.insertText", "page.paste",
+		"DOM.setFileInputFiles", "page.setValue", "page.fillBatch", "page.paste",
 	}, c.String())
 }
 

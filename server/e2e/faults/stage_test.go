@@ -17,8 +17,9 @@ const patient = 30_000
 // recorder keeps the tab's inputs, across navigations, as "type:id".
 const recorder = `<script>
 function note(entry) { sessionStorage.log = (sessionStorage.log ?? "") + entry + " " }
+function record({ type, target }) { target.id === "ping" || note(type + ":" + target.id) }
 for (const type of ["pointerdown", "click", "dblclick", "contextmenu", "keydown", "input", "drop"])
-  document.addEventListener(type, (event) => event.target.id === "ping" || note(type + ":" + event.target.id), true)
+  document.addEventListener(type, record, true)
 </script>`
 
 // everyControl has one control for each kind of action, and redraws them on reset().

@@ -49,14 +49,24 @@ func TestAStepTakesFourRoundTrips(t *testing.T) {
 	})
 }
 
-func TestAFillInARowTakesOneRoundTrip(t *testing.T) {
+func TestGrantedStepsShareRoundTrips(t *testing.T) {
 	t.Parallel()
-	check, insert := trip{"page.step"}, trip{"page.insertText", "page.step"}
-	openStage(t, rig.Flags("--approval", "off")).wantTrips([]tripCase{
-		{"three fills, then click", []rig.M{fill("Name", "A"), fill("Name", "B"), fill("Name", "C"), click("Save", "Saved")}, []trip{
-			firstTrip, check, {"Runtime.evaluate"}, {"Runtime.evaluate"}, {"DOMDebugger.getEventListeners", "DOMDebugger.getEventListeners"},
-			insert, insert, insert,
-			check, tripToClick, tripToVerify,
+	form := []rig.M{fill("Name", "A"), fill("City", "B"), fill("Postcode", "C"), click("Save", "Saved")}
+	tripToListeners := trip{"DOMDebugger.getEventListeners", "DOMDebugger.getEventListeners"}
+	s := openStage(t, rig.Flags("--approval", "off"))
+	s.wantTrips([]tripCase{
+		{"click", form[3:], []trip{firstTrip, tripToClick, tripToVerify, tripToReport, afterClicking}},
+		{"a batch of fills, then click", form, []trip{
+			firstTrip, tripToListeners, {"Runtime.addBinding", "page.fillBatch"},
+			tripToClick, tripToVerify,
+			tripToReport, afterClicking,
+		}},
+	})
+	s.chrome.Eval(`onbeforeinput = () => {}`)
+	s.wantTrips([]tripCase{
+		{"real typing, then click", form, []trip{
+			firstTrip, tripToListeners, tripToInsert, tripToVerify, tripToInsert, tripToVerify, tripToInsert, tripToVerify,
+			tripToClick, tripToVerify,
 			tripToReport, afterClicking,
 		}},
 	})

@@ -1,10 +1,6 @@
 package pages
 
-import (
-	"testing"
-
-	"fastbrowser/server/internal/rig"
-)
+import "testing"
 
 func TestTyping(t *testing.T) {
 	const send = `<button onclick="did('send')">Send</button>`
@@ -73,29 +69,4 @@ func TestTyping(t *testing.T) {
 		{name: "typed text is not page text", steps: then(fill("Title", "Published"), click("Send", "Published")), code: "postcondition_not_met", state: "unverified", log: "send",
 			html: `<div contenteditable aria-label=Title></div>` + send},
 	})
-}
-
-// With approval given ahead, a row of fills takes a shorter way, which no page may be able to tell.
-func TestARowOfFills(t *testing.T) {
-	const fields = `<label>A <input id=a value=old></label><label>B <textarea id=b></textarea></label><label>C <input id=c type=email></label>`
-	hears := func(on, types string) string {
-		return fields + `<script>for (const type of '` + types + `'.split(' ')) ` + on + `.addEventListener(type, (e) => log.push(e.isTrusted && type + ' ' + e.target.id))</script>`
-	}
-	all := then(fill("A", "one"), fill("B", "two"), fill("C", "c@d.e"))
-	const filled = `[a.value, b.value, c.value].join() == 'one,two,c@d.e'`
-	runPatterns(t, []pattern{
-		{name: "input and change", html: hears("document", "input change"), steps: all, check: filled, log: "input a,change a,input b,change b,input c"},
-		{name: "beforeinput on a field", html: hears("b", "beforeinput"), steps: all, check: filled, log: "beforeinput b"},
-		{name: "beforeinput on the window", html: hears("window", "beforeinput"), steps: all, check: filled, log: "beforeinput a,beforeinput b,beforeinput c"},
-		{name: "textInput", html: hears("document.body", "textInput"), steps: all, check: filled, log: "textInput a,textInput b,textInput c"},
-		{name: "a listener that a click brings", html: fields + `<button onclick="b.onbeforeinput = () => log.push('heard'); did('it')">Arm</button>`, log: "it,heard",
-			steps: then(fill("A", "1"), fill("B", "1"), click("Arm", "Did it"), fill("B", "2"), fill("A", "2"))},
-		{name: "lines and emoji", html: fields, steps: then(fill("A", "🙂 <b>"), fill("B", "x\n\n y"), fill("A", "")), check: `a.value + b.value == 'x\n\n y'`},
-		{name: "undone in a microtask", html: fields + `<script>b.oninput = async () => { await 0; await 0; b.value = '' }</script>`, steps: then(fill("A", "one"), fill("B", "two"), fill("C", "c@d.e")),
-			code: "value_mismatch", state: "unverified", check: `c.value == ''`},
-		{name: "focus stolen before the text", html: fields + `<script>b.onfocus = () => queueMicrotask(() => a.focus())</script>`, steps: all,
-			code: "value_mismatch", state: "unverified", check: `[a.value, b.value, c.value].join() == 'one,,'`},
-		{name: "field renamed before the text", html: fields + `<script>b.onfocus = () => queueMicrotask(() => b.ariaLabel = 'Other')</script>`, steps: all,
-			code: "value_mismatch", state: "unverified", check: `b.value == ''`},
-	}, rig.Flags("--approval", "off"))
 }

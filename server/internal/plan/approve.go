@@ -39,18 +39,25 @@ func (r *run) question(i int, control bridge.Control) approval.Request {
 	return request
 }
 
+// isGranted reports whether nothing stands between finding step i's control on this origin and acting on it.
+func (r *run) isGranted(i int, origin string) bool {
+	// Texts are composed, a secret's origin is checked and an audit line is written before a control is touched.
+	waits := r.composing || r.steps[i].Secret != "" || r.Audit != nil
+	return !waits && r.approval.Standing(r.question(i, bridge.Control{Origin: origin})) != ""
+}
+
 // after returns the step that follows step i, if its control can be looked for ahead on this origin.
 func (r *run) after(i int, origin string) *bridge.Next {
 	if i+1 == len(r.steps) || r.steps[i+1].Target == "" {
 		return nil
 	}
 	s := r.steps[i+1]
-	return &bridge.Next{
-		Target: bridge.Target{Name: s.Target, Role: s.Role, Within: s.Within},
-		Action: s.forBridge(),
-		// A secret's origin is checked, and an audit line written, before the field is touched.
-		Granted: s.Secret == "" && r.Audit == nil && r.approval.Standing(r.question(i+1, bridge.Control{Origin: origin})) != "",
+	next := &bridge.Next{Target: bridge.Target{Name: s.Target, Role: s.Role, Within: s.Within}, Action: s.forBridge(), Granted: r.isGranted(i+1, origin)}
+	next.Action.Last = i+2 == len(r.steps)
+	if next.Granted && s.Action == "fill" {
+		next.Action.Next = r.after(i+1, origin)
 	}
+	return next
 }
 
 // shown is a step as the person sees it: with its control if that is known, else in the caller's words.

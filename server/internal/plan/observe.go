@@ -116,13 +116,17 @@ func (c *call) tabs(atLeast int) []Tab {
 }
 
 func (c *call) listControls(ctx context.Context, from cursor) (Observation, error) {
-	p, err := c.turn.Observe(ctx, bridge.View{
-		Find: from.request.Find, Within: from.request.Within, From: from.position,
-		Passwords: func(origin string) bool { return len(c.secrets.namesFor(origin)) > 0 },
-	})
+	p, err := c.turn.Observe(ctx, bridge.View{Find: from.request.Find, Within: from.request.Within, From: from.position, Passwords: c.hasSecretFor})
 	if err != nil {
 		return Observation{}, err
 	}
+	return c.controlsView(p, from), nil
+}
+
+func (c *call) hasSecretFor(origin string) bool { return len(c.secrets.namesFor(origin)) > 0 }
+
+// controlsView gives refs to as many of the page's controls as fit.
+func (c *call) controlsView(p bridge.Page, from cursor) Observation {
 	o := c.frame(p)
 	o.Total, o.Text, o.Controls = &p.Total, clip(c.secrets.redact(p.Digest), longestDigest), []Control{}
 	room := roomIn(&o)
@@ -149,7 +153,7 @@ func (c *call) listControls(ctx context.Context, from cursor) (Observation, erro
 		c.memory.keepRef(shown.Ref, control)
 		o.Controls = append(o.Controls, shown)
 	}
-	return o, nil
+	return o
 }
 
 func (c *call) readText(ctx context.Context, from cursor) (Observation, error) {

@@ -16,6 +16,9 @@ func (r *run) resolve(ctx context.Context, i int, report *StepResult) (action br
 	s := r.steps[i]
 	action = s.forBridge()
 	target := bridge.Target{Name: cmp.Or(s.Target, s.Describe), Role: s.Role, Within: s.Within}
+	if origin := r.turn.Origin(); s.Describe == "" && r.isGranted(i, origin) {
+		action.GrantedOn = origin
+	}
 	by := "exact"
 	switch {
 	case s.Action == "navigate":
@@ -40,12 +43,17 @@ func (r *run) resolve(ctx context.Context, i int, report *StepResult) (action br
 	if err != nil {
 		return action, err
 	}
-	shown := r.publicControl(action.Control)
-	report.SelectedBy, report.Control = by, &Control{Role: shown.Role, Name: shown.Name, Context: shown.Context, Hint: shown.Hint}
+	r.noteControl(report, action.Control, by)
 	if s.Action == "drag" {
 		action.Drop, err = r.findDrop(ctx, action)
 	}
 	return action, err
+}
+
+func (r *run) noteControl(report *StepResult, control bridge.Control, by string) {
+	if shown := r.publicControl(control); control.Role != "" {
+		report.SelectedBy, report.Control = by, &Control{Role: shown.Role, Name: shown.Name, Context: shown.Context, Hint: shown.Hint}
+	}
 }
 
 func (r *run) findNamed(ctx context.Context, target bridge.Target, action bridge.Action) (bridge.Control, error) {

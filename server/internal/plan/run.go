@@ -29,6 +29,8 @@ type run struct {
 	selector selection.Selector
 	// composed waits for the plan's texts.
 	composed func() error
+	// composing is true until composed has returned them.
+	composing bool
 }
 
 // Run carries out a plan. Cancelling ctx stops it before its next input.
@@ -89,28 +91,39 @@ func (r *run) bindRefs() error {
 
 func (r *run) walk(ctx context.Context) error {
 	r.approval = r.Gate.Begin(r.caller.ID, r.caller.Asker)
-	for i, s := range r.steps {
-		if r.caller.Progress != nil {
-			r.caller.Progress(i, len(r.steps), fmt.Sprintf("Step %d of %d: %s", i+1, len(r.steps), s.Action))
-		}
-		report := StepResult{Action: s.Action, Status: completed, MutationState: notAttempted}
+	for r.result.CompletedSteps < len(r.steps) {
+		i := r.result.CompletedSteps
+		r.announce(i)
+		report := StepResult{MutationState: notAttempted}
 		err := r.take(ctx, i, &report)
-		if err != nil {
-			report.Status = failed
-		}
-		r.result.Steps = append(r.result.Steps, report)
-		if report.MutationState != notAttempted && r.result.MutationState != unverified {
-			r.result.MutationState, r.result.ActionMayHaveExecuted = report.MutationState, true
-		}
-		r.Logger.Debug("step", "run", r.id, "step", i+1, "action", s.Action, "state", report.MutationState, "code", codeOf(err))
+		r.add(report, err)
 		if codeOf(err) == codeApprovalLimit {
 			return refuse(codeOf(err), "%s Go on from step %d.", refusalOf(err).Message, i+1)
 		} else if err != nil {
 			return err
 		}
-		r.result.CompletedSteps++
 	}
 	return nil
+}
+
+func (r *run) announce(i int) {
+	if r.caller.Progress != nil {
+		r.caller.Progress(i, len(r.steps), fmt.Sprintf("Step %d of %d: %s", i+1, len(r.steps), r.steps[i].Action))
+	}
+}
+
+// add puts the next step in the result.
+func (r *run) add(report StepResult, err error) {
+	result, i := &r.result, len(r.result.Steps)
+	if report.Action, report.Status = r.steps[i].Action, failed; err == nil {
+		report.Status = completed
+		result.CompletedSteps++
+	}
+	result.Steps = append(result.Steps, report)
+	if report.MutationState != notAttempted && result.MutationState != unverified {
+		result.MutationState, result.ActionMayHaveExecuted = report.MutationState, true
+	}
+	r.Logger.Debug("step", "run", r.id, "step", i+1, "action", report.Action, "state", report.MutationState, "code", codeOf(err))
 }
 
 // take is one step's whole life: find, approve, record, act.
@@ -121,7 +134,9 @@ func (r *run) take(ctx context.Context, i int, report *StepResult) error {
 	if report.Ms.Select = clock.lap(); err != nil {
 		return err
 	}
-	action.Last = i == len(r.steps)-1
+	if action.Last = i == len(r.steps)-1; action.Last && r.observes() {
+		action.Closing = &bridge.View{Passwords: r.hasSecretFor, Appeared: true}
+	}
 	if !s.kind.mutates {
 		return r.act(ctx, action, report)
 	}
@@ -129,6 +144,7 @@ func (r *run) take(ctx context.Context, i int, report *StepResult) error {
 	if err := r.composed(); err != nil {
 		return err
 	}
+	r.composing = false
 	if report.Ms.Compose = clock.lap(); s.Compose != "" {
 		action.Text = s.text()
 	}
@@ -161,17 +177,33 @@ func (r *run) take(ctx context.Context, i int, report *StepResult) error {
 	return err
 }
 
+// act leaves in report the last step that the bridge began: of a batch of fills, it adds the earlier ones itself.
 func (r *run) act(ctx context.Context, action bridge.Action, report *StepResult) error {
 	clock := stopwatch{time.Now()}
 	outcome, err := r.turn.Act(ctx, action)
-	report.Ms.Act, report.Evidence, report.Download = clock.lap(), outcome.Evidence, r.secrets.redact(outcome.Download)
+	for ; outcome.Next != nil; outcome = outcome.Next.Outcome {
+		r.noteOutcome(report, outcome, clock.lapAt(outcome.Next.Began))
+		if outcome.Verified {
+			r.add(*report, nil)
+			r.announce(len(r.result.Steps))
+		} else {
+			r.add(*report, err)
+		}
+		*report = StepResult{}
+		r.noteControl(report, outcome.Next.Control, "exact")
+	}
+	r.noteOutcome(report, outcome, clock.lap())
+	return err
+}
+
+func (r *run) noteOutcome(report *StepResult, outcome bridge.Outcome, ms int64) {
+	report.Ms.Act, report.Evidence, report.Download = ms, outcome.Evidence, r.secrets.redact(outcome.Download)
 	switch {
 	case outcome.Sent && outcome.Verified:
 		report.MutationState = verified
 	case outcome.Sent:
 		report.MutationState = unverified
 	}
-	return err
 }
 
 func (r *run) record(entry audit.Entry, event string, report *StepResult, err error) {
@@ -200,26 +232,38 @@ func (r *run) finish(ctx context.Context, err error) {
 		return
 	}
 	result.Untrusted = untrusted
-	if result.ActionMayHaveExecuted || result.CompletedSteps > 0 {
-		lines, _ := r.turn.Appeared(ctx) // the observation says why, if the page cannot be read
-		result.Appeared = clip(r.secrets.redact(strings.Join(lines, "\n")), longestAppeared)
-	}
-	if r.request.Observe != nil && !*r.request.Observe {
+	r.addPage(ctx)
+}
+
+func (r *run) observes() bool { return r.request.Observe == nil || *r.request.Observe }
+
+func (r *run) addPage(ctx context.Context) {
+	result := &r.result
+	view := bridge.View{Passwords: r.hasSecretFor, Appeared: result.ActionMayHaveExecuted || result.CompletedSteps > 0}
+	var page bridge.Page
+	var err error
+	if !r.observes() {
+		if view.Appeared {
+			page.Appeared, _ = r.turn.Appeared(ctx) // an observation would say why the page cannot be read
+		}
 		result.Notes = r.notes()
-		return
+	} else {
+		if page, err = r.turn.Observe(ctx, view); err != nil {
+			result.Notes = append(r.notes(), "The page could not be observed: "+r.secrets.redact(refusalOf(err).Message))
+			return
+		}
+		result.Observation = new(r.controlsView(page, cursor{}))
+		result.Observation.Untrusted = ""
 	}
-	observation, err := r.listControls(ctx, cursor{})
-	if err != nil {
-		result.Notes = append(r.notes(), "The page could not be observed: "+r.secrets.redact(refusalOf(err).Message))
-		return
-	}
-	observation.Untrusted, result.Observation = "", &observation
+	result.Appeared = clip(r.secrets.redact(strings.Join(page.Appeared, "\n")), longestAppeared)
 }
 
 type stopwatch struct{ last time.Time }
 
-func (s *stopwatch) lap() int64 {
+func (s *stopwatch) lap() int64 { return s.lapAt(time.Now()) }
+
+func (s *stopwatch) lapAt(now time.Time) int64 {
 	began := s.last
-	s.last = time.Now()
+	s.last = now
 	return s.last.Sub(began).Round(time.Millisecond).Milliseconds()
 }

@@ -14,7 +14,7 @@ import (
 // composeTexts starts writing all of the plan's texts at once. The function
 // that it returns waits for them, and then puts each in its step.
 func (r *run) composeTexts(ctx context.Context) (wait func() error) {
-	if !slices.ContainsFunc(r.steps, func(s *step) bool { return s.Compose != "" }) {
+	if r.composing = slices.ContainsFunc(r.steps, func(s *step) bool { return s.Compose != "" }); !r.composing {
 		return func() error { return nil }
 	}
 	var model *compose.Model
