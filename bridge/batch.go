@@ -70,7 +70,14 @@ func (a *attempt) batchHearing(ctx context.Context, ready prepared) hearing {
 	if ready.Method != "type" || ready.Large || !a.alone || a.wantsTyping == d || len(a.followers()) == 0 {
 		return hearsTyping
 	}
-	heard := a.hearingOf(ctx, d)
+	heard := hearsFilling
+	if asked := a.askedAhead; asked.document == d && time.Since(asked.at) < aheadLifetime {
+		heard = a.hearingOf(ctx, asked)
+	}
+	// A listener for the focus may just have added more.
+	if a.askedAhead = (hearingQuestion{}); heard == hearsFilling {
+		heard = a.hearingOf(ctx, d.askHearing())
+	}
 	if heard == hearsTyping {
 		a.wantsTyping = d
 	}

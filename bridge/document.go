@@ -32,6 +32,8 @@ type document struct {
 	owner  int
 	// listeners holds the nodes already reported to the script as clickable.
 	listeners map[cdp.BackendNodeID]bool
+	// small says that its listeners were quick to list when it was last observed.
+	small bool
 	// watched is true while the script owes us word of its next change. The link's mutex guards it.
 	watched bool
 }

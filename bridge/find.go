@@ -83,7 +83,11 @@ func (s *search) look(ctx context.Context) (c Control, done bool, err error) {
 		if ref != nil && ref.document != p.document {
 			return stepRequest{Expect: expect.forPage(p)}
 		}
-		return s.findRequest(Next{s.target, s.action, p.origin != "" && p.origin == s.action.GrantedOn}, p)
+		granted := p.origin != "" && p.origin == s.action.GrantedOn
+		if granted && p.alone && p.small && s.wantsTyping != p.document && len(s.action.followers()) > 0 {
+			s.askedAhead = p.askHearing()
+		}
+		return s.findRequest(Next{s.target, s.action, granted}, p)
 	})
 	if err != nil {
 		return c, !isOneOf(err, errGone, errDialog), err

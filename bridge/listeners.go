@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"context"
+	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/dom"
@@ -83,10 +84,21 @@ const (
 	hearsTyping
 )
 
-// hearingOf asks what a tab's own document listens for. If that cannot be found out, it is taken to hear all.
-func (t *Turn) hearingOf(ctx context.Context, d *document) hearing {
+// hearingQuestion asks what a tab's own document listens for.
+type hearingQuestion struct {
+	document *document
+	answers  []wire.Pending[domdebugger.GetEventListenersResult]
+	at       time.Time
+}
+
+func (d *document) askHearing() hearingQuestion {
+	return hearingQuestion{d, []wire.Pending[domdebugger.GetEventListenersResult]{d.listenersUnder(d.inPage.document), d.listenersUnder(d.inPage.window)}, time.Now()}
+}
+
+// hearingOf takes a page that does not answer to hear all.
+func (t *Turn) hearingOf(ctx context.Context, question hearingQuestion) hearing {
 	heard := hearsNothing
-	for _, pending := range []wire.Pending[domdebugger.GetEventListenersResult]{d.listenersUnder(d.inPage.document), d.listenersUnder(d.inPage.window)} {
+	for _, pending := range question.answers {
 		found, err := result(ctx, t, pending)
 		if err != nil {
 			return hearsTyping

@@ -58,6 +58,9 @@ func (t *Turn) reveal(ctx context.Context, d *document, how depth) error {
 	}
 	hosts, opaque, small := lists[0].Value, lists[1].Value, lists[2].Value
 
+	if how == beforeListing {
+		d.small = len(small) > 0
+	}
 	var nodes []cdp.BackendNodeID
 	if len(small) > 0 {
 		if nodes, err = t.newClickListeners(ctx, d, small[0].Value.BackendNodeID); err != nil {

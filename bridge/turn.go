@@ -42,6 +42,7 @@ type Turn struct {
 	ahead   answersAhead
 	// wantsTyping is a document that was found to listen for what only real input brings.
 	wantsTyping *document
+	askedAhead  hearingQuestion
 }
 
 // Begin waits for the tab's lane, connecting to the browser first if need be.

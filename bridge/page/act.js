@@ -5,7 +5,7 @@ import { aim, reaches } from './aim.js';
 import { beginChoice, hasChosen, nativeOptions, setNative } from './choices.js';
 import { codeEditorOf } from './controls.js';
 import { noteInput } from './expect.js';
-import { announce, clipboardEvent, focus, forgetLeft, misfit, selectAll, shownValue } from './fields.js';
+import { announce, clipboardEvent, focus, forgetLeft, isNativeField, misfit, selectAll, shownValue } from './fields.js';
 import { reach, unfitness } from './find.js';
 import { arm, disarm } from './guard.js';
 import { difference, elementOf, recall } from './identity.js';
@@ -21,7 +21,7 @@ const PASTE_MS = 1000;
 /**
  * @typedef {object} Preparation
  * @property {Handle} handle
- * @property {string} gesture what Go is about to send; "insert" if the script will insert the text
+ * @property {string} gesture what Go is about to send
  * @property {string} [text]
  * @property {boolean} [reformats]
  * @property {string} [checked] the state that is wanted
@@ -41,10 +41,8 @@ function prepareTyping(el, request, point) {
   if (!el.isConnected) return { problem: 'stale', detail: 'it has left the page' };
   if (request.secret) holdsSecret.add(el);
   const code = codeEditorOf(el) !== null;
-  const rich = !(el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement);
-  const method = code ? 'code' : rich ? 'rich' : 'type';
   if (!code) selectAll(el);
-  if (request.gesture === 'insert') return { method };
+  const rich = !isNativeField(el);
   // A field that strips its formatting a moment after it is focused loses the selection.
   const before = shownValue(el);
   const reselect = () => {
@@ -52,7 +50,7 @@ function prepareTyping(el, request, point) {
     return true;
   };
   arm('type', el, (hit) => holds(el, hit), reselect);
-  return { ...point, method, empty: !before };
+  return { ...point, method: code ? 'code' : rich ? 'rich' : 'type', empty: !before };
 }
 
 /** Checks the control again and arms the guard. @param {Preparation & Intent} request @returns {Prepared} */
@@ -67,7 +65,6 @@ export function prepare(request) {
 
   switch (gesture) {
     case 'type':
-    case 'insert':
       return prepareTyping(el, request, point);
     case 'press':
       if (handle.role === 'page' ? (focused() ?? document.body) !== el : !holds(el, focused()) && !focus(el))
@@ -126,6 +123,10 @@ export function setValue(request) {
   announce(el);
   return {};
 }
+
+/** Whether prepare would give the method "type". @param {Element} el @param {string} text */
+export const takesTyping = (el, text) =>
+  isNativeField(el) && !(inputType(el) in SET_FORMATS) && !codeEditorOf(el) && !misfit(el, text, false);
 
 /** Whether a prepared field is unchanged and still has the focus. If so, all that it holds is selected. @param {Handle} handle */
 export function isReadyForText(handle) {

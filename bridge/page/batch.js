@@ -2,18 +2,22 @@
 // Each gets the checks that it would get alone. The batch ends at the first
 // thing out of the ordinary, and Go takes the rest one by one.
 
-import { insertText, isReadyForText, prepare } from './act.js';
+import { insertText, isReadyForText, takesTyping } from './act.js';
+import { focus } from './fields.js';
 import { find } from './find.js';
 import { armedAt } from './guard.js';
+import { elementOf } from './identity.js';
 import { verify } from './outcome.js';
 import { suspects } from './reveal.js';
 import { refresh } from './scan.js';
 import { answer, soleMatch } from './step.js';
 
 /**
+ * @typedef {{ find: Query, text: string }} LaterFill
+ *
  * @typedef {object} Batch
  * @property {{ handle: Handle, text: string }} first a field that has just been prepared
- * @property {{ find: Query, text: string }[]} rest
+ * @property {LaterFill[]} rest
  * @property {number} leaseMs how long after that a further fill may begin
  * @property {boolean} heard the page listens, so its scripts will run in between
  * @property {import('./step.js').StepRequest} proof what Go will ask after the last fill, less that fill's own part
@@ -25,10 +29,22 @@ export function stopBatch() {
   stopped = true;
 }
 
-/** The field for a query, focused, if it is the only one and takes plain text. @param {Query} query @param {string} text */
-function prepareField(query, text) {
+/** The field for a fill, if it is the only one and takes that text by typing. @param {LaterFill} fill */
+function fieldFor({ find: query, text }) {
   const field = suspects(0).length ? null : soleMatch(find(query));
-  return field && prepare({ ...query, handle: field.handle, gesture: 'insert', text }).method === 'type' ? field : null;
+  const el = field && elementOf(field.handle.id);
+  return field && el && takesTyping(el, text) ? { field, el } : null;
+}
+
+/** The same for several, up to the first that has none. @param {LaterFill[]} fills */
+function fieldsFor(fills) {
+  const fields = [];
+  for (const fill of fills) {
+    const field = fieldFor(fill);
+    if (!field) break;
+    fields.push(field);
+  }
+  return fields;
 }
 
 /**
@@ -40,10 +56,9 @@ export async function fillBatch({ first, rest, leaseMs, heard, proof }) {
   const began = performance.now();
   // Counted from a call that Go has had answered, so Go knows when no more can come.
   const leaseEnd = armedAt + leaseMs;
-  /** Lets the page do what it has queued. Past the lease, even a reading could disturb a later run. */
+  /** Lets a page that listens do what it has queued. Past the lease, even a reading could disturb a later run. */
   const isStillLeased = async () => {
-    if (heard) await scheduler.postTask(() => {});
-    refresh();
+    if (heard) await scheduler.postTask(() => {}).then(refresh);
     return performance.now() < leaseEnd;
   };
   stopped = false;
@@ -53,20 +68,22 @@ export async function fillBatch({ first, rest, leaseMs, heard, proof }) {
   const made = [];
   let fill = first;
   if (!isReadyForText(fill.handle)) return { made };
+  // If no script runs, the document stays as it is, and one layout serves every search.
+  const known = heard ? [] : fieldsFor(rest);
   insertText(fill.text);
-  for (const { find: query, text } of rest) {
+  for (const [i, later] of rest.entries()) {
     if (!(await isStillLeased()) || !verify(fill).holds) return { made };
-    const field = stopped ? null : prepareField(query, text);
-    const ready = field && (!heard || ((await isStillLeased()) && !stopped && isReadyForText(field.handle)));
+    const next = heard && !stopped ? fieldFor(later) : known[i];
+    const ready = next && focus(next.el) && (await isStillLeased()) && !stopped && isReadyForText(next.field.handle);
     if (!ready) return { made, verified: true };
-    made.push({ field, ms: performance.now() - began });
+    made.push({ field: next.field, ms: performance.now() - began });
     // A listener that opens a dialog keeps the reply from coming.
     if (heard) willFill(JSON.stringify(made.at(-1)));
-    insertText(text);
-    fill = { handle: field.handle, text };
-    proof.next?.next?.fills?.push(field.handle.id);
+    insertText(later.text);
+    fill = { handle: next.field.handle, text: later.text };
+    proof.next?.next?.fills?.push(fill.handle.id);
   }
-  return (await isStillLeased())
-    ? { made, proof: answer({ ...(stopped ? { run: 0 } : proof), verify: fill }) }
-    : { made };
+  if (!(await isStillLeased())) return { made };
+  refresh();
+  return { made, proof: answer({ ...(stopped ? { run: 0 } : proof), verify: fill }) };
 }

@@ -6,7 +6,7 @@ import { textOf } from './text.js';
 import { attr, childrenOf, focused, holds, is, isElement, isText, styleOf } from './tree.js';
 
 /** @param {Element} el @returns {el is HTMLInputElement | HTMLTextAreaElement} */
-const isNativeField = (el) => el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement;
+export const isNativeField = (el) => el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement;
 
 /** An editor's text, one line for each block: innerText doubles the breaks between paragraphs. @param {Element} editor */
 function editorText(editor) {

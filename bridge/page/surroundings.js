@@ -72,6 +72,17 @@ function flatLead(el) {
   return '';
 }
 
+/** Whether box holds a field, its labels and no more. It then has nothing to add, and is slow to tell from a row. @param {Element} box @param {Element} control */
+function onlyWraps(box, control) {
+  const own = /** @type {Node[]} */ ([control, ...labelsOf(control)]);
+  return (
+    own.length > 1 &&
+    !own.includes(box) &&
+    !is(box, `${GROUPS},[aria-label],[aria-labelledby]`) &&
+    childrenOf(box).every((child) => own.includes(child) || (isText(child) && !hasWords(child.data)))
+  );
+}
+
 /**
  * The texts around a control, nearest first. The first `own` of them are those
  * of its row or message box, and are part of its identity.
@@ -83,6 +94,7 @@ function textsAround(control, depth) {
   let containers = 0;
   let el = control;
   for (let parent = parentOf(el); parent && containers < depth; el = parent, parent = parentOf(el)) {
+    if (onlyWraps(parent, control)) continue;
     const row = isRow(parent);
     const heading = row ? '' : headingBefore(el);
     if (heading) pieces.push(clip(heading, 80));

@@ -17,7 +17,7 @@ func (r *run) resolve(ctx context.Context, i int, report *StepResult) (action br
 	action = s.forBridge()
 	target := bridge.Target{Name: cmp.Or(s.Target, s.Describe), Role: s.Role, Within: s.Within}
 	if origin := r.turn.Origin(); s.Describe == "" && r.isGranted(i, origin) {
-		action.GrantedOn = origin
+		action.GrantedOn, action.Next = origin, r.after(i, origin)
 	}
 	by := "exact"
 	switch {
