@@ -55,7 +55,9 @@ func (t *Turn) takeAhead(d *document, request stepRequest) (report stepReport, o
 	}
 	asked := *t.ahead.request
 	asked.Next, report = request.Next, *t.ahead.report
-	if t.ahead.document != d || time.Since(t.ahead.at) > aheadLifetime || report.Unrevealed || !reflect.DeepEqual(asked, request) {
+	// Chrome would hold a fresh check back while a page loads, and input must not meet the next one.
+	leaving := request.Prepare != nil && read(t.tab, func() bool { return t.tab.navigating })
+	if leaving || t.ahead.document != d || time.Since(t.ahead.at) > aheadLifetime || report.Unrevealed || !reflect.DeepEqual(asked, request) {
 		t.dropAhead()
 		return report, false
 	}

@@ -107,7 +107,7 @@ func (t *Turn) hearingOf(ctx context.Context, question hearingQuestion) hearing 
 			switch listener.Type {
 			case "beforeinput", "textInput":
 				return hearsTyping
-			case "input", "change", "focus", "focusin", "blur", "focusout", "select", "selectionchange", "scroll":
+			case "input", "change", "focus", "focusin", "DOMFocusIn", "blur", "focusout", "DOMFocusOut", "select", "selectstart", "selectionchange", "scroll":
 				heard = hearsFilling
 			}
 		}

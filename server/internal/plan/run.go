@@ -5,9 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"fastbrowser/approval"
@@ -15,8 +13,6 @@ import (
 	"fastbrowser/selection"
 	"fastbrowser/server/internal/audit"
 )
-
-const longestAppeared = 3000
 
 // run is one call of fast_browser_run.
 type run struct {
@@ -106,26 +102,6 @@ func (r *run) walk(ctx context.Context) error {
 	return nil
 }
 
-func (r *run) announce(i int) {
-	if r.caller.Progress != nil {
-		r.caller.Progress(i, len(r.steps), fmt.Sprintf("Step %d of %d: %s", i+1, len(r.steps), r.steps[i].Action))
-	}
-}
-
-// add puts the next step in the result.
-func (r *run) add(report StepResult, err error) {
-	result, i := &r.result, len(r.result.Steps)
-	if report.Action, report.Status = r.steps[i].Action, failed; err == nil {
-		report.Status = completed
-		result.CompletedSteps++
-	}
-	result.Steps = append(result.Steps, report)
-	if report.MutationState != notAttempted && result.MutationState != unverified {
-		result.MutationState, result.ActionMayHaveExecuted = report.MutationState, true
-	}
-	r.Logger.Debug("step", "run", r.id, "step", i+1, "action", report.Action, "state", report.MutationState, "code", codeOf(err))
-}
-
 // take is one step's whole life: find, approve, record, act.
 func (r *run) take(ctx context.Context, i int, report *StepResult) error {
 	s := r.steps[i]
@@ -196,74 +172,9 @@ func (r *run) act(ctx context.Context, action bridge.Action, report *StepResult)
 	return err
 }
 
-func (r *run) noteOutcome(report *StepResult, outcome bridge.Outcome, ms int64) {
-	report.Ms.Act, report.Evidence, report.Download = ms, outcome.Evidence, r.secrets.redact(outcome.Download)
-	switch {
-	case outcome.Sent && outcome.Verified:
-		report.MutationState = verified
-	case outcome.Sent:
-		report.MutationState = unverified
-	}
-}
-
 func (r *run) record(entry audit.Entry, event string, report *StepResult, err error) {
 	entry.Event, entry.MutationState, entry.Code = event, report.MutationState, codeOf(err)
 	if err := r.Audit.Write(entry); err != nil {
 		r.Logger.Error("cannot write the audit log", "cause", err)
 	}
-}
-
-// finish adds the error, and the page as it now is.
-func (r *run) finish(ctx context.Context, err error) {
-	result := &r.result
-	r.tell(ctx, result.Interrupted)
-	if err != nil {
-		result.Status, result.Error = failed, r.publicError(err)
-	}
-	r.Logger.Info("run", "run", r.id, "status", result.Status, "steps", result.CompletedSteps, "state", result.MutationState, "code", codeOf(err))
-	switch codeOf(err) {
-	case codeTabAmbiguous, codeNoTab:
-		result.Tabs = r.tabs(1)
-		return
-	case codeUnresponsive, codeCrashed, codeNoBrowser:
-		return
-	}
-	if r.turn == nil || ctx.Err() != nil || r.turn.Tab() == "" {
-		return
-	}
-	result.Untrusted = untrusted
-	r.addPage(ctx)
-}
-
-func (r *run) observes() bool { return r.request.Observe == nil || *r.request.Observe }
-
-func (r *run) addPage(ctx context.Context) {
-	result := &r.result
-	view := bridge.View{Passwords: r.hasSecretFor, Appeared: result.ActionMayHaveExecuted || result.CompletedSteps > 0}
-	var page bridge.Page
-	var err error
-	if !r.observes() {
-		if view.Appeared {
-			page.Appeared, _ = r.turn.Appeared(ctx) // an observation would say why the page cannot be read
-		}
-		result.Notes = r.notes()
-	} else {
-		if page, err = r.turn.Observe(ctx, view); err != nil {
-			result.Notes = append(r.notes(), "The page could not be observed: "+r.secrets.redact(refusalOf(err).Message))
-			return
-		}
-		result.Observation = new(r.controlsView(page, cursor{}))
-		result.Observation.Untrusted = ""
-	}
-	result.Appeared = clip(r.secrets.redact(strings.Join(page.Appeared, "\n")), longestAppeared)
-}
-
-type stopwatch struct{ last time.Time }
-
-func (s *stopwatch) lap() int64 { return s.lapAt(time.Now()) }
-
-func (s *stopwatch) lapAt(now time.Time) int64 {
-	began := s.last
-	s.last = now
-	return s.last.Sub(began).Round(time.Millisecond).Milliseconds()
 }

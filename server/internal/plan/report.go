@@ -1,0 +1,101 @@
+package plan
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"fastbrowser/bridge"
+)
+
+const longestAppeared = 3000
+
+func (r *run) announce(i int) {
+	if r.caller.Progress != nil {
+		r.caller.Progress(i, len(r.steps), fmt.Sprintf("Step %d of %d: %s", i+1, len(r.steps), r.steps[i].Action))
+	}
+}
+
+// add puts the next step in the result.
+func (r *run) add(report StepResult, err error) {
+	result, i := &r.result, len(r.result.Steps)
+	if report.Action, report.Status = r.steps[i].Action, failed; err == nil {
+		report.Status = completed
+		result.CompletedSteps++
+	}
+	result.Steps = append(result.Steps, report)
+	if report.MutationState != notAttempted && result.MutationState != unverified {
+		result.MutationState, result.ActionMayHaveExecuted = report.MutationState, true
+	}
+	r.Logger.Debug("step", "run", r.id, "step", i+1, "action", report.Action, "state", report.MutationState, "code", codeOf(err))
+}
+
+func (r *run) noteOutcome(report *StepResult, outcome bridge.Outcome, ms int64) {
+	report.Ms.Act, report.Evidence, report.Download = ms, outcome.Evidence, r.secrets.redact(outcome.Download)
+	switch {
+	case outcome.Sent && outcome.Verified:
+		report.MutationState = verified
+	case outcome.Sent:
+		report.MutationState = unverified
+	}
+}
+
+// finish adds the error, and the page as it now is.
+func (r *run) finish(ctx context.Context, err error) {
+	result := &r.result
+	r.tell(ctx, result.Interrupted)
+	if err != nil {
+		result.Status, result.Error = failed, r.publicError(err)
+	}
+	r.Logger.Info("run", "run", r.id, "status", result.Status, "steps", result.CompletedSteps, "state", result.MutationState, "code", codeOf(err))
+	switch codeOf(err) {
+	case codeTabAmbiguous, codeNoTab:
+		result.Tabs = r.tabs(1)
+		return
+	case codeUnresponsive, codeCrashed, codeNoBrowser:
+		return
+	}
+	if r.turn == nil || ctx.Err() != nil || r.turn.Tab() == "" {
+		return
+	}
+	result.Untrusted = untrusted
+	r.addPage(ctx)
+}
+
+func (r *run) observes() bool { return r.request.Observe == nil || *r.request.Observe }
+
+// addPage adds the text that the run brought and, unless the caller wants none, the observation.
+func (r *run) addPage(ctx context.Context) {
+	result := &r.result
+	began := result.ActionMayHaveExecuted || result.CompletedSteps > 0
+	if !r.observes() {
+		if began {
+			lines, _ := r.turn.Appeared(ctx) // an observation would say why the page cannot be read
+			result.Appeared = r.publicLines(lines)
+		}
+		result.Notes = r.notes()
+		return
+	}
+	page, err := r.turn.Observe(ctx, bridge.View{Passwords: r.hasSecretFor, Appeared: began})
+	if err != nil {
+		result.Notes = append(r.notes(), "The page could not be observed: "+r.secrets.redact(refusalOf(err).Message))
+		return
+	}
+	result.Appeared, result.Observation = r.publicLines(page.Appeared), new(r.controlsView(page, cursor{}))
+	result.Observation.Untrusted = ""
+}
+
+func (r *run) publicLines(lines []string) string {
+	return clip(r.secrets.redact(strings.Join(lines, "\n")), longestAppeared)
+}
+
+type stopwatch struct{ last time.Time }
+
+func (s *stopwatch) lap() int64 { return s.lapAt(time.Now()) }
+
+func (s *stopwatch) lapAt(now time.Time) int64 {
+	began := s.last
+	s.last = now
+	return s.last.Sub(began).Round(time.Millisecond).Milliseconds()
+}
