@@ -72,6 +72,22 @@ func TestGrantedStepsShareRoundTrips(t *testing.T) {
 	})
 }
 
+func TestTheLastProofBringsTheObservation(t *testing.T) {
+	t.Parallel()
+	s := openStage(t)
+	s.server.Observe(nil)
+	s.proxy.watch(nil)
+	result := s.server.Run(click("Save", "Saved")).WantCompleted()
+	if result.Appeared != "Saved" || result.Observation.Control("Save").Ref == "" {
+		t.Errorf("the result lacks the page:\n%s", result.Content)
+	}
+	for _, c := range s.proxy.seen() {
+		if name := c.String(); name == "page.observe" || name == "page.appeared" {
+			t.Errorf("%s took a trip of its own", name)
+		}
+	}
+}
+
 // The proxy withholds every answer until a trip's last command has come, and
 // those of the last trip until the result has. A server that needed one more
 // trip would stall, however fast or slow the machine is.
