@@ -1,6 +1,6 @@
 // A batch: fills that are all approved already, made in one call from Go.
-// Each gets the checks that it would get alone. The batch ends at the first
-// thing out of the ordinary, and Go takes the rest one by one.
+// Each is found, checked and read back. The batch ends at the first thing out
+// of the ordinary, and Go takes the rest one by one.
 
 import { insertText, isReadyForText, takesTyping } from './act.js';
 import { focus } from './fields.js';

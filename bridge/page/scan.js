@@ -22,15 +22,11 @@ export function rescan() {
   waiting = [];
 }
 
-/** Drops a scan that may be out of date: attaching a shadow root is not a mutation. */
-export function expireScan() {
-  if (current && (watcher.takeRecords().length || performance.now() > current.expires)) rescan();
-}
-
 /** For whenever the page's own scripts may have run. */
 export function refresh() {
   forgetLayout();
-  expireScan();
+  // A scan also expires, since attaching a shadow root is not a mutation.
+  if (current && (watcher.takeRecords().length || performance.now() > current.expires)) rescan();
 }
 
 /** Resolves once the document differs from the last scan. @returns {Promise<void>} */

@@ -65,6 +65,11 @@ func (r *run) finish(ctx context.Context, err error) {
 
 func (r *run) observes() bool { return r.request.Observe == nil || *r.request.Observe }
 
+// closingView is asked for ahead by the last step, whose answer is used only for the very same view.
+func (r *run) closingView(appeared bool) bridge.View {
+	return bridge.View{Passwords: r.hasSecretFor, Appeared: appeared}
+}
+
 // addPage adds the text that the run brought and, unless the caller wants none, the observation.
 func (r *run) addPage(ctx context.Context) {
 	result := &r.result
@@ -77,7 +82,7 @@ func (r *run) addPage(ctx context.Context) {
 		result.Notes = r.notes()
 		return
 	}
-	page, err := r.turn.Observe(ctx, bridge.View{Passwords: r.hasSecretFor, Appeared: began})
+	page, err := r.turn.Observe(ctx, r.closingView(began))
 	if err != nil {
 		result.Notes = append(r.notes(), "The page could not be observed: "+r.secrets.redact(refusalOf(err).Message))
 		return

@@ -111,7 +111,7 @@ func (r *run) take(ctx context.Context, i int, report *StepResult) error {
 		return err
 	}
 	if action.Last = i == len(r.steps)-1; action.Last && r.observes() {
-		action.Closing = &bridge.View{Passwords: r.hasSecretFor, Appeared: true}
+		action.Closing = new(r.closingView(true))
 	}
 	if !s.kind.mutates {
 		return r.act(ctx, action, report)
