@@ -56,14 +56,16 @@ var (
 
 // A Step is one action as the person sees it.
 type Step struct {
-	Action    string
-	Role      string
-	Name      string
-	Context   string   // the row, card or dialog around the control
-	Described bool     // Name is the caller's description: a selector picks the control later
-	Text      *string  // the exact text, key, URL or drop target
-	Values    []string // options or files
-	Secret    string   // a secret's name, never its value
+	Action     string
+	Role       string
+	Name       string
+	Context    string   // the row, card or dialog around the control
+	Nth, Twins int      // its place among so many twins; Twins is 0 until the control is found
+	Unlabelled bool     // Name is only text beside the control
+	Described  bool     // Name is the caller's description: a selector picks the control later
+	Text       *string  // the exact text, key, URL or drop target
+	Values     []string // options or files
+	Secret     string   // a secret's name, never its value
 }
 
 // A Request asks to take one step of a plan.

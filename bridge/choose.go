@@ -80,7 +80,7 @@ func (a *attempt) showOption(ctx context.Context, label string, orChosen bool) (
 	typed := false
 	err = a.until(ctx, a.deadline, func() (done bool, err error) {
 		if a.outcome.Sent {
-			a.Control.handle.Lead, a.Control.handle.Rest = nil, nil // its row now tells of the choice
+			a.Control.handle.Bound = nil // its row now tells of the choice
 		}
 		c := a.Control
 		list, err = call[optionList](ctx, a.Turn, c.document, "option", map[string]any{"handle": c.handle, "label": label, "wanted": a.Values})

@@ -14,6 +14,12 @@ type Control struct {
 	// Context tells the control from its twins, if it has any. Nearest is the closest
 	// heading or row text of any control; only [Turn.Candidates] sets it.
 	Context, Nearest string
+	// NameFrom is "nearby" if the control has no name of its own, and Name is text beside it.
+	NameFrom string
+	// Nth is its place, from 1, among Twins controls that read the same; else zero.
+	Nth, Twins int
+	// Alike counts the further nameless controls that a listing left out in its favour.
+	Alike int
 	// Hint says what a nameless control seems to be for.
 	Hint string
 	// Value is empty for passwords, card numbers and one-time codes.
@@ -55,6 +61,7 @@ func (t *Turn) controlsFrom(p placed, all ...described) []Control {
 	for i, d := range all {
 		controls[i] = Control{
 			Role: d.Role, Name: d.Name, Label: d.Handle.Label, Context: d.Context, Nearest: cmp.Or(d.Nearest, p.title), Hint: d.Hint,
+			NameFrom: d.NameFrom, Nth: d.Nth, Twins: d.Twins, Alike: d.Alike,
 			Value: d.Value, State: d.State, Options: d.Options, Href: d.Href,
 			Placeholder: d.Placeholder, Autocomplete: d.Autocomplete, InputType: d.Type, Password: d.Password, Unusable: d.Unusable,
 			URL: url, Origin: p.origin,

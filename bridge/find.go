@@ -19,11 +19,14 @@ const (
 	revealEvery = 500 * time.Millisecond
 )
 
-// Target says which control a step means: by Name, by Control, or with neither the focused one.
+// Target says which control a step means: by Name, by Control, by Role and Within
+// alone, or with none of them the focused one.
 type Target struct {
 	// Name is an exact name or visible label. Role "text" makes it plain visible text.
 	Name, Role, Within string
 	Control            *Control
+	// Nth picks among twins in page order: 1 is the first, -1 the last.
+	Nth int
 	// Once looks a single time for a name that is absent, where Find would wait.
 	Once bool
 }
@@ -54,7 +57,7 @@ func (t *Turn) Find(ctx context.Context, target Target, action Action) (Control,
 }
 
 func (target Target) query(action Action, p placed) *query {
-	q := &query{Intent: action.intent(), Name: target.Name, Role: target.Role, Within: p.narrowing(target.Within), Focused: target.Name == "" && target.Control == nil}
+	q := &query{Intent: action.intent(), Name: target.Name, Role: target.Role, Within: p.narrowing(target.Within), Nth: target.Nth, Focused: target.Name+target.Role == "" && target.Control == nil}
 	if target.Control != nil {
 		q.Handle = &target.Control.handle
 	}
@@ -128,10 +131,10 @@ func (s *search) bestMatches(answers survey) (matches []Control, problems []prob
 			continue
 		}
 		score := 1 - f.Tier
-		if first := f.Matches[0]; s.target.Name == "" && first.Role != "page" || s.target.Name != "" && !slices.Contains([]string{"covered", "disabled", "unsuited"}, first.Problem) {
+		if first := f.Matches[0]; s.target.Name+s.target.Role == "" && first.Role != "page" || s.target.Name+s.target.Role != "" && !slices.Contains([]string{"covered", "disabled", "unsuited"}, first.Problem) {
 			score += 2
 		}
-		if score > best || score == best && s.target.Name == "" {
+		if score > best || score == best && s.target.Name+s.target.Role == "" {
 			best, matches, problems, count = score, nil, nil, 0
 		}
 		if score == best {
@@ -193,7 +196,7 @@ func (s *search) missed(ctx context.Context, answers survey) (Control, bool, err
 		what = target.Role
 	}
 	switch {
-	case target.Name == "":
+	case target.Name+target.Role == "":
 		return Control{}, true, refuse(codeNotFound, "The keyboard focus is in a frame that may not be read. Give a target.")
 	case regionless:
 		return Control{}, target.Once, refuse(codeNotFound, "No row, card, group, dialog or frame has the text %q. Observe with find, or scroll if the list loads as it goes.", target.Within)

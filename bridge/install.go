@@ -7,6 +7,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 
+	"fastbrowser/bridge/internal/script"
 	"fastbrowser/bridge/internal/wire"
 )
 
@@ -50,7 +51,7 @@ func (t *Turn) awaitInstall(ctx context.Context, f *frame) (*document, error) {
 	installed, err := result(ctx, t, i.script)
 	if err == nil && installed.ExceptionDetails == nil && installed.Result.ObjectID == "" {
 		// The document is older than our session, so it has not had the script.
-		installed, err = result(ctx, t, wire.Send(f.session, runtime.Evaluate, runtime.EvaluateParams{Expression: pageScript() + runInstall, ContextID: world.ExecutionContextID}))
+		installed, err = result(ctx, t, wire.Send(f.session, runtime.Evaluate, runtime.EvaluateParams{Expression: script.Source + runInstall, ContextID: world.ExecutionContextID}))
 	}
 	if err != nil {
 		return nil, err

@@ -102,6 +102,7 @@ type listing struct {
 	Text       string       `json:"text"`
 	Scrollers  []string     `json:"scrollers"`
 	Appeared   []string     `json:"appeared"`
+	Notes      []string     `json:"notes"`
 	Loading    bool         `json:"loading"`
 	NoRegion   bool         `json:"noRegion"`
 	Unrevealed bool         `json:"unrevealed"`
@@ -167,6 +168,9 @@ func (t *Turn) startListing(ctx context.Context, view View) (Page, error) {
 		noRegion, p.Appeared = noRegion && part.NoRegion, append(p.Appeared, part.Appeared...)
 		if part.Text != "" {
 			digests = append(digests, part.Text)
+		}
+		for _, note := range part.Notes {
+			t.note(note)
 		}
 		if part.Loading {
 			t.note("The page is still loading.")
@@ -257,6 +261,7 @@ func (t *Turn) Read(ctx context.Context, within string) (p Page, lines []string,
 			text, err := call[struct {
 				Title string   `json:"title"`
 				Lines []string `json:"lines"`
+				Notes []string `json:"notes"`
 			}](ctx, t, d.document, "read", d.narrowing(within))
 			if d.parent == nil {
 				p.Title = text.Title
@@ -264,6 +269,9 @@ func (t *Turn) Read(ctx context.Context, within string) (p Page, lines []string,
 				lines = append(lines, "[frame: "+cmp.Or(d.title, d.origin)+"]")
 			}
 			lines = append(lines, text.Lines...)
+			for _, note := range text.Notes {
+				t.note(note)
+			}
 			return err
 		})
 	})

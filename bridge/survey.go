@@ -5,16 +5,17 @@ import (
 	"errors"
 	"slices"
 	"time"
+
+	"github.com/chromedp/cdproto/cdp/jsonv2"
 )
 
 // The types here mirror page/types.d.ts and the StepRequest of page/api.js.
 
 type handle struct {
-	ID    int      `json:"id"`
-	Role  string   `json:"role"`
-	Label string   `json:"label"`
-	Lead  []string `json:"lead"`
-	Rest  []string `json:"rest"`
+	ID    int          `json:"id"`
+	Role  string       `json:"role"`
+	Label string       `json:"label"`
+	Bound jsonv2.Value `json:"bound,omitzero"`
 }
 
 type intent struct {
@@ -31,6 +32,8 @@ type query struct {
 	Role    string  `json:"role,omitzero"`
 	Within  string  `json:"within,omitzero"`
 	Handle  *handle `json:"handle,omitzero"`
+	Nth     int     `json:"nth,omitzero"`
+	Whole   bool    `json:"whole,omitzero"`
 	Focused bool    `json:"focused,omitzero"`
 }
 
@@ -39,6 +42,10 @@ type described struct {
 	Role         string   `json:"role"`
 	Name         string   `json:"name"`
 	Context      string   `json:"context"`
+	NameFrom     string   `json:"nameFrom"`
+	Nth          int      `json:"nth"`
+	Twins        int      `json:"twins"`
+	Alike        int      `json:"alike"`
 	Nearest      string   `json:"nearest"`
 	Hint         string   `json:"hint"`
 	Value        string   `json:"value"`

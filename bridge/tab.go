@@ -13,6 +13,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 
+	"fastbrowser/bridge/internal/script"
 	"fastbrowser/bridge/internal/wire"
 )
 
@@ -135,7 +136,7 @@ func (t *tab) follow(s wire.Session) <-chan struct{} {
 	t.link.sessions[s.ID] = t
 	// Without these events nothing that we know of the tab can be trusted.
 	wire.SendThen(s, page.Enable, page.EnableParams{}, func(_ cdp.Empty, err error) { t.abandonOn(s, err) })
-	wire.Send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: pageScript(), WorldName: t.link.browser.world, RunImmediately: new(true)})
+	wire.Send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: script.Source, WorldName: t.link.browser.world, RunImmediately: new(true)})
 	wire.SendThen(s, target.SetAutoAttach, target.SetAutoAttachParams{AutoAttach: true, Flatten: new(true), Filter: target.Filter{{Type: "iframe"}}},
 		func(_ cdp.Empty, err error) { t.abandonOn(s, err) })
 	return t.loadFrames(s)

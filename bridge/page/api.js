@@ -1,23 +1,23 @@
 // What Go calls. Every call goes through `call`, and takes and returns plain data.
 
-import { dropPoint, paste, scroll, setValue } from './act.js';
-import { throughFrame } from './aim.js';
-import { fillBatch, stopBatch } from './batch.js';
-import { endChoice, lookForOption, unwantedChoices } from './choices.js';
-import { surfaceOf } from './controls.js';
-import { appeared } from './expect.js';
-import { leaveFill, stopWatching } from './filled.js';
-import { cancelClick, disarm } from './guard.js';
-import { elementOf, idOf, successor } from './identity.js';
-import { exposure, listCandidates, listMore, observe, pageTitle, positionOf, rankOf, read } from './listing.js';
-import { awaitFiles } from './outcome.js';
-import { publish } from './privacy.js';
-import { inRegions, regionsNamed } from './regions.js';
-import { adopt, offer } from './reveal.js';
-import { nextChange, refresh } from './scan.js';
-import { step } from './step.js';
-import { forgetLayout } from './tree.js';
-import { hasArea, isVisible } from './visible.js';
+import { adopt, offer } from './dom/reveal.js';
+import { nextChange, refresh } from './dom/scan.js';
+import { forgetLayout } from './dom/tree.js';
+import { hasArea, isVisible } from './dom/visible.js';
+import { throughFrame } from './outline/aim.js';
+import { surfaceOf } from './outline/controls.js';
+import { elementOf, idOf, successor } from './outline/identity.js';
+import { publish } from './outline/privacy.js';
+import { inRegions, regionsNamed } from './outline/regions.js';
+import { dropPoint, paste, scroll, setValue } from './step/act.js';
+import { fillBatch, stopBatch } from './step/batch.js';
+import { endChoice, lookForOption, unwantedChoices } from './step/choices.js';
+import { leaveFill, stopWatching } from './step/filled.js';
+import { cancelClick, disarm } from './step/guard.js';
+import { awaitFiles } from './step/outcome.js';
+import { step } from './step/step.js';
+import { appeared } from './view/appeared.js';
+import { exposure, listCandidates, listMore, observe, pageTitle, positionOf, rankOf, read } from './view/listing.js';
 
 /** Marks drawn with animations, which change no DOM and end by themselves. @type {Animation[]} */
 let marks = [];
@@ -108,7 +108,7 @@ const methods = {
 };
 
 /** @param {keyof typeof methods} method @param {unknown[]} args */
-export async function call(method, ...args) {
+async function call(method, ...args) {
   refresh();
   try {
     return await /** @type {(...args: unknown[]) => unknown} */ (methods[method])(...args);
@@ -116,3 +116,5 @@ export async function call(method, ...args) {
     forgetLayout();
   }
 }
+
+globalThis.bridge = call;

@@ -8,15 +8,21 @@ interface Handle {
   id: number;
   role: string;
   label: string;
-  lead?: string[];
-  rest?: string[];
+  /** What else must still hold. Go only hands it back. */
+  bound?: { lead?: string[]; rest?: string[] };
 }
 
 interface Control {
   handle: Handle;
   role: string;
   name: string;
+  nameFrom?: 'nearby';
   context?: string;
+  /** Its place among `twins` controls that read the same, from 1. */
+  nth?: number;
+  twins?: number;
+  /** How many more nameless controls this one stands for. */
+  alike?: number;
   hint?: string;
   value?: string;
   state?: string[];
@@ -61,6 +67,9 @@ interface Query extends Intent {
   within?: string;
   handle?: Handle;
   focused?: boolean;
+  nth?: number;
+  /** Plain text must be all of its element's text. */
+  whole?: boolean;
 }
 
 interface Found {
@@ -116,3 +125,6 @@ declare var early: { guard: ((event: Event) => void) | null; passwords: WeakSet<
 
 /** Added by bridge/batch.go. What it is given reaches Go at once. */
 declare function willFill(json: string): void;
+
+/** Set by api.js. */
+declare var bridge: unknown;

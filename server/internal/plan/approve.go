@@ -52,7 +52,7 @@ func (r *run) after(i int, origin string) *bridge.Next {
 		return nil
 	}
 	s := r.steps[i+1]
-	next := &bridge.Next{Target: bridge.Target{Name: s.Target, Role: s.Role, Within: s.Within}, Action: s.forBridge(), Granted: r.isGranted(i+1, origin)}
+	next := &bridge.Next{Target: s.target(), Action: s.forBridge(), Granted: r.isGranted(i+1, origin)}
 	next.Action.Last = i+2 == len(r.steps)
 	if next.Granted && s.Action == "fill" {
 		next.Action.Next = r.after(i+1, origin)
@@ -64,11 +64,12 @@ func (r *run) after(i int, origin string) *bridge.Next {
 func (r *run) shown(s *step, control *bridge.Control) approval.Step {
 	shown := approval.Step{
 		Action: s.Action, Role: s.Role, Name: cmp.Or(s.Target, s.Describe), Context: s.Within, Described: s.Describe != "",
-		Text: s.Value, Values: s.Values, Secret: s.Secret,
+		Nth: s.Nth, Text: s.Value, Values: s.Values, Secret: s.Secret,
 	}
 	if control != nil && control.Role != "" {
 		public := r.publicControl(*control)
 		shown.Role, shown.Name, shown.Described = public.Role, cmp.Or(public.Name, public.Hint), false
+		shown.Nth, shown.Twins, shown.Unlabelled = control.Nth, control.Twins, control.NameFrom != ""
 		shown.Context = cmp.Or(public.Context, s.Within)
 	}
 	return shown

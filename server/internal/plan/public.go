@@ -30,6 +30,7 @@ func (c *call) publicControl(control bridge.Control) Control {
 	redact := c.secrets.redact
 	shown := Control{
 		Role: control.Role, Name: redact(control.Name), Context: redact(control.Context), Hint: redact(control.Hint),
+		NameFrom: control.NameFrom, Nth: control.Nth,
 		Value: redact(control.Value), State: control.State, Options: c.secrets.redactAll(control.Options), Href: c.secrets.redactURL(control.Href),
 	}
 	// The other types are plain from the role.

@@ -15,7 +15,7 @@ const mostCandidates = 5
 func (r *run) resolve(ctx context.Context, i int, report *StepResult) (action bridge.Action, err error) {
 	s := r.steps[i]
 	action = s.forBridge()
-	target := bridge.Target{Name: cmp.Or(s.Target, s.Describe), Role: s.Role, Within: s.Within}
+	target := s.target()
 	if origin := r.turn.Origin(); s.Describe == "" && r.isGranted(i, origin) {
 		action.GrantedOn, action.Next = origin, r.after(i, origin)
 	}
@@ -32,7 +32,7 @@ func (r *run) resolve(ctx context.Context, i int, report *StepResult) (action br
 		if action.Control, chosen, err = r.findDescribed(ctx, i, target); chosen != nil {
 			by, report.Confidence = r.selector.Name(), chosen.Confidence
 		}
-	case s.Target != "":
+	case s.hasTarget():
 		action.Control, err = r.findNamed(ctx, target, action)
 	case s.Action == "press":
 		by = ""
@@ -52,7 +52,7 @@ func (r *run) resolve(ctx context.Context, i int, report *StepResult) (action br
 
 func (r *run) noteControl(report *StepResult, control bridge.Control, by string) {
 	if shown := r.publicControl(control); control.Role != "" {
-		report.SelectedBy, report.Control = by, &Control{Role: shown.Role, Name: shown.Name, Context: shown.Context, Hint: shown.Hint}
+		report.SelectedBy, report.Control = by, &Control{Role: shown.Role, Name: shown.Name, NameFrom: shown.NameFrom, Context: shown.Context, Nth: shown.Nth, Hint: shown.Hint}
 	}
 }
 

@@ -28,16 +28,18 @@ type Observation struct {
 
 // Control is a control as the agent sees it.
 type Control struct {
-	Ref     string   `json:"ref,omitempty"`
-	Role    string   `json:"role"`
-	Name    string   `json:"name"`
-	Context string   `json:"context,omitempty"`
-	Hint    string   `json:"hint,omitempty"`
-	Type    string   `json:"type,omitempty"`
-	Value   string   `json:"value,omitempty"`
-	State   []string `json:"state,omitempty"`
-	Options []string `json:"options,omitempty"`
-	Href    string   `json:"href,omitempty"`
+	Ref      string   `json:"ref,omitempty"`
+	Role     string   `json:"role"`
+	Name     string   `json:"name"`
+	NameFrom string   `json:"nameFrom,omitempty"`
+	Context  string   `json:"context,omitempty"`
+	Nth      int      `json:"nth,omitempty"`
+	Hint     string   `json:"hint,omitempty"`
+	Type     string   `json:"type,omitempty"`
+	Value    string   `json:"value,omitempty"`
+	State    []string `json:"state,omitempty"`
+	Options  []string `json:"options,omitempty"`
+	Href     string   `json:"href,omitempty"`
 }
 
 // Tab is an open tab on an allowed origin.

@@ -33,6 +33,7 @@ type step struct {
 	Ref       string          `json:"ref"`
 	Role      string          `json:"role"`
 	Within    string          `json:"within"`
+	Nth       int             `json:"nth"`
 	Value     *string         `json:"value"`
 	Values    []string        `json:"values"`
 	Compose   string          `json:"compose"`
@@ -66,6 +67,11 @@ type expectation struct {
 
 func (s *step) hasTarget() bool { return s.Target != "" || s.Describe != "" || s.Ref != "" }
 func (s *step) expects() bool   { return s.expect != expectation{} }
+
+// target is the step's control in the caller's words.
+func (s *step) target() bridge.Target {
+	return bridge.Target{Name: cmp.Or(s.Target, s.Describe), Role: s.Role, Within: s.Within, Nth: s.Nth}
+}
 
 func (s *step) text() string {
 	if s.Value == nil {

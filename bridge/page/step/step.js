@@ -1,13 +1,14 @@
 // Answering Go's questions about a step: where its control is, whether it is ready, and what came of it.
 
+import { suspects } from '../dom/reveal.js';
+import { nextTurn, refresh, scan } from '../dom/scan.js';
+import { find } from '../outline/find.js';
+import { noteRun } from '../view/appeared.js';
+import { observe } from '../view/listing.js';
 import { circumstances, prepare } from './act.js';
-import { factsFor, noteRun } from './expect.js';
+import { factsFor } from './expect.js';
 import { lostFill, stopWatching, watchLeaving } from './filled.js';
-import { find } from './find.js';
-import { observe } from './listing.js';
 import { verify } from './outcome.js';
-import { suspects } from './reveal.js';
-import { nextTurn, refresh, scan } from './scan.js';
 
 /**
  * One round trip's worth of a step: each member asks for the like-named part of the answer.

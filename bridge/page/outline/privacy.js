@@ -1,9 +1,9 @@
 // Field values that must not leave the page.
 
+import { labelsOf, perScan, perScanOf, queryAll } from '../dom/scan.js';
+import { attr, is, perCall, rawText, styleOf } from '../dom/tree.js';
+import { clip, tidy } from '../dom/words.js';
 import { nearbyLabel } from './nearby.js';
-import { labelsOf, perScan, perScanOf, queryAll } from './scan.js';
-import { attr, is, perCall, rawText, styleOf } from './tree.js';
-import { clip, tidy } from './words.js';
 
 const MASK = '[hidden]';
 const KEPT_PASSWORDS = 20;
@@ -96,3 +96,12 @@ export const mask = (text) => sensitiveValues(0).reduce((masked, value) => maske
 
 /** Page text as it may leave the page. @param {string} text @param {number} limit */
 export const publish = (text, limit) => clip(mask(text), limit);
+
+/** What a field adds to text that is read with its fields. @param {Element} el */
+export function typedText(el) {
+  if (isSensitive(el)) return '';
+  if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => option.label).join(', ');
+  if (el instanceof HTMLInputElement && ['checkbox', 'radio'].includes(el.type)) return el.checked ? 'x' : ' ';
+  if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) return el.value;
+  return /** @type {HTMLElement} */ (el).innerText;
+}

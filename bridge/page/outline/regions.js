@@ -1,15 +1,15 @@
 // The part of the page that `within` names.
 
+import { DIALOGS, roleOf } from '../dom/roles.js';
+import { queryAll } from '../dom/scan.js';
+import { linesOf, placesShowing, textOf } from '../dom/text.js';
+import { attr, childrenOf, climb, closest, holds, is, isElement, isText, parentOf, styleOf } from '../dom/tree.js';
+import { isVisible } from '../dom/visible.js';
+import { fold, hasWords, Phrase, tidy } from '../dom/words.js';
 import { isSensitive } from './privacy.js';
-import { DIALOGS, roleOf } from './roles.js';
 import { CELLS, GROUPS, HEADINGS, hasControls, isRow, isUnit, levelOf, peersOf, ROWS, titleOf } from './rows.js';
-import { queryAll } from './scan.js';
 import { piecesOf, surroundingsOf } from './surroundings.js';
 import { gridRowOf, partsOf, underHeader } from './tables.js';
-import { linesOf, placesShowing, textOf } from './text.js';
-import { attr, childrenOf, climb, closest, holds, is, isElement, isText, parentOf, styleOf } from './tree.js';
-import { isVisible } from './visible.js';
-import { fold, hasWords, Phrase, tidy } from './words.js';
 
 /** Whether text inside el says nothing about what lies outside it. @param {Element} el @param {boolean} forControls */
 function isBoundary(el, forControls) {

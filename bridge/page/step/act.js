@@ -1,20 +1,30 @@
 // The page's half of an action: the last check before input, and the inputs
 // that have no real gesture.
 
-import { aim, reaches } from './aim.js';
-import { beginChoice, hasChosen, nativeOptions, setNative } from './choices.js';
-import { codeEditorOf } from './controls.js';
-import { noteInput } from './expect.js';
-import { announce, clipboardEvent, focus, forgetLeft, isNativeField, misfit, selectAll, shownValue } from './fields.js';
-import { reach, unfitness } from './find.js';
+import { isMoving } from '../dom/motion.js';
+import { checkedOf, inputType, roleOf, SET_FORMATS, stateOf } from '../dom/roles.js';
+import { nextTurn, refresh, scan } from '../dom/scan.js';
+import { boxOf, climb, elementAt, focused, forgetLayout, holds, styleOf } from '../dom/tree.js';
+import { inViewport } from '../dom/visible.js';
+import { aim, reaches } from '../outline/aim.js';
+import { codeEditorOf } from '../outline/controls.js';
+import {
+  announce,
+  clipboardEvent,
+  focus,
+  forgetLeft,
+  isNativeField,
+  misfit,
+  selectAll,
+  shownValue,
+} from '../outline/fields.js';
+import { reach, unfitness } from '../outline/find.js';
+import { difference, elementOf, recall } from '../outline/identity.js';
+import { nativeOptions } from '../outline/options.js';
+import { holdsSecret } from '../outline/privacy.js';
+import { noteInput } from '../view/appeared.js';
+import { beginChoice, hasChosen, setNative } from './choices.js';
 import { arm, disarm } from './guard.js';
-import { difference, elementOf, recall } from './identity.js';
-import { isMoving } from './motion.js';
-import { holdsSecret } from './privacy.js';
-import { checkedOf, inputType, roleOf, SET_FORMATS, stateOf } from './roles.js';
-import { nextTurn, refresh, scan } from './scan.js';
-import { boxOf, climb, elementAt, focused, forgetLayout, holds, styleOf } from './tree.js';
-import { inViewport } from './visible.js';
 
 const PASTE_MS = 1000;
 

@@ -1,23 +1,23 @@
 // Observation: the controls, the digest and the text view.
 
-import { looksCovered } from './aim.js';
-import { allControls, roughText, shownRole, surfaceOf } from './controls.js';
-import { displayedChoice } from './display.js';
-import { appeared } from './expect.js';
-import { shownValue } from './fields.js';
-import { candidates, find, unfitness } from './find.js';
-import { describe } from './identity.js';
-import { hintOf, namesOf } from './names.js';
-import { isPassword, isSensitive, mask, publish } from './privacy.js';
-import { narrow, regionsNamed } from './regions.js';
-import { hasNews } from './reveal.js';
-import { DIALOGS, inputType, isDisabled, isInert, roleOf, takesText } from './roles.js';
-import { perScan, queryAll, scan } from './scan.js';
-import { surroundingsOf } from './surroundings.js';
-import { linesOf, textOf, wholePage } from './text.js';
-import { attr, boxOf, climb, closest, focused, perCall, rawText, styleOf } from './tree.js';
-import { inViewport, isFurtherOn, isVisible, seemsVisible } from './visible.js';
-import { Phrase, wordsOf } from './words.js';
+import { hasNews } from '../dom/reveal.js';
+import { DIALOGS, inputType, isDisabled, isInert, roleOf, takesText } from '../dom/roles.js';
+import { perScan, queryAll, scan } from '../dom/scan.js';
+import { linesOf, textOf, wholePage } from '../dom/text.js';
+import { attr, boxOf, climb, closest, focused, perCall, rawText, styleOf } from '../dom/tree.js';
+import { inViewport, isFurtherOn, isVisible, seemsVisible } from '../dom/visible.js';
+import { Phrase, wordsOf } from '../dom/words.js';
+import { looksCovered } from '../outline/aim.js';
+import { allControls, roughText, shownRole, surfaceOf } from '../outline/controls.js';
+import { displayedChoice } from '../outline/display.js';
+import { shownValue } from '../outline/fields.js';
+import { candidates, find, unfitness } from '../outline/find.js';
+import { describe } from '../outline/identity.js';
+import { hintOf, namesOf } from '../outline/names.js';
+import { isPassword, isSensitive, mask, publish, typedText } from '../outline/privacy.js';
+import { narrow, regionsNamed } from '../outline/regions.js';
+import { surroundingsOf } from '../outline/surroundings.js';
+import { appeared } from './appeared.js';
 
 const DIGEST_LIMIT = 1500;
 const KEPT_LISTINGS = 8;
@@ -234,7 +234,8 @@ export function observe(request) {
 export function read(within) {
   const nodes = within ? [...new Set(regionsNamed(within, false).flatMap((region) => region.nodes))] : wholePage();
   const outermost = nodes.filter((node) => !nodes.some((other) => other !== node && other.contains(node)));
-  return linesOf(outermost, { structure: true, fields: 'bracketed' }).map((line) => line.prefix + mask(line.text));
+  const fields = (/** @type {Element} */ el) => typedText(el) && `[${typedText(el)}]`;
+  return linesOf(outermost, { structure: true, fields }).map((line) => line.prefix + mask(line.text));
 }
 
 /** All that a screenshot would show as text, and whether a sensitive field is legible in it. */
@@ -242,6 +243,6 @@ export function exposure() {
   const fields = queryAll('input,textarea').filter(
     (el) => surfaceOf(el) && inViewport(boxOf(el)) && shownValue(el) && inputType(el) !== 'password',
   );
-  const text = textOf(wholePage(), { onScreen: true, fields: 'plain' });
+  const text = textOf(wholePage(), { onScreen: true, fields: typedText });
   return { text, sensitive: fields.some(isSensitive) || mask(text) !== text };
 }

@@ -1,12 +1,12 @@
 // The text around a control: what tells it from its twins, and what says that its row is still the same.
 
+import { DIALOGS, isField, roleOf } from '../dom/roles.js';
+import { labelsOf, perScanOf } from '../dom/scan.js';
+import { linesOf, textOf } from '../dom/text.js';
+import { attr, childrenOf, climb, is, isElement, isText, parentOf, perCall, rawText } from '../dom/tree.js';
+import { clip, hasWords } from '../dom/words.js';
 import { columnHeader } from './nearby.js';
-import { DIALOGS, isField, roleOf } from './roles.js';
 import { GROUPS, HEADINGS, isButton, isRow, ROWS, titleOf } from './rows.js';
-import { labelsOf, perScanOf } from './scan.js';
-import { linesOf, textOf } from './text.js';
-import { attr, childrenOf, climb, is, isElement, isText, parentOf, perCall, rawText } from './tree.js';
-import { clip, hasWords } from './words.js';
 
 /** The short texts in a row that are not the control's own; plain text comes before buttons. @param {Element} row @param {Element} control */
 export function piecesOf(row, control) {

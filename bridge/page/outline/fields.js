@@ -1,9 +1,10 @@
 // Fields and editors: getting one ready for text, and reading it back.
 
+import { inputType, isField, roleOf, SET_FORMATS } from '../dom/roles.js';
+import { textOf } from '../dom/text.js';
+import { attr, childrenOf, focused, holds, is, isElement, isText, styleOf } from '../dom/tree.js';
 import { codeEditorOf } from './controls.js';
-import { inputType, isField, roleOf, SET_FORMATS } from './roles.js';
-import { textOf } from './text.js';
-import { attr, childrenOf, focused, holds, is, isElement, isText, styleOf } from './tree.js';
+import { typedText } from './privacy.js';
 
 /** @param {Element} el @returns {el is HTMLInputElement | HTMLTextAreaElement} */
 export const isNativeField = (el) => el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement;
@@ -58,7 +59,7 @@ export function shownValue(el) {
   return (
     attr(el, 'aria-valuetext') ||
     attr(el, 'aria-valuenow') ||
-    textOf(el, { skip: (inner) => roleOf(inner) === 'listbox', fields: 'plain' })
+    textOf(el, { skip: (inner) => roleOf(inner) === 'listbox', fields: typedText })
   );
 }
 

@@ -2,14 +2,14 @@
 // Each is found, checked and read back. The batch ends at the first thing out
 // of the ordinary, and Go takes the rest one by one.
 
+import { suspects } from '../dom/reveal.js';
+import { refresh } from '../dom/scan.js';
+import { focus } from '../outline/fields.js';
+import { find } from '../outline/find.js';
+import { elementOf } from '../outline/identity.js';
 import { insertText, isReadyForText, takesTyping } from './act.js';
-import { focus } from './fields.js';
-import { find } from './find.js';
 import { armedAt } from './guard.js';
-import { elementOf } from './identity.js';
 import { verify } from './outcome.js';
-import { suspects } from './reveal.js';
-import { refresh } from './scan.js';
 import { answer, soleMatch } from './step.js';
 
 /**

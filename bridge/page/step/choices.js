@@ -1,50 +1,16 @@
 // Choosing options, in a native select and in ARIA lists and comboboxes.
 
-import { isOperable, roleControls, surfaceOf } from './controls.js';
-import { chipsWith, displayOf, OPTION_ROLES } from './display.js';
-import { announce, leave, shownValue } from './fields.js';
-import { describe, optionLabels } from './identity.js';
-import { namesOf } from './names.js';
-import { checkedOf, DIALOGS, isInert, roleOf, takesText } from './roles.js';
-import { nextTurn } from './scan.js';
-import { linesOf, textOf } from './text.js';
-import { attr, boxOf, climb, closest, focused, holds, is, styleOf } from './tree.js';
-import { bare, hasWords, nameKey, Phrase } from './words.js';
-
-/** @template T @param {T[]} options @param {(option: T) => string} labelOf @param {string} label */
-function labelled(options, labelOf, label) {
-  const alike = options.filter((option) => nameKey(labelOf(option)) === nameKey(label));
-  const exact = alike.filter((option) => bare(labelOf(option)) === bare(label));
-  return exact.length ? exact : alike;
-}
-
-/** @param {HTMLSelectElement} select @param {string[]} labels @returns {HTMLOptionElement[] | Problem} */
-export function nativeOptions(select, labels) {
-  const usable = [...select.options].filter((option) => !is(option, ':disabled,[hidden]'));
-  if (labels.length > 1 && !select.multiple) return { problem: 'misfit', detail: 'it takes one option' };
-  const chosen = [];
-  for (const label of labels) {
-    const matches = labelled(usable, (option) => option.label, label);
-    if (new Set(matches.map((option) => option.value)).size > 1) return { problem: 'twin-options', detail: label };
-    if (!matches.length)
-      return {
-        problem: 'no-option',
-        detail: label,
-        options: nearestFirst(
-          usable.map((option) => option.label),
-          label,
-        ),
-      };
-    chosen.push(matches[0]);
-  }
-  return chosen;
-}
-
-/** @param {string[]} labels @param {string} wanted */
-function nearestFirst(labels, wanted) {
-  const start = nameKey(wanted).slice(0, 3);
-  return optionLabels(labels.toSorted((a, b) => +nameKey(b).includes(start) - +nameKey(a).includes(start)));
-}
+import { checkedOf, DIALOGS, isInert, roleOf, takesText } from '../dom/roles.js';
+import { nextTurn } from '../dom/scan.js';
+import { linesOf, textOf } from '../dom/text.js';
+import { attr, boxOf, climb, closest, focused, holds, is, styleOf } from '../dom/tree.js';
+import { hasWords, nameKey, Phrase } from '../dom/words.js';
+import { isOperable, roleControls, surfaceOf } from '../outline/controls.js';
+import { chipsWith, displayOf, OPTION_ROLES } from '../outline/display.js';
+import { announce, leave, shownValue } from '../outline/fields.js';
+import { describe } from '../outline/identity.js';
+import { namesOf } from '../outline/names.js';
+import { labelled, nearestFirst } from '../outline/options.js';
 
 /** @param {HTMLSelectElement} select @param {HTMLOptionElement[]} chosen */
 export function setNative(select, chosen) {

@@ -1,12 +1,12 @@
 // Reading what an action did to its own control.
 
+import { checkedOf, stateOf } from '../dom/roles.js';
+import { clipboardEvent, equalsText, fileNames, leave, shownValue } from '../outline/fields.js';
+import { isSameRecord, successor } from '../outline/identity.js';
+import { isSensitive, publish } from '../outline/privacy.js';
 import { hasChosen } from './choices.js';
-import { clipboardEvent, equalsText, fileNames, leave, shownValue } from './fields.js';
 import { remember, stopWatching } from './filled.js';
 import { disarm } from './guard.js';
-import { difference, successor } from './identity.js';
-import { isSensitive, publish } from './privacy.js';
-import { checkedOf, stateOf } from './roles.js';
 
 /** What each file input last received: pages often empty the input as they read it. @type {string[]} */
 let received = [];
@@ -40,9 +40,7 @@ export function verify(outcome) {
   if (outcome.leave) leave(el);
   // A list that reuses its nodes may have given this one to another row.
   const reused =
-    outcome.checked !== undefined &&
-    difference(el, { ...outcome.handle, rest: [] }) !== '' &&
-    checkedOf(el) !== outcome.checked;
+    outcome.checked !== undefined && !isSameRecord(el, outcome.handle) && checkedOf(el) !== outcome.checked;
   const value = (outcome.copy ? clipboardEvent(el, 'copy') : null) ?? shownValue(el);
   const holdsAll =
     (outcome.text === undefined || equalsText(el, value, outcome.text)) &&

@@ -1,8 +1,8 @@
 // Rows and columns that have no element of their own.
 
+import { textOf } from '../dom/text.js';
+import { attr, boxOf, closest, styleOf } from '../dom/tree.js';
 import { hasControls, isUnit } from './rows.js';
-import { textOf } from './text.js';
-import { attr, boxOf, closest, styleOf } from './tree.js';
 
 /** @param {Element} row */
 const isHeaderRow = (row) => !row.querySelector('td') && !hasControls(row);

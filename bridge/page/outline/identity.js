@@ -1,15 +1,15 @@
 // Describing a control, and knowing later that it is still the same one.
 
+import { chromeSays } from '../dom/reveal.js';
+import { inputType, SET_FORMATS, stateOf } from '../dom/roles.js';
+import { textOf } from '../dom/text.js';
+import { attr, is } from '../dom/tree.js';
+import { hasWords, tidy } from '../dom/words.js';
 import { allControls, shownRole, surfaceOf, twinsOf } from './controls.js';
 import { shownValue } from './fields.js';
 import { hintOf, namesOf } from './names.js';
 import { isPassword, isSensitive, publish } from './privacy.js';
-import { chromeSays } from './reveal.js';
-import { inputType, SET_FORMATS, stateOf } from './roles.js';
 import { rowAround, surroundingsOf, tellingLength } from './surroundings.js';
-import { textOf } from './text.js';
-import { attr, is } from './tree.js';
-import { hasWords, tidy } from './words.js';
 
 const MOST_OPTIONS = 25;
 
@@ -62,9 +62,9 @@ export function describe(el, role = shownRole(el)) {
   const { own } = around;
   const pieces = published(around);
   if (telling) control.context = pieces.slice(0, telling).join(' ');
-  control.handle.lead = pieces.slice(0, telling || Math.min(own, 1));
-  if (telling || el.closest('dialog,[role$=dialog]'))
-    control.handle.rest = pieces.slice(control.handle.lead.length, own).map(steady);
+  const lead = pieces.slice(0, telling || Math.min(own, 1));
+  const rest = telling || el.closest('dialog,[role$=dialog]') ? pieces.slice(lead.length, own).map(steady) : [];
+  control.handle.bound = { lead, rest };
   if (plain) return control;
 
   if (!control.name) control.hint = publish(hintOf(el), 60);
@@ -89,7 +89,8 @@ export function optionLabels(labels) {
 }
 
 /** @param {Element} el @param {Handle} handle */
-function sameRow(el, { lead = [], rest = [] }) {
+function sameRow(el, { bound }) {
+  const { lead = [], rest = [] } = bound ?? {};
   if (!lead.length && !rest.length) return true;
   // A message may be added to a row, but what the row said must still be there.
   return [rowAround, surroundingsOf].some((around) => {
@@ -106,6 +107,9 @@ export function difference(el, handle) {
   return sameRow(el, handle) ? '' : 'the row around it has changed';
 }
 
+/** For after the input, which may rightly change the rest of its row. @param {Element} el @param {Handle} handle */
+export const isSameRecord = (el, handle) => !difference(el, { ...handle, bound: { lead: handle.bound?.lead } });
+
 /** The very element, if it is unchanged. @param {Handle} handle @returns {Element | Problem} */
 export function recall(handle) {
   const el = elementOf(handle.id);
@@ -118,7 +122,7 @@ export function successor(handle) {
   const el = elementOf(handle.id);
   if (el?.isConnected) return el;
   const same = allControls().filter(
-    (other) => shownRole(other) === handle.role && surfaceOf(other) && !difference(other, { ...handle, rest: [] }),
+    (other) => shownRole(other) === handle.role && surfaceOf(other) && isSameRecord(other, handle),
   );
   return same.length === 1 ? same[0] : null;
 }

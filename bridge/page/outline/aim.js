@@ -1,13 +1,25 @@
 // Finding a point at which a pointer really reaches a control.
 
+import { CONTROLS, DIALOGS, isField, isInert, roleOf, takesText } from '../dom/roles.js';
+import { labelsOf } from '../dom/scan.js';
+import { textOf } from '../dom/text.js';
+import {
+  attr,
+  boxOf,
+  climb,
+  elementAt,
+  forgetLayout,
+  holds,
+  is,
+  parentOf,
+  perCall,
+  rawText,
+  styleOf,
+} from '../dom/tree.js';
+import { fragmentsOf, viewport } from '../dom/visible.js';
+import { hasWords } from '../dom/words.js';
 import { surfaceOf } from './controls.js';
 import { publish } from './privacy.js';
-import { CONTROLS, DIALOGS, isField, isInert, roleOf, takesText } from './roles.js';
-import { labelsOf } from './scan.js';
-import { textOf } from './text.js';
-import { attr, boxOf, climb, elementAt, forgetLayout, holds, is, parentOf, perCall, rawText, styleOf } from './tree.js';
-import { fragmentsOf, viewport } from './visible.js';
-import { hasWords } from './words.js';
 
 /** Fractions of a box to try, the middle first. */
 const SPOTS = [

@@ -4,8 +4,8 @@
 // event before the page does, and cancels input that would land elsewhere.
 // It stops races; a hostile page can defeat it.
 
-import { queryAll, refresh } from './scan.js';
-import { closedRoots, forgetLayout, holds } from './tree.js';
+import { queryAll, refresh } from '../dom/scan.js';
+import { closedRoots, forgetLayout, holds } from '../dom/tree.js';
 
 /** Measured from when an event was sent, so one that a busy page gets late is still judged. */
 const LIFETIME_MS = 2000;

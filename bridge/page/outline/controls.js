@@ -1,13 +1,13 @@
 // Which elements are controls, and which of them a person could operate.
 
+import { chromeSays, customElementsInUse, listening } from '../dom/reveal.js';
+import { CONTROLS, inputType, isCheckable, isDisabled, isInert, roleOf } from '../dom/roles.js';
+import { labelsOf, perScan, perScanOf, queryAll, scan } from '../dom/scan.js';
+import { CODE_EDITORS } from '../dom/text.js';
+import { attr, boxOf, climb, closest, is, parentOf, perCall, rawText, styleOf } from '../dom/tree.js';
+import { hasArea, isFurtherOn, isLaidOut, isVisible } from '../dom/visible.js';
+import { nameKey } from '../dom/words.js';
 import { namesOf, visibleLabelsOf } from './names.js';
-import { chromeSays, customElementsInUse, listening } from './reveal.js';
-import { CONTROLS, inputType, isCheckable, isDisabled, isInert, roleOf } from './roles.js';
-import { labelsOf, perScan, perScanOf, queryAll, scan } from './scan.js';
-import { CODE_EDITORS } from './text.js';
-import { attr, boxOf, climb, closest, is, parentOf, perCall, rawText, styleOf } from './tree.js';
-import { hasArea, isFurtherOn, isLaidOut, isVisible } from './visible.js';
-import { nameKey } from './words.js';
 
 /** Elements with a control's role, in page order. */
 export const roleControls = perScan(() => {
@@ -121,7 +121,7 @@ export function roughText(el) {
 
 const knownRoughText = perScanOf(roughText);
 
-/** On a large page, rules out controls that cannot bear the phrase. @param {Element[]} elements @param {import('./words.js').Phrase} phrase */
+/** On a large page, rules out controls that cannot bear the phrase. @param {Element[]} elements @param {import('../dom/words.js').Phrase} phrase */
 export function shortlist(elements, phrase) {
   if (!scan().large) return elements;
   return elements.filter((el) => {

@@ -1,40 +1,20 @@
 // The facts on which Go judges a postcondition.
 
-import { isOperable, roleControls } from './controls.js';
-import { shownValue } from './fields.js';
-import { controlsNamed } from './find.js';
-import { isPassword } from './privacy.js';
-import { inRegions, regionsNamed } from './regions.js';
-import { isDisabled, stateOf } from './roles.js';
-import { perScan, queryAll } from './scan.js';
-import { linesSince, pageShows, snapshotLines, textOf } from './text.js';
-import { isVisible } from './visible.js';
-import { Phrase } from './words.js';
+import { isDisabled, stateOf } from '../dom/roles.js';
+import { queryAll } from '../dom/scan.js';
+import { pageShows, snapshotLines, textOf } from '../dom/text.js';
+import { isVisible } from '../dom/visible.js';
+import { Phrase } from '../dom/words.js';
+import { isOperable, roleControls } from '../outline/controls.js';
+import { shownValue } from '../outline/fields.js';
+import { controlsNamed } from '../outline/find.js';
+import { isPassword } from '../outline/privacy.js';
+import { inRegions, regionsNamed } from '../outline/regions.js';
+import { beforeInput, lines } from '../view/appeared.js';
 
 const SPINNERS =
   '[aria-busy=true],[role=progressbar]:not([aria-valuenow]),progress:not([value]),[class*=spinner i],[class*=skeleton i]';
 const SCRIPTS_MS = 3000;
-
-const lines = perScan(snapshotLines);
-
-/** The text when the run began. @type {{ run: number, lines: string[] }} */
-let baseline = { run: 0, lines: [] };
-/** The text before the last click or key: a dialog that it opens blocks any later reading. @type {string[]} */
-let beforeInput = [];
-
-/** @param {number} run */
-export function noteRun(run) {
-  if (baseline.run !== run) baseline = { run, lines: lines() };
-}
-
-export function noteInput() {
-  beforeInput = lines();
-}
-
-/** The text that a run brought; all of it, in a document that came with the run. @param {{ run: number, resumed?: boolean }} request */
-export function appeared({ run, resumed }) {
-  return linesSince(baseline.run === run ? baseline.lines : resumed ? beforeInput : []);
-}
 
 /** @param {string} text */
 function hash(text) {

@@ -1,13 +1,13 @@
 // Naming a control as Chrome's accessibility tree does, at a fraction of the cost.
 
+import { chromeSays } from '../dom/reveal.js';
+import { inputType, isCheckable, isField, takesText } from '../dom/roles.js';
+import { labelsOf } from '../dom/scan.js';
+import { linesOf, textOf } from '../dom/text.js';
+import { attr, childrenOf, is, isElement, isText, perCall, styleOf } from '../dom/tree.js';
+import { tidy } from '../dom/words.js';
 import { borrowedName, columnHeader, nearbyLabel, replacedSelect } from './nearby.js';
-import { isSensitive } from './privacy.js';
-import { chromeSays } from './reveal.js';
-import { inputType, isCheckable, isField, takesText } from './roles.js';
-import { labelsOf } from './scan.js';
-import { linesOf, textOf } from './text.js';
-import { attr, childrenOf, is, isElement, isText, perCall, styleOf } from './tree.js';
-import { tidy } from './words.js';
+import { isSensitive, typedText } from './privacy.js';
 
 /**
  * @typedef {object} Naming
@@ -70,7 +70,7 @@ function fromEmbeddedField(el, naming) {
   if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => option.label).join(' ');
   if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement)
     return el.value || fromAuthor(el, naming) || attr(el, 'placeholder');
-  return attr(el, 'aria-valuetext') || attr(el, 'aria-valuenow') || textOf(el, { fields: 'plain' });
+  return attr(el, 'aria-valuetext') || attr(el, 'aria-valuenow') || textOf(el, { fields: typedText });
 }
 
 /** @param {Element} el @param {Naming} naming @returns {string} */

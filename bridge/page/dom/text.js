@@ -1,6 +1,5 @@
 // Visible text: what a person could read, and where a phrase is.
 
-import { isSensitive, mask } from './privacy.js';
 import { inputType, isEditingHost, roleOf } from './roles.js';
 import { scan } from './scan.js';
 import { attr, boxOf, childrenOf, climb, is, isElement, isText, parentOf, perCall, rawText, styleOf } from './tree.js';
@@ -9,7 +8,7 @@ import { fold, tidy } from './words.js';
 
 /**
  * @typedef {object} Reading
- * @property {'plain' | 'bracketed'} [fields] include what is typed in fields; by default it is not page text
+ * @property {(el: Element) => string} [fields] reads a field; by default what is typed is not page text
  * @property {boolean} [structure] mark headings, list items and table cells
  * @property {boolean} [cells] put each table cell on a line of its own
  * @property {boolean} [onScreen] only what is in the viewport
@@ -47,17 +46,8 @@ function isTypedIn(el) {
 }
 
 /** @param {Element} el @param {Reading} reading */
-function fieldText(el, reading) {
-  const type = inputType(el);
-  if (['submit', 'button', 'reset'].includes(type)) return attr(el, 'value');
-  if (!reading.fields || isSensitive(el)) return '';
-  let value = '';
-  if (type === 'checkbox' || type === 'radio') value = /** @type {HTMLInputElement} */ (el).checked ? 'x' : ' ';
-  else if (el instanceof HTMLSelectElement) value = [...el.selectedOptions].map((option) => option.label).join(', ');
-  else if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) value = el.value;
-  else value = /** @type {HTMLElement} */ (el).innerText;
-  return value && reading.fields === 'bracketed' ? `[${value}]` : value;
-}
+const fieldText = (el, reading) =>
+  ['submit', 'button', 'reset'].includes(inputType(el)) ? attr(el, 'value') : (reading.fields?.(el) ?? '');
 
 /** @param {Element} el */
 function prefixOf(el) {
@@ -274,19 +264,4 @@ export function placesShowing(phrase) {
 export function snapshotLines() {
   const lines = scan().large ? (document.body?.innerText ?? '').split('\n').map(tidy) : pageLines(0);
   return lines.filter(Boolean);
-}
-
-/** Lines that are not in `before`. @param {string[]} before */
-export function linesSince(before) {
-  /** @type {Map<string, number>} */
-  const seen = new Map();
-  for (const line of before) seen.set(line, (seen.get(line) ?? 0) + 1);
-  return snapshotLines()
-    .filter((line) => {
-      const left = seen.get(line) ?? 0;
-      seen.set(line, left - 1);
-      return left <= 0;
-    })
-    .slice(0, 400)
-    .map(mask);
 }

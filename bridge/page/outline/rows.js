@@ -1,9 +1,9 @@
 // Telling rows, cards and groups from the rest of a page's structure.
 
-import { CONTROLS, DIALOGS, roleOf } from './roles.js';
-import { linesOf, textOf } from './text.js';
-import { attr, is, perCall } from './tree.js';
-import { tidy } from './words.js';
+import { CONTROLS, DIALOGS, roleOf } from '../dom/roles.js';
+import { linesOf, textOf } from '../dom/text.js';
+import { attr, is, perCall } from '../dom/tree.js';
+import { tidy } from '../dom/words.js';
 
 export const ROWS = 'tr,li,article,[role=row],[role=listitem],[role=article],[role=treeitem]';
 export const GROUPS = `${DIALOGS},fieldset,form,section,details,nav,aside,table,[role=group],[role=radiogroup],[role=region],[role=form],[role=tabpanel],[role=toolbar],[role=menu],[role=grid],[role=alert],[role=status]`;

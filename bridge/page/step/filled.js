@@ -1,13 +1,13 @@
 // What earlier steps have set, which a click or a key must not submit once the page has changed it.
 
-import { surfaceOf } from './controls.js';
-import { leave, shownValue } from './fields.js';
-import { difference, elementOf, successor } from './identity.js';
-import { checkedOf, isCheckable, isDisabled, roleOf, takesText } from './roles.js';
-import { refresh } from './scan.js';
-import { pageShows } from './text.js';
-import { attr, focused } from './tree.js';
-import { fold, Phrase } from './words.js';
+import { checkedOf, isCheckable, isDisabled, roleOf, takesText } from '../dom/roles.js';
+import { refresh } from '../dom/scan.js';
+import { pageShows } from '../dom/text.js';
+import { attr, focused } from '../dom/tree.js';
+import { fold, Phrase } from '../dom/words.js';
+import { surfaceOf } from '../outline/controls.js';
+import { leave, shownValue } from '../outline/fields.js';
+import { difference, elementOf, successor } from '../outline/identity.js';
 
 const WATCH_MS = 2000;
 

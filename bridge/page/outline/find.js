@@ -1,7 +1,13 @@
 // Finding the control that a step names. It never settles for a neighbour.
 
+import { isFading } from '../dom/motion.js';
+import { inputType, isCheckable, isDisabled, isInert, isReadOnly, roleOf, suits, takesText } from '../dom/roles.js';
+import { queryAll } from '../dom/scan.js';
+import { placesShowing } from '../dom/text.js';
+import { attr, climb, holds, is, isElement, parentOf } from '../dom/tree.js';
+import { isVisible } from '../dom/visible.js';
+import { bare, nameKey, Phrase } from '../dom/words.js';
 import { aim, rememberScroll } from './aim.js';
-import { nativeOptions } from './choices.js';
 import {
   allControls,
   isLabelled,
@@ -14,18 +20,12 @@ import {
 } from './controls.js';
 import { keyTarget } from './fields.js';
 import { describe, recall } from './identity.js';
-import { isFading } from './motion.js';
 import { namesOf } from './names.js';
+import { nativeOptions } from './options.js';
 import { isPassword, publish } from './privacy.js';
 import { narrow, regionsNamed } from './regions.js';
-import { inputType, isCheckable, isDisabled, isInert, isReadOnly, roleOf, suits, takesText } from './roles.js';
 import { isRow } from './rows.js';
-import { queryAll } from './scan.js';
 import { surroundingsOf } from './surroundings.js';
-import { placesShowing } from './text.js';
-import { attr, climb, holds, is, isElement, parentOf } from './tree.js';
-import { isVisible } from './visible.js';
-import { bare, nameKey, Phrase } from './words.js';
 
 const MOST_TWINS = 10;
 
@@ -62,8 +62,8 @@ function prefer(elements, test) {
   return passing.length ? passing : elements;
 }
 
-/** Elements that show exactly this text or, failing that, hold it. @param {string} name */
-function textTargets(name) {
+/** Elements that show exactly this text or, failing that, hold it. @param {Query} query */
+function textTargets({ name = '', whole: wholeOnly }) {
   const places = placesShowing(new Phrase(name));
   const whole = places.filter((place) => place.whole);
   const titled = queryAll('[aria-label],img[alt]').filter(
@@ -71,7 +71,7 @@ function textTargets(name) {
   );
   const nodes = whole.length
     ? whole.map((place) => place.node)
-    : titled.length
+    : titled.length || wholeOnly
       ? titled
       : places.map((place) => place.node);
   const elements = /** @type {Element[]} */ (nodes.map((node) => (isElement(node) ? node : parentOf(node))));
@@ -171,7 +171,7 @@ export function find(query) {
     return role === 'page' ? { matches: [describe(el, role)], count: 1, tier } : report([el], query, tier);
   }
   if (query.role === 'text') {
-    const all = textTargets(query.name ?? '');
+    const all = textTargets(query);
     const elements = query.within ? narrow(all, query.within) : all;
     return elements.length ? report(contenders(elements, query), query, 0, 'text') : miss(query);
   }

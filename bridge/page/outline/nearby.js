@@ -1,11 +1,11 @@
 // Labels that the markup does not tie to their field, and a person does.
 
-import { CONTROLS, isCheckable, isField, roleOf } from './roles.js';
+import { CONTROLS, isCheckable, isField, roleOf } from '../dom/roles.js';
+import { labelsOf } from '../dom/scan.js';
+import { textOf } from '../dom/text.js';
+import { attr, climb, is, isElement, parentOf, perCall } from '../dom/tree.js';
+import { hasWords } from '../dom/words.js';
 import { HEADINGS } from './rows.js';
-import { labelsOf } from './scan.js';
-import { textOf } from './text.js';
-import { attr, climb, is, isElement, parentOf, perCall } from './tree.js';
-import { hasWords } from './words.js';
 
 /** @param {Element} el @param {(el: Element) => boolean} test */
 const isOrHolds = (el, test) => test(el) || [...el.querySelectorAll(CONTROLS)].some(test);

@@ -1,0 +1,51 @@
+// Command bundle joins the page script's modules into the one file that the bridge embeds.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/evanw/esbuild/pkg/api"
+)
+
+// frame leaves all but early.js unevaluated in a document that is never used.
+const frame = `// Code generated from bridge/page by go generate. DO NOT EDIT.
+'use strict';
+%sglobalThis.install ??= () => { if (!globalThis.bridge) {
+%s} return document };
+`
+
+func main() {
+	if len(os.Args) != 3 {
+		log.Fatal("usage: bundle PAGE_FOLDER OUTPUT")
+	}
+	source, err := bundle(os.Args[1])
+	if err == nil {
+		err = os.WriteFile(os.Args[2], []byte(source), 0o644)
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+func bundle(dir string) (string, error) {
+	early, earlyErr := build(filepath.Join(dir, "early.js"))
+	rest, restErr := build(filepath.Join(dir, "api.js"))
+	return fmt.Sprintf(frame, early, rest), errors.Join(earlyErr, restErr)
+}
+
+// build keeps the names, for the stack traces in the server's log.
+func build(entry string) (string, error) {
+	result := api.Build(api.BuildOptions{
+		EntryPoints: []string{entry}, Bundle: true, Format: api.FormatIIFE,
+		MinifyWhitespace: true, LineLimit: 1000, TsconfigRaw: "{}",
+	})
+	if faults := append(result.Errors, result.Warnings...); len(faults) > 0 {
+		return "", errors.New(strings.Join(api.FormatMessages(faults, api.FormatMessagesOptions{}), ""))
+	}
+	return string(result.OutputFiles[0].Contents), nil
+}
