@@ -2,12 +2,10 @@
 
 import { chromeSays, customElementsInUse, listening } from '../dom/reveal.js';
 import { CONTROLS, inputType, isCheckable, isDisabled, isInert, roleOf } from '../dom/roles.js';
-import { labelsOf, perScan, perScanOf, queryAll, scan } from '../dom/scan.js';
+import { labelsOf, perScan, queryAll, scan } from '../dom/scan.js';
 import { CODE_EDITORS } from '../dom/text.js';
 import { attr, boxOf, climb, closest, is, parentOf, perCall, rawText, styleOf } from '../dom/tree.js';
 import { hasArea, isFurtherOn, isLaidOut, isVisible } from '../dom/visible.js';
-import { nameKey } from '../dom/words.js';
-import { namesOf, visibleLabelsOf } from './names.js';
 
 /** Elements with a control's role, in page order. */
 export const roleControls = perScan(() => {
@@ -118,54 +116,3 @@ export function roughText(el) {
   if (!el.firstElementChild) return `${given} ${text}`;
   return scan().roots.length > 1 ? null : `${given} ${text} ${el.outerHTML}`;
 }
-
-const knownRoughText = perScanOf(roughText);
-
-/** On a large page, rules out controls that cannot bear the phrase. @param {Element[]} elements @param {import('../dom/words.js').Phrase} phrase */
-export function shortlist(elements, phrase) {
-  if (!scan().large) return elements;
-  return elements.filter((el) => {
-    const text = knownRoughText(el);
-    return text === null || phrase.mayBeIn(text);
-  });
-}
-
-/** @param {Element} el @param {string} key */
-export const isNamed = (el, key) => nameKey(namesOf(el).name) === key || nameKey(namesOf(el).label) === key;
-
-/** The names of the controls that were visible in this scan, so that a plan's later steps need not work them out again. */
-const knownKeys = perScan(() => /** @type {Map<Element, string>} */ (new Map()));
-
-/** False only if el is known by another name. @param {Element} el @param {string} key */
-export function mayBeNamed(el, key) {
-  const known = knownKeys();
-  if (!known.has(el) && surfaceOf(el) && !namesOf(el).varies) known.set(el, nameKey(namesOf(el).name));
-  return (known.get(el) ?? key) === key;
-}
-
-/** @param {Element} el @param {string} key */
-export const isLabelled = (el, key) => visibleLabelsOf(el).some((label) => nameKey(label) === key);
-
-/** Controls that may be twins share this; it is much cheaper than a name. @param {Element} el */
-function likeness(el) {
-  if (!scan().large) return nameKey(namesOf(el).label);
-  const text = el.getAttribute('aria-label') ?? (labelsOf(el)[0] ?? el).textContent;
-  return text || attr(el, 'placeholder') + attr(el, 'title');
-}
-
-const lookalikes = perScan(() => Map.groupBy(scan().large ? allControls() : allControls().filter(surfaceOf), likeness));
-
-/** Visible controls with el's role and name, el included; of a great many, those nearest to it. @param {Element} el */
-export function twinsOf(el) {
-  const alike = lookalikes().get(likeness(el)) ?? [];
-  if (alike.length < 2) return [el];
-  const at = Math.max(0, positionsIn(alike).get(el) ?? 0);
-  const key = nameKey(namesOf(el).label);
-  const near = alike.length > 60 ? alike.slice(Math.max(0, at - 10), at + 11) : alike;
-  return near.filter(
-    (twin) =>
-      twin === el || (shownRole(twin) === shownRole(el) && surfaceOf(twin) && nameKey(namesOf(twin).label) === key),
-  );
-}
-
-const positionsIn = perCall((/** @type {Element[]} */ list) => new Map(list.map((el, i) => [el, i])));

@@ -8,18 +8,10 @@ import { attr, climb, holds, is, isElement, parentOf } from '../dom/tree.js';
 import { isVisible } from '../dom/visible.js';
 import { bare, nameKey, Phrase } from '../dom/words.js';
 import { aim, rememberScroll } from './aim.js';
-import {
-  allControls,
-  isLabelled,
-  isNamed,
-  mayBeNamed,
-  roleControls,
-  shortlist,
-  shownRole,
-  surfaceOf,
-} from './controls.js';
+import { allControls, roleControls, shownRole, surfaceOf } from './controls.js';
 import { keyTarget } from './fields.js';
 import { describe, recall } from './identity.js';
+import { isLabelled, isNamed, mayBeNamed, shortlist } from './matching.js';
 import { namesOf } from './names.js';
 import { nativeOptions } from './options.js';
 import { isPassword, publish } from './privacy.js';

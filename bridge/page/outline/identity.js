@@ -5,11 +5,12 @@ import { inputType, SET_FORMATS, stateOf } from '../dom/roles.js';
 import { textOf } from '../dom/text.js';
 import { attr, is } from '../dom/tree.js';
 import { hasWords, tidy } from '../dom/words.js';
-import { allControls, shownRole, surfaceOf, twinsOf } from './controls.js';
+import { allControls, shownRole, surfaceOf } from './controls.js';
 import { shownValue } from './fields.js';
 import { hintOf, namesOf } from './names.js';
 import { isPassword, isSensitive, publish } from './privacy.js';
 import { rowAround, surroundingsOf, tellingLength } from './surroundings.js';
+import { twinsOf } from './twins.js';
 
 const MOST_OPTIONS = 25;
 
