@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [libraries, load, live]
+  build-tags: [apps, libraries, load, live]
 linters:
   default: standard
   enable: [bodyclose, errorlint, misspell, nolintlint, revive, unconvert, unparam]

@@ -2,6 +2,7 @@
 
 GOLANGCI_VERSION    := v2.15.0
 CONFORMANCE_VERSION := 0.2.0-alpha.12
+APIDIFF_VERSION     := v0.0.0-20261121134650-e1094eeca1b5
 
 VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 FUZZTIME  ?= 10s
@@ -9,12 +10,13 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 win
 
 GOLANGCI    := .cache/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
 CONFORMANCE := .cache/conformance-$(CONFORMANCE_VERSION)
+APIDIFF     := .cache/apidiff-$(APIDIFF_VERSION)/apidiff
 BUILD       := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
 
 # One package at a time: several browsers at once starve a small machine.
 TEST := go test -p 1 -count=1 -timeout 30m
 
-.PHONY: build demo test lint dialog libraries load fuzz bench conformance snapshots dist browser clean
+.PHONY: build demo test lint api dialog libraries load fuzz bench conformance snapshots dist browser clean
 
 build:
 	$(BUILD) -o bin/ ./server/cmd/fast-browser
@@ -30,6 +32,10 @@ test: browser
 lint: $(GOLANGCI)
 	$(GOLANGCI) run
 	cd bridge/page && npm ci && npm run lint
+
+# At a release: make api API=record
+api: $(APIDIFF)
+	.ci/api $(APIDIFF) $(API)
 
 dialog:
 	@.ci/install dialog
@@ -78,6 +84,9 @@ clean:
 
 $(GOLANGCI):
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+
+$(APIDIFF):
+	GOBIN="$(CURDIR)/$(@D)" go install golang.org/x/exp/cmd/apidiff@$(APIDIFF_VERSION)
 
 $(CONFORMANCE):
 	npm install --prefix "$@.part" --ignore-scripts --loglevel=error @modelcontextprotocol/conformance@$(CONFORMANCE_VERSION)
