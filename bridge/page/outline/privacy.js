@@ -7,6 +7,7 @@ import { nearbyLabel } from './nearby.js';
 
 const MASK = '[hidden]';
 const KEPT_PASSWORDS = 20;
+const SHORTEST_ECHO = 6;
 const PASSWORD_WORDS =
   /((^|[^a-z ])pass|(^|[^a-z])(pwd|passwd|passphrase|passcode|senha)|password(_?confirm(ation)?|\d)?\]?|passwort|wachtwoord|mot de passe|contrase\u00f1a|\u043f\u0430\u0440\u043e\u043b\u044c|\u5bc6\u7801)( \([^)]*\))?[\s*:]*$/i;
 const CODE_TOKENS = /\b(cc-number|cc-csc|one-time-code)\b/i;
@@ -60,7 +61,9 @@ export function isSensitive(el) {
   if (holdsSecret.has(el) || isPassword(el)) return true;
   if (el instanceof HTMLTextAreaElement) return isCardNumber(el.value);
   if (!(el instanceof HTMLInputElement) || !['text', 'tel', 'number', 'search'].includes(el.type)) return false;
-  return isCardNumber(el.value) || takesCode(el) || (el.maxLength === 1 && isDigitOfCode(el));
+  return (
+    standsInForPassword(el) || isCardNumber(el.value) || takesCode(el) || (el.maxLength === 1 && isDigitOfCode(el))
+  );
 }
 
 /** @param {HTMLInputElement} el */
@@ -77,18 +80,97 @@ function isDigitOfCode(el) {
 
 const inputs = perScan(() => /** @type {HTMLInputElement[]} */ (queryAll('input')));
 
-/** Kept, for a page may reveal a password by drawing another field in its place. @type {string[]} */
-let passwords = [];
+/** The password fields seen, with what each last held. Kept once they leave the page, which may draw a plain field in their place. @type {Map<HTMLInputElement, string>} */
+const passwordFields = new Map();
+/** What they held before that. @type {Set<string>} */
+const earlierPasswords = new Set();
 
-// A short value would blank out ordinary words and numbers.
+/** @template K @param {Map<K, unknown> | Set<K>} kept */
+function dropOldest(kept) {
+  for (const key of [...kept.keys()].slice(0, -KEPT_PASSWORDS)) kept.delete(key);
+}
+
+/** @param {HTMLInputElement} el @returns {boolean} whether its password is new */
+function notePassword(el) {
+  const before = passwordFields.get(el) ?? '';
+  // A page that empties the field may still repeat what it held.
+  const now = tidy(el.value) || before;
+  // A password half typed is not kept, or its letters would crowd out the others.
+  if (before && !now.startsWith(before) && !before.startsWith(now)) earlierPasswords.add(before);
+  passwordFields.set(el, now);
+  dropOldest(earlierPasswords);
+  dropOldest(passwordFields);
+  return now !== before;
+}
+
+/** A short value would blank out ordinary words and numbers. @param {string} value */
+const isTelling = (value) => value.length >= SHORTEST_ECHO && !/^password$/i.test(value);
+
+/** @param {string[]} values */
+const longestFirst = (values) => [...new Set(values)].sort((a, b) => b.length - a.length);
+
+const keptPasswords = () => longestFirst([...passwordFields.values(), ...earlierPasswords].filter(isTelling));
+
+const lookForPasswords = perCall(() => {
+  const shown = inputs().filter((el) => (el.type === 'password' || el.value.length >= SHORTEST_ECHO) && isPassword(el));
+  for (const el of new Set([...passwordFields.keys(), ...shown])) notePassword(el);
+  return true;
+});
+
+/** Every password that this document's fields have held and that is long enough to mask, the longest first. */
+export function knownPasswords() {
+  lookForPasswords(0);
+  return keptPasswords();
+}
+
+/** @type {((passwords: string[]) => void) | undefined} */
+let passwordListener;
+
+/**
+ * Has the listener told of each change to the known passwords as it happens: once a dialog is open, the page cannot be asked.
+ * @param {(passwords: string[]) => void} listener
+ */
+export function onPasswords(listener) {
+  passwordListener = listener;
+}
+
+// A value that a script or a password manager assigns brings no input event, but it moves the caret.
+for (const type of ['input', 'selectionchange']) {
+  addEventListener(
+    type,
+    (event) => {
+      const [el] = event.composedPath();
+      if (!(el instanceof HTMLInputElement) || !(el.type === 'password' || passwordFields.has(el))) return;
+      if (notePassword(el)) passwordListener?.(keptPasswords());
+    },
+    true,
+  );
+}
+
+/** Plain fields that were found with the password of a field that had gone. @type {WeakSet<Element>} */
+const standIns = new WeakSet();
+
+/** @param {HTMLInputElement} el */
+function standsInForPassword(el) {
+  lookForPasswords(0);
+  for (const [field, password] of passwordFields) {
+    if (password && !field.isConnected && password === tidy(el.value)) standIns.add(el);
+  }
+  return standIns.has(el);
+}
+
+/** How a page may repeat a value: as it is, in capitals, in JSON or in a link. @param {string} value */
+function echoesOf(value) {
+  const inForm = new URLSearchParams({ '': value }).toString().slice(1);
+  const whole = value.toWellFormed();
+  const escaped = [JSON.stringify(value).slice(1, -1), inForm, encodeURIComponent(whole), encodeURI(whole)];
+  return [value, value.toUpperCase(), value.normalize('NFC'), value.normalize('NFD'), ...escaped];
+}
+
 const sensitiveValues = perCall(() => {
-  const fields = inputs().filter(
-    (el) => el.value.length >= 6 && tidy(el.value).length >= 6 && !/^password$/i.test(el.value) && isSensitive(el),
-  );
-  passwords = [...new Set([...passwords, ...fields.filter(isPassword).map((el) => tidy(el.value))])].slice(
-    -KEPT_PASSWORDS,
-  );
-  return [...fields.map((el) => tidy(el.value)), ...passwords].sort((a, b) => b.length - a.length);
+  const held = inputs().filter((el) => el.value.length >= SHORTEST_ECHO && isSensitive(el));
+  const values = held.map((el) => tidy(el.value)).filter(isTelling);
+  return longestFirst([...values, ...knownPasswords().flatMap(echoesOf)]);
 });
 
 /** Hides sensitive values that the page echoes. @param {string} text */
