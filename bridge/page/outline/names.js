@@ -7,7 +7,7 @@ import { linesOf, textOf } from '../dom/text.js';
 import { attr, childrenOf, is, isElement, isText, perCall, styleOf } from '../dom/tree.js';
 import { tidy } from '../dom/words.js';
 import { borrowedName, columnHeader, nearbyLabel, replacedSelect } from './nearby.js';
-import { isSensitive, typedText } from './privacy.js';
+import { isSensitive, typedText, withoutTypedText } from './privacy.js';
 
 /**
  * @typedef {object} Naming
@@ -148,8 +148,10 @@ function accessibleName(el, naming) {
 /** `name` is Chrome's; `label` is the same without the field values that Chrome folds in, which make it vary. */
 export const namesOf = perCall((/** @type {Element} */ el) => {
   const naming = namingOf(el, true);
-  let name = chromeSays.get(el)?.name || accessibleName(el, naming);
-  let label = naming.embeds ? accessibleName(el, namingOf(el, false)) : name;
+  const computed = accessibleName(el, naming);
+  let name = chromeSays.get(el)?.name || computed;
+  let label = naming.embeds ? accessibleName(el, namingOf(el, false)) : computed;
+  if (name !== computed && !(naming.embeds && label)) label = withoutTypedText(name);
   const borrowed = !name && (isField(el) || isCheckable(el) || inputType(el) === 'file');
   if (borrowed) name = label = borrowedName(el);
   const ligatures = el.firstElementChild && /\b[a-z][a-z_]+\b/.test(name) ? ligaturesIn(el) : [];

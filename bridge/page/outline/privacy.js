@@ -1,5 +1,6 @@
 // Field values that must not leave the page.
 
+import { takesText } from '../dom/roles.js';
 import { labelsOf, perScan, perScanOf, queryAll } from '../dom/scan.js';
 import { attr, is, perCall, rawText, styleOf } from '../dom/tree.js';
 import { clip, tidy } from '../dom/words.js';
@@ -186,4 +187,11 @@ export function typedText(el) {
   if (el instanceof HTMLInputElement && ['checkbox', 'radio'].includes(el.type)) return el.checked ? 'x' : ' ';
   if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) return el.value;
   return /** @type {HTMLElement} */ (el).innerText;
+}
+
+/** For a name that only Chrome can compute, and into which it may have folded any field's text. @param {string} name */
+export function withoutTypedText(name) {
+  const fields = /** @type {HTMLInputElement[]} */ (queryAll('input,textarea'));
+  const values = fields.filter(takesText).map((el) => tidy(el.value));
+  return tidy(longestFirst(values).reduce((rest, value) => rest.replaceAll(` ${value} `, ' '), ` ${tidy(name)} `));
 }

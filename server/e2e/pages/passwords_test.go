@@ -1,0 +1,31 @@
+package pages
+
+import (
+	"strings"
+	"testing"
+
+	"fastbrowser/server/internal/rig"
+)
+
+func TestAPasswordStaysHiddenOnceItsFieldHasLostIt(t *testing.T) {
+	t.Parallel()
+	const form = `<p id=box><input type=password id=key aria-label="Vault key"></p><p id=out></p>`
+	const typing = `key.focus(); for (const letter of typed) document.execCommand("insertText", false, letter);`
+	site, chrome, server := rig.Open(t, form)
+	for _, tc := range []struct{ path, typed, then, want string }{
+		{"/redrawn", "otter-Tide9", `box.innerHTML = '<input aria-label="Vault key">'; box.firstChild.value = typed`, "filled"},
+		{"/short", "q7z", `box.innerHTML = '<input aria-label="Vault key">'; box.firstChild.value = typed`, "filled"},
+		{"/emptied", "otter-Tide9", `key.value = ""; out.append("Refused: " + typed)`, "Refused: [hidden]"},
+		{"/capitals", "otter-Tide9", `key.remove(); out.append("Refused: " + typed.toUpperCase())`, "Refused: [hidden]"},
+		{"/escaped", "otter&Tide 9", `out.append("/again?k=" + encodeURIComponent(typed))`, "k=[hidden]"},
+	} {
+		site.Page(tc.path, form)
+		chrome.Go(site.Origin + tc.path)
+		server.Observe(nil)
+		chrome.Want(`{ const typed = "`+tc.typed+`"; `+typing+tc.then+`; "done" }`, "done")
+		seen := server.Observe(nil).JSON + server.Observe(rig.M{"view": "text"}).JSON
+		if strings.Contains(strings.ToLower(seen), tc.typed[:3]) || !strings.Contains(seen, tc.want) {
+			t.Errorf("%s: want %q and no password in %s", tc.path, tc.want, seen)
+		}
+	}
+}
