@@ -16,7 +16,7 @@ BUILD       := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=
 # One package at a time: several browsers at once starve a small machine.
 TEST := go test -p 1 -count=1 -timeout 30m
 
-.PHONY: build demo test lint api dialog libraries load fuzz bench conformance snapshots dist browser clean
+.PHONY: build demo test lint api dialog libraries apps load fuzz bench conformance snapshots dist browser clean
 
 build:
 	$(BUILD) -o bin/ ./server/cmd/fast-browser
@@ -43,6 +43,10 @@ dialog:
 
 libraries: browser
 	$(TEST) -tags libraries ./server/e2e/libraries
+
+apps: browser
+	@.ci/install apps
+	$(TEST) -v -tags apps ./server/e2e/apps
 
 load: browser
 	$(TEST) -v -tags load ./server/e2e/load

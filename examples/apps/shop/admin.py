@@ -1,0 +1,21 @@
+from django.contrib import admin
+
+from .models import City, Customer, Phone, Tag
+
+admin.site.register([City, Tag], search_fields=["name"])
+
+
+class PhoneInline(admin.TabularInline):
+    model = Phone
+    extra = 2
+
+
+@admin.register(Customer)
+class CustomerAdmin(admin.ModelAdmin):
+    list_display = ["name", "email", "city", "active", "newsletter"]
+    list_filter = ["active", "newsletter"]
+    list_per_page = 25
+    search_fields = ["name", "email"]
+    autocomplete_fields = ["city"]
+    filter_horizontal = ["tags"]
+    inlines = [PhoneInline]

@@ -1,0 +1,38 @@
+from django.db import models
+
+
+class Named(models.Model):
+    name = models.CharField(max_length=100)
+
+    class Meta:
+        abstract = True
+        ordering = ["name"]
+
+    def __str__(self):
+        return self.name
+
+
+class City(Named):
+    class Meta(Named.Meta):
+        verbose_name_plural = "cities"
+
+
+class Tag(Named):
+    pass
+
+
+class Customer(Named):
+    email = models.EmailField()
+    city = models.ForeignKey(City, models.PROTECT, null=True, blank=True)
+    active = models.BooleanField(default=True)
+    newsletter = models.BooleanField(default=False)
+    tags = models.ManyToManyField(Tag, blank=True)
+
+
+class Phone(models.Model):
+    customer = models.ForeignKey(Customer, models.CASCADE)
+    kind = models.CharField(max_length=10, choices=[("home", "Home"), ("work", "Work"), ("mobile", "Mobile")])
+    number = models.CharField(max_length=30)
+
+    def __str__(self):
+        return self.number
