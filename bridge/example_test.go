@@ -3,7 +3,6 @@ package bridge_test
 import (
 	"context"
 	"fmt"
-	"io"
 	"log"
 	"net/http"
 	"net/http/httptest"
@@ -16,7 +15,7 @@ import (
 // whoever approves. Act checks it again, sends the input once and waits for the proof.
 func Example() {
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		io.WriteString(w, `<!doctype html><input id=who aria-label=Name>
+		fmt.Fprint(w, `<!doctype html><input id=who aria-label=Name>
 			<button onclick="out.append('Hello, ' + who.value)">Greet</button><p id=out>`)
 	}))
 	defer site.Close()

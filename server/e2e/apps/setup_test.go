@@ -61,11 +61,11 @@ func runTasks(t *testing.T, start func(context.Context) (*apps.App, error), sign
 
 // do runs a plan that must complete. Its steps get longer than usual, since the
 // application shares the machine with the browser.
-func (s session) do(steps ...M) rig.Result {
+func (s session) do(steps ...M) {
 	for _, step := range steps {
 		step["timeoutMs"] = 20_000
 	}
-	return s.Run(steps...).WantCompleted()
+	s.Run(steps...).WantCompleted()
 }
 
 func (s session) open(path string) M { return M{"action": "navigate", "value": s.Origin + path} }
