@@ -43,8 +43,8 @@ type app struct {
 
 // newApp takes the address that the server listens on, if any, so that the
 // browser is never sent there.
-func newApp(current func() *config.Config, ownAddress string, log *slog.Logger) (*app, error) {
-	c := current()
+func (in *invocation) newApp(current func() *config.Config, ownAddress string) (*app, error) {
+	c, log := current(), in.log
 	browser, err := newBrowser(c, ownAddress, log)
 	if err != nil {
 		return nil, usage(err)
@@ -67,6 +67,7 @@ func newApp(current func() *config.Config, ownAddress string, log *slog.Logger) 
 		AllowScreenshots: c.AllowScreenshots,
 		MaxSteps:         c.MaxSteps,
 		Logger:           log,
+		LogOutput:        &in.logOutput,
 	})
 	return a, nil
 }

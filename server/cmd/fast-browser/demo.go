@@ -53,7 +53,7 @@ func (command demoCommand) Run(ctx context.Context, in *invocation) error {
 	if c.LogLevel == "info" {
 		in.logLevel.Set(slog.LevelWarn) // the demo tells the story itself
 	}
-	app, err := newApp(func() *config.Config { return &c }, "", in.log)
+	app, err := in.newApp(func() *config.Config { return &c }, "")
 	if err != nil {
 		return err
 	}

@@ -19,6 +19,7 @@ import (
 
 	"fastbrowser/server/internal/clients"
 	"fastbrowser/server/internal/config"
+	"fastbrowser/server/internal/redact"
 )
 
 const envPrefix = "FAST_BROWSER"
@@ -49,6 +50,7 @@ type commandLine struct {
 // An invocation is what every command starts from.
 type invocation struct {
 	configFile string
+	logOutput  redact.Writer
 	overrides  config.Overrides
 	typed      []string // the flags on the command line itself
 	log        *slog.Logger
@@ -122,7 +124,8 @@ func newInvocation(line *commandLine, parsed *kong.Context) *invocation {
 			in.typed = append(in.typed, element.Flag.Name)
 		}
 	}
-	in.log = slog.New(tint.NewTextHandler(os.Stderr, &tint.Options{Level: &in.logLevel, TimeFormat: time.TimeOnly, NoColor: !colourful(os.Stderr)}))
+	in.logOutput.To = os.Stderr
+	in.log = slog.New(tint.NewTextHandler(&in.logOutput, &tint.Options{Level: &in.logLevel, TimeFormat: time.TimeOnly, NoColor: !colourful(os.Stderr)}))
 	return in
 }
 

@@ -6,7 +6,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
+	"strings"
 
 	"fastbrowser/approval"
 	"fastbrowser/server/internal/plan"
@@ -31,7 +33,7 @@ func (command runCommand) Run(ctx context.Context, in *invocation) error {
 	if err != nil {
 		return err
 	}
-	app, err := newApp(current, "", in.log)
+	app, err := in.newApp(current, "")
 	if err != nil {
 		return err
 	}
@@ -45,7 +47,7 @@ func (command runCommand) Run(ctx context.Context, in *invocation) error {
 
 	if !command.JSON {
 		fmt.Println(inert(reply.Text))
-	} else if err := json.NewEncoder(os.Stdout).Encode(reply.Structured); err != nil {
+	} else if err := printJSON(os.Stdout, reply.Structured); err != nil {
 		in.log.Error("printing the result", "error", err) // the exit code must still tell what was done
 	}
 	result, err := outcomeOf(reply.Structured)
@@ -56,6 +58,24 @@ func (command runCommand) Run(ctx context.Context, in *invocation) error {
 		return exit{code: code}
 	}
 	return nil
+}
+
+// printJSON also escapes what JSON allows raw but a terminal would obey.
+func printJSON(out io.Writer, value any) error {
+	encoded, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	var escaped strings.Builder
+	for _, r := range string(encoded) {
+		if steersTerminal(r) {
+			fmt.Fprintf(&escaped, `\u%04x`, r)
+		} else {
+			escaped.WriteRune(r)
+		}
+	}
+	_, err = fmt.Fprintln(out, escaped.String())
+	return err
 }
 
 // dialogInstead asks on the desktop when there is no terminal.

@@ -22,7 +22,7 @@ func (serveCommand) Run(ctx context.Context, in *invocation) error {
 		return serveHTTP(ctx, in, current)
 	}
 
-	app, err := newApp(current, "", in.log)
+	app, err := in.newApp(current, "")
 	if err != nil {
 		return err
 	}
@@ -46,7 +46,7 @@ func serveHTTP(ctx context.Context, in *invocation, current func() *config.Confi
 	defer listener.Close()
 	address := listener.Addr().(*net.TCPAddr)
 
-	app, err := newApp(current, address.String(), in.log)
+	app, err := in.newApp(current, address.String())
 	if err != nil {
 		return err
 	}

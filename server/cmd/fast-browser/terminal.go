@@ -42,12 +42,14 @@ func (s style) paint(text string) string {
 // inert keeps a page's text from steering the terminal.
 func inert(text string) string {
 	return strings.Map(func(r rune) rune {
-		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+		if r != '\n' && r != '\t' && steersTerminal(r) {
 			return unicode.ReplacementChar
 		}
 		return r
 	}, text)
 }
+
+func steersTerminal(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
 
 // A terminal is an [approval.Asker] that reads the answer from the keyboard.
 type terminal struct {

@@ -28,6 +28,8 @@ var plantings = []string{
 	`<p><span contenteditable>mark-value</span> <input></p>`,
 	`<div><template shadowrootmode=closed><label><input type=radio> Other: <input value=mark-value></label></template></div>`,
 	`<iframe srcdoc="<label><input type=checkbox> Code <input value=mark-value></label><input type=password value=mark-password>"></iframe>`,
+	`<x-tick tabindex=0>Repeat every <input value=mark-value> days</x-tick><script>customElements.define("x-tick", class extends HTMLElement { i = Object.assign(this.attachInternals(), { role: "checkbox", ariaChecked: "false" }) })</script>`,
+	`<p id=sum>Give <input value=mark-value></p><x-go tabindex=0>Go</x-go><script>customElements.define("x-go", class extends HTMLElement { i = Object.assign(this.attachInternals(), { role: "button", ariaLabelledByElements: [sum] }) })</script>`,
 	`<a href="/mark-path/next?q=mark-path"><img width=20 height=20></a>`,
 	`<input id=old type=password value=mark-password><button id=use aria-labelledby="use old">Use</button>`,
 	`<label>Key <input id=shown type=password value=mark-password></label><script>shown.type = "text"</script>`,
@@ -38,6 +40,7 @@ var plantings = []string{
 // echoes are what a page does with the secret v once it has been typed.
 var echoes = []string{
 	`out.append(v)`, `out.append(v.toUpperCase())`, `out.append(JSON.stringify({ v }))`, `out.append(encodeURIComponent(v))`,
+	`out.append(v.normalize("NFD"))`, `out.append(JSON.stringify(v).replace("é", "\\u00e9").replace("/", "\\/"))`,
 	`out.append(btoa(unescape(encodeURIComponent(v))))`, `document.title += v`, `history.replaceState(0, "", "?next=" + encodeURIComponent("/?v=" + encodeURIComponent(v)))`,
 	`out.append(Object.assign(document.createElement("button"), { textContent: "Forget " + v }))`,
 	`out.append(Object.assign(document.createElement("a"), { textContent: "Edit link", href: "/?v=" + v }))`,

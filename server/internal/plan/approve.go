@@ -36,7 +36,7 @@ func (r *run) question(i int, control bridge.Control) approval.Request {
 	for _, later := range r.steps[i+1:] {
 		request.Remaining = append(request.Remaining, r.shown(later, later.control))
 	}
-	return request
+	return hidden(r.secrets, request)
 }
 
 // isGranted reports whether nothing stands between finding step i's control on this origin and acting on it.

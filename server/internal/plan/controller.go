@@ -17,6 +17,7 @@ import (
 	"fastbrowser/compose"
 	"fastbrowser/selection"
 	"fastbrowser/server/internal/audit"
+	"fastbrowser/server/internal/redact"
 )
 
 // Options are what a Controller works with.
@@ -33,6 +34,8 @@ type Options struct {
 	AllowScreenshots bool
 	MaxSteps         int
 	Logger           *slog.Logger
+	// LogOutput, if set, is what Logger writes to. It is told what to hide.
+	LogOutput *redact.Writer
 }
 
 // Caller is who a call comes from.
@@ -76,21 +79,18 @@ type call struct {
 	*Controller
 	caller  Caller
 	memory  *memory
-	secrets secrets
+	secrets *secrets
 	turn    *bridge.Turn
 }
 
 func (c *Controller) newCall(caller Caller) *call {
-	var configured []Secret
-	if c.Secrets != nil {
-		configured = c.Secrets()
-	}
+	secrets := c.newSecrets()
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.callers[caller.ID] == nil {
 		c.callers[caller.ID] = newMemory()
 	}
-	return &call{Controller: c, caller: caller, memory: c.callers[caller.ID], secrets: newSecrets(configured)}
+	return &call{Controller: c, caller: caller, memory: c.callers[caller.ID], secrets: secrets}
 }
 
 // begin takes the lane of the tab that the caller named, or else of the one that it used last.

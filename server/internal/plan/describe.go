@@ -103,8 +103,7 @@ func (r *run) unusableMatch(ctx context.Context, s *step, all []bridge.Control, 
 
 // askSelector asks about step i, and in the same request about the later descriptions that may be on this page.
 func (r *run) askSelector(ctx context.Context, i int, offered []bridge.Control) error {
-	redact := r.secrets.redact
-	request := selection.Request{Task: redact(r.request.Task), Origin: r.turn.Origin()}
+	request := selection.Request{Task: r.request.Task, Origin: r.turn.Origin()}
 	var asking []*step
 	var offers [][]bridge.Control
 	for n, s := range r.steps[i:] {
@@ -123,9 +122,9 @@ func (r *run) askSelector(ctx context.Context, i int, offered []bridge.Control) 
 			}
 		}
 		asking, offers = append(asking, s), append(offers, offered)
-		request.Queries = append(request.Queries, selection.Query{Action: s.Action, Description: redact(s.Describe), Candidates: r.candidates(offered)})
+		request.Queries = append(request.Queries, selection.Query{Action: s.Action, Description: s.Describe, Candidates: r.candidates(offered)})
 	}
-	response, err := r.selector.Select(ctx, request)
+	response, err := r.selector.Select(ctx, hidden(r.secrets, request))
 	if err != nil {
 		return cmp.Or(ctx.Err(), error(refuse(codeSelectionFailed, "%s", sentence(err))))
 	}

@@ -39,7 +39,7 @@ func (c *Controller) Run(ctx context.Context, caller Caller, args json.RawMessag
 	}
 	if err != nil {
 		r.finish(ctx, err)
-		return r.result.reply()
+		return r.reply()
 	}
 
 	composing, stop := context.WithCancel(ctx)
@@ -60,7 +60,7 @@ func (c *Controller) Run(ctx context.Context, caller Caller, args json.RawMessag
 	if r.result.ActionMayHaveExecuted {
 		r.tell(ctx, &Interrupted{r.result.CompletedSteps, r.result.MutationState})
 	}
-	return r.result.reply()
+	return r.reply()
 }
 
 // admit refuses, once, the run that follows an interrupted one: it may be a blind retry.
@@ -143,7 +143,7 @@ func (r *run) take(ctx context.Context, i int, report *StepResult) error {
 			return refuse(codeInvalid, "A file changed after the plan was checked, so nothing was uploaded. Send the step again.")
 		}
 	}
-	if err := r.Audit.Write(entry); err != nil {
+	if err := r.audit(entry); err != nil {
 		r.Logger.Error("cannot write the audit log", "cause", err)
 		return refuse(codeAuditFailed, "The audit log cannot be written, so the action was not sent. Ask the operator to check --audit-log.")
 	}
@@ -174,7 +174,7 @@ func (r *run) act(ctx context.Context, action bridge.Action, report *StepResult)
 
 func (r *run) record(entry audit.Entry, event string, report *StepResult, err error) {
 	entry.Event, entry.MutationState, entry.Code = event, report.MutationState, codeOf(err)
-	if err := r.Audit.Write(entry); err != nil {
+	if err := r.audit(entry); err != nil {
 		r.Logger.Error("cannot write the audit log", "cause", err)
 	}
 }

@@ -36,8 +36,7 @@ func (r *run) composeTexts(ctx context.Context) (wait func() error) {
 		if s.Compose == "" {
 			continue
 		}
-		redact := r.secrets.redact
-		request := compose.Request{Task: redact(r.request.Task), Instruction: redact(s.Compose), Field: redact(cmp.Or(s.Target, s.Describe))}
+		request := hidden(r.secrets, compose.Request{Task: r.request.Task, Instruction: s.Compose, Field: cmp.Or(s.Target, s.Describe)})
 		group.Go(func() (err error) {
 			if texts[i], err = model.Compose(ctx, request); err != nil {
 				return refuse(codeComposeFailed, "The text for step %d was not written. %s", i+1, sentence(err))
