@@ -17,7 +17,7 @@ export const listening = new WeakSet();
 export const chromeSays = new WeakMap();
 
 export const customElementsInUse = perScan(() =>
-  scan().elements.filter((el) => String(el.localName).includes('-') && is(el, ':defined')),
+  scan().elements.filter((el) => el.localName.includes('-') && is(el, ':defined')),
 );
 /** @param {Element} el */
 const mayHost = (el) => HOSTS.has(el.localName);

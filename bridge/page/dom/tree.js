@@ -1,25 +1,20 @@
 // The page as it is drawn: one tree, through slots and shadow roots.
 
+import './members.js';
+
 /** Closed roots, which Chrome hands over on request. @type {WeakMap<Element, ShadowRoot>} */
 export const closedRoots = new WeakMap();
 
-// A field named "matches" or "firstChild" hides that member of its form, so the likely ones are taken from the prototypes.
-const { matches: matchesSelector, getAttribute } = Element.prototype;
-/** @param {string} name */
-const nodeGetter = (name) => /** @type {() => any} */ (Object.getOwnPropertyDescriptor(Node.prototype, name)?.get);
-const [getParent, getFirstChild, getText] = ['parentNode', 'firstChild', 'textContent'].map(nodeGetter);
+const matchesSelector = Element.prototype.matches;
 
 /** @param {Element} el @param {string} selector */
 export const is = (el, selector) => matchesSelector.call(el, selector);
 
 /** All the text inside node, shown or not. @param {Node} node @returns {string} */
-export const rawText = (node) => getText.call(node) ?? '';
+export const rawText = (node) => node.textContent ?? '';
 
 /** @param {Node} node @returns {node is Element} */
-export function isElement(node) {
-  const { nodeType } = node;
-  return nodeType === 1 || typeof nodeType === 'object';
-}
+export const isElement = (node) => node.nodeType === 1;
 
 /** @param {Node} node @returns {node is Text} */
 export const isText = (node) => node.nodeType === 3;
@@ -28,11 +23,11 @@ export const isText = (node) => node.nodeType === 3;
 export const shadowOf = (el) => el.shadowRoot ?? closedRoots.get(el);
 
 /** @param {Element} el @param {string} name */
-export const attr = (el, name) => getAttribute.call(el, name) ?? '';
+export const attr = (el, name) => el.getAttribute(name) ?? '';
 
 /** @param {Node} node @returns {Element | null} */
 export function parentOf(node) {
-  const parent = /** @type {ParentNode | null} */ (getParent.call(node));
+  const parent = node.parentNode;
   if (!parent) return null;
   if (!isElement(parent)) return parent instanceof ShadowRoot ? parent.host : null;
   const root = shadowOf(parent);
@@ -48,7 +43,7 @@ export function childrenOf(el) {
     if (assigned.length) return assigned;
   }
   const children = [];
-  for (let child = getFirstChild.call(shadowOf(el) ?? el); child; child = child.nextSibling) children.push(child);
+  for (let child = (shadowOf(el) ?? el).firstChild; child; child = child.nextSibling) children.push(child);
   return children;
 }
 

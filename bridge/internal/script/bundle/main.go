@@ -2,6 +2,7 @@
 package main
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"log"
@@ -33,16 +34,27 @@ func main() {
 }
 
 func bundle(dir string) (string, error) {
-	early, earlyErr := build(filepath.Join(dir, "early.js"))
-	rest, restErr := build(filepath.Join(dir, "api.js"))
+	listed, err := os.ReadFile(filepath.Join(dir, "dom", "members.json"))
+	var members []string
+	if err := errors.Join(err, json.Unmarshal(listed, &members)); err != nil {
+		return "", err
+	}
+	early, earlyErr := build(filepath.Join(dir, "early.js"), nil)
+	rest, restErr := build(filepath.Join(dir, "api.js"), members)
 	return fmt.Sprintf(frame, early, rest), errors.Join(earlyErr, restErr)
 }
 
-// build keeps the names, for the stack traces in the server's log.
-func build(entry string) (string, error) {
+// build keeps the names, for the stack traces in the server's log. Only the
+// DOM members are renamed, to the aliases that page/dom/members.js explains.
+func build(entry string, members []string) (string, error) {
+	aliases := map[string]any{}
+	for _, name := range members {
+		aliases[name] = name + "$"
+	}
 	result := api.Build(api.BuildOptions{
 		EntryPoints: []string{entry}, Bundle: true, Format: api.FormatIIFE,
 		MinifyWhitespace: true, LineLimit: 1000, TsconfigRaw: "{}",
+		MangleProps: "^(" + strings.Join(members, "|") + ")$", MangleCache: aliases,
 	})
 	if faults := append(result.Errors, result.Warnings...); len(faults) > 0 {
 		return "", errors.New(strings.Join(api.FormatMessages(faults, api.FormatMessagesOptions{}), ""))
