@@ -23,13 +23,13 @@ type session struct {
 	*rig.Server
 }
 
-// A task goes on in the browser that the one before it left signed in.
+// A task shares the application with the others, so it must not depend on data that they change.
 type task struct {
 	name string
 	run  func(*testing.T, session)
 }
 
-// runTasks starts the application, signs in with these steps, and gives each task a server of its own.
+// runTasks starts the application, and gives each task a browser of its own, signed in with these steps.
 func runTasks(t *testing.T, start func(context.Context) (*apps.App, error), signIn []M, tasks []task) {
 	app, err := start(t.Context())
 	if err != nil {
@@ -44,18 +44,13 @@ func runTasks(t *testing.T, start func(context.Context) (*apps.App, error), sign
 	if err := os.WriteFile(config, fmt.Appendf(nil, "[secrets.password]\nenv = 'APP_PASSWORD'\norigins = [%q]\n", app.Origin), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	chrome := rig.StartChrome(t, app.SignIn)
-	connect := func(t *testing.T) session {
-		return session{app, rig.Start(t, rig.Attach(chrome, app.Origin), rig.Flags("--config", config), rig.Env("APP_PASSWORD="+apps.Password))}
-	}
-
-	first := connect(t)
-	first.do(signIn...)
-	if err := first.Stop(); err != nil {
-		t.Fatal(err)
-	}
 	for _, task := range tasks {
-		t.Run(task.name, func(t *testing.T) { task.run(t, connect(t)) })
+		t.Run(task.name, func(t *testing.T) {
+			chrome := rig.StartChrome(t, app.SignIn)
+			s := session{app, rig.Start(t, rig.Attach(chrome, app.Origin), rig.Flags("--config", config), rig.Env("APP_PASSWORD="+apps.Password))}
+			s.do(signIn...)
+			task.run(t, s)
+		})
 	}
 }
 
