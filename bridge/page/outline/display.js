@@ -16,6 +16,8 @@ function boxAround(el) {
   for (let up = 0; takesText(el) && up < 4; up++) {
     const parent = parentOf(box);
     if (!parent || parent === document.body || labelsOf(el).some((label) => parent.contains(label))) break;
+    // Beside a label, tied to it or not, the rest is help text.
+    if (box !== el && parent.querySelector(':scope>label')) break;
     const crowded = [...parent.querySelectorAll(CONTROLS)].some(
       (other) => other !== el && isField(other) && roleOf(other) !== 'listbox' && surfaceOf(other),
     );

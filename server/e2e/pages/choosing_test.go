@@ -27,6 +27,9 @@ func TestChoosing(t *testing.T) {
 		{name: "native, put back by the page", steps: choose("Plan", "Pro"), code: "value_mismatch", state: "unverified",
 			html: `<select aria-label=Plan onchange="this.selectedIndex = 0"><option>Free<option>Pro</select>`},
 		{name: "native, leaves the page", steps: choose("Sort", "Newest"), html: `<select aria-label=Sort onchange="location = 'OTHER'"><option>Oldest<option>Newest</select>`},
+		{name: "search box, whose help text is no choice", steps: choose("Tea", "Green"), log: "Green", code: "value_mismatch", state: "unverified",
+			html: `<div><label>Tea</label><span><input role=combobox aria-controls=menu onclick="menu.hidden = false">Pick one</span><small>Such as Oolong, Green</small></div>
+				<div id=menu role=listbox hidden><div role=option onclick="log.push('Green'); menu.hidden = true">Green</div></div>`},
 		{name: "ARIA combobox", html: combobox(`box.textContent = target.textContent; menu.remove()`), steps: choose("Tea", "Green"), log: "Green"},
 		{name: "ARIA combobox, missing option", html: combobox(``), steps: choose("Tea", "Black"), code: "option_not_found", state: "unverified", says: `"Oolong"`},
 		{name: "a highlight is no choice", html: combobox(`target.ariaSelected = true`), steps: choose("Tea", "Oolong"), code: "value_mismatch", state: "unverified", log: "Oolong"},
