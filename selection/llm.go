@@ -24,7 +24,8 @@ var errBrokenReply = errors.New("the chat model did not answer each description 
 type Chat func(ctx context.Context, system, user string, schema json.RawMessage) (text string, inputTokens, outputTokens int, err error)
 
 // LLM returns a selector that asks a chat model to choose among offered keys.
-// A chat model gives no probabilities, so each pick's confidence is 1.
+// A chat model gives no probabilities, so each pick's confidence is 1. For the
+// same reason, a pick is refused as ambiguous if [Local] picks another control.
 func LLM(chat Chat) Selector { return llm{chat} }
 
 type llm struct{ chat Chat }
@@ -55,6 +56,9 @@ func (l llm) Select(ctx context.Context, req Request) (Response, error) {
 	for _, q := range b.asked {
 		key := keys[q.id]
 		switch option, offered := q.step.Option(key); {
+		case offered && q.local != refused && q.local != option.Index:
+			q.promote(option)
+			q.pick.Ambiguous = true
 		case offered:
 			q.choose(option, 1)
 		case key == severalKey:

@@ -32,6 +32,18 @@ func TestLLMDecides(t *testing.T) {
 	}
 }
 
+func TestLLMMayNotContradictAClearLocalPick(t *testing.T) {
+	request := ask("the button that saves", []selection.Candidate{{Role: "button", Name: "Save"}, {Role: "button", Name: "Delete"}})
+	for reply, want := range map[string]selection.Pick{
+		`{"s01":"o001"}`: {Index: 0, Confidence: 1, Ranked: []int{0, 1}},
+		`{"s01":"o002"}`: {Index: -1, Ambiguous: true, Ranked: []int{1, 0}},
+	} {
+		if diff := cmp.Diff(want, pickOne(t, replying(reply, nil), request)); diff != "" {
+			t.Errorf("%s:\n%s", reply, diff)
+		}
+	}
+}
+
 func TestLLMRejectsAnythingButAnOfferedKey(t *testing.T) {
 	for _, reply := range []string{`o002`, `null`, `{}`, `{"s01":"o004"}`, `{"s01":2}`, `{"s02":"o002"}`, `{"s01":"o002","s02":"o001"}`, `{"s01":"ECHO"}`, `{"s01":"o002"} ECHO`} {
 		if resp, err := replying(reply, nil).Select(t.Context(), ask("zzz", profile)); err == nil || strings.Contains(err.Error(), "ECHO") {

@@ -3,6 +3,8 @@
 //
 //	go run ./examples/bench/selectors [-part tuning|held-back] [-mistakes]
 //
+// Each part is measured as written, amid 200 other controls, and with the right control removed.
+//
 // It calls JEV if TYPESAFE_API_KEY or TYPESAFE_BASE_URL is set, and a chat model
 // if FAST_BROWSER_COMPOSE_MODEL is: one request for each description.
 package main
@@ -52,30 +54,32 @@ func run(ctx context.Context, only string, getenv func(string) string, out, mist
 	if err != nil {
 		return err
 	}
+	trials, err := trialsOf(all, parts)
+	if err != nil {
+		return err
+	}
 	selectors, absent, err := configured(getenv)
 	if err != nil {
 		return err
 	}
 
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "selector\tpart\tfound\trightly refused\twrong\tabstained\terrors\tp50\tp95\ttokens in\ttokens out")
+	fmt.Fprintln(table, "selector\tpart\tpass\tfound\trightly refused\twrong\tabstained\terrors\tp50\tp95\ttokens in\ttokens out")
 	var failures error
 	for _, selector := range selectors {
-		for _, part := range parts {
-			heldBack := part == "held-back"
-			pages := slices.DeleteFunc(slices.Clone(all), func(p page) bool { return p.heldBack != heldBack })
+		for _, trial := range trials {
 			log := mistakes
-			if heldBack {
+			if trial.part == "held-back" {
 				log = io.Discard // a mistake that has been read is no longer held back
 			}
-			t, err := measure(ctx, selector, pages, log)
+			t, err := measure(ctx, selector, trial.pages, log)
 			if err != nil {
 				failures = errors.Join(failures, fmt.Errorf("%s was not measured: %w", selector.Name(), err))
 				break
 			}
-			findable, unfindable := countCases(pages)
-			fmt.Fprintf(table, "%s\t%s\t%d/%d (%.1f%%)\t%d/%d\t%d\t%d\t%d\t%s\t%s\t%d\t%d\n",
-				selector.Name(), part, t.found, findable, 100*float64(t.found)/float64(findable), t.refused, unfindable,
+			findable, unfindable := countCases(trial.pages)
+			fmt.Fprintf(table, "%s\t%s\t%s\t%d/%d (%.1f%%)\t%d/%d\t%d\t%d\t%d\t%s\t%s\t%d\t%d\n",
+				selector.Name(), trial.part, trial.pass, t.found, findable, 100*float64(t.found)/float64(max(findable, 1)), t.refused, unfindable,
 				t.wrong, t.missed, t.failed, t.latency(50), t.latency(95), t.inputTokens, t.outputTokens)
 		}
 	}

@@ -46,17 +46,36 @@ func TestAThirdOfTheSetIsHeldBack(t *testing.T) {
 }
 
 // Held-back pages are left out: a failing test would show what must not be tuned to.
-func TestLocalIsNeverWrongOnTheTuningPages(t *testing.T) {
-	var tuning []page
-	for _, p := range mustLoad(t) {
-		if !p.heldBack {
-			tuning = append(tuning, p)
+func TestLocalMakesNoNewMistakeOnTheTuningPages(t *testing.T) {
+	trials, err := trialsOf(mustLoad(t), []string{"tuning"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	// With his row gone, "the role of Bob Smith" finds the row that says "reports to Bob Smith".
+	known := map[string]int{"answer removed": 1}
+	for _, trial := range trials {
+		var mistakes strings.Builder
+		got, err := measure(t.Context(), selection.Local(), trial.pages, &mistakes)
+		if err != nil || got.wrong > known[trial.pass] || got.found < 4*got.missed {
+			t.Errorf("%s: %d found, %d wrong, %d abstained, error %v:\n%s", trial.pass, got.found, got.wrong, got.missed, err, &mistakes)
 		}
 	}
-	var mistakes strings.Builder
-	got, err := measure(t.Context(), selection.Local(), tuning, &mistakes)
-	if err != nil || got.wrong > 0 || got.found < 4*got.missed {
-		t.Errorf("%d found, %d wrong, %d abstained, error %v:\n%s", got.found, got.wrong, got.missed, err, &mistakes)
+}
+
+func TestPassesCrowdAPageOrTakeItsAnswerAway(t *testing.T) {
+	p, err := parsePage("test", "task: t\nbutton | A; B\n--\nclick | b | B\nclick | c | -\n")
+	if err != nil {
+		t.Fatal(err)
+	}
+	trials, err := trialsOf([]page{p}, []string{"tuning"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if c := trials[1].pages[0].cases[0]; len(c.Candidates) != 202 || c.Candidates[c.want].Name != "B" {
+		t.Errorf("the crowded page has %d controls, and the answer %+v", len(c.Candidates), c.Candidates[c.want])
+	}
+	if left := trials[2].pages[0].cases; len(left) != 1 || left[0].want != mustRefuse || len(left[0].Candidates) != 1 || left[0].Candidates[0].Name != "A" {
+		t.Errorf("without the answer: %+v", left)
 	}
 }
 

@@ -43,7 +43,8 @@ func measure(ctx context.Context, selector selection.Selector, pages []page, mis
 				mistake = "error: " + err.Error()
 			case resp.Picks[0].Index != c.want && resp.Picks[0].Index != mustRefuse:
 				t.wrong++
-				mistake = fmt.Sprintf("WRONG: picked %q", label(c.Candidates[resp.Picks[0].Index]))
+				picked := c.Candidates[resp.Picks[0].Index]
+				mistake = fmt.Sprintf("WRONG: picked %q in %q, at %.2f", label(picked), picked.Context, resp.Picks[0].Confidence)
 			case resp.Picks[0].Index != c.want:
 				t.missed++
 				mistake = fmt.Sprintf("abstained: wanted %q", label(c.Candidates[c.want]))

@@ -15,7 +15,7 @@ import (
 // Each file is one model-labelled page:
 //
 //	task: what the plan is for
-//	role | name | in=context | hint=… | placeholder=… | autocomplete=… | type=…
+//	role | name; another name | in=context | hint=… | placeholder=… | autocomplete=… | type=…
 //	--
 //	action | description | name @ context, or - where the right answer is to refuse
 //
@@ -65,12 +65,9 @@ func parsePage(name, text string) (page, error) {
 	header, body, _ := strings.Cut(text, "\n")
 	controls, cases, _ := strings.Cut(body, "--\n")
 	p := page{name: name, task: strings.TrimPrefix(header, "task: ")}
-	for line := range strings.Lines(controls) {
-		c, err := parseControl(columns(line))
-		if err != nil {
-			return page{}, err
-		}
-		p.controls = append(p.controls, c)
+	var err error
+	if p.controls, err = parseControls(controls); err != nil {
+		return page{}, err
 	}
 	for line := range strings.Lines(cases) {
 		c, err := p.parseCase(columns(line))
@@ -80,6 +77,19 @@ func parsePage(name, text string) (page, error) {
 		p.cases = append(p.cases, c)
 	}
 	return p, nil
+}
+
+func parseControls(text string) (controls []selection.Candidate, err error) {
+	for line := range strings.Lines(text) {
+		c, err := parseControl(columns(line))
+		if err != nil {
+			return nil, err
+		}
+		for c.Name = range strings.SplitSeq(c.Name, "; ") {
+			controls = append(controls, c)
+		}
+	}
+	return controls, nil
 }
 
 func columns(line string) []string {

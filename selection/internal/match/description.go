@@ -78,7 +78,7 @@ func (d *description) readGrammar() {
 			t.kind = noun
 		case !t.isRole():
 		case t.text == "link" && d.action == "fill": // an address to type, not a control
-		case sawVerb && t.opener == "" && isArticle(t.after) && (t.text == "link" || t.text == "tab"):
+		case sawVerb && t.opener == "" && isArticle(t.after) && (t.text == "link" || t.text == "tab" || t.after == "a"):
 			t.kind = noun // "copy the link"
 		case d.role == nil && (t.opener == "" || !d.strong), d.roleAt == i-1 && t.opener == "":
 			d.role, d.roleAt = t.entry.role, i

@@ -88,16 +88,7 @@ func changesField(t term) bool {
 }
 
 func (m *matcher) fitLabel(label string) fit {
-	m.name = m.labels.read(label)
-	for j, t := range m.name {
-		if m.namesAThing(t) || t.kind == verb && t.has(topic) && (m.family != pressable || isArticle(t.after) || j > 0 && t.clause == 0) {
-			m.name[j].kind = noun
-		}
-		// "Email (referee)" is someone else's, but "Password (8 characters)" only advises.
-		if t.aside && m.isGuarded(field) && !slices.ContainsFunc(m.name, term.isNumber) {
-			m.name[j].aside = false
-		}
-	}
+	m.readName(label)
 	f := m.alignName()
 	m.acts = m.acts || m.repeatsButton(f)
 
@@ -113,7 +104,7 @@ func (m *matcher) fitLabel(label string) fit {
 	if !m.strong && !slices.Contains(m.mentioned, true) {
 		f.unmentioned++ // a role alone is never the whole of a name, even an empty one
 	}
-	f.usable = f.covers && m.allowsLeftovers(f) && !m.swapsLightTerm() && !m.mistakesPlace() && !m.mistakesVerb() && !m.mistakesLooking()
+	f.usable = f.covers && m.allowsLeftovers(f) && !m.swapsLightTerm() && !m.mistakesPlace() && !m.mistakesVerb() && !m.mistakesLooking() && !m.mistakesField(f)
 	return f
 }
 
@@ -126,13 +117,24 @@ func (m *matcher) isGuarded(f family) bool {
 	return m.name[0].entry.guarded && (f == pressable && m.name[0].kind == verb || f == field && m.name[0].entry.kind == noun)
 }
 
-// namesAThing reports a word that in a description only says where a control
-// is, but is the point of the link "Coffee table" or "Gift box".
-func (m *matcher) namesAThing(t term) bool {
-	if t.kind != light || m.control.Role != "link" {
-		return false
+// readName reads a label as this kind of control means it.
+func (m *matcher) readName(label string) {
+	m.name = m.labels.read(label)
+	isLink := m.control.Role == "link"
+	for j, t := range m.name {
+		switch {
+		// In a description these only say where a control is, but they are the point of "Coffee table" or "Gift box".
+		case t.kind == light && t.has(thing) && (isLink || len(m.name) == 1):
+			m.name[j] = t.literally(noun)
+		case isLink && t.kind == light && t.isRole() && !slices.Contains(t.entry.role.exact, "link"),
+			t.kind == verb && t.has(topic) && (m.family != pressable || isArticle(t.after) || j > 0 && t.clause == 0):
+			m.name[j].kind = noun
+		}
+		// "Email (referee)" is someone else's, but "Password (8 characters)" only advises.
+		if t.aside && m.isGuarded(field) && !slices.ContainsFunc(m.name, term.isNumber) {
+			m.name[j].aside = false
+		}
 	}
-	return t.entry.guarded || t.entry.role != nil && !slices.Contains(t.entry.role.exact, "link")
 }
 
 // alignName pairs the description's terms with the name's.
@@ -142,7 +144,7 @@ func (m *matcher) alignName() (f fit) {
 	for i, said := range m.terms {
 		m.partner[i] = nil
 		for j := range m.name {
-			narrows := said.entry != nil && !said.means(m.name[j]) && m.name[j].entry.meansAny(said.entry.narrower)
+			narrows := m.labels.how == byPhrase && said.entry != nil && !said.means(m.name[j]) && m.name[j].entry.meansAny(said.entry.narrower)
 			f.unmentioned += count(narrows)
 			if narrows || m.matches(said, m.name[j]) {
 				m.mentioned[j] = true
@@ -216,7 +218,7 @@ func (m *matcher) isAnchored(f fit) bool {
 		// A row's "Select" box says nothing, so the row must say it all.
 		blank := !slices.ContainsFunc(m.name, func(t term) bool { return t.isStrong() && !t.has(topic) })
 		m.acts = (f.unmentioned == 0 || blank) && slices.Contains(m.mentioned, true)
-		return m.acts || blank && m.family == toggle && (m.action != "click" || m.role != nil)
+		return m.acts || blank && m.family == toggle && (m.action != "click" || m.role != nil && !slices.Contains(m.role.exact, "button"))
 	}
 	for i := range m.terms {
 		if !m.inName[i] && i != m.roleAt {

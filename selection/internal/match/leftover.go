@@ -146,7 +146,7 @@ func (m *matcher) altersMention(j int) bool {
 		}
 		// The last word of a compound says what it is: a phone case is no phone.
 		last := j + len(restOfClause(m.name, j)) - 1
-		isPlace := m.control.Role == "link" && m.name[j].has(place) && !m.name[j].entry.guarded
+		isPlace := m.control.Role == "link" && m.name[j].has(place) && !m.name[j].literal
 		headSaid := m.mentioned[last] && m.name[last].isStrong()
 		if k < j && t.clause == m.name[j].clause && m.family != toggle && !isPlace && !headSaid {
 			return true
@@ -207,6 +207,11 @@ func (m *matcher) mistakesPlace() bool {
 func (m *matcher) mistakesVerb() bool {
 	return m.family == pressable && len(m.terms) > 1 && m.inName[0] && m.terms[0].kind == verb && m.terms[0].after == "" &&
 		m.partner[0].kind == noun && m.partner[0].has(topic) && !m.acts && isArticle(m.terms[1].after)
+}
+
+// mistakesField keeps "post my comment" from clicking the box "Add a comment".
+func (m *matcher) mistakesField(f fit) bool {
+	return m.action == "click" && m.control.Role == "textbox" && m.role == nil && f.reworded > 0
 }
 
 // mistakesLooking keeps "see new mail" from pressing Compose: what is looked at

@@ -40,7 +40,7 @@ var kindsBySection = map[string]kind{
 }
 
 // A trait says when a word may go unexplained (see spare.go).
-type trait uint8
+type trait uint16
 
 const (
 	topic    trait = 1 << iota // a sort of thing that pages are about: "task"
@@ -50,11 +50,13 @@ const (
 	generic                    // adds nothing to the word before it: "type"
 	ending                     // a last word that people leave out of a name: "Policy number"
 	facet                      // what many things have, so that it matters whose it is: "color"
+	thing                      // light or filler, unless it is part of a name: "window seat"
+	placing                    // a verb that a direction completes: "move"
 )
 
 var traitsBySection = map[string]trait{
 	"[topic]": topic, "[place]": place, "[position]": position, "[look]": look,
-	"[generic]": generic, "[ending]": ending, "[facet]": facet,
+	"[generic]": generic, "[ending]": ending, "[facet]": facet, "[thing]": thing, "[placing]": placing,
 }
 
 // An entry is a word or phrase that the lexicon knows.

@@ -9,6 +9,8 @@
 //  2. What its name says beyond that cannot change the meaning (leftover.go).
 //  3. No other control fits as well in any respect that matters (this file).
 //
+// "A or B" is read as two descriptions (alternatives.go).
+//
 // The words it knows are in lexicon/. An unknown word matches only itself, so a
 // gap in the lexicon usually costs a refusal rather than a wrong pick.
 package match
@@ -43,27 +45,40 @@ func Find(action, text string, controls []Control) Result {
 	p := newPage(controls)
 	m := newMatcher(describe(action, text, p, byPhrase), controls, p, byPhrase)
 	result := Result{Index: -1, Nearness: make([]float64, len(controls))}
-	var covering []fit
-	for i := range controls {
+	covering := m.covering(result.Nearness)
+	if len(covering) == 0 {
+		covering = result.reread(newMatcher(describe(action, text, p, byWord), controls, p, byWord))
+	}
+	best, ok := winner(covering)
+	// Unless a name has the "or" too, each side names a control, and only one of them may be there.
+	if readings := m.alternatives(); readings != nil && (!ok || best.assumed > 0 || !startsWord(p[best.index].name+" "+p[best.index].context, "or ")) {
+		if either := m.eitherFit(readings); len(either) > 0 {
+			covering, best, ok = either, either[0], len(either) == 1 && either[0].usable
+		}
+	}
+	switch {
+	case m.cut:
+	case ok:
+		result.Index, result.Confidence = best.index, best.confidence()
+		result.Nearness[best.index] = math.Inf(1)
+	default:
+		result.Ambiguous = len(covering) > 1
+	}
+	return result
+}
+
+// covering returns the fits that account for the description, and fills in nearness unless it is nil.
+func (m *matcher) covering(nearness []float64) (covering []fit) {
+	for i := range m.controls {
 		f := m.fit(i)
-		result.Nearness[i] = m.nearness(f, p[i])
+		if nearness != nil {
+			nearness[i] = m.nearness(f, m.page[i])
+		}
 		if f.covers {
 			covering = append(covering, f)
 		}
 	}
-	if len(covering) == 0 {
-		covering = result.reread(newMatcher(describe(action, text, p, byWord), controls, p, byWord))
-	}
-	if m.cut {
-		return result
-	}
-	if best, ok := winner(covering); ok {
-		result.Index, result.Confidence = best.index, best.confidence()
-		result.Nearness[best.index] = math.Inf(1)
-	} else {
-		result.Ambiguous = len(covering) > 1
-	}
-	return result
+	return covering
 }
 
 // reread gives the nearest controls a second hearing. It hears none if so many

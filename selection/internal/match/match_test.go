@@ -89,6 +89,27 @@ func TestFinds(t *testing.T) {
 			{"select: the activity dropdown", "combobox Activity type", 0},
 			{"select: shoe size", "combobox Size", 0},
 		},
+		"places": {
+			{"click: the Continue button below", "button Continue; button Back", 0},
+			{"click: Orders on the left-hand side of the page", "link Orders", 0},
+			{"click: Orders from the top menu", "link Orders", 0},
+			{"click: the Print button to the right", "button Print", 0},
+			{"click: Continue, beneath the form", "button Continue", 0},
+			{"click: insert a row below", "button Insert row above; button Insert row below; button Insert row", 1},
+			{"click: the arrow on the left", "button Left arrow; button Right arrow", 0},
+		},
+		"alternatives": {
+			{"click: Join or Subscribe", "button Subscribe; button Help", 0},
+			{"click: the Pencil or Wrench icon", "button Wrench", 0},
+			{"click: Revoke or Delete for key 7", "button Revoke @ Key 6; button Revoke @ Key 7", 1},
+			{"click: the return or replace button", "button Return; button Return or replace", 1},
+			{"fill: the work email or username", "textbox Work email; textbox Password", 0},
+		},
+		"compounds": {
+			{"click: the coffee table link", "link Coffee; link Coffee tables", 1},
+			{"check: a window seat", "radio Seat; radio Window seat", 1},
+			{"click: the table button", "button List; button Table", 1},
+		},
 		"spelling": {
 			{"click: rerun failed jobs", "button Re-run all jobs; button Re-run failed jobs", 1},
 			{"click: the onboarding check list", "link Onboarding checklist", 0},
@@ -214,6 +235,34 @@ func TestRefuses(t *testing.T) {
 			{"fill: email", "textbox Email (confirm)", none},
 			{"click: the C course", "link C++ course", none},
 		},
+		"light words in a name": {
+			{"click: the app store", "link Store", none},
+			{"click: the store link", "link App Store", none},
+			{"click: kitchen lamps", "link Kitchen table lamps", none},
+			{"click: the control room", "link Rooms", none},
+			{"click: the coffee bar link", "link Coffee; link Coffee table", none},
+			{"click: screen protectors", "link Table protectors", none},
+			{"click: the app button", "button Record", none},
+		},
+		"directions": {
+			{"click: insert a row below", "button Insert row", none},
+			{"click: pin at the bottom", "button Pin at top", none},
+			{"check: 3 stars and above", "checkbox 3 stars", none},
+			{"click: download in the Top pages card", "button Download @ Traffic", none},
+			{"click: the Save button at the bottom", "button Save; button Save", several},
+		},
+		"alternatives": {
+			{"fill: the email or phone field", "textbox Email; textbox Phone", several},
+			{"click: edit or delete invoice 17", "button Edit @ Invoice 18", none},
+			{"click: delete the draft or template", "link Templates", none},
+			{"check: 3 stars or more", "checkbox 3 stars", none},
+			{"click: not Save or Send", "button Send", none},
+		},
+		"another kind of control": {
+			{"click: add a hyperlink", "button Insert image", none},
+			{"click: post my comment", "textbox Add a comment", none},
+			{"click: the button that starts db-7", "checkbox Select @ db-7", none},
+		},
 		"near spellings": {
 			{"click: Marta", "link Maria", none},
 			{"click: Austria", "link Australia", none},
@@ -266,6 +315,17 @@ func TestAttributesStandInForAName(t *testing.T) {
 		tc.control.Role = "textbox"
 		if got := Find("fill", tc.description, []Control{tc.control}).Index; got != tc.want {
 			t.Errorf("%q for %+v: picked %d, want %d", tc.description, tc.control, got, tc.want)
+		}
+	}
+}
+
+// A page's capitals are its designer's choice.
+func TestLetterCaseTellsNoControlsApart(t *testing.T) {
+	for _, names := range [][2]string{{"Sign in", "Sign In"}, {"Add to cart", "Add TO CART"}, {"My account", "My ACCOUNT"}} {
+		for _, description := range []string{names[0], names[1], "click " + names[0], "click " + names[1]} {
+			if got := Find("click", description, []Control{{Role: "link", Name: names[0]}, {Role: "button", Name: names[1]}}); got.Index != none {
+				t.Errorf("%q among %q: picked %d", description, names, got.Index)
+			}
 		}
 	}
 }

@@ -15,8 +15,11 @@ func (d *description) markScenery() {
 		last := rest[len(rest)-1]
 		switch {
 		case !t.isStrong():
-		case t.has(position) && isLocative(t.opener) && (last.has(position) || last.has(place)),
-			t.has(position) && len(rest) == 2 && last.has(place):
+		case d.pointsAt(i):
+			for k := range rest {
+				rest[k].kind = light
+			}
+		case t.has(position) && len(rest) == 2 && last.has(place) && !t.proper:
 			t.kind = light
 		case t.has(look) && slices.ContainsFunc(rest[1:], term.isRole):
 			t.scenery = true
@@ -24,6 +27,21 @@ func (d *description) markScenery() {
 			t.scenery = true
 		}
 	}
+}
+
+// pointsAt reports whether term i starts words that say where to look: "on the
+// left-hand side", "below the form". No candidate's place is known, so they tell no twins apart.
+func (d *description) pointsAt(i int) bool {
+	t, rest := d.terms[i], restOfClause(d.terms, i)
+	if i == 0 || t.proper || t.literal || slices.ContainsFunc(rest[1:], func(t term) bool { return !t.has(position|place) && !t.isRole() }) {
+		return false
+	}
+	// After a verb of placing they say what the control does: "insert a row below", "align to the left".
+	aims := d.terms[0].has(placing) && !d.terms[i-1].isRole()
+	if t.text == "above" || t.text == "below" || t.text == "beneath" {
+		return !aims && t.opener != "and" && t.opener != "or" && !slices.ContainsFunc(d.terms, term.isNumber)
+	}
+	return t.has(position) && !aims && (isLocative(t.opener) || isDirection(t.opener) && (len(rest) > 1 || d.terms[i-1].isRole()))
 }
 
 func restOfClause(terms []term, i int) []term {

@@ -9,18 +9,19 @@ import (
 
 // A term is a word or phrase that carries meaning, with its place in the text.
 type term struct {
-	text   string // the word, singular; empty for a phrase
-	entry  *entry // nil if the lexicon lacks it
-	kind   kind
-	plural bool
-	aside  bool
-	clause int    // counted from 0; a preposition or punctuation starts the next
-	opener string // the preposition that started its clause
-	after  string // the word before it
-	proper bool   // it is written as a name is
-	known  bool   // its clause says "the", "this" or "my", so the thing is at hand
-	owner  bool   // it is a possessive
-	owned  bool   // a possessive comes before it in its clause
+	text    string // the word, singular; empty for a phrase
+	entry   *entry // nil if the lexicon lacks it
+	kind    kind
+	plural  bool
+	aside   bool
+	clause  int    // counted from 0; a preposition or punctuation starts the next
+	opener  string // the preposition that started its clause
+	after   string // the word before it
+	proper  bool   // it is written as a name is
+	known   bool   // its clause says "the", "this" or "my", so the thing is at hand
+	owner   bool   // it is a possessive
+	owned   bool   // a possessive comes before it in its clause
+	literal bool   // it has no synonyms here
 
 	// In a description only.
 	scenery bool   // it only helps the eye
@@ -32,6 +33,12 @@ func (t term) isNumber() bool { return isNumber(t.text) && t.kind == noun }
 func (t term) isRole() bool { return t.entry != nil && t.entry.role != nil }
 
 func (t term) has(tr trait) bool { return t.entry != nil && t.entry.traits&tr != 0 }
+
+// literally returns t as a word that matches only itself.
+func (t term) literally(k kind) term {
+	t.literal, t.kind = true, k
+	return t
+}
 
 // asksHowMany reports "how many" or "number of", which come before their noun.
 func (t term) asksHowMany() bool {
@@ -51,7 +58,9 @@ func (t term) is(other term) bool {
 }
 
 // means reports the same word or a synonym.
-func (t term) means(other term) bool { return t.is(other) || t.entry.means(other.entry) }
+func (t term) means(other term) bool {
+	return t.is(other) || !t.literal && !other.literal && t.entry.means(other.entry)
+}
 
 // sharesStem joins "notify" and "notified", but not "employer" and "employee".
 func (t term) sharesStem(other term) bool {
@@ -110,6 +119,9 @@ func (lex *lexicon) appendTerms(terms []term, words []word, how reading) []term 
 		if i == 0 && w.text == "no" && length == 1 && len(words) > 2 && words[1].pause {
 			t.kind = light // "No, keep it" denies the question, not the keeping
 		}
+		if t.has(thing) && words[0].text != "make" && lex.startsCompound(words[i+length:], len(terms) > clauseStart && terms[len(terms)-1].kind == noun) {
+			t = t.literally(qualifier)
+		}
 		if w.pause {
 			startClause("")
 		}
@@ -134,6 +146,21 @@ func (lex *lexicon) appendTerms(terms []term, words []word, how reading) []term 
 		}
 	}
 	return terms
+}
+
+// startsCompound reports whether the word before rest is inside a name: "window
+// seat", and after a noun also "coffee table link".
+func (lex *lexicon) startsCompound(rest []word, afterNoun bool) bool {
+	if len(rest) == 0 || rest[0].pause || isNumber(rest[0].text) || !lex.isPlain(rest[:1]) {
+		return false
+	}
+	switch next, length, _ := lex.longest(rest); {
+	case next == nil || next.kind == noun:
+		return true
+	case next.kind == verb: // "the app store", but "the banner close button"
+		return length == len(rest) || rest[length].text != "button" && rest[length].text != "icon"
+	}
+	return afterNoun && rest[0].text == "link"
 }
 
 // opensAction reports a clause that says what a control does, and so reads as a

@@ -28,7 +28,9 @@ func (r *run) findDescribed(ctx context.Context, i int, target bridge.Target) (b
 	target.Once = true
 	for asks := 0; ; {
 		control, err := r.turn.Find(ctx, target, action)
-		if codeOf(err) != codeNotFound {
+		if err == nil {
+			return control, nil, r.refuseCaseTwins(ctx, control, target, action)
+		} else if codeOf(err) != codeNotFound {
 			return control, nil, err
 		}
 		if err := r.loadSelector(); err != nil {
@@ -76,6 +78,28 @@ func (r *run) findDescribed(ctx context.Context, i int, target bridge.Target) (b
 			return control, nil, err
 		}
 	}
+}
+
+// refuseCaseTwins keeps capitals from choosing between the link "Sign in" and the
+// button "Sign In". They may in a target, which is copied from the page.
+func (r *run) refuseCaseTwins(ctx context.Context, found bridge.Control, target bridge.Target, action bridge.Action) error {
+	if found.Role != "link" && found.Role != "button" {
+		return nil
+	}
+	all, err := r.turn.Candidates(ctx, target, action)
+	twins := slices.DeleteFunc(usableOf(all), func(c bridge.Control) bool {
+		return c.Label == found.Label || !strings.EqualFold(c.Label, found.Label) || c.Role != "link" && c.Role != "button"
+	})
+	if err != nil || len(twins) == 0 {
+		return err
+	}
+	refusal := severalFit(target.Name)
+	refusal.Candidates = append([]bridge.Control{found}, twins[:min(len(twins), mostCandidates-1)]...)
+	return refusal
+}
+
+func severalFit(description string) *bridge.Error {
+	return refuse(codeAmbiguous, "Several controls could be %q. Use a candidate's ref, or add within.", description)
 }
 
 func (r *run) loadSelector() (err error) {
@@ -137,7 +161,7 @@ func (r *run) askSelector(ctx context.Context, i int, offered []bridge.Control) 
 func (r *run) doubt(ctx context.Context, s *step, target bridge.Target, offered []bridge.Control, current bool) error {
 	refusal := refuse(codeNotFound, "No control clearly fits %q. Use a candidate's ref or exact name, or observe with find.", s.Describe)
 	if current && s.picked.Ambiguous {
-		refusal = refuse(codeAmbiguous, "Several controls could be %q. Use a candidate's ref, or add within.", s.Describe)
+		refusal = severalFit(s.Describe)
 	}
 	if !current || len(s.picked.Ranked) == 0 {
 		return r.withNearest(ctx, refusal, target, s.forBridge())

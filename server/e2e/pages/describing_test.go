@@ -1,0 +1,20 @@
+package pages
+
+import (
+	"testing"
+
+	"fastbrowser/server/internal/rig"
+)
+
+func TestCapitalsInADescriptionChooseNoControl(t *testing.T) {
+	t.Parallel()
+	_, chrome, server := rig.Open(t, `<a href=# onclick="out.append('link ')">Book now</a> <button onclick="out.append('button ')">Book Now</button><p id=out>`)
+	step := func(description string) rig.M {
+		return rig.M{"action": "click", "describe": description, "expect": rig.M{"text": "button"}}
+	}
+	if result := server.Run(step("Book now")).WantFailed("target_ambiguous", "not_attempted"); len(result.Error.Candidates) != 2 {
+		t.Errorf("candidates: %+v", result.Error.Candidates)
+	}
+	server.Run(step("the Book now button below")).WantCompleted()
+	chrome.Want("out.textContent", "button ")
+}
