@@ -118,6 +118,10 @@ interface Line {
   text: string;
   /** Markdown-like lead-in for the text view. */
   prefix: string;
+  /** The line as it is laid out, with its icons and spacing: a row's cells, or else one part. */
+  parts?: string[];
+  /** It is Chrome's own reading, which has no icons and leaves little out. */
+  rough?: boolean;
 }
 
 /** Set up by early.js before the page's own scripts run. */

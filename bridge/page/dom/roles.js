@@ -1,8 +1,8 @@
 // What kind of control an element is, and what state it is in.
 
+import { fenceOf, isInert } from './fences.js';
 import { chromeSays } from './reveal.js';
-import { perScan, queryAll } from './scan.js';
-import { attr, closest, holds, is, parentOf, perCall } from './tree.js';
+import { attr, closest, is, parentOf, perCall } from './tree.js';
 
 const CHECKABLE = new Set(['checkbox', 'radio', 'switch', 'menuitemcheckbox', 'menuitemradio']);
 const FIELDS = new Set(['textbox', 'searchbox', 'combobox', 'listbox', 'spinbutton', 'slider']);
@@ -70,11 +70,28 @@ function nativeRole(el) {
   }
 }
 
+/** A menu that is also the button that opens it. @param {Element} menu */
+function opensItself(menu) {
+  if (!is(menu, '[tabindex]:not([tabindex^="-"])')) return false;
+  const isItem = '[role^=menuitem],[role=none],[role=presentation],[role=group],li,a,button';
+  const holdsList = menu.querySelector(`:scope>:not(${isItem}) :is(${isItem})`) !== null;
+  return (
+    is(menu, '[aria-expanded],[aria-haspopup]') ||
+    (holdsList && !is(menu.firstElementChild ?? menu, `${isItem},:has(${isItem})`))
+  );
+}
+
+/** The part of a combobox that shows its choice, and takes neither text nor the focus. @param {Element} el */
+const isDisplayOfCombobox = (el) =>
+  !is(el, 'input,textarea,[contenteditable],[tabindex]') && closest(parentOf(el), '[role=combobox]') !== null;
+
 /** The element's role if that is a control's, else "". */
 export const roleOf = perCall((/** @type {Element} */ el) => {
   const written = attr(el, 'role');
   const stated = written ? written.trim().toLowerCase().split(/\s+/)[0] : chromeSays.get(el)?.role;
+  if (stated === 'textbox' && isDisplayOfCombobox(el)) return '';
   if (stated && WIDGETS.has(stated)) return stated;
+  if (stated === 'menu' && opensItself(el)) return 'button';
   if (stated === 'gridcell' && el.hasAttribute('tabindex') && !el.querySelector(CONTROLS)) return stated;
   return nativeRole(el);
 });
@@ -112,39 +129,12 @@ export function suits(el, use) {
 }
 
 /** @param {Element} el */
-export const isDisabled = (el) =>
-  is(el, ':disabled,.btn.disabled,.disabled>.page-link') || (anyFence() && fenceOf(el).disabled);
+export const isDisabled = (el) => is(el, ':disabled,.btn.disabled,.disabled>.page-link') || fenceOf(el).disabled;
 
 /** @param {Element} el */
 export const isReadOnly = (el) => takesText(el) && is(el, '[readonly],[aria-readonly=true],[contenteditable=false]');
 
-const FENCES = '[inert],[aria-hidden=true],[aria-disabled=true]';
-const OPEN = { disabled: false, inert: false };
-const anyFence = perScan(() => queryAll(FENCES).length > 0);
-
-/** What the element and its ancestors say about being out of use. @type {(el: Element) => typeof OPEN} */
-const fenceOf = perCall((el) => {
-  const parent = parentOf(el);
-  const outer = parent ? fenceOf(parent) : OPEN;
-  if (!is(el, FENCES)) return outer;
-  return {
-    disabled: outer.disabled || attr(el, 'aria-disabled') === 'true',
-    inert: outer.inert || is(el, '[inert],[aria-hidden=true]'),
-  };
-});
-
-const nativeDialogs = perScan(() => queryAll('dialog'));
-
-const topModal = perCall(() => {
-  const open = nativeDialogs().filter((dialog) => is(dialog, ':modal'));
-  return open.find((dialog) => is(dialog, ':focus-within')) ?? open.at(-1) ?? null;
-});
-
-/** Shut off by a modal dialog, `inert` or `aria-hidden`. @param {Element} el */
-export function isInert(el) {
-  const modal = topModal(0);
-  return (anyFence() && fenceOf(el).inert) || (modal !== null && !holds(modal, el));
-}
+export { isInert };
 
 export const DIALOGS = 'dialog[open],[role=dialog],[role=alertdialog]';
 

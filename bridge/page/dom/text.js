@@ -1,17 +1,20 @@
 // Visible text: what a person could read, and where a phrase is.
 
+import { blanksBefore, iconText, spokenText } from './cells.js';
+import { isLegible } from './paint.js';
 import { inputType, isEditingHost, roleOf } from './roles.js';
 import { scan } from './scan.js';
 import { attr, boxOf, childrenOf, climb, is, isElement, isText, parentOf, perCall, rawText, styleOf } from './tree.js';
-import { conceals, inViewport, isInTheWings, isVisible } from './visible.js';
+import { awaitsScrolling, conceals, inViewport, isInTheWings, isVisible } from './visible.js';
 import { fold, tidy } from './words.js';
 
 /**
  * @typedef {object} Reading
  * @property {(el: Element) => string} [fields] reads a field; by default what is typed is not page text
- * @property {boolean} [structure] mark headings, list items and table cells
+ * @property {boolean} [structure] also give each line's `prefix` and `parts`
  * @property {boolean} [cells] put each table cell on a line of its own
  * @property {boolean} [onScreen] only what is in the viewport
+ * @property {boolean} [ahead] also what will fade in once it is scrolled to
  * @property {(el: Element) => boolean} [skip]
  * @property {number} [limit] stop after this many lines
  */
@@ -57,23 +60,29 @@ function prefixOf(el) {
   return el.localName === 'li' || role === 'listitem' ? '- ' : '';
 }
 
+/** Less opaque than this, text cannot be made out. */
+const FAINTEST = 0.04;
+
 /** How an element lays out its text, or null if it shows none. Reading a style is slow, and a row is read for each of its controls. */
 const lookOf = perCall((/** @type {Element} */ el) => {
   const tag = el.localName;
   if (UNREAD.has(tag)) return null;
   const style = styleOf(el);
   const { display } = style;
-  if (display === 'none' || style.opacity === '0' || conceals(el) || isInTheWings(el)) return null;
+  if (display === 'none' || conceals(el) || isInTheWings(el)) return null;
   return {
     tag,
+    faint: +style.opacity < FAINTEST,
     shown: style.visibility === 'visible',
     typedIn: isTypedIn(el),
     cell: display === 'table-cell' || /^(grid)?cell$|^(column|row)header$/.test(attr(el, 'role')),
     block: !display.startsWith('inline') && display !== 'contents' && !display.startsWith('ruby'),
     gap: display === 'inline' || display === 'contents' ? '' : ' ',
-    preformatted: style.whiteSpaceCollapse !== 'collapse',
+    spacing: style.whiteSpaceCollapse,
   };
 });
+
+/** @typedef {NonNullable<ReturnType<typeof lookOf>>} Look */
 
 const drawnChildrenOf = perCall((/** @type {Element} */ el) => {
   const folded = el.localName === 'details' && !el.hasAttribute('open');
@@ -87,78 +96,163 @@ const drawnChildrenOf = perCall((/** @type {Element} */ el) => {
 const isOffScreen = (el) =>
   boxOf(el).height > 0 && !inViewport(boxOf(el)) && el !== document.body && el !== document.documentElement;
 
-/** @param {Node[]} nodes @param {Reading} [reading] @returns {Line[]} */
-export function linesOf(nodes, reading = {}) {
+/** A cell that holds a whole layout is read as blocks, not as part of a row. @param {Element} cell */
+const holdsLayout = (cell) => cell.firstElementChild !== null && cell.querySelector('table,h1,h2,h3,form,pre') !== null;
+
+/** Reads nodes into lines. Each line is gathered twice: as bare words, and for `structure` as it is laid out. */
+class Reader {
   /** @type {Line[]} */
-  const lines = [];
-  let text = '';
-  let prefix = '';
-  let inCell = 0;
-  const endLine = () => {
-    if (inCell) {
-      text += ' ';
-      return;
-    }
-    const line = text && tidy(text);
-    text = '';
-    if (!line || /^[| ]+$/.test(line)) return;
-    lines.push({ text: line, prefix });
-    prefix = '';
-  };
+  lines = [];
+  words = '';
+  prefix = '';
+  /** The row's cells so far, and the part of the line that follows them. @type {string[]} */
+  cells = [];
+  part = '';
+  /** The part has spacing that matters. */
+  spaced = false;
+  cellDepth = 0;
 
-  const limit = reading.limit ?? Infinity;
+  /** @param {Reading} reading */
+  constructor(reading) {
+    this.reading = reading;
+    this.limit = reading.limit ?? Infinity;
+  }
 
-  /** @param {Text} node @param {boolean} preformatted */
-  const addText = ({ data }, preformatted) => {
-    if (!preformatted) text += data;
-    else
-      for (const [i, part] of data.split('\n').entries()) {
-        if (i) endLine();
-        text += part;
-      }
-  };
+  /** @param {string} text @param {boolean} [spaced] */
+  write(text, spaced) {
+    this.words += text;
+    if (this.reading.structure) this.layOut(text, spaced);
+  }
 
-  /** @param {Element} el */
-  const visit = (el) => {
-    if (reading.onScreen && isOffScreen(el)) return;
-    const look = lookOf(el);
-    if (!look) return;
-    if (look.tag === 'br') return endLine();
-    if (reading.skip?.(el)) {
-      text += ' ';
-      return;
-    }
-    if (look.typedIn) {
-      text += look.shown ? ` ${fieldText(el, reading)} ` : ' ';
-      return;
-    }
-    // A cell that holds a whole layout is read as blocks, not as part of a row.
-    const rowCell = look.cell && !reading.cells && !(el.firstElementChild && el.querySelector('table,h1,h2,h3,form'));
-    const block = look.block && !rowCell;
-    if (block) endLine();
-    if (reading.structure && !inCell) prefix = prefixOf(el) || prefix;
-    text += rowCell && reading.structure && el.previousElementSibling ? ' | ' : look.gap;
-    if (rowCell) inCell++;
-    for (const child of drawnChildrenOf(el)) {
-      if (lines.length >= limit) break;
-      if (!isText(child)) visit(child);
-      else if (look.shown) addText(child, look.preformatted);
-    }
-    if (rowCell) inCell--;
-    text += look.gap;
-    if (block) endLine();
-  };
-
-  for (const node of nodes) {
-    if (isElement(node)) {
-      if (lines.length < limit) visit(node);
-    } else if (isText(node)) {
-      const parent = parentOf(node);
-      if (!parent || styleOf(parent).visibility === 'visible') addText(node, false);
+  /** @param {string} text @param {boolean} [spaced] */
+  layOut(text, spaced) {
+    if (spaced) {
+      this.part += text;
+      this.spaced = true;
+    } else if (text) {
+      const collapsed = text.replace(/[ \t\r\n]+/g, ' ');
+      this.part += collapsed[0] === ' ' && (!this.part || this.part.endsWith(' ')) ? collapsed.slice(1) : collapsed;
     }
   }
-  endLine();
-  return lines;
+
+  takePart() {
+    const part = this.spaced ? this.part.replaceAll('\u00a0', ' ').replace(UNPRINTED, '').trimEnd() : tidy(this.part);
+    this.part = '';
+    this.spaced = false;
+    return part;
+  }
+
+  /** @param {boolean} [evenBlank] the break was written out, so a blank line is meant */
+  endLine(evenBlank) {
+    if (this.cellDepth) return this.write(' ');
+    const text = this.words && tidy(this.words);
+    const hasText = text !== '' && !/^[| ]+$/.test(text);
+    this.words = '';
+    if (!this.reading.structure) {
+      if (hasText) this.lines.push({ text, prefix: '' });
+      return;
+    }
+    const rest = this.takePart();
+    const parts = rest || !this.cells.length ? [...this.cells, rest] : this.cells;
+    this.cells = [];
+    if (!evenBlank && !hasText && !parts.some((part) => /[^| ]/.test(part))) return;
+    this.lines.push({ text, prefix: this.prefix, parts });
+    this.prefix = '';
+  }
+
+  /** @param {Text} node @param {string} spacing */
+  readText({ data }, spacing) {
+    if (spacing === 'collapse') return this.write(data);
+    for (const [i, line] of data.split('\n').entries()) {
+      if (i) this.endLine(this.lines.length > 0);
+      this.write(line, spacing !== 'preserve-breaks');
+    }
+  }
+
+  /** @param {Element} el @param {Look} look */
+  readChildren(el, look) {
+    for (const child of drawnChildrenOf(el)) {
+      if (this.lines.length >= this.limit) break;
+      if (!isText(child)) this.read(child);
+      else if (look.shown && (!/\S/.test(child.data) || isLegible(el))) this.readText(child, look.spacing);
+    }
+  }
+
+  /** @param {Element} el @param {Look} look */
+  readCell(el, look) {
+    const ofRow = this.reading.structure && !this.cellDepth;
+    if (ofRow) {
+      const before = this.takePart();
+      if (before) this.cells.push(before);
+      for (let blanks = blanksBefore(el); blanks > 0; blanks--) this.cells.push('');
+    }
+    this.cellDepth++;
+    this.write(' ');
+    if (!this.reading.skip?.(el)) this.readChildren(el, look);
+    this.write(' ');
+    this.cellDepth--;
+    if (ofRow) this.cells.push(this.takePart() || (look.shown && !this.reading.skip?.(el) ? standIn(el) : ''));
+  }
+
+  /** @param {Element} el */
+  readField(el) {
+    const text = fieldText(el, this.reading);
+    this.write(' ');
+    this.write(text, /\n| {2}/.test(text));
+    this.write(' ');
+  }
+
+  /** @param {Element} el @param {Look} look */
+  readBox(el, look) {
+    if (look.block) this.endLine();
+    const icon = this.reading.structure && this.cellDepth && look.shown ? iconText(el) : '';
+    if (this.reading.structure && !this.cellDepth) this.prefix = prefixOf(el) || this.prefix;
+    this.write(look.gap);
+    const { part } = this;
+    this.readChildren(el, look);
+    // An icon's words are not on the page, so they prove nothing.
+    if (icon) this.part = `${part} ${icon} `;
+    this.write(look.gap);
+    if (look.block) this.endLine(look.spacing === 'preserve' && isEmptyLine(el));
+  }
+
+  /** @param {Element} el */
+  read(el) {
+    const { reading } = this;
+    if (reading.onScreen && isOffScreen(el)) return;
+    const look = lookOf(el);
+    if (!look || (look.faint && !(reading.ahead && awaitsScrolling(el)))) return;
+    if (look.tag === 'br') this.endLine(look.spacing === 'preserve');
+    else if (look.cell && !look.typedIn && !reading.cells && !holdsLayout(el)) this.readCell(el, look);
+    else if (reading.skip?.(el) || (look.typedIn && !look.shown)) this.write(' ');
+    else if (look.typedIn) this.readField(el);
+    else this.readBox(el, look);
+  }
+}
+
+/** Characters that take no room, and an icon font's glyphs. */
+const UNPRINTED = /[\u00ad\u200b\u2060\ufeff\u202a-\u202e\u2066-\u2069\ue000-\uf8ff]/g;
+
+/** @param {Element} cell */
+const standIn = (cell) => iconText(cell) || spokenText(cell);
+
+/** A line of code that is an empty box. @param {Element} el */
+const isEmptyLine = (el) =>
+  !el.firstElementChild?.firstChild && !rawText(el) && !el.querySelector('br') && boxOf(el).height > 0;
+
+/** @param {Node[]} nodes @param {Reading} [reading] @returns {Line[]} */
+export function linesOf(nodes, reading = {}) {
+  const reader = new Reader(reading);
+  for (const node of nodes) {
+    if (isElement(node)) {
+      if (reader.lines.length < reader.limit) reader.read(node);
+    } else if (isText(node)) {
+      const parent = parentOf(node);
+      if (!parent || (styleOf(parent).visibility === 'visible' && isLegible(parent))) reader.write(node.data);
+    }
+  }
+  reader.endLine();
+  return reader.lines;
 }
 
 /** @param {Node | Node[]} nodes @param {Reading} [reading] */
@@ -169,7 +263,10 @@ export const textOf = (nodes, reading) =>
 
 export const wholePage = () => (document.documentElement ? [document.body ?? document.documentElement] : []);
 
-const pageLines = perCall(() => linesOf(wholePage()).map((line) => line.text));
+const pageLines = perCall(() => linesOf(wholePage(), { structure: true }));
+
+/** @param {Line[]} lines */
+export const wordsIn = (lines) => lines.map((line) => line.text).filter(Boolean);
 
 /** The text that touches one end of node on its line. @param {Node} node @param {'previousSibling' | 'nextSibling'} side @returns {string} */
 function touching(node, side) {
@@ -182,6 +279,9 @@ function touching(node, side) {
   return parent && ['inline', 'contents'].includes(styleOf(parent).display) ? touching(parent, side) : '';
 }
 
+/** @param {Element} el */
+const hidesText = (el) => isTypedIn(el) || UNREAD.has(el.localName) || +styleOf(el).opacity < FAINTEST;
+
 /** Visible text nodes that hold the phrase's last word, found without reading any other style. @param {import('./words.js').Phrase} phrase */
 function* nodesNear(phrase) {
   const word = phrase.words.at(-1) ?? '';
@@ -191,8 +291,7 @@ function* nodesNear(phrase) {
       const { data } = /** @type {Text} */ (node);
       if (!(/[^ -~\s]/.test(data) ? tidy(data).normalize('NFKC') : data).toLowerCase().includes(word)) continue;
       const parent = parentOf(node);
-      if (parent && isVisible(parent) && !climb(parent, (el) => isTypedIn(el) || UNREAD.has(el.localName)))
-        yield { node, parent };
+      if (parent && isVisible(parent) && isLegible(parent) && !climb(parent, hidesText)) yield { node, parent };
     }
   }
 }
@@ -218,7 +317,7 @@ export function pageShows(phrase) {
     const inButton = buttons.some((value) => phrase.words.some((word) => fold(value).includes(word)));
     if (roots.length === 1 && !inButton && !phrase.mayRunThrough(document.body?.innerText ?? '')) return false;
   }
-  return phrase.isIn(pageLines(0).join(' '));
+  return phrase.isIn(wordsIn(pageLines(0)).join(' '));
 }
 
 /**
@@ -260,8 +359,12 @@ export function placesShowing(phrase) {
   return [...places].filter(([node]) => !outer.has(node)).map(([node, whole]) => ({ node, whole }));
 }
 
-/** The page's lines, cheaply on a large page: only their differences matter. */
-export function snapshotLines() {
-  const lines = scan().large ? (document.body?.innerText ?? '').split('\n').map(tidy) : pageLines(0);
-  return lines.filter(Boolean);
+/** The page's lines, cheaply on a large page: only their differences matter. @returns {Line[]} */
+export function snapshot() {
+  if (!scan().large) return pageLines(0);
+  return (document.body?.innerText ?? '')
+    .split('\n')
+    .map((line) => ({ text: tidy(line), prefix: '', parts: line.split('\t'), rough: true }));
 }
+
+export const snapshotLines = () => wordsIn(snapshot());

@@ -1,41 +1,80 @@
 // Whether a person can see something.
 
+import { inViewport, isPage, overlap, reachOf, viewport } from './reach.js';
 import { scan } from './scan.js';
-import { boxOf, is, parentOf, perCall, styleOf } from './tree.js';
+import { attr, boxOf, climb, closest, is, parentOf, perCall, styleOf } from './tree.js';
 
-export const viewport = perCall(() => ({ width: innerWidth, height: innerHeight, x: scrollX, y: scrollY }));
+export { inViewport, viewport };
 
-/** @param {DOMRect} box */
-export function inViewport(box) {
-  const { width, height } = viewport(0);
-  return box.bottom > 0 && box.right > 0 && box.top < height && box.left < width;
-}
+/** How far to the side a page must put something for nobody to scroll there. */
+const FAR = 5000;
 
 /** @param {DOMRect} box */
 const isSpeck = (box) => box.width <= 1 || box.height <= 1;
 
-/**
- * True when el hides all that is in it although it is rendered: it is collapsed
- * and clips, or is parked where no scrolling reaches.
- */
-export const conceals = perCall((/** @type {Element} */ el) => {
+/** @typedef {(el: Element, box: DOMRect) => boolean} Concealment */
+
+/** @type {Concealment} */
+function isCollapsed(el, box) {
+  if (!isSpeck(box) || isPage(el)) return false;
+  const { overflowY, display } = styleOf(el);
+  return overflowY !== 'visible' && display !== 'inline' && display !== 'contents';
+}
+
+/** @type {Concealment} */
+function isScaledAway(el, box) {
+  if (!isSpeck(box)) return false;
+  const { offsetWidth, offsetHeight } = /** @type {HTMLElement} */ (el);
+  const { transform, scale } = styleOf(el);
+  return (transform !== 'none' || scale !== 'none') && offsetWidth > 1 && offsetHeight > 1;
+}
+
+/** @type {Concealment} */
+function isClippedAway(el) {
   const style = styleOf(el);
-  const { position } = style;
-  if (style.overflowY !== 'visible' && el !== document.body && el !== document.documentElement) {
-    if (isSpeck(boxOf(el)) && style.display !== 'inline' && style.display !== 'contents') return true;
-  }
-  if (position === 'static' || position === 'sticky') return false;
+  if (/^(inset\((50|100)%\)|circle\(0(px|%)[ )])/.test(style.clipPath)) return true;
+  return /absolute|fixed/.test(style.position) && /^rect\(([01]px), [01]px, \1/.test(style.clip);
+}
+
+/** Put where it is, rather than laid out there: a list that a script scrolls also has rows beyond reach. @param {Element} el */
+function isDisplaced(el) {
+  const { position, transform, translate, left, top, marginLeft, marginTop } = styleOf(el);
+  if (position === 'absolute' || position === 'fixed' || transform !== 'none' || translate !== 'none') return true;
+  return [left, top, marginLeft, marginTop].some((offset) => Number.parseFloat(offset) < -100);
+}
+
+/** The box with whatever spills out of it, as the slides do out of a carousel's track. @param {Element} el @param {DOMRect} box */
+function extentOf(el, box) {
+  if (styleOf(el).overflowY !== 'visible') return box;
+  const across = Math.max(0, el.scrollWidth - el.clientWidth);
+  const back = styleOf(el).direction === 'rtl' ? across : 0;
+  const down = Math.max(0, el.scrollHeight - el.clientHeight);
+  return { left: box.left - back, right: box.right - back + across, top: box.top, bottom: box.bottom + down };
+}
+
+/** @type {Concealment} */
+function isBeyondScrolling(el, box) {
+  if (!box.width || !box.height || inViewport(box) || isPage(el)) return false;
+  const reach = reachOf(el);
+  return !overlap(box, reach) && (reach.pinned || isDisplaced(el)) && !overlap(extentOf(el, box), reach);
+}
+
+/** A drawer beside the window, or a box so far out that the scroll bar to it is an accident. @type {Concealment} */
+function isParkedAside(el, box) {
+  const { width, height } = viewport(0);
+  if ((box.left < width && box.right > 0) || styleOf(el).position !== 'absolute') return false;
+  if (!reachOf(el).sideways && box.height > height / 2) return !inViewport(extentOf(el, box));
+  const scrolls = (/** @type {Element} */ outer) => !isPage(outer) && styleOf(outer).overflowX !== 'visible';
+  const parent = parentOf(el);
+  return parent !== null && box.left - boxOf(parent).right > FAR && !climb(parent, scrolls);
+}
+
+/** The ways in which a rendered element hides all that is in it. */
+const CONCEALMENTS = [isCollapsed, isScaledAway, isClippedAway, isBeyondScrolling, isParkedAside];
+
+export const conceals = perCall((/** @type {Element} */ el) => {
   const box = boxOf(el);
-  if (
-    style.clip.startsWith('rect(0px, 0px, 0px') ||
-    (style.transform !== 'none' && !box.width && !box.height && el.scrollHeight > 0)
-  )
-    return true;
-  if (!box.width || !box.height) return false;
-  if (position === 'fixed') return !inViewport(box) && !(/** @type {HTMLElement} */ (el).offsetParent);
-  const { offsetLeft, offsetTop } = /** @type {HTMLElement} */ (el);
-  const { x, y } = viewport(0);
-  return (offsetLeft < -box.width && box.right + x <= 0) || (offsetTop < -box.height && box.bottom + y <= 0);
+  return CONCEALMENTS.some((hides) => hides(el, box));
 });
 
 /** The box whose width a carousel's slides have, if el is that box or its track. @type {(el: Element) => Element | null} */
@@ -90,7 +129,7 @@ const nearElements = perCall(() => {
   const near = new Set();
   for (let i = 0; i < elements.length; i++) {
     const el = elements[i];
-    const box = el.getBoundingClientRect();
+    const box = boxOf(el);
     const far = !inViewport(box) && !isSpeck(box) && box.right + x > 0 && box.bottom + y > 0;
     if (far && i > 0 && el !== document.body) i = ends[i] - 1;
     else near.add(el);
@@ -121,3 +160,33 @@ export function fragmentsOf(el) {
 
 /** @param {Element} el */
 export const hasArea = (el) => !isSpeck(boxOf(el)) || fragmentsOf(el).length > 0;
+
+/** Whether a transparent element shows signs of being about to fade in. @param {Element} el */
+function isPoised(el) {
+  const { position, pointerEvents, transitionDuration, animationName, transform } = styleOf(el);
+  if (/absolute|fixed/.test(position) || pointerEvents === 'none') return false;
+  // What is transparent within a row waits for the pointer instead.
+  if (closest(parentOf(el), 'tr,li,[role=row]')) return false;
+  return (
+    transitionDuration !== '0s' ||
+    animationName !== 'none' ||
+    transform !== 'none' ||
+    /reveal|fade|animat/i.test(attr(el, 'class'))
+  );
+}
+
+/** Transparent, and not yet scrolled to, as content is that fades in when it is. @param {Element} el */
+export function awaitsScrolling(el) {
+  const { top, bottom } = boxOf(el);
+  const { height } = viewport(0);
+  // A page may wait until it is well into the window.
+  const away = bottom <= 0 || (bottom > height && top > height / 2);
+  return away && styleOf(el).opacity === '0' && isPoised(el);
+}
+
+/** Unseen only because it lies in something that awaits scrolling. @param {Element} el */
+export function fadesInLater(el) {
+  if (seemsVisible(el) || !el.checkVisibility({ visibilityProperty: true }) || !hasArea(el) || concealed(el))
+    return false;
+  return !climb(el, (outer) => styleOf(outer).opacity === '0' && !awaitsScrolling(outer));
+}

@@ -1,5 +1,6 @@
 // Finding a point at which a pointer really reaches a control.
 
+import { isPage } from '../dom/reach.js';
 import { CONTROLS, DIALOGS, isField, isInert, roleOf, takesText } from '../dom/roles.js';
 import { labelsOf } from '../dom/scan.js';
 import { textOf } from '../dom/text.js';
@@ -18,7 +19,7 @@ import {
 } from '../dom/tree.js';
 import { fragmentsOf, viewport } from '../dom/visible.js';
 import { hasWords } from '../dom/words.js';
-import { surfaceOf } from './controls.js';
+import { isControl, isYetToFadeIn, surfaceOf } from './controls.js';
 import { publish } from './privacy.js';
 
 /** Fractions of a box to try, the middle first. */
@@ -36,13 +37,32 @@ const ALIGNMENTS = ['center', 'end', 'start'];
 /** Fractions of the viewport to scroll on by, to find a band that no fixed bar covers. */
 const NUDGES = [0.2, 0.1, 0.1, -0.6];
 
+/** What a caption that lets the pointer through is written on: the box around it, or a shape drawn just before it. @param {Element} caption @param {Element} hit */
+function liesUnder(caption, hit) {
+  if (styleOf(caption).pointerEvents !== 'none' || isPage(hit) || styleOf(hit).position === 'fixed') return false;
+  let group = caption;
+  for (let up = 0; !holds(group, hit); up++) {
+    // A control that takes no pointer is switched off, and the click would go to something else.
+    if (up === 3 || roleOf(group)) return false;
+    group = parentOf(group) ?? group;
+  }
+  if (group === hit) return textOf(hit, { limit: 4 }).length < textOf(caption).length + 80;
+  const drawnBefore = hit.compareDocumentPosition(caption) & Node.DOCUMENT_POSITION_FOLLOWING;
+  return drawnBefore !== 0 && !isPage(group) && !roleOf(hit) && !textOf(hit);
+}
+
 /** Whether input that lands on hit goes to el, not to a control inside it or anything over it. @param {Element} el @param {Element | null} hit */
 export function reaches(el, hit) {
   if (hit === el) return true;
+  if (hit && liesUnder(el, hit)) return true;
+  const isSheet = el instanceof SVGElement && isControl(el);
   const own = [el, surfaceOf(el), ...labelsOf(el)];
   const first = climb(
     hit,
-    (node) => own.includes(node) || (roleOf(node) && !(roleOf(el) === 'combobox' && holds(el, node))),
+    (node) =>
+      own.includes(node) ||
+      (isSheet && isControl(node)) ||
+      (roleOf(node) && !(roleOf(el) === 'combobox' && holds(el, node))),
   );
   return first !== null && own.includes(first);
 }
@@ -125,6 +145,11 @@ export function rememberScroll(el) {
  * @returns {Point | Problem}
  */
 export function aim(el, loosely = false) {
+  if (isYetToFadeIn(el)) {
+    el.scrollIntoView({ block: 'center', behavior: 'instant' });
+    forgetLayout();
+    return { problem: 'hidden' };
+  }
   let found = loosely ? probeLoosely(el) : probe(el, false);
   if (found && !(found instanceof Element)) return found;
   const scrollBack = rememberScroll(el);

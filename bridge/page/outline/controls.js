@@ -1,11 +1,12 @@
 // Which elements are controls, and which of them a person could operate.
 
+import { liesOnSibling } from '../dom/paint.js';
 import { chromeSays, customElementsInUse, listening } from '../dom/reveal.js';
-import { CONTROLS, inputType, isCheckable, isDisabled, isInert, roleOf } from '../dom/roles.js';
+import { CONTROLS, inputType, isCheckable, isDisabled, isInert, roleOf, takesText } from '../dom/roles.js';
 import { labelsOf, perScan, queryAll, scan } from '../dom/scan.js';
 import { CODE_EDITORS } from '../dom/text.js';
 import { attr, boxOf, climb, closest, is, parentOf, perCall, rawText, styleOf } from '../dom/tree.js';
-import { hasArea, isFurtherOn, isLaidOut, isVisible } from '../dom/visible.js';
+import { conceals, fadesInLater, hasArea, isFurtherOn, isLaidOut, isVisible } from '../dom/visible.js';
 
 /** Elements with a control's role, in page order. */
 export const roleControls = perScan(() => {
@@ -33,9 +34,24 @@ function inviting() {
   );
 }
 
+/** The choices of an open list that were given no role. */
+const rolelessItems = () =>
+  queryAll(':is([role=listbox],[role=menu]:not([tabindex]))>:not([role],:empty)').filter(
+    (item) => !roleOf(item) && styleOf(item).cursor === 'pointer',
+  );
+
+/** A drawing's sheet, which takes clicks of its own between the shapes on it. @param {Element} el */
+function isDrawingSurface(el) {
+  if (!(el instanceof SVGElement)) return false;
+  const sheet = el instanceof SVGSVGElement ? el : el.querySelector(':scope>rect');
+  return (
+    sheet !== null && boxOf(sheet).width >= 300 && boxOf(sheet).height >= 150 && (sheet === el || !listening.has(sheet))
+  );
+}
+
 /** @param {Element} el */
 const isTooMuchToClick = (el) =>
-  rawText(el).length > 300 ||
+  (rawText(el).length > 300 && !isDrawingSurface(el)) ||
   is(el, 'html,body,iframe,[role=tabpanel],[role=dialog],[role=region],pre') ||
   closest(el, `label,${CODE_EDITORS}`)?.querySelector('input,textarea,[role=textbox]');
 
@@ -44,13 +60,15 @@ export const allControls = perScan(() => {
   /** @param {Element} el */
   const isPartOfControl = (el) =>
     climb(el, (outer) => roleOf(outer) || (outer instanceof HTMLLabelElement && outer.control));
-  const found = inviting().filter((el) => !isPartOfControl(el) && !isTooMuchToClick(el));
+  const found = [...inviting().filter((el) => !isPartOfControl(el)), ...rolelessItems()].filter(
+    (el) => !isTooMuchToClick(el),
+  );
   if (!found.length) return roleControls();
   // A listener on a list serves its items: the innermost are the controls.
   const enclosing = new Set();
   for (const el of roleControls().concat(found))
     climb(parentOf(el), (outer) => enclosing.has(outer) || !enclosing.add(outer));
-  const controls = new Set(roleControls().concat(found.filter((el) => !enclosing.has(el))));
+  const controls = new Set(roleControls().concat(found.filter((el) => !enclosing.has(el) || isDrawingSurface(el))));
   return scan().elements.filter((el) => controls.has(el));
 });
 
@@ -74,30 +92,45 @@ export function codeEditorOf(el) {
 /** @param {Element} el */
 const isDrawn = (el) => isVisible(el) && hasArea(el);
 
-/** What a person sees and clicks to operate el, or null if it is hidden. @type {(el: Element) => Element | null} */
+/** Transparent, but where a pointer meets it. @param {Element} el */
+const isClearPane = (el) =>
+  styleOf(el).opacity === '0' && isLaidOut(el) && hasArea(el) && !conceals(el) && styleOf(el).pointerEvents !== 'none';
+
+/** Pages hide these and paint their own in their place. @param {Element} el */
+const isOftenPainted = (el) =>
+  el instanceof HTMLInputElement && (isCheckable(el) || ['file', 'range', 'color'].includes(el.type));
+
+/** A field laid over the boxes in which the page paints its text. A trap for robots lies over nothing, or under the rest. @param {Element} el */
+const isOverPaintedBoxes = (el) =>
+  isClearPane(el) && !is(el, '[tabindex^="-"]') && !styleOf(el).zIndex.startsWith('-') && liesOnSibling(el);
+
+/** What stands for a control that is not drawn itself. @param {Element} el */
+function standIn(el) {
+  if (roleOf(el) === 'combobox') {
+    if (isClearPane(el)) return el;
+    return el instanceof HTMLInputElement && isLaidOut(el) ? parentOf(el) : null;
+  }
+  if (isOftenPainted(el)) return isClearPane(el) ? el : (labelsOf(el).find(isDrawn) ?? null);
+  return takesText(el) && isOverPaintedBoxes(el) ? el : null;
+}
+
+/** What a person sees and clicks to operate el, if only once it is scrolled to; null if it is hidden. @type {(el: Element) => Element | null} */
 export const surfaceOf = perCall((el) => {
   const editor = el.localName === 'a' || el.localName === 'button' ? null : codeEditorOf(el);
   if (editor) return isDrawn(editor) ? editor : null;
-  if (isDrawn(el)) return el;
-  // Pages hide these and paint their own in their place.
-  const painted =
-    (el instanceof HTMLInputElement && (isCheckable(el) || ['file', 'range', 'color'].includes(el.type))) ||
-    roleOf(el) === 'combobox';
-  if (!painted) return null;
-  if (
-    isLaidOut(el) &&
-    hasArea(el) &&
-    styleOf(el).opacity === '0' &&
-    boxOf(el).right > 0 &&
-    styleOf(el).pointerEvents !== 'none'
-  )
-    return el;
-  if (roleOf(el) === 'combobox') return el instanceof HTMLInputElement && isLaidOut(el) ? parentOf(el) : null;
-  return labelsOf(el).find(isDrawn) ?? null;
+  return isDrawn(el) ? el : (standIn(el) ?? (fadesInLater(el) ? el : null));
 });
 
+/** It has a surface, but that will only fade in once it is scrolled to. @param {Element} el */
+export const isYetToFadeIn = (el) => surfaceOf(el) === el && fadesInLater(el) && !standIn(el);
+
 /** @param {Element} el */
-export const isOperable = (el) => surfaceOf(el) !== null && !isDisabled(el) && !isInert(el);
+export const isOperable = (el) => surfaceOf(el) !== null && !isDisabled(el) && !isInert(el) && !isYetToFadeIn(el);
+
+const controlSet = perScan(() => new Set(allControls()));
+
+/** Whether el is one of allControls. @param {Element} el */
+export const isControl = (el) => controlSet().has(el);
 
 /** The role that is shown: things with none are "clickable". @param {Element} el */
 export const shownRole = (el) => roleOf(el) || 'clickable';

@@ -2,15 +2,23 @@
 
 import { inputType, isField, roleOf, SET_FORMATS } from '../dom/roles.js';
 import { textOf } from '../dom/text.js';
-import { attr, childrenOf, focused, holds, is, isElement, isText, styleOf } from '../dom/tree.js';
+import { attr, boxOf, childrenOf, focused, holds, is, isElement, isText, styleOf } from '../dom/tree.js';
 import { codeEditorOf } from './controls.js';
 import { typedText } from './privacy.js';
 
 /** @param {Element} el @returns {el is HTMLInputElement | HTMLTextAreaElement} */
 export const isNativeField = (el) => el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement;
 
-/** An editor's text, one line for each block: innerText doubles the breaks between paragraphs. @param {Element} editor */
-function editorText(editor) {
+/** The boxes in which code editors draw their lines. */
+const LINE_BOXES = '.view-lines,.cm-content,.CodeMirror-code,.ace_text-layer';
+/** What an editor draws among its text that is no part of it. */
+const TRIMMINGS =
+  '.cm-placeholder,[data-slate-placeholder],.CodeMirror-gutter-wrapper,[contenteditable=false][aria-hidden=true]';
+/** More room than a few lines take. */
+const GAP = 100;
+
+/** The text of a box, one line for each block: innerText doubles the breaks between paragraphs. @param {Element} editor */
+function blockText(editor) {
   const lines = [''];
   /** The last line has ended, so more text opens a new one. */
   let ended = false;
@@ -28,11 +36,7 @@ function editorText(editor) {
     } else if (node.nodeName === 'BR') {
       write('');
       ended = true;
-    } else if (
-      isElement(node) &&
-      styleOf(node).display !== 'none' &&
-      !is(node, '.cm-placeholder,[data-slate-placeholder]')
-    ) {
+    } else if (isElement(node) && styleOf(node).display !== 'none' && !is(node, TRIMMINGS)) {
       const block = !styleOf(node).display.startsWith('inline');
       if (block && lines.at(-1)) ended = true;
       for (const child of childrenOf(node)) visit(child, styleOf(node).whiteSpaceCollapse === 'collapse');
@@ -43,19 +47,52 @@ function editorText(editor) {
   return lines.join('\n').replace(/[\u200b\ufeff]/g, '');
 }
 
+/** @param {Element} editor */
+const lineBoxOf = (editor) => (is(editor, LINE_BOXES) ? editor : editor.querySelector(LINE_BOXES));
+
+/** The room that stands for lines which are not drawn. @param {Element} el */
+const isSpacer = (el) => is(el, '.cm-gap,[contenteditable=false]:empty');
+
+/** From top to bottom: an editor that reuses its lines keeps them in any order. @param {Element} box */
+const drawnLines = (box) =>
+  [...box.children]
+    .filter((line) => !isSpacer(line) && boxOf(line).height > 0)
+    .sort((a, b) => boxOf(a).top - boxOf(b).top);
+
+/** The text of an editor, or of the frame of a code editor. @param {Element} editor */
+export function editorText(editor) {
+  const box = lineBoxOf(editor);
+  if (!box) return blockText(editor);
+  const lines = childrenOf(box).some(isText) ? [] : drawnLines(box);
+  return (lines.length ? lines.map(blockText).join('\n') : blockText(box)).replaceAll('\u00a0', ' ');
+}
+
+/** Whether a code editor has more lines than it has drawn. @param {Element} el its frame, or the field that takes its keys */
+export function drawsOnlySomeLines(el) {
+  const editor = codeEditorOf(el) ?? el;
+  const box = lineBoxOf(editor);
+  const lines = box ? drawnLines(box) : [];
+  if (!box || !lines.length) return false;
+  if ([...box.children].some((child) => isSpacer(child) && boxOf(child).height > 0)) return true;
+  if (is(box, '.cm-content')) return false;
+  const sizer = editor.querySelector('.CodeMirror-sizer,.ace_scrollbar-v>*') ?? box;
+  const [first, last] = [boxOf(lines[0]), boxOf(lines[lines.length - 1])];
+  const scrolledPast = !is(box, '.ace_text-layer') && first.top - boxOf(sizer).top > first.height;
+  const goesOn =
+    last.bottom >= boxOf(editor).bottom - last.height && boxOf(sizer).height > last.bottom - first.top + GAP;
+  return scrolledPast || goesOn;
+}
+
 /** The value that a control shows; of a code editor, the lines that are drawn. @param {Element} el */
 export function shownValue(el) {
   if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => option.label).join(', ');
   if (inputType(el) === 'file') return fileNames(el).join(', ');
   if (!isField(el) || roleOf(el) === 'listbox') return '';
   const editor = codeEditorOf(el);
-  if (editor)
-    return editorText(
-      editor.querySelector('.view-lines,.cm-content,.CodeMirror-code,.ace_text-layer') ?? editor,
-    ).replaceAll('\u00a0', ' ');
+  if (editor) return editorText(editor).replaceAll('\u00a0', ' ');
   if (isNativeField(el)) return el.value;
   if (['textbox', 'searchbox'].includes(roleOf(el)) || /** @type {HTMLElement} */ (el).isContentEditable)
-    return editorText(el);
+    return blockText(el);
   return (
     attr(el, 'aria-valuetext') ||
     attr(el, 'aria-valuenow') ||

@@ -1,41 +1,53 @@
 // The text that a run brought onto the page.
 
-import { perScan } from '../dom/scan.js';
-import { snapshotLines } from '../dom/text.js';
+import { perScan, scan } from '../dom/scan.js';
+import { linesOf, snapshot, wholePage, wordsIn } from '../dom/text.js';
 import { mask } from '../outline/privacy.js';
+import { compact } from './reading.js';
 
-export const lines = perScan(snapshotLines);
+const MOST_LINES = 400;
 
-/** The text when the run began. @type {{ run: number, lines: string[] }} */
+const latest = perScan(snapshot);
+export const lines = perScan(() => wordsIn(latest()));
+
+/** The page when the run began. @type {{ run: number, lines: Line[] }} */
 let baseline = { run: 0, lines: [] };
-/** The text before the last click or key: a dialog that it opens blocks any later reading. @type {string[]} */
+/** The page before the last click or key: a dialog that it opens blocks any later reading. @type {Line[]} */
+let pageBeforeInput = [];
+/** Its words alone. @type {string[]} */
 export let beforeInput = [];
 
 /** @param {number} run */
 export function noteRun(run) {
-  if (baseline.run !== run) baseline = { run, lines: lines() };
+  if (baseline.run !== run) baseline = { run, lines: latest() };
 }
 
 export function noteInput() {
+  pageBeforeInput = latest();
   beforeInput = lines();
 }
 
 /** The text that a run brought; all of it, in a document that came with the run. @param {{ run: number, resumed?: boolean }} request */
 export function appeared({ run, resumed }) {
-  return linesSince(baseline.run === run ? baseline.lines : resumed ? beforeInput : []);
+  const before = baseline.run === run ? baseline.lines : resumed ? pageBeforeInput : [];
+  const now =
+    scan().large && !before.length ? linesOf(wholePage(), { structure: true, limit: MOST_LINES }) : snapshot();
+  return without(now, before).slice(0, MOST_LINES).map(mask);
 }
 
-/** Lines that are not in `before`. @param {string[]} before */
-function linesSince(before) {
+/** Lines that are not in `before`, or are there fewer times. @param {Line[]} now @param {Line[]} before */
+function without(now, before) {
+  // A large page is read roughly, and then only the words can be compared.
+  const key = now[0]?.rough || before[0]?.rough ? (/** @type {Line} */ line) => line.text : compact;
   /** @type {Map<string, number>} */
   const seen = new Map();
-  for (const line of before) seen.set(line, (seen.get(line) ?? 0) + 1);
-  return snapshotLines()
+  for (const text of before.map(key)) seen.set(text, (seen.get(text) ?? 0) + 1);
+  return now
     .filter((line) => {
-      const left = seen.get(line) ?? 0;
-      seen.set(line, left - 1);
+      const left = seen.get(key(line)) ?? 0;
+      seen.set(key(line), left - 1);
       return left <= 0;
     })
-    .slice(0, 400)
-    .map(mask);
+    .map(compact)
+    .filter((text) => /[^| ]/.test(text));
 }

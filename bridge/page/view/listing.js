@@ -1,29 +1,28 @@
 // Observation: the controls, the digest and the text view.
 
 import { hasNews } from '../dom/reveal.js';
-import { DIALOGS, inputType, isDisabled, isInert, roleOf, takesText } from '../dom/roles.js';
+import { inputType, isDisabled, isInert, takesText } from '../dom/roles.js';
 import { perScan, queryAll, scan } from '../dom/scan.js';
-import { linesOf, textOf, wholePage } from '../dom/text.js';
-import { attr, boxOf, climb, closest, focused, perCall, rawText, styleOf } from '../dom/tree.js';
-import { inViewport, isFurtherOn, isVisible, seemsVisible } from '../dom/visible.js';
+import { attr, boxOf, climb, closest, focused, rawText } from '../dom/tree.js';
+import { inViewport, isFurtherOn, seemsVisible } from '../dom/visible.js';
 import { Phrase, wordsOf } from '../dom/words.js';
 import { looksCovered } from '../outline/aim.js';
 import { allControls, roughText, shownRole, surfaceOf } from '../outline/controls.js';
 import { displayedChoice } from '../outline/display.js';
-import { shownValue } from '../outline/fields.js';
 import { candidates, find, unfitness } from '../outline/find.js';
 import { describe } from '../outline/identity.js';
 import { hintOf, namesOf } from '../outline/names.js';
-import { isPassword, isSensitive, mask, publish, typedText } from '../outline/privacy.js';
+import { isPassword, isSensitive, mask, publish } from '../outline/privacy.js';
 import { narrow, regionsNamed } from '../outline/regions.js';
 import { surroundingsOf } from '../outline/surroundings.js';
+import { foldAlike } from './alike.js';
 import { appeared } from './appeared.js';
+import { digest, editorNotes, openDialogs } from './reading.js';
 
-const DIGEST_LIMIT = 1500;
 const KEPT_LISTINGS = 8;
 const MOST_CANDIDATES = 1000;
 
-/** The latest listings, which a cursor may continue. @type {Map<number, { items: Element[], links: boolean, isListed: (el: Element) => unknown }>} */
+/** The latest listings, which a cursor may continue. @type {Map<number, { items: Element[], links: boolean, alike?: Map<Element, number>, isListed: (el: Element) => unknown }>} */
 const listings = new Map();
 let lastListing = 0;
 
@@ -36,8 +35,6 @@ const orderOf = perScan(() => {
 
 /** @param {Element} el */
 export const positionOf = (el) => orderOf().get(el) ?? 0;
-
-const openDialogs = perCall(() => queryAll(DIALOGS).filter(isVisible));
 
 /** @param {Element} el */
 export function rankOf(el) {
@@ -109,10 +106,13 @@ function list({ find, within, passwords, limit }) {
     large && !find && isFurtherOn(el) && !doubtful.has(el) && seemsVisible(el) ? !isInert(el) : isListed(el);
   let elements = (find ? matching(allControls(), find) : allControls()).filter(mayBeListed);
   if (within) elements = narrow(elements, within);
+  // With find each of them is listed, so that any can be had by its ref.
+  const { kept, alike } = find ? { kept: elements, alike: undefined } : foldAlike(elements);
+  elements = kept;
   /** @type {Element[][]} */
   const ranks = [[], [], []];
   for (const el of elements) ranks[rankOf(el)].push(el);
-  listings.set(++lastListing, { items: ranks[0].concat(ranks[1], ranks[2]), links: Boolean(find), isListed });
+  listings.set(++lastListing, { items: ranks[0].concat(ranks[1], ranks[2]), links: Boolean(find), alike, isListed });
   listings.delete(lastListing - KEPT_LISTINGS);
   // Of a page that must be cut anyway, what lies off screen is seldom what is wanted.
   const first = elements.length > limit ? Math.max(ranks[0].length + ranks[1].length, limit / 2) : limit;
@@ -126,6 +126,7 @@ export function listMore({ listing, offset, limit }) {
   const part = kept.items.slice(offset, offset + limit);
   const alive = part.filter((el) => el.isConnected && kept.isListed(el));
   const described = describeAll(alive, kept.links);
+  for (const [i, el] of alive.entries()) if (kept.alike?.has(el)) described[i].alike = kept.alike.get(el);
   return { listing, total: kept.items.length, controls: part.map((el) => described[alive.indexOf(el)] ?? null) };
 }
 
@@ -161,59 +162,6 @@ export function listCandidates(query) {
   });
 }
 
-/** Boxes on screen with more to scroll to, which may hold rows that do not exist yet. */
-function scrollers() {
-  const { elements, large } = scan();
-  const boxes = (large ? [] : elements).filter((el) => {
-    if (
-      el.clientHeight < 80 ||
-      el.scrollHeight < el.clientHeight * 1.5 ||
-      el === document.documentElement ||
-      el === document.body ||
-      takesText(el)
-    )
-      return false;
-    return /auto|scroll/.test(styleOf(el).overflowY) && inViewport(boxOf(el)) && isVisible(el);
-  });
-  return boxes
-    .slice(0, 3)
-    .map((el) => publish(attr(el, 'aria-label') || (linesOf([el], { limit: 1, onScreen: true })[0]?.text ?? ''), 60));
-}
-
-/** Alerts and validation messages, then what is on screen, then the other headings. @param {string} within */
-function digest(within) {
-  /** @param {Element} el */
-  const skip = (el) => (el instanceof HTMLLabelElement && el.control !== null) || !['', 'link'].includes(roleOf(el));
-  /** @param {Node[]} nodes @param {boolean} onScreen */
-  const read = (nodes, onScreen) => linesOf(nodes, { skip, onScreen, limit: 80 }).map((line) => line.text);
-  let lines;
-  if (within) {
-    lines = read(
-      regionsNamed(within, false)
-        .flatMap((region) => region.nodes)
-        .slice(0, 50),
-      false,
-    );
-  } else {
-    const invalid = /** @type {HTMLInputElement[]} */ (queryAll(':is(input,select,textarea):user-invalid'))
-      .filter((el) => !isSensitive(el))
-      .slice(0, 5);
-    const shown = (/** @type {string} */ selector) => queryAll(selector).slice(0, 40).filter(isVisible);
-    lines = [
-      ...read([...openDialogs(0), ...shown('[role=alert],[role=status]')], false),
-      ...invalid.map((el) => `${namesOf(el).label}: ${el.validationMessage}`),
-      ...read(wholePage(), true),
-      ...shown('h1,h2,h3')
-        .filter((heading) => !inViewport(boxOf(heading)))
-        .map((heading) => textOf(heading)),
-    ];
-  }
-  return {
-    text: publish([...new Set(lines)].filter(Boolean).join('\n'), DIGEST_LIMIT),
-    scrollers: within ? [] : scrollers(),
-  };
-}
-
 export const pageTitle = () => publish(document.title, 200);
 
 /** @param {Parameters<typeof list>[0] & { revealed?: boolean, appeared?: Parameters<typeof appeared>[0] }} request */
@@ -225,24 +173,10 @@ export function observe(request) {
     ...(request.find ? {} : digest(within)),
     appeared: request.appeared && appeared(request.appeared),
     title: pageTitle(),
+    notes: editorNotes(),
     loading: document.readyState === 'loading',
     noRegion: within !== '' && !regionsNamed(within, false).length,
   };
 }
 
-/** The text view. @param {string} within */
-export function read(within) {
-  const nodes = within ? [...new Set(regionsNamed(within, false).flatMap((region) => region.nodes))] : wholePage();
-  const outermost = nodes.filter((node) => !nodes.some((other) => other !== node && other.contains(node)));
-  const fields = (/** @type {Element} */ el) => typedText(el) && `[${typedText(el)}]`;
-  return linesOf(outermost, { structure: true, fields }).map((line) => line.prefix + mask(line.text));
-}
-
-/** All that a screenshot would show as text, and whether a sensitive field is legible in it. */
-export function exposure() {
-  const fields = queryAll('input,textarea').filter(
-    (el) => surfaceOf(el) && inViewport(boxOf(el)) && shownValue(el) && inputType(el) !== 'password',
-  );
-  const text = textOf(wholePage(), { onScreen: true, fields: typedText });
-  return { text, sensitive: fields.some(isSensitive) || mask(text) !== text };
-}
+export { exposure, read } from './reading.js';

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"time"
 
 	"fastbrowser/bridge"
 )
@@ -15,6 +16,8 @@ const (
 	mostRefs    = 12_000
 	mostCursors = 16
 	mostTold    = 16
+	// readingLife is how long a text view's later pages may come from the reading that gave the first.
+	readingLife = 2 * time.Minute
 )
 
 // memory is what is kept of one caller between calls. No other caller can use any of it.
@@ -24,6 +27,7 @@ type memory struct {
 	refs        map[string]bridge.Control
 	refOrder    []string
 	cursors     []cursor
+	lastReading *reading
 	told        []told
 	interrupted *Interrupted
 	// running maps each of its runs' "ended" to its "cancelled".
@@ -44,6 +48,15 @@ type cursor struct {
 	position *bridge.Position
 	line     int
 	url      string
+	// reading is when the text was read. It does not point to the text, of which only the latest is kept.
+	reading time.Time
+}
+
+// reading is a text view that had more than one page.
+type reading struct {
+	page     bridge.Page
+	passages []string
+	made     time.Time
 }
 
 func newMemory() *memory {
@@ -96,7 +109,24 @@ func (m *memory) cursor(token string) (cursor, bool) {
 	return cursor{}, false
 }
 
-// track notes a run until end is called.
+func (m *memory) keepReading(r *reading) time.Time {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.lastReading = r
+	return r.made
+}
+
+// reading returns the reading made at that time, or nil if it is no longer kept.
+func (m *memory) reading(made time.Time) *reading {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if r := m.lastReading; r != nil && r.made.Equal(made) && time.Since(made) < readingLife {
+		return r
+	}
+	return nil
+}
+
+// track notes a run until end is called. The run may change the page, so its text is forgotten.
 func (m *memory) track(ctx context.Context) (end func()) {
 	ended := make(chan struct{})
 	m.mu.Lock()
@@ -106,6 +136,7 @@ func (m *memory) track(ctx context.Context) (end func()) {
 		m.mu.Lock()
 		defer m.mu.Unlock()
 		delete(m.running, ended)
+		m.lastReading = nil
 		close(ended)
 	}
 }

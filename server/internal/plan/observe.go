@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"fastbrowser/bridge"
 )
@@ -157,29 +158,44 @@ func (c *call) controlsView(p bridge.Page, from cursor) Observation {
 	return o
 }
 
+// readText gives one page of the text view.
 func (c *call) readText(ctx context.Context, from cursor) (Observation, error) {
-	p, lines, err := c.turn.Read(ctx, from.request.Within)
+	text, err := c.textFor(ctx, from)
 	if err != nil {
 		return Observation{}, err
 	}
-	if from.line > 0 && from.url != p.URL {
+	if from.line > 0 && from.url != text.page.URL {
 		return Observation{}, refuse(codeStale, "The tab has left the page that this cursor is for. Observe again without it.")
 	}
-	// Redacted before it is searched, so that find cannot spell a secret out.
-	lines = passages(c.secrets.redactAll(lines), from.request.Find)
-	o := c.frame(p)
-	if len(lines) == 0 && from.request.Find+from.request.Within != "" {
+	o := c.frame(text.page)
+	if len(text.passages) == 0 && from.request.Find+from.request.Within != "" {
 		o.Notes = append(o.Notes, "No text matches. Try fewer words, or leave out find and within.")
 	}
 	room := roomIn(&o)
-	start := min(from.line, len(lines))
-	for from.line = start; from.line < len(lines); from.line++ {
-		if room -= jsonLength(lines[from.line]) + 1; room < 0 && from.line > start {
-			from.request.Tab, from.url = c.turn.Tab(), p.URL
+	start := min(from.line, len(text.passages))
+	for from.line = start; from.line < len(text.passages); from.line++ {
+		if room -= jsonLength(text.passages[from.line]); room < 0 && from.line > start {
+			from.request.Tab, from.url, from.reading = c.turn.Tab(), text.page.URL, c.memory.keepReading(text)
 			o.Cursor = c.memory.keepCursor(from)
 			break
 		}
 	}
-	o.Text = strings.Join(lines[start:from.line], "\n")
+	o.Text = strings.TrimSuffix(strings.Join(text.passages[start:from.line], ""), "\n")
 	return o, nil
+}
+
+// textFor reads the page, unless the cursor goes on in a reading that is still kept.
+func (c *call) textFor(ctx context.Context, from cursor) (*reading, error) {
+	if kept := c.memory.reading(from.reading); kept != nil && kept.page.URL == c.turn.URL() {
+		return kept, nil
+	}
+	p, lines, err := c.turn.Read(ctx, from.request.Within)
+	if err != nil {
+		return nil, err
+	}
+	// Redacted before it is searched, so that find cannot spell a secret out.
+	for i, line := range lines {
+		lines[i] = redactSpaced(line, c.secrets.redact)
+	}
+	return &reading{page: p, passages: passages(lines, from.request.Find), made: time.Now()}, nil
 }

@@ -41,7 +41,7 @@ func (c *call) newRef() string { return fmt.Sprint(refPrefix, c.lastRef.Add(1)) 
 func (c *call) publicControl(control bridge.Control) Control {
 	shown := Control{
 		Role: control.Role, Name: control.Name, Context: control.Context, Hint: control.Hint,
-		NameFrom: control.NameFrom, Nth: control.Nth,
+		NameFrom: control.NameFrom, Nth: control.Nth, Alike: control.Alike,
 		Value: control.Value, State: control.State, Options: control.Options, Href: control.Href,
 	}
 	// The other types are plain from the role.

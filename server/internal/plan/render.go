@@ -22,11 +22,20 @@ func (c Control) text() string {
 			b.WriteString(part[0] + strconv.Quote(part[1]))
 		}
 	}
+	if c.Nth != 0 {
+		fmt.Fprintf(&b, " nth %d", c.Nth)
+	}
 	if len(c.State) > 0 {
 		fmt.Fprintf(&b, " %v", c.State)
 	}
 	if len(c.Options) > 0 {
 		fmt.Fprintf(&b, " options %q", c.Options)
+	}
+	if c.NameFrom != "" {
+		b.WriteString(" (name from " + c.NameFrom + " text)")
+	}
+	if c.Alike > 0 {
+		fmt.Fprintf(&b, " and %d more alike: find lists each", c.Alike)
 	}
 	return b.String()
 }

@@ -34,6 +34,7 @@ type Control struct {
 	NameFrom string   `json:"nameFrom,omitempty"`
 	Context  string   `json:"context,omitempty"`
 	Nth      int      `json:"nth,omitempty"`
+	Alike    int      `json:"alike,omitempty"`
 	Hint     string   `json:"hint,omitempty"`
 	Type     string   `json:"type,omitempty"`
 	Value    string   `json:"value,omitempty"`

@@ -1,0 +1,65 @@
+// What a table's cell shows besides its text: icons, and its place in the row.
+
+import { perScanOf } from './scan.js';
+import { attr, is, rawText } from './tree.js';
+import { tidy } from './words.js';
+
+/** More than this is no longer the name of an icon. */
+const LONGEST_LABEL = 200;
+
+/** The alternative text of a picture, or of an element that shows nothing but one. @param {Element} el */
+export function iconText(el) {
+  const tag = el.localName;
+  if (tag === 'img')
+    return is(el, '[role=none],[role=presentation]') ? '' : short(el.getAttribute('alt') ?? labelOf(el));
+  if (tag === 'svg')
+    return el.querySelector('text')
+      ? ''
+      : short(labelOf(el) || rawText(el.querySelector(':scope>title') ?? new Text()));
+  if (!el.hasAttributes()) return '';
+  const label = labelOf(el);
+  return label && (attr(el, 'role') === 'img' || !tidy(rawText(el))) ? short(label) : '';
+}
+
+/** @param {Element} el */
+const labelOf = (el) => attr(el, 'aria-label') || attr(el, 'title');
+
+/** @param {string} label */
+const short = (label) => (label.length > LONGEST_LABEL ? '' : tidy(label));
+
+/** The words that a cell has for screen readers, which stand for an icon that has none of its own. @param {Element} cell */
+export function spokenText(cell) {
+  const spoken = cell.querySelector(
+    '[class*=sr-only],[class*=visually-hidden i],[class*=visuallyhidden i],[class*=screen-reader]',
+  );
+  return spoken?.checkVisibility() ? short(rawText(spoken)) : '';
+}
+
+/** For each cell of a table with spans, how many places before it are taken by other cells' spans. */
+const spannedPlaces = perScanOf((table) => {
+  /** @type {Map<Element, number>} */
+  const places = new Map();
+  if (!table.querySelector('[rowspan],[colspan]')) return places;
+  /** For each column, the first row that is free of the spans above it. @type {number[]} */
+  const freeFrom = [];
+  for (const [y, row] of [.../** @type {HTMLTableElement} */ (table).rows].entries()) {
+    // No span reaches into the next section.
+    if (!row.previousElementSibling) freeFrom.length = 0;
+    let x = 0;
+    let afterLast = 0;
+    for (const cell of row.cells) {
+      while (freeFrom[x] > y) x++;
+      if (x > afterLast) places.set(cell, x - afterLast);
+      afterLast = x + 1;
+      const down = cell.rowSpan || Infinity;
+      for (const end = x + cell.colSpan; x < end; x++) freeFrom[x] = y + down;
+    }
+  }
+  return places;
+});
+
+/** @param {Element} cell */
+export function blanksBefore(cell) {
+  const table = cell instanceof HTMLTableCellElement ? cell.closest('table') : null;
+  return table ? (spannedPlaces(table).get(cell) ?? 0) : 0;
+}

@@ -1,0 +1,143 @@
+// Whether text stands out from what is painted behind it.
+
+import { overlap } from './reach.js';
+import { boxOf, childrenOf, is, isElement, parentOf, perCall, styleOf } from './tree.js';
+
+/** The least difference in a colour's channel, of 255, that an eye picks up in text. */
+const LEAST_CONTRAST = 10;
+const SMALLEST_FONT = 3;
+/** How many children at each end of a long list are searched for a picture that lies under the others. */
+const NEIGHBOURS = 20;
+
+/** Red, green, blue, and alpha from 0 to 1. @typedef {number[]} Colour */
+
+/** @type {Map<string, Colour>} */
+const colours = new Map();
+/** @type {OffscreenCanvasRenderingContext2D | null} */
+let swatch = null;
+
+/** A colour of another space, such as oklch, is painted and read back. @param {string} css @returns {Colour} */
+function converted(css) {
+  swatch ??= new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true });
+  if (!swatch) return [0, 0, 0, 1];
+  swatch.clearRect(0, 0, 1, 1);
+  swatch.fillStyle = css;
+  swatch.fillRect(0, 0, 1, 1);
+  const [red, green, blue, alpha] = swatch.getImageData(0, 0, 1, 1).data;
+  return [red, green, blue, alpha / 255];
+}
+
+/** @param {string} css a computed colour */
+function colourOf(css) {
+  let colour = colours.get(css);
+  if (!colour) {
+    colour = css.startsWith('rgb') ? [...(css.match(/[\d.]+/g) ?? []).map(Number), 1].slice(0, 4) : converted(css);
+    if (colours.size > 1000) colours.clear();
+    colours.set(css, colour);
+  }
+  return colour;
+}
+
+/** The window's own colour is known only in a light page that is not framed. */
+const canvasColour = () =>
+  window === top &&
+  !/dark/.test(styleOf(document.documentElement).colorScheme) &&
+  !document.querySelector('meta[name=color-scheme][content*=dark]')
+    ? [255, 255, 255, 1]
+    : null;
+
+/** The colour of el's background and those behind it; null if that is unknown. @type {(el: Element) => Colour | null} */
+const backdropOf = perCall((el) => {
+  const own = colourOf(styleOf(el).backgroundColor);
+  const alpha = own[3];
+  if (alpha === 1) return own;
+  const parent = parentOf(el);
+  const behind = parent ? backdropOf(parent) : canvasColour();
+  return behind && alpha ? behind.map((channel, i) => own[i] * alpha + channel * (1 - alpha)) : behind;
+});
+
+/** @param {CSSStyleDeclaration} style */
+const fills = (style) => style.backgroundImage !== 'none' || colourOf(style.backgroundColor)[3] > 0;
+
+/** @param {Element} el */
+const hasPaintedPseudo = perCall((/** @type {Element} */ el) =>
+  ['::before', '::after'].some((which) => {
+    const style = getComputedStyle(el, which);
+    return style.content !== 'none' && fills(style);
+  }),
+);
+
+const neighboursIn = perCall((/** @type {Element} */ el) => {
+  const children = childrenOf(el).filter(isElement);
+  return children.length > 2 * NEIGHBOURS
+    ? [...children.slice(0, NEIGHBOURS), ...children.slice(-NEIGHBOURS)]
+    : children;
+});
+
+/** Whether el or anything in it paints at this place, or stays under it as the page scrolls. @param {Element} el @param {DOMRect} place @returns {boolean} */
+function paintsAt(el, place) {
+  const box = boxOf(el);
+  const style = styleOf(el);
+  if (style.display === 'none') return false;
+  if (box.width && box.height) {
+    if (!overlap(box, place) && !(style.position === 'fixed' && box.height >= innerHeight * 0.9)) return false;
+    if (is(el, 'img,video,canvas,svg,iframe,object') || fills(style) || style.borderBottomWidth !== '0px') return true;
+    if (hasPaintedPseudo(el)) return true;
+  }
+  return neighboursIn(el).some((child) => paintsAt(child, place));
+}
+
+/** Whether one of el's siblings paints where it lies. @param {Element} el @param {DOMRect} [place] */
+export function liesOnSibling(el, place = boxOf(el)) {
+  const parent = parentOf(el);
+  return parent !== null && neighboursIn(parent).some((other) => other !== el && paintsAt(other, place));
+}
+
+/** Whether anything but plain backgrounds has a say in how el's text looks. Any doubt counts. @param {Element} el @param {boolean} transparent */
+function isSetOff(el, transparent) {
+  const { textShadow, webkitTextStrokeWidth } = styleOf(el);
+  if (textShadow !== 'none' || webkitTextStrokeWidth !== '0px') return true;
+  const place = boxOf(el);
+  for (let outer = /** @type {Element | null} */ (el); outer; outer = parentOf(outer)) {
+    const style = styleOf(outer);
+    if (style.backgroundClip.includes('text') || style.mixBlendMode !== 'normal') return true;
+    if (
+      !transparent &&
+      (style.backgroundImage !== 'none' ||
+        style.filter !== 'none' ||
+        style.boxShadow.includes('inset') ||
+        hasPaintedPseudo(outer))
+    )
+      return true;
+    if (colourOf(style.backgroundColor)[3] === 1)
+      return parentOf(outer) !== null && outer !== document.body && !overlap(boxOf(outer), place);
+    if (liesOnSibling(outer, place)) return true;
+  }
+  return false;
+}
+
+/** @param {Element} el */
+function blendsIn(el) {
+  if (el instanceof SVGElement) return false;
+  const ink = colourOf(styleOf(el).webkitTextFillColor);
+  const alpha = ink[3];
+  const transparent = alpha * 255 < LEAST_CONTRAST;
+  const backdrop = transparent ? ink : backdropOf(el);
+  return (
+    backdrop !== null &&
+    [0, 1, 2].every((i) => Math.abs(ink[i] - backdrop[i]) * alpha < LEAST_CONTRAST) &&
+    !isSetOff(el, transparent)
+  );
+}
+
+/** A drawing may be scaled up from any size. @param {Element} el */
+const isTooSmall = (el) => Number.parseFloat(styleOf(el).fontSize) < SMALLEST_FONT && !(el instanceof SVGElement);
+
+/** @param {Element} el */
+const isIndentedAway = (el) => Number.parseFloat(styleOf(el).textIndent) <= -999;
+
+/** The ways in which text cannot be read although its element is seen. */
+const DISGUISES = [isTooSmall, isIndentedAway, blendsIn];
+
+/** Whether the text that lies directly in el can be made out. */
+export const isLegible = perCall((/** @type {Element} */ el) => !DISGUISES.some((hides) => hides(el)));

@@ -1,0 +1,138 @@
+// The page as text: the text view, the digest, and what a screenshot would give away.
+
+import { DIALOGS, inputType, roleOf, takesText } from '../dom/roles.js';
+import { queryAll, scan } from '../dom/scan.js';
+import { linesOf, textOf, wholePage } from '../dom/text.js';
+import { attr, boxOf, climb, is, isElement, parentOf, perCall, styleOf } from '../dom/tree.js';
+import { inViewport, isVisible } from '../dom/visible.js';
+import { tidy } from '../dom/words.js';
+import { codeEditorOf, surfaceOf } from '../outline/controls.js';
+import { drawsOnlySomeLines, editorText, isNativeField, shownValue } from '../outline/fields.js';
+import { namesOf } from '../outline/names.js';
+import { isSensitive, mask, publish, typedText } from '../outline/privacy.js';
+import { regionsNamed } from '../outline/regions.js';
+
+const DIGEST_LIMIT = 1500;
+const MOST_OPTIONS = 200;
+
+export const openDialogs = perCall(() => queryAll(DIALOGS).filter(isVisible));
+
+/** A line without its spacing, but with its icons and with each cell in its place. @param {Line} line */
+export const compact = ({ text, parts = [text] }) => parts.map(tidy).join(' | ').trim();
+
+/** Leaves out the nodes that lie in others. @param {Node[]} nodes */
+function outermost(nodes) {
+  const all = new Set(nodes);
+  return [...all].filter((node) => !climb(parentOf(node), (outer) => all.has(outer)));
+}
+
+/** @param {string} within */
+const nodesWithin = (within) => outermost(regionsNamed(within, false).flatMap((region) => region.nodes));
+
+/** What a field shows. @param {Element} el */
+function contentOf(el) {
+  if (isSensitive(el)) return '';
+  if (el instanceof HTMLSelectElement && roleOf(el) === 'listbox') {
+    const options = [...el.options].filter((option) => !option.hidden);
+    const labels = options
+      .slice(0, MOST_OPTIONS)
+      .map(({ label, selected }) => (selected ? `${label} (selected)` : label));
+    return [...labels, ...(options.length > MOST_OPTIONS ? [`\u2026 ${options.length - MOST_OPTIONS} more`] : [])].join(
+      '\n',
+    );
+  }
+  if (isNativeField(el) || el instanceof HTMLSelectElement) return typedText(el);
+  // An editor's frame stands for the field inside it, which may have been filled with a secret.
+  return [...el.querySelectorAll('textarea,[role=textbox]')].some(isSensitive) ? '' : editorText(el);
+}
+
+/** A field's text goes in brackets, on lines of its own if it has several. @param {Element} el */
+function bracketed(el) {
+  const text = contentOf(el);
+  if (drawsOnlySomeLines(el)) return `[\n${text}\n] (only the lines that the editor has drawn: scroll it for more)`;
+  return text.includes('\n') ? `[\n${text}\n]` : text && `[${text}]`;
+}
+
+/** A line as it is laid out. A sensitive value is known in its tidy form, so spacing must not hide one. @param {Line} line */
+function faithful({ text, prefix, parts = [text] }) {
+  const masked = mask(parts.join(' | '));
+  const flat = tidy(masked);
+  return (prefix + (mask(flat) === flat ? masked : mask(flat))).replace(/^ \|/, '|').trimEnd();
+}
+
+/** The text view. A field of several lines stays in one string. @param {string} within */
+export const read = (within) =>
+  linesOf(within ? nodesWithin(within) : wholePage(), { structure: true, ahead: true, fields: bracketed }).map(
+    faithful,
+  );
+
+/** What the reader should know of the page's editors. */
+export function editorNotes() {
+  return queryAll('textarea,[contenteditable],[role=textbox]')
+    .filter((el) => codeEditorOf(el) && surfaceOf(el) && drawsOnlySomeLines(el))
+    .slice(0, 3)
+    .map((el) => {
+      const name = publish(namesOf(el).label, 60);
+      return `The editor ${name ? `${JSON.stringify(name)} ` : ''}draws only some of its lines, so this is part of its text: scroll it to read more. A fill replaces all of it.`;
+    });
+}
+
+/** Boxes on screen with more to scroll to, which may hold rows that do not exist yet. */
+function scrollers() {
+  const { elements, large } = scan();
+  const boxes = (large ? [] : elements).filter((el) => {
+    if (
+      el.clientHeight < 80 ||
+      el.scrollHeight < el.clientHeight * 1.5 ||
+      is(el, 'html,body,.cm-editor *') ||
+      takesText(el)
+    )
+      return false;
+    return /auto|scroll/.test(styleOf(el).overflowY) && inViewport(boxOf(el)) && isVisible(el);
+  });
+  return boxes
+    .slice(0, 3)
+    .map((el) => publish(attr(el, 'aria-label') || (linesOf([el], { limit: 1, onScreen: true })[0]?.text ?? ''), 60));
+}
+
+/** The listing has these already. @param {Element} el */
+const isListed = (el) => (el instanceof HTMLLabelElement && el.control !== null) || !['', 'link'].includes(roleOf(el));
+
+/** @param {Node[]} nodes @param {import('../dom/text.js').Reading} [reading] */
+const digestOf = (nodes, reading) =>
+  linesOf(nodes, { skip: isListed, structure: true, limit: 80, ...reading }).map((line) =>
+    compact(line).replace(/[ |]*\|$/, ''),
+  );
+
+/** Alerts and validation messages, then what is on screen, then the other headings. */
+function pageDigest() {
+  const invalid = /** @type {HTMLInputElement[]} */ (queryAll(':is(input,select,textarea):user-invalid'))
+    .filter((el) => !isSensitive(el))
+    .slice(0, 5);
+  const shown = (/** @type {string} */ selector) => queryAll(selector).slice(0, 40).filter(isVisible);
+  const urgent = outermost([...openDialogs(0), ...shown('[role=alert],[role=status]')]).filter(isElement);
+  const isUrgent = (/** @type {Element} */ el) => urgent.includes(el);
+  return [
+    ...digestOf(urgent),
+    ...invalid.map((el) => `${namesOf(el).label}: ${el.validationMessage}`),
+    ...digestOf(wholePage(), { onScreen: true, skip: (el) => isUrgent(el) || isListed(el) }),
+    ...shown('h1,h2,h3')
+      .filter((heading) => !inViewport(boxOf(heading)) && !climb(heading, isUrgent))
+      .map((heading) => textOf(heading)),
+  ];
+}
+
+/** @param {string} within */
+export function digest(within) {
+  const lines = within ? digestOf(nodesWithin(within).slice(0, 50)) : pageDigest();
+  return { text: publish(lines.filter(Boolean).join('\n'), DIGEST_LIMIT), scrollers: within ? [] : scrollers() };
+}
+
+/** All that a screenshot would show as text, and whether a sensitive field is legible in it. */
+export function exposure() {
+  const fields = queryAll('input,textarea').filter(
+    (el) => surfaceOf(el) && inViewport(boxOf(el)) && shownValue(el) && inputType(el) !== 'password',
+  );
+  const text = textOf(wholePage(), { onScreen: true, fields: typedText });
+  return { text, sensitive: fields.some(isSensitive) || mask(text) !== text };
+}
