@@ -112,17 +112,14 @@ const longestFirst = (values) => [...new Set(values)].sort((a, b) => b.length - 
 
 const keptPasswords = () => longestFirst([...passwordFields.values(), ...earlierPasswords].filter(isTelling));
 
-const lookForPasswords = perCall(() => {
+const currentPasswords = perCall(() => {
   const shown = inputs().filter((el) => (el.type === 'password' || el.value.length >= SHORTEST_ECHO) && isPassword(el));
   for (const el of new Set([...passwordFields.keys(), ...shown])) notePassword(el);
-  return true;
+  return keptPasswords();
 });
 
 /** Every password that this document's fields have held and that is long enough to mask, the longest first. */
-export function knownPasswords() {
-  lookForPasswords(0);
-  return keptPasswords();
-}
+export const knownPasswords = () => currentPasswords(0);
 
 /** @type {((passwords: string[]) => void) | undefined} */
 let passwordListener;
@@ -153,9 +150,8 @@ const standIns = new WeakSet();
 
 /** @param {HTMLInputElement} el */
 function standsInForPassword(el) {
-  lookForPasswords(0);
   for (const [field, password] of passwordFields) {
-    if (password && !field.isConnected && password === tidy(el.value)) standIns.add(el);
+    if (el.value && !field.isConnected && (tidy(field.value) || password) === tidy(el.value)) standIns.add(el);
   }
   return standIns.has(el);
 }
