@@ -103,19 +103,45 @@ func shownInFull(steps []Step) []Step {
 func (s Step) headline(q quoter) string {
 	action := q.word(strings.ReplaceAll(s.Action, "_", "-"))
 	words := []string{strings.ToUpper(action[:1]) + action[1:]}
-	if s.Role != "" {
+	if s.Role != "" && !s.Unlabelled {
 		words = append(words, q.word(s.Role))
 	}
 	switch {
+	case s.Unlabelled:
+		words = append(words, "the unlabelled box beside", q.clipped(s.Name, maxShownLabel))
 	case s.Described:
 		words = append(words, "described as", q.clipped(s.Name, maxShownLabel))
 	case s.Name != "":
 		words = append(words, q.clipped(s.Name, maxShownLabel))
 	}
+	if s.Nth != 0 {
+		words = append(words, "("+s.place()+")")
+	}
 	if s.Context != "" {
 		words = append(words, "in", q.clipped(s.Context, maxShownLabel))
 	}
 	return strings.Join(words, " ")
+}
+
+// place says which of its twins the control is: "2nd of 3" or, before they are counted, "2nd" or "last".
+func (s Step) place() string {
+	switch {
+	case s.Nth == -1:
+		return "last"
+	case s.Nth < 0:
+		return ordinal(-s.Nth) + " from last"
+	case s.Twins == 0:
+		return ordinal(s.Nth)
+	}
+	return fmt.Sprintf("%s of %d", ordinal(s.Nth), s.Twins)
+}
+
+func ordinal(n int) string {
+	suffix := "th"
+	if last := n % 10; last >= 1 && last <= 3 && n/10%10 != 1 {
+		suffix = [...]string{"st", "nd", "rd"}[last-1]
+	}
+	return fmt.Sprint(n, suffix)
 }
 
 // summary is a later step on one line.

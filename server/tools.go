@@ -24,7 +24,7 @@ const observeSchema = `{"type":"object","additionalProperties":false,"properties
 
 const runDescription = `Carry out a plan in the browser. Each step finds its control, gets the person's approval, acts once and proves the outcome; the first failure stops the plan. Put a whole task in one plan, even across pages: a target is looked up, and waited for, when its turn comes. The result holds the text that appeared and the page afterwards.
 
-Name a control with target (its exact name), ref, or describe (your own words). Add within to tell twins apart.
+Name a control with target (its exact name), ref, or describe (your own words). Tell twins apart with within (their context) and nth.
 - fill: value, compose or secret. Replaces the text; also dates (2027-03-04), times, ranges, colours and editors.
 - select: value or values (option labels). check, uncheck. upload: value or values (files). These verify themselves.
 - click, double_click, right_click, press (value: Enter, Control+a), drag (value: name of the drop target): REQUIRE expect, something false now and true afterwards. If you cannot predict it, make that step the last, with expect {"change":true}.
@@ -43,8 +43,9 @@ const runSchema = `{"type":"object","additionalProperties":false,"required":["ta
 "target":{"type":"string","description":"The control's exact name or visible label. Fastest."},
 "describe":{"type":"string","description":"Instead of target: the control in your own words."},
 "ref":{"type":"string","description":"Instead of target: a ref from the latest result. Refs expire when a run changes the page."},
-"role":{"type":"string","description":"Narrow by role. \"text\" aims a pointer action at plain visible text."},
+"role":{"type":"string","description":"Narrow by role; with within, needs no target. \"text\" aims a pointer action at plain visible text."},
 "within":{"type":"string","description":"Narrow by text of the row, card, group, dialog or frame around the control. A row is hovered to reveal its buttons."},
+"nth":{"type":"integer","description":"Among twins left by role and within: 1 is first, -1 last."},
 "value":{"type":"string","description":"Literal text, option, key, URL, file, direction or drop target."},
 "values":{"type":"array","items":{"type":"string"},"description":"Several options or files."},
 "compose":{"type":"string","description":"fill: instead of value, an instruction from which a small model writes the text."},

@@ -9,7 +9,31 @@ interface Handle {
   role: string;
   label: string;
   /** What else must still hold. Go only hands it back. */
-  bound?: { lead?: string[]; rest?: string[] };
+  bound?: Bound;
+}
+
+interface Bound {
+  /** Texts that name the control's record or tell it from its twins. */
+  lead?: string[];
+  /** The record's other texts, without their numbers. */
+  rest?: string[];
+  terms?: Terms;
+}
+
+/** What a step's approval rests on, besides which control it is. */
+interface Terms {
+  query: Query;
+  /** "2/3" for the second of three twins. */
+  standing: string;
+  /** What its record and dialog say, without what ticks by itself. */
+  texts: string[];
+  /** Digests of where it leads, and of what its form would send. */
+  address: number;
+  values?: number;
+  /** A field that is not among those values. */
+  filling?: number;
+  /** Its text nodes, if the pointer had yet to come. */
+  unhovered?: string[];
 }
 
 interface Control {
@@ -75,7 +99,7 @@ interface Query extends Intent {
 interface Found {
   matches: (Control & Partial<Problem>)[];
   count: number;
-  /** 0 matched by name, 1 by visible label. */
+  /** 0 matched by name, 1 by visible label, 2 by a name with a count, shortcut or required mark. */
   tier: number;
   /** Why there is no match. */
   miss?: Problem;
@@ -108,10 +132,24 @@ interface Facts {
   status: number;
 }
 
-/** A run of sibling nodes; `titled` when the matched text heads it. */
+type Kind = 'dialog' | 'group' | 'section' | 'list' | 'record' | 'cell';
+
+/** A node of the outline: one element, or a run of siblings. */
+interface Part {
+  kind: Kind;
+  nodes: Node[];
+  el?: Element;
+  /** What opens a section. */
+  heading?: Element;
+}
+
+/** What `within` names. */
 interface Region {
   nodes: Node[];
+  /** The text is its title, and so is about the records inside it too. */
   titled: boolean;
+  /** Where to look if it holds no such control. */
+  wider?: Node[];
 }
 
 interface Line {

@@ -2,7 +2,9 @@
 
 const UNSEEN =
   /[\u00ad\u200b\u200e\u200f\u061c\u202a-\u202e\u2060\u2066-\u2069\ufeff\ue000-\uf8ff]|[\udb80-\udbff][\udc00-\udfff]/g;
-const COMPOUND = /\w[-._@]\w/;
+const COMPOUND = /[\p{L}\p{N}][-._@][\p{L}\p{N}]/u;
+const HYPHENATED = /^[-_\u2010\u30fb\u200c][\p{L}\p{N}]/u;
+const ENDS_IN_WORD = /[\p{L}\p{N}\p{M}]$/u;
 const WORDISH = /[\p{L}\p{N}\p{M}]/u;
 const UNSPACED = /[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff]/;
 
@@ -56,6 +58,12 @@ function tokensOf(folded) {
 /** @param {string} text */
 export const wordsOf = (text) => tokensOf(fold(text)).filter(hasWords);
 
+/** Whether letters meet. In a script without spaces, that is all that shows a name to go on. @param {string} left @param {string} right */
+function runsOn(left, right) {
+  const [last, first] = [left.match(/[\p{L}\p{M}]$/u)?.[0], right.match(/^[\p{L}\p{M}]/u)?.[0]];
+  return last !== undefined && first !== undefined && joins(last) === joins(first);
+}
+
 /** A phrase, to be found as whole words whatever the case and spacing. */
 export class Phrase {
   /**
@@ -90,9 +98,11 @@ export class Phrase {
   isInLongerName(before, after) {
     if (!this.naming) return false;
     const words = this.folded.split(' ');
-    const row = this.naming === 'row';
-    if (row && COMPOUND.test(words[0]) && /\w[-._+]$/.test(before)) return true;
-    return /^[-_]\w/.test(after) && /\w$/.test(this.folded) && (row || COMPOUND.test(words[words.length - 1]));
+    const goesOn = HYPHENATED.test(after) && ENDS_IN_WORD.test(this.folded);
+    if (this.naming === 'proof') return goesOn && COMPOUND.test(words[words.length - 1]);
+    if (goesOn || runsOn(before, this.folded) || runsOn(this.folded, after)) return true;
+    if (COMPOUND.test(words[0])) return /[\p{L}\p{N}][-._+]$/u.test(before);
+    return /^\p{L}/u.test(this.folded) && /[\p{L}\p{M}][-_'\u2010\u30fb\u200c]$/u.test(before);
   }
 
   /** @param {string} text */
@@ -112,7 +122,7 @@ export class Phrase {
       if (
         !inNumber &&
         !inWord &&
-        !this.isInLongerName(folded.slice(Math.max(0, start - 2), start), folded.slice(end, end + 2))
+        !this.isInLongerName(folded.slice(Math.max(0, start - 3), start), folded.slice(end, end + 3))
       )
         return true;
       this.pattern.lastIndex = start + 1;

@@ -2,27 +2,25 @@
 
 import { isFading } from '../dom/motion.js';
 import { inputType, isCheckable, isDisabled, isInert, isReadOnly, roleOf, suits, takesText } from '../dom/roles.js';
-import { queryAll } from '../dom/scan.js';
 import { placesShowing } from '../dom/text.js';
-import { attr, climb, holds, is, isElement, parentOf } from '../dom/tree.js';
-import { isVisible } from '../dom/visible.js';
-import { bare, nameKey, Phrase } from '../dom/words.js';
+import { climb, holds, is, isElement } from '../dom/tree.js';
+import { nameKey, Phrase } from '../dom/words.js';
 import { aim, rememberScroll } from './aim.js';
-import { allControls, roleControls, shownRole, surfaceOf } from './controls.js';
+import { allControls, shownRole, surfaceOf } from './controls.js';
 import { keyTarget } from './fields.js';
 import { describe, recall } from './identity.js';
-import { isLabelled, isNamed, mayBeNamed, shortlist } from './matching.js';
+import { controlsNamed, countedTwins, isPresent, prefer, textsNamed } from './matching.js';
 import { namesOf } from './names.js';
 import { nativeOptions } from './options.js';
-import { isPassword, publish } from './privacy.js';
+import { recordAround } from './outline.js';
+import { isPassword } from './privacy.js';
 import { narrow, regionsNamed } from './regions.js';
-import { isRow } from './rows.js';
-import { surroundingsOf } from './surroundings.js';
+import { contextOf } from './surroundings.js';
+import { termsOf } from './terms.js';
 
 const MOST_TWINS = 10;
 
-/** @param {Element} el @param {Intent} intent */
-const isPresent = (el, { use }) => surfaceOf(el) !== null || (use === 'upload' && inputType(el) === 'file');
+export { controlsNamed };
 
 /** Why el cannot be used, leaving aside what may cover it. @param {Element} el @param {Intent} intent @returns {Problem | null} */
 export function unfitness(el, intent) {
@@ -48,59 +46,14 @@ export function reach(el, intent) {
   return unaimed ? { x: 0, y: 0 } : aim(el, ['fill', 'press', 'select'].includes(intent.use));
 }
 
-/** Keeps those that pass, unless none does. @param {Element[]} elements @param {(el: Element) => unknown} test */
-function prefer(elements, test) {
-  const passing = elements.length > 1 ? elements.filter(test) : elements;
-  return passing.length ? passing : elements;
-}
-
-/** Elements that show exactly this text or, failing that, hold it. @param {Query} query */
-function textTargets({ name = '', whole: wholeOnly }) {
-  const places = placesShowing(new Phrase(name));
-  const whole = places.filter((place) => place.whole);
-  const titled = queryAll('[aria-label],img[alt]').filter(
-    (el) => nameKey(attr(el, 'aria-label') || attr(el, 'alt')) === nameKey(name) && isVisible(el),
-  );
-  const nodes = whole.length
-    ? whole.map((place) => place.node)
-    : titled.length || wholeOnly
-      ? titled
-      : places.map((place) => place.node);
-  const elements = /** @type {Element[]} */ (nodes.map((node) => (isElement(node) ? node : parentOf(node))));
-  return [...new Set(elements)].filter((el) => el !== document.body);
-}
-
-/** Controls that bear the name or, failing that, the visible label. @param {Query} query @param {boolean} [byLabel] pass over the names */
-export function controlsNamed(query, byLabel) {
-  const name = query.name ?? '';
-  const key = nameKey(name);
-  const pool = shortlist(
-    ['fill', 'select', 'check'].includes(query.use) ? roleControls() : allControls(),
-    new Phrase(key),
-  );
-  /** @param {(el: Element, key: string) => boolean} bears @param {Element[]} among */
-  const bearing = (bears, among) => {
-    const matches = among.filter(
-      (el) => (!query.role || shownRole(el) === query.role) && isPresent(el, query) && bears(el, key),
-    );
-    return query.within && matches.length ? narrow(matches, query.within, true) : matches;
-  };
-  const likely = pool.filter((el) => mayBeNamed(el, key));
-  let named = bearing(isNamed, likely);
-  // A style can change a name without changing the document.
-  if (!named.length && likely.length < pool.length) named = bearing(isNamed, pool);
-  if (!byLabel && named.some((el) => suits(el, query.use)))
-    return { elements: prefer(named, (el) => bare(namesOf(el).name) === bare(name)), tier: 0 };
-  const labelled = bearing(isLabelled, pool).filter((el) => suits(el, query.use));
-  return { elements: labelled.length ? labelled : named, tier: 1 };
-}
-
 /** Drops the twins that the step cannot mean. @param {Element[]} twins @param {Query} query */
 function contenders(twins, query) {
   let left = prefer(twins, (el) => suits(el, query.use));
   left = prefer(left, (el) => !isInert(el));
+  // A box may only have borrowed the name of the button beside it.
+  if (query.use === 'click' && query.name) left = prefer(left, (el) => !namesOf(el).borrowed);
   // Of two rows that have the text, the one whose button is disabled may be the one that is meant.
-  if (!query.within || left.every((el) => climb(el, isRow) === climb(left[0], isRow)))
+  if (!query.within || left.every((el) => recordAround(el) === recordAround(left[0])))
     left = prefer(left, (el) => !isDisabled(el));
   if (left.length > MOST_TWINS) return left;
   left = prefer(left, (el) => !isFading(el));
@@ -118,12 +71,14 @@ function contenders(twins, query) {
   });
 }
 
-/** @param {Element[]} elements @param {Query} query @param {number} tier @param {string} [role] @returns {Found} */
-function report(elements, query, tier, role) {
+/** @param {Element[]} elements @param {Query} query @param {number} tier @param {string} [role] @param {Element[]} [counted] the twins that `nth` chose from @returns {Found} */
+function report(elements, query, tier, role, counted) {
   const matches = elements.slice(0, MOST_TWINS).map((el) => {
     const outcome = elements.length === 1 ? reach(el, query) : unfitness(el, query);
     const control = describe(el, el === document.body ? 'page' : role);
-    if (role === 'text' && elements.length > 1) control.context = publish(surroundingsOf(el).pieces[0] ?? '', 80);
+    if (role === 'text' && elements.length > 1) control.context = contextOf(el, elements.slice(0, MOST_TWINS));
+    if (counted) Object.assign(control, { nth: counted.indexOf(el) + 1, twins: counted.length });
+    if (elements.length === 1 && control.handle.bound) control.handle.bound.terms = termsOf(el, query, control);
     return { ...control, ...(outcome && 'problem' in outcome ? outcome : {}) };
   });
   return { matches, count: elements.length, tier };
@@ -139,6 +94,7 @@ function miss(query) {
   if (point && !('problem' in point)) found.hover = point;
   if (query.within && !regions.length) found.miss = { problem: 'no-region' };
   else if (
+    query.name &&
     query.role !== 'text' &&
     ['click', 'point'].includes(query.use) &&
     placesShowing(new Phrase(query.name ?? '')).some(({ whole, node }) => whole && !climb(node, roleOf))
@@ -147,10 +103,21 @@ function miss(query) {
   return found;
 }
 
+/** @param {Query} query @param {number} nth @returns {Found} */
+function findNth(query, nth) {
+  const twins = countedTwins(query);
+  const el = twins.at(nth > 0 ? nth - 1 : nth);
+  if (el) return report([el], query, 0, query.role === 'text' ? 'text' : undefined, twins);
+  return twins.length
+    ? { matches: [], count: 0, tier: 0, miss: { problem: 'too-few', detail: `${twins.length}` } }
+    : miss(query);
+}
+
 /** @param {Query} query @returns {Found} */
 export function find(query) {
   if (query.handle) {
-    const el = recall(query.handle);
+    // Earlier steps may have changed its form or its row's total: the terms are those of now.
+    const el = recall({ ...query.handle, bound: { ...query.handle.bound, terms: undefined } });
     if (!(el instanceof Element)) return { matches: [], count: 0, tier: 0, miss: el };
     return report([el], query, 0, query.handle.role);
   }
@@ -162,9 +129,9 @@ export function find(query) {
     const tier = document.hasFocus() ? 0 : 1;
     return role === 'page' ? { matches: [describe(el, role)], count: 1, tier } : report([el], query, tier);
   }
+  if (query.nth) return findNth(query, query.nth);
   if (query.role === 'text') {
-    const all = textTargets(query);
-    const elements = query.within ? narrow(all, query.within) : all;
+    const elements = textsNamed(query);
     return elements.length ? report(contenders(elements, query), query, 0, 'text') : miss(query);
   }
   const { elements, tier } = controlsNamed(query);
@@ -174,6 +141,13 @@ export function find(query) {
     if (text.matches.some(({ name }) => nameKey(name) === nameKey(query.name ?? ''))) return text;
   }
   if (!elements.length) return miss(query);
+  // With no name they are not twins, so none is passed over for being out of use.
+  if (!query.name)
+    return report(
+      prefer(elements, (el) => !isInert(el)),
+      query,
+      tier,
+    );
   const found = report(contenders(elements, query), query, tier);
   if (tier || !found.matches.every(({ problem }) => problem === 'covered')) return found;
   // A dialog's button may show the words that name the one behind it.

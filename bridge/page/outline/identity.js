@@ -4,37 +4,21 @@ import { chromeSays } from '../dom/reveal.js';
 import { inputType, SET_FORMATS, stateOf } from '../dom/roles.js';
 import { textOf } from '../dom/text.js';
 import { attr, is } from '../dom/tree.js';
-import { hasWords, tidy } from '../dom/words.js';
+import { tidy } from '../dom/words.js';
 import { allControls, shownRole, surfaceOf } from './controls.js';
 import { shownValue } from './fields.js';
+import { elementOf, idOf } from './ids.js';
 import { hintOf, namesOf } from './names.js';
+import { partsAround } from './outline.js';
 import { isPassword, isSensitive, publish } from './privacy.js';
-import { rowAround, surroundingsOf, tellingLength } from './surroundings.js';
-import { twinsOf } from './twins.js';
+import { isOwn, surroundingsOf } from './surroundings.js';
+import { ageless, brokenTerm, isNewlyHovered, stillSaid } from './terms.js';
+import { standingOf } from './twins.js';
+
+export { elementOf, idOf };
 
 const MOST_OPTIONS = 25;
-
-/** @type {WeakMap<Element, number>} */
-const ids = new WeakMap();
-/** @type {Map<number, WeakRef<Element>>} */
-const elements = new Map();
-const collected = new FinalizationRegistry((/** @type {number} */ id) => elements.delete(id));
-let lastId = 0;
-
-/** @param {Element} el */
-export function idOf(el) {
-  let id = ids.get(el);
-  if (!id) {
-    id = ++lastId;
-    ids.set(el, id);
-    elements.set(id, new WeakRef(el));
-    collected.register(el, id);
-  }
-  return id;
-}
-
-/** @param {number} id */
-export const elementOf = (id) => elements.get(id)?.deref();
+const MOST_BOUND = 8;
 
 /** @param {Element} el @param {string} role */
 function labelOf(el, role) {
@@ -42,12 +26,22 @@ function labelOf(el, role) {
   return publish(role === 'text' ? textOf(el) || attr(el, 'aria-label') : namesOf(el).label, 300);
 }
 
-/** Text without what ticks by itself: counts, prices, clocks and ages. @param {string} text */
+/** Text without what a plan's own steps or the clock may change: counts, prices and ages. @param {string} text */
 const steady = (text) =>
-  tidy(text.replace(/just now|(\d+|an?|a few) ?[a-z]+ ago|\d+([.,:]\d+)*/gi, ' ').replace(/s\b/g, ''));
+  tidy(
+    ageless(text)
+      .replace(/\d+([.,:]\d+)*/g, ' ')
+      .replace(/s\b/g, ''),
+  );
 
-/** @param {{ pieces: string[] }} around */
-const published = ({ pieces }) => pieces.map((piece) => publish(piece, 80));
+/** The texts by which el's record is known again. @param {Element} el @param {string} [context] @returns {Bound} */
+function recordOf(el, context) {
+  if (!context && !partsAround(el).some(isOwn)) return {};
+  const { pieces, own } = surroundingsOf(el);
+  const lead = pieces.filter((piece, i) => (i === 0 && own > 0) || context?.includes(piece));
+  const rest = context || el.closest('dialog,[role$=dialog]') ? pieces.slice(0, Math.min(own, MOST_BOUND)) : [];
+  return { lead: lead.map(ageless), rest: rest.filter((piece) => !lead.includes(piece)).map(steady) };
+}
 
 /** @param {Element} el @param {string} [role] "text" or "page" for what is not a control @returns {Control} */
 export function describe(el, role = shownRole(el)) {
@@ -57,17 +51,11 @@ export function describe(el, role = shownRole(el)) {
   const control = { handle: { id: idOf(el), role, label }, role, name: plain ? label : publish(namesOf(el).name, 300) };
   if (role === 'page') return control;
 
-  const twins = plain ? [el] : twinsOf(el);
-  const telling = twins.length > 1 || !hasWords(label) ? tellingLength(el, twins) : 0;
-  const around = telling ? surroundingsOf(el) : rowAround(el);
-  const { own } = around;
-  const pieces = published(around);
-  if (telling) control.context = pieces.slice(0, telling).join(' ');
-  const lead = pieces.slice(0, telling || Math.min(own, 1));
-  const rest = telling || el.closest('dialog,[role$=dialog]') ? pieces.slice(lead.length, own).map(steady) : [];
-  control.handle.bound = { lead, rest };
+  if (!plain) Object.assign(control, standingOf(el));
+  control.handle.bound = recordOf(el, control.context);
   if (plain) return control;
 
+  if (control.name && namesOf(el).borrowed) control.nameFrom = 'nearby';
   if (!control.name) control.hint = publish(hintOf(el), 60);
   control.state = stateOf(el);
   const value = shownValue(el);
@@ -89,23 +77,21 @@ export function optionLabels(labels) {
   return labels.length > shown.length ? [...shown, `\u2026 ${labels.length - shown.length} more`] : shown;
 }
 
-/** @param {Element} el @param {Handle} handle */
-function sameRow(el, { bound }) {
-  const { lead = [], rest = [] } = bound ?? {};
+/** A message may be added to a record, but what it said must still be there. @param {Element} el @param {Bound} bound @param {boolean} hovered */
+function isInSameRecord(el, { lead = [], rest = [] }, hovered) {
   if (!lead.length && !rest.length) return true;
-  // A message may be added to a row, but what the row said must still be there.
-  return [rowAround, surroundingsOf].some((around) => {
-    const pieces = published(around(el));
-    return lead.every((piece) => pieces.includes(piece)) && rest.every((piece) => pieces.map(steady).includes(piece));
-  });
+  const { pieces } = surroundingsOf(el);
+  return stillSaid(lead, pieces.map(ageless), hovered) && stillSaid(rest, pieces.map(steady), hovered);
 }
 
 /** @param {Element} el @param {Handle} handle @returns {string} what differs, or "" */
-export function difference(el, handle) {
+export function difference(el, { role, label, bound = {} }) {
   if (!el.isConnected) return 'it has left the page';
-  if (handle.role !== 'text' && handle.role !== 'page' && shownRole(el) !== handle.role) return 'its role has changed';
-  if (labelOf(el, handle.role) !== handle.label) return 'its name has changed';
-  return sameRow(el, handle) ? '' : 'the row around it has changed';
+  if (role !== 'text' && role !== 'page' && shownRole(el) !== role) return 'its role has changed';
+  const hovered = isNewlyHovered(el, bound.terms);
+  if (labelOf(el, role) !== label && !hovered) return 'its name has changed';
+  if (!isInSameRecord(el, bound, hovered)) return 'the row around it has changed';
+  return bound.terms ? brokenTerm(el, bound.terms) : '';
 }
 
 /** For after the input, which may rightly change the rest of its row. @param {Element} el @param {Handle} handle */

@@ -1,14 +1,31 @@
-// Whether a control bears the name that a step gives.
+// Which controls bear the name that a step gives.
 
-import { perScan, perScanOf, scan } from '../dom/scan.js';
-import { nameKey } from '../dom/words.js';
-import { roughText, surfaceOf } from './controls.js';
+import { inputType, isInert, suits } from '../dom/roles.js';
+import { perScan, perScanOf, queryAll, scan } from '../dom/scan.js';
+import { placesShowing } from '../dom/text.js';
+import { attr, is, isElement, parentOf, rawText } from '../dom/tree.js';
+import { isVisible } from '../dom/visible.js';
+import { bare, nameKey, Phrase } from '../dom/words.js';
+import { allControls, roleControls, roughText, shownRole, surfaceOf } from './controls.js';
 import { namesOf, visibleLabelsOf } from './names.js';
+import { narrow } from './regions.js';
+
+const COUNT = String.raw`\p{Nd}+(?:[.,]\p{Nd}+)?[k+]?`;
+const KEY = String.raw`(?:\S|f\d\d?|enter|return|tab|space|esc|del|delete|backspace|home|end|up|down|left|right)`;
+const SHORTCUT = String.raw`(?:(?:ctrl|control|strg|alt|option|shift|cmd|meta) ?[+ -] ?|[\u2318\u2325\u21e7\u2303] ?\+? ?)+${KEY}|f\d\d?`;
+const REQUIRED =
+  'required|obligatoire|erforderlich|pflichtfeld|obligatorio|obrigat\u00f3rio|\u5fc5\u9808|\u5fc5\u586b|\ud544\uc218';
+/** What may follow a name: in brackets, a lone key or a word for "required" too. */
+const ADDITION = new RegExp(
+  String.raw`^[ *:]*(?:(?:${COUNT}|${SHORTCUT})|[([] ?(?:${COUNT}|${SHORTCUT}|${REQUIRED}) ?[)\]]|\[\S\])$`,
+  'u',
+);
+const LEADING = new RegExp(String.raw`^(?:${COUNT} |\* ?)$`, 'u');
 
 const knownRoughText = perScanOf(roughText);
 
-/** On a large page, rules out controls that cannot bear the phrase. @param {Element[]} elements @param {import('../dom/words.js').Phrase} phrase */
-export function shortlist(elements, phrase) {
+/** On a large page, rules out controls that cannot bear the phrase. @param {Element[]} elements @param {Phrase} phrase */
+function shortlist(elements, phrase) {
   if (!scan().large) return elements;
   return elements.filter((el) => {
     const text = knownRoughText(el);
@@ -17,17 +34,99 @@ export function shortlist(elements, phrase) {
 }
 
 /** @param {Element} el @param {string} key */
-export const isNamed = (el, key) => nameKey(namesOf(el).name) === key || nameKey(namesOf(el).label) === key;
+const isNamed = (el, key) => nameKey(namesOf(el).name) === key || nameKey(namesOf(el).label) === key;
 
 /** The names of the controls that were visible in this scan, so that a plan's later steps need not work them out again. */
 const knownKeys = perScan(() => /** @type {Map<Element, string>} */ (new Map()));
 
 /** False only if el is known by another name. @param {Element} el @param {string} key */
-export function mayBeNamed(el, key) {
+function mayBeNamed(el, key) {
   const known = knownKeys();
   if (!known.has(el) && surfaceOf(el) && !namesOf(el).varies) known.set(el, nameKey(namesOf(el).name));
   return (known.get(el) ?? key) === key;
 }
 
 /** @param {Element} el @param {string} key */
-export const isLabelled = (el, key) => visibleLabelsOf(el).some((label) => nameKey(label) === key);
+const isLabelled = (el, key) => visibleLabelsOf(el).some((label) => nameKey(label) === key);
+
+/** Whether el's name is the key with a count, a shortcut or a required mark, and no other word. @param {Element} el @param {string} key */
+function isNamedAndMarked(el, key) {
+  const name = nameKey(namesOf(el).label);
+  if (!name.startsWith(key)) return name.endsWith(key) && LEADING.test(name.slice(0, -key.length));
+  const rest = name.slice(key.length);
+  /** @param {string} selector */
+  const isSetApartIn = (selector) =>
+    [...el.querySelectorAll(selector)].some((inner) => nameKey(rawText(inner)) === rest.trim());
+  if (isSetApartIn('kbd') || (/^[ *]+required$/.test(rest) && is(el, '[required],[aria-required=true]'))) return true;
+  // "web1" is not "web" with a count, nor "Pay 1 000" "Pay 1" with one, unless the markup says so.
+  const runsOn = /^[^ (*[]/.test(rest) || (/\d$/.test(key) && /^[ :]*\d/.test(rest));
+  return ADDITION.test(rest) && (!runsOn || isSetApartIn('*'));
+}
+
+/** @param {Element} el @param {Intent} intent */
+export const isPresent = (el, { use }) => surfaceOf(el) !== null || (use === 'upload' && inputType(el) === 'file');
+
+/** Keeps those that pass, unless none does. @param {Element[]} elements @param {(el: Element) => unknown} test */
+export function prefer(elements, test) {
+  const passing = elements.length > 1 ? elements.filter(test) : elements;
+  return passing.length ? passing : elements;
+}
+
+/** Elements that show exactly this text or, failing that, hold it. @param {Query} query */
+export function textsNamed({ name = '', within, whole: wholeOnly }) {
+  const places = placesShowing(new Phrase(name));
+  const whole = places.filter((place) => place.whole);
+  const titled = queryAll('[aria-label],img[alt]').filter(
+    (el) => nameKey(attr(el, 'aria-label') || attr(el, 'alt')) === nameKey(name) && isVisible(el),
+  );
+  const nodes = whole.length
+    ? whole.map((place) => place.node)
+    : titled.length || wholeOnly
+      ? titled
+      : places.map((place) => place.node);
+  const elements = /** @type {Element[]} */ (nodes.map((node) => (isElement(node) ? node : parentOf(node))));
+  const all = [...new Set(elements)].filter((el) => el !== document.body);
+  return within ? narrow(all, within, true) : all;
+}
+
+/**
+ * Controls that bear the name; failing that the visible label; failing that the name with a mark.
+ * With no name, those of the role. @param {Query} query @param {boolean} [byLabel] pass over the names
+ */
+export function controlsNamed(query, byLabel) {
+  const name = query.name ?? '';
+  const key = nameKey(name);
+  const all = ['fill', 'select', 'check'].includes(query.use) ? roleControls() : allControls();
+  /** @param {(el: Element, key: string) => boolean} bears @param {Element[]} among */
+  const bearing = (bears, among) => {
+    const matches = among.filter(
+      (el) => (!query.role || shownRole(el) === query.role) && isPresent(el, query) && bears(el, key),
+    );
+    return query.within && matches.length ? narrow(matches, query.within, true) : matches;
+  };
+  if (!name) return { elements: query.role && query.within ? bearing(() => true, all) : [], tier: 0 };
+
+  const pool = shortlist(all, new Phrase(key));
+  const likely = pool.filter((el) => mayBeNamed(el, key));
+  let named = bearing(isNamed, likely);
+  // A style can change a name without changing the document.
+  if (!named.length && likely.length < pool.length) named = bearing(isNamed, pool);
+  const fits = (/** @type {Element} */ el) => suits(el, query.use);
+  if (!byLabel && named.some(fits))
+    return { elements: prefer(named, (el) => bare(namesOf(el).name) === bare(name)), tier: 0 };
+  const labelled = bearing(isLabelled, pool).filter(fits);
+  if (labelled.length || byLabel) return { elements: labelled.length ? labelled : named, tier: 1 };
+  // "Step 1" and "Step 2" are two names, and neither is "Step".
+  const marked = bearing(isNamedAndMarked, pool).filter(fits);
+  const areOneName = new Set(marked.map((el) => nameKey(namesOf(el).label))).size === 1;
+  return areOneName ? { elements: marked, tier: 2 } : { elements: named, tier: 1 };
+}
+
+/** The twins that `nth` counts, as a person would: disabled ones too. @param {Query} query */
+export function countedTwins(query) {
+  const twins = query.role === 'text' ? textsNamed(query) : controlsNamed(query).elements;
+  return prefer(
+    prefer(twins, (el) => suits(el, query.use)),
+    (el) => !isInert(el),
+  );
+}

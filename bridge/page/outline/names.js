@@ -1,12 +1,12 @@
 // Naming a control as Chrome's accessibility tree does, at a fraction of the cost.
 
 import { chromeSays } from '../dom/reveal.js';
-import { inputType, isCheckable, isField, takesText } from '../dom/roles.js';
+import { inputType, isCheckable, isField, roleOf, takesText } from '../dom/roles.js';
 import { labelsOf } from '../dom/scan.js';
 import { linesOf, textOf } from '../dom/text.js';
 import { attr, childrenOf, is, isElement, isText, perCall, styleOf } from '../dom/tree.js';
 import { tidy } from '../dom/words.js';
-import { borrowedName, columnHeader, nearbyLabel, replacedSelect } from './nearby.js';
+import { borrowedName, columnHeader, labelBefore, nearbyLabel, replacedSelect } from './nearby.js';
 import { isSensitive, typedText, withoutTypedText } from './privacy.js';
 
 /**
@@ -21,6 +21,16 @@ import { isSensitive, typedText, withoutTypedText } from './privacy.js';
 const ICON_FONT = /material (icons|symbols)/i;
 const CONTAINERS =
   'table,article,aside,nav,main,form,dialog,[role=group],[role=menu],[role=tree],[role=dialog],[role=tablist],[role=toolbar]';
+
+const CHOICES = '[role=listbox],[role=menu],[role^=menuitem],[role=option]';
+
+/** Whether el is the list that a dropdown opens inside itself. @param {Element} el @param {Element} control */
+const isPopupOf = (el, control) =>
+  is(control, '[role=menu],[role=combobox],[aria-haspopup]') &&
+  (is(el, CHOICES) ||
+    (el.id !== '' && attr(control, 'aria-controls') === el.id) ||
+    (is(el, ':has(>[role^=menuitem],>[role=option])') && el.parentElement === control) ||
+    (styleOf(el).position === 'absolute' && el.querySelector(`${CHOICES},a[href],input`) !== null));
 
 /** @param {Element} el @param {'::before' | '::after'} which */
 function generated(el, which) {
@@ -85,6 +95,8 @@ function fromDescendant(el, naming) {
     (style.display === 'none' || style.visibility !== 'visible' || attr(el, 'aria-hidden') === 'true')
   )
     return '';
+  if (attr(el, 'role') === 'tooltip' && !naming.referenced) return ' ';
+  if (!naming.referenced && isPopupOf(el, naming.control)) return ' ';
   if (isField(el)) return ` ${fromEmbeddedField(el, naming)} `;
   const given = fromAuthor(el, naming) || fromMarkup(el);
   if (given) return ` ${given} `;
@@ -138,11 +150,30 @@ const namingOf = (control, values) => ({ control, values, embeds: false, referen
 
 /** @param {Element} el @param {Naming} naming */
 function accessibleName(el, naming) {
-  const given = tidy(fromAuthor(el, naming)) || fromLabels(el, naming) || tidy(fromMarkup(el));
+  const replaced = replacedSelect(el);
+  const given =
+    (replaced && fromLabels(replaced, naming)) ||
+    tidy(fromAuthor(el, naming)) ||
+    fromLabels(el, naming) ||
+    tidy(fromMarkup(el));
   if (given) return given;
   if (isField(el) || el instanceof HTMLInputElement)
     return tidy(attr(el, 'title') || attr(el, 'placeholder') || attr(el, 'aria-placeholder'));
   return tidy(fromContent(el, naming)) || tidy(attr(el, 'title'));
+}
+
+/** The words on a dropdown that is neither typed in nor native. @param {Element} el */
+const captionOn = (el) =>
+  roleOf(el) === 'combobox' && !takesText(el) && !is(el, 'select,input')
+    ? tidy(fromContent(el, namingOf(el, false)))
+    : '';
+
+/** For a field that its markup leaves nameless: its own words come first. @param {Element} el */
+function improvisedName(el) {
+  const caption = captionOn(el);
+  if (!caption) return { text: borrowedName(el), borrowed: true };
+  const { text, certain } = labelBefore(el);
+  return certain && text ? { text, borrowed: true } : { text: caption, borrowed: false };
 }
 
 /** `name` is Chrome's; `label` is the same without the field values that Chrome folds in, which make it vary. */
@@ -152,8 +183,9 @@ export const namesOf = perCall((/** @type {Element} */ el) => {
   let name = chromeSays.get(el)?.name || computed;
   let label = naming.embeds ? accessibleName(el, namingOf(el, false)) : computed;
   if (name !== computed && !(naming.embeds && label)) label = withoutTypedText(name);
-  const borrowed = !name && (isField(el) || isCheckable(el) || inputType(el) === 'file');
-  if (borrowed) name = label = borrowedName(el);
+  const improvised = !name && (isField(el) || isCheckable(el) || inputType(el) === 'file') ? improvisedName(el) : null;
+  if (improvised) name = label = improvised.text;
+  const borrowed = improvised?.borrowed ?? false;
   const ligatures = el.firstElementChild && /\b[a-z][a-z_]+\b/.test(name) ? ligaturesIn(el) : [];
   const strip = (/** @type {string} */ text) => tidy(ligatures.reduce((rest, word) => rest.replace(word, ''), text));
   return { name: strip(name), label: strip(label), varies: naming.embeds, borrowed };
@@ -203,6 +235,9 @@ export function hintOf(el) {
   return tidy(clue.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[-_]/g, ' ')).toLowerCase();
 }
 
+/** A box beside a link has no name, yet a person would call it by the link's words. @param {Element} el */
+const textNear = (el) => (captionOn(el) ? labelBefore(el).text : nearbyLabel(el, isCheckable(el)));
+
 /** What a person might read as the control's label, where that is not its name. @param {Element} el */
 export function visibleLabelsOf(el) {
   const labels = labelsOf(replacedSelect(el) ?? el).flatMap((label) => [
@@ -216,10 +251,10 @@ export function visibleLabelsOf(el) {
       attr(el, 'placeholder'),
       attr(el, 'data-placeholder'),
       fromMarkup(el),
-      ...(labels.length ? [] : [nearbyLabel(el), columnHeader(el)]),
+      ...(labels.length ? [] : [textNear(el), columnHeader(el)]),
     );
   } else {
-    labels.push(textOf(el));
+    labels.push(textOf(el), attr(el, 'title'));
   }
   if (!namesOf(el).name) labels.push(hintOf(el));
   return labels.filter(Boolean);

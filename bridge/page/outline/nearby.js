@@ -1,11 +1,17 @@
 // Labels that the markup does not tie to their field, and a person does.
+// None is taken from another control, or from across the edge of a record.
 
 import { CONTROLS, isCheckable, isField, roleOf } from '../dom/roles.js';
 import { labelsOf } from '../dom/scan.js';
 import { textOf } from '../dom/text.js';
-import { attr, climb, is, isElement, parentOf, perCall } from '../dom/tree.js';
+import { attr, climb, closest, is, isElement, parentOf, perCall } from '../dom/tree.js';
 import { hasWords } from '../dom/words.js';
-import { HEADINGS } from './rows.js';
+import { isHeaderRow } from './columns.js';
+import { CELLS, HEADINGS, kindOf, RECORDS } from './kinds.js';
+import { hasControls, invitesInput, isButton, shareCaption } from './likeness.js';
+import { captionOf, partAt } from './outline.js';
+
+/** @typedef {'previousSibling' | 'nextSibling'} Side */
 
 /** @param {Element} el @param {(el: Element) => boolean} test */
 const isOrHolds = (el, test) => test(el) || [...el.querySelectorAll(CONTROLS)].some(test);
@@ -13,25 +19,51 @@ const isOrHolds = (el, test) => test(el) || [...el.querySelectorAll(CONTROLS)].s
 /** @param {Element} el */
 const isInput = (el) => isField(el) || isCheckable(el);
 
-/** The first text on one side of node, or null if another control comes first. @param {Element} node @param {'previousSibling' | 'nextSibling'} side */
-function textBeside(node, side) {
+/** @param {Element} el */
+const isOtherControl = (el) => !is(el, 'label,label *') && invitesInput(el);
+
+/** Whether the search for node's label must stop at this sibling. @param {Element} sibling @param {Element} node @param {Side} side */
+function blocks(sibling, node, side) {
+  // A new line or a heading belongs to what follows it.
+  if (side === 'nextSibling' && (is(sibling, 'br') || (is(sibling, HEADINGS) && !isCheckable(node)))) return true;
+  if (isOrHolds(sibling, isInput) || is(sibling, `hr,${RECORDS}`)) return true;
+  // Repeated rows often repeat their ids too, which ties every label to the first field.
+  if (sibling instanceof HTMLLabelElement) return sibling.control !== null && sibling.control.id !== attr(node, 'id');
+  return hasControls(sibling) && (kindOf(sibling) === 'record' || shareCaption([sibling], [node]));
+}
+
+/** What a sibling lends: '' if it has no words, null if they are all another control's. @param {Node} sibling @param {Element} node @param {boolean} links */
+function wordsIn(sibling, node, links) {
+  const text = textOf(sibling, { skip: isButton });
+  if (!isElement(sibling)) return text;
+  // In a row that is clickable as a whole, everything has the pointer cursor.
+  const inherits = invitesInput(parentOf(node) ?? node);
+  const isOther = (/** @type {Element} */ el) =>
+    (inherits ? roleOf(el) !== '' : isOtherControl(el)) && !(links && roleOf(el) === 'link');
+  if (hasWords(textOf(sibling, { skip: isOther }))) return text;
+  return roleOf(sibling) || hasWords(textOf(sibling)) ? null : '';
+}
+
+/** The first text on one side of node, or null if another control comes first. @param {Element} node @param {Side} side @param {boolean} [links] */
+function textBeside(node, side, links = false) {
   for (let sibling = node[side], steps = 0; sibling && steps < 8; sibling = sibling[side], steps++) {
     if (isElement(sibling)) {
       // An editor's toolbar stands between it and its label.
-      if (is(sibling, '[role=toolbar]')) continue;
-      // A new line or a heading belongs to what follows it.
-      if (side === 'nextSibling' && (is(sibling, 'br') || (is(sibling, HEADINGS) && !isCheckable(node)))) return null;
-      const terms = side === 'nextSibling' && isCheckable(node) && roleOf(sibling) === 'link';
-      if (!terms && (roleOf(sibling) || isOrHolds(sibling, isInput))) return null;
-      // Repeated rows often repeat their ids too, which ties every label to the first field.
-      if (sibling instanceof HTMLLabelElement && sibling.control && sibling.control.id !== attr(node, 'id'))
-        return null;
+      if (is(sibling, '[role=toolbar]') || isToolBarOf(sibling, node)) continue;
+      if (blocks(sibling, node, side)) return null;
     }
-    const text = textOf(sibling);
-    if (hasWords(text)) return text.length <= 100 ? text : null;
+    const text = wordsIn(sibling, node, links);
+    if (text === null || hasWords(text)) return text && text.length <= 100 ? text : null;
   }
   return '';
 }
+
+/** @param {Element} sibling @param {Element} node */
+const isToolBarOf = (sibling, node) =>
+  is(node, 'textarea,[contenteditable]') &&
+  sibling.querySelectorAll('button').length > 1 &&
+  !isOrHolds(sibling, isInput) &&
+  !hasWords(textOf(sibling, { skip: isButton }));
 
 /** Whether anything but a button follows box on its line. @param {Element} box */
 function isFollowed(box) {
@@ -45,40 +77,65 @@ function isFollowed(box) {
 /** Whether the boxes in parent come after their labels: then the first has text before it, and the last nothing after. */
 const labelsLead = perCall((/** @type {Element} */ parent) => {
   const boxes = [...parent.children].filter((child) => isOrHolds(child, isCheckable));
-  if (boxes.length < 2 || !textBeside(boxes[0], 'previousSibling')) return false;
+  if (!boxes.length || !textBeside(boxes[0], 'previousSibling')) return false;
   return !isFollowed(boxes[boxes.length - 1]) || Boolean(textBeside(boxes[0], 'nextSibling')?.endsWith(':'));
 });
 
-/** The text next to a field. @param {Element} el */
-export function nearbyLabel(el) {
+/** Whether nothing outside el labels what is in it. A header row's cells each title their own column. @param {Element} el */
+function isEdge(el) {
+  if (el === document.body || is(el, RECORDS) || kindOf(el) === 'dialog') return true;
+  return is(el, CELLS) && isHeaderRow(parentOf(el) ?? el);
+}
+
+/** The text next to a field. @param {Element} el @param {boolean} [links] a link's words count too */
+export function nearbyLabel(el, links) {
   let fallback = '';
   let node = el;
-  for (let depth = 0; node !== document.body && depth < 5; depth++) {
+  for (let depth = 0; depth < 5 && (node === el || !isEdge(node)); depth++) {
     const parent = parentOf(node);
     if (!parent) break;
+    // A dropdown's caption is not that of the list or the search box inside it.
+    if (is(parent, '[role=combobox],[role=menu]') && !isCheckable(el) && hasWords(textOf(parent, { skip: isField })))
+      break;
     const follows = isCheckable(el) && !labelsLead(parent);
-    const text = textBeside(node, follows ? 'nextSibling' : 'previousSibling');
+    const text = textBeside(node, follows ? 'nextSibling' : 'previousSibling', links);
     if (text) return text;
-    const other = textBeside(node, follows ? 'previousSibling' : 'nextSibling');
+    const other = textBeside(node, follows ? 'previousSibling' : 'nextSibling', links);
     if (depth < 2) fallback ||= other ?? '';
-    if (text === null || is(parent, 'li,tr') || (other === null && fallback)) break;
+    if (text === null || (other === null && fallback)) break;
     node = parent;
   }
   return fallback;
 }
 
-/** The heading of el's column in a table. @param {Element} el */
+/** The title of el's column in a table. @param {Element} el */
 export function columnHeader(el) {
-  const cell = el.closest('td');
-  const first = cell?.closest('table')?.rows[0];
-  const header = first?.cells.length === cell?.parentElement?.childElementCount && first?.cells[cell?.cellIndex ?? -1];
-  return header && header.localName === 'th' && !header.contains(el) ? textOf(header) : '';
+  const cell = closest(parentOf(el), CELLS);
+  const part = cell && partAt(cell);
+  return part?.kind === 'cell' ? captionOf(part) : '';
 }
 
 /** The name for a field that has none. In a row of several, only their columns tell them apart. @param {Element} el */
 export function borrowedName(el) {
-  const inRow = [...(el.closest('tr')?.querySelectorAll(CONTROLS) ?? [])].filter(isInput);
+  const inRow = [...(el.closest('tr,[role=row]')?.querySelectorAll(CONTROLS) ?? [])].filter(isInput);
   return (inRow.length > 1 && columnHeader(el)) || nearbyLabel(el);
+}
+
+/**
+ * The text just before a control that has a caption of its own. It is `certain` if it is a label element or
+ * ends in a colon; the caption is then the control's value. @param {Element} el
+ */
+export function labelBefore(el) {
+  let box = el;
+  for (let depth = 0; depth < 3 && textBeside(box, 'previousSibling') === ''; depth++) {
+    const parent = parentOf(box);
+    if (!parent || isEdge(parent)) break;
+    box = parent;
+  }
+  const text = textBeside(box, 'previousSibling') ?? '';
+  const before = box.previousElementSibling;
+  const isFrom = (/** @type {string} */ selector) => before !== null && is(before, selector) && textOf(before) === text;
+  return { text: isFrom(HEADINGS) ? '' : text, certain: text.endsWith(':') || isFrom('label,:has(>label)') };
 }
 
 /** The hidden select that a widget is drawn in place of, and that still has the label. @param {Element} el */

@@ -1,104 +1,100 @@
-// The part of the page that `within` names.
+// What `within` names: from a text, up the outline to the part that it is about.
 
-import { DIALOGS, roleOf } from '../dom/roles.js';
-import { queryAll } from '../dom/scan.js';
-import { linesOf, placesShowing, textOf } from '../dom/text.js';
-import { attr, childrenOf, climb, closest, holds, is, isElement, isText, parentOf, styleOf } from '../dom/tree.js';
+import { isEditingHost, roleOf } from '../dom/roles.js';
+import { queryAll, scan } from '../dom/scan.js';
+import { linesOf, placesShowing } from '../dom/text.js';
+import { attr, childrenOf, climb, closest, holds, is, isElement, parentOf, rawText } from '../dom/tree.js';
 import { isVisible } from '../dom/visible.js';
-import { fold, hasWords, Phrase, tidy } from '../dom/words.js';
-import { isSensitive } from './privacy.js';
-import { CELLS, GROUPS, HEADINGS, hasControls, isRow, isUnit, levelOf, peersOf, ROWS, titleOf } from './rows.js';
-import { piecesOf, surroundingsOf } from './surroundings.js';
-import { gridRowOf, partsOf, underHeader } from './tables.js';
+import { fold, Phrase, tidy } from '../dom/words.js';
+import { columnUnder, rowsSpannedBy } from './columns.js';
+import { CELLS, echoes, HEADINGS, kindOf, ownerLike } from './kinds.js';
+import { hasControls, isOrHasText } from './likeness.js';
+import { givenTitle, keepsItsText, partAt, partsAround, recordAround } from './outline.js';
+import { isSensitive, typedText } from './privacy.js';
+import { isDivider, topHeadingIn } from './sections.js';
+import { answeringTo, textsBeside } from './surroundings.js';
 
-/** Whether text inside el says nothing about what lies outside it. @param {Element} el @param {boolean} forControls */
-function isBoundary(el, forControls) {
-  const parent = parentOf(el);
-  if (is(el, ROWS)) return !forControls || (parent !== null && hasControls(parent));
-  if (is(el, GROUPS)) return !forControls || hasControls(el) || is(el, '[role=alert],[role=status]');
-  if (isRow(el)) return true;
-  if (!forControls)
+/** Of more controls than this, only the likely ones have their surroundings read. */
+const MOST_READ = 200;
+
+/** @param {Element} el */
+const isPage = (el) => el === document.body || el.localName === 'main';
+
+/** All that a heading heads: its outermost section, or the container in which it has no rival. @param {Element} heading @returns {Region} */
+function regionUnder(heading) {
+  const section = [...partsAround(heading)].findLast((part) => part.heading === heading);
+  const nodes = section?.nodes ?? [heading];
+  const container = parentOf(nodes[0]);
+  return { nodes: container && topHeadingIn(container) === heading ? [container] : nodes, titled: true };
+}
+
+/** The largest box around el that adds buttons and no other text, such as a panel with its tool bar. @param {Element} el @param {Element | undefined} limit */
+const widened = (el, limit) =>
+  climb(el, (box) => {
+    const parent = parentOf(box);
     return (
-      el.childElementCount > 1 && peersOf(el).some((peer) => peer.childElementCount > 1) && !(parent && isRow(parent))
+      box === limit || !parent || isPage(parent) || childrenOf(parent).some((node) => node !== box && isOrHasText(node))
     );
-  // A row that has lost its buttons must not borrow those of the next.
-  return peersOf(el).some(isUnit) && !(parent && (isRow(parent) || is(parent, DIALOGS)));
+  }) ?? el;
+
+/** @param {Node} place @param {Part} part */
+const isTitleOf = (place, part) =>
+  closest(place, 'legend,caption,summary') !== null ||
+  (part.kind !== 'list' && linesOf(part.nodes, { limit: 1, cells: true })[0]?.text === tidy(rawText(place)));
+
+/** @param {Node} place @param {Part} record @returns {Region} */
+function regionOfRecord(place, record) {
+  const cell = closest(place, CELLS);
+  const spans = cell && record.el && record.nodes.length === 1 && parentOf(cell) === record.el;
+  return {
+    nodes: spans && record.el ? rowsSpannedBy(cell, record.el) : record.nodes,
+    titled: isTitleOf(place, record),
+  };
 }
 
-/** @param {Node} node @param {number} level */
-const opensSection = (node, level) =>
-  isElement(node) && [node, ...node.querySelectorAll(HEADINGS)].some((el) => is(el, HEADINGS) && levelOf(el) <= level);
-
-/** What a heading heads: up to the next one of its rank. @param {Element} heading @returns {Node[]} */
-function sectionOf(heading) {
-  const level = levelOf(heading);
-  let branch = heading;
-  for (let parent = parentOf(branch); parent; branch = parent, parent = parentOf(parent)) {
-    const siblings = childrenOf(parent);
-    const at = siblings.indexOf(branch);
-    const next = siblings.findIndex((node, i) => i > at && opensSection(node, level));
-    if (next >= 0 || siblings.some((node, i) => i < at && opensSection(node, level))) {
-      return branch !== heading && hasControls(branch) ? [branch] : siblings.slice(at, next < 0 ? undefined : next);
-    }
-    if (parent === document.body || is(parent, ROWS) || is(parent, GROUPS)) return [parent];
-  }
-  return [branch];
-}
-
-/** The rest of node's line, where a flat layout ends its rows with <br> or <hr>. @param {Node} node @param {boolean} forControls */
-function flatRowOf(node, forControls) {
-  const parent = parentOf(node);
-  const siblings = parent ? childrenOf(parent) : [];
-  const ends = (/** @type {Node} */ sibling) => ['BR', 'HR', 'DT'].includes(sibling.nodeName);
-  const at = siblings.indexOf(node);
-  const start = siblings.findLastIndex((sibling, i) => i <= at && ends(sibling));
-  const end = siblings.findIndex((sibling, i) => i > at && ends(sibling));
-  const row = siblings.slice(Math.max(start, 0), end < 0 ? undefined : end);
-  /** @param {Node} sibling */
-  const operable = (sibling) => isElement(sibling) && (roleOf(sibling) !== '' || hasControls(sibling));
-  if (start < 0 && end < 0) return parent && isElement(node) ? gridRowOf(node, parent) : null;
-  if (row.some(operable) || (!forControls && row[0].nodeName === 'DT')) return row;
-  // A line that has lost its button must not borrow that of a line with text of its own.
-  const hasTextBefore = (/** @type {number} */ i) =>
-    isText(siblings[i - 1] ?? node) && hasWords(siblings[i - 1]?.textContent ?? '');
-  return siblings.some((sibling, i) => operable(sibling) && hasTextBefore(i)) ? row : null;
-}
-
-/** A label and its value, such as "Job A: <b>queued</b>", among others of their kind. @param {Node} place */
-function pairAround(place) {
-  const pair = parentOf(place);
-  if (!pair || !isText(place) || textOf(pair) === tidy(place.data) || !peersOf(pair).length) return null;
-  return tidy(place.data).endsWith(':') || styleOf(parentOf(pair) ?? pair).display.endsWith('grid') ? pair : null;
+/** The innermost part that text at this place is confined to. @param {Node} place @param {boolean} forControls */
+function confiningPart(place, forControls) {
+  /** @param {Part} part */
+  const confines = (part) =>
+    !['section', 'cell'].includes(part.kind) &&
+    !(part.kind === 'list' && part.el && is(part.el, 'ul,ol')) &&
+    (!forControls || keepsItsText(part));
+  const own = isElement(place) ? partAt(place) : null;
+  return own && confines(own) ? own : partsAround(place).find(confines);
 }
 
 /** @param {Node} place @param {boolean} forControls @returns {Region} */
 function regionAround(place, forControls) {
-  const heading = closest(place, HEADINGS);
-  if (heading) return { nodes: sectionOf(heading), titled: true };
-  const under = forControls ? underHeader(place) : null;
-  if (under) return { nodes: under, titled: true };
-  const pair = forControls ? null : pairAround(place);
-  if (pair) return { nodes: [pair], titled: false };
-  /** @type {Element | null} */
-  let smallest = null;
-  let node = place;
-  for (let el = isElement(node) ? node : parentOf(node); el; node = el, el = parentOf(el)) {
-    const flat =
-      !smallest && el !== node && !is(el, ROWS) && !is(el, CELLS) && !isRow(el) && flatRowOf(node, forControls);
-    if (flat) return { nodes: flat, titled: false };
-    if (el === document.body || el.localName === 'main') break;
-    if (isBoundary(el, forControls)) {
-      const first = linesOf([el], { limit: 1, cells: true })[0]?.text ?? '';
-      const titled =
-        closest(place, 'legend,caption,summary') !== null ||
-        is(el, DIALOGS) ||
-        (!is(el, 'table') && first === tidy(place.textContent ?? ''));
-      if (isRow(el)) return { nodes: partsOf(el, place), titled };
-      return { nodes: [titled || is(el, DIALOGS) ? el : (smallest ?? el)], titled };
-    }
-    if (!smallest && (forControls ? hasControls(el) : el.childElementCount > 1)) smallest = el;
-  }
-  return { nodes: [smallest ?? (isElement(place) ? place : (parentOf(place) ?? place))], titled: false };
+  const row = closest(place, 'tr');
+  const heading = closest(place, HEADINGS) ?? (row && isDivider(row) ? row : null);
+  if (heading) return regionUnder(heading);
+  const cell = forControls ? closest(place, CELLS) : null;
+  const column = cell && columnUnder(cell);
+  if (column) return { nodes: column, titled: true };
+
+  const part = confiningPart(place, forControls);
+  if (part?.kind === 'record') return regionOfRecord(place, part);
+  if (part && (part.kind === 'dialog' || isTitleOf(place, part))) return { nodes: part.nodes, titled: true };
+  // Loose text is about the smallest box that has something else in it.
+  const box = climb(
+    place,
+    (el) => el === part?.el || isPage(el) || (forControls ? hasControls(el) : el.childElementCount > 1),
+  );
+  if (!box || isPage(box)) return { nodes: [isElement(place) ? place : (parentOf(place) ?? place)], titled: false };
+  return { nodes: [box], titled: false, wider: [widened(box, part?.el)] };
+}
+
+/** In an editable table a row's name is what its field holds, and twin editors differ only in that. @param {Phrase} phrase @returns {Region[]} */
+function regionsHolding(phrase) {
+  const fields = queryAll('input:not([type=hidden],[type=checkbox],[type=radio]),textarea,[contenteditable]').filter(
+    (el) =>
+      el instanceof HTMLInputElement
+        ? fold(el.value) === phrase.folded
+        : (el instanceof HTMLTextAreaElement || isEditingHost(el)) && phrase.isIn(typedText(el)),
+  );
+  return fields
+    .filter((el) => !isSensitive(el) && isVisible(el))
+    .map((el) => ({ nodes: recordAround(el)?.nodes ?? [el], titled: false }));
 }
 
 /** The regions that `within` names. @param {string} within @param {boolean} forControls @returns {Region[]} */
@@ -109,68 +105,92 @@ export function regionsNamed(within, forControls) {
     region: () => regionAround(node, forControls),
   }));
   for (const el of queryAll('[aria-label]:not(a,button,input),[aria-labelledby]:not(a,button,input),iframe')) {
-    const title = roleOf(el) && roleOf(el) !== 'listbox' ? '' : titleOf(el);
+    const title = roleOf(el) && roleOf(el) !== 'listbox' ? '' : givenTitle(el);
     if (title && phrase.isIn(title) && isVisible(el))
       found.push({ whole: fold(title) === phrase.folded, region: () => ({ nodes: [el], titled: true }) });
   }
   for (const image of found.length ? [] : queryAll('img[alt]'))
     if (fold(attr(image, 'alt')) === phrase.folded && isVisible(image))
       found.push({ whole: true, region: () => regionAround(image, forControls) });
-  if (!found.length && forControls) {
-    // In an editable table, a row's name is what its field holds.
-    const fields = /** @type {HTMLInputElement[]} */ (
-      queryAll('input:not([type=hidden],[type=checkbox],[type=radio])')
-    );
-    const naming = fields.filter((el) => fold(el.value) === phrase.folded && !isSensitive(el) && isVisible(el));
-    return naming.flatMap((el) => climb(el, isRow) ?? []).map((row) => ({ nodes: [row], titled: false }));
-  }
+  if (!found.length) return forControls ? regionsHolding(phrase) : [];
   const whole = found.filter((match) => match.whole);
   return (whole.length ? whole : found).map((match) => match.region());
 }
 
-/** @param {Element} el */
-const templateKey = (el) => `${el.localName} ${attr(el, 'class').replace(/\d+/g, '')}`;
-
 /**
- * In a tree or a thread, a parent that lacks the button that its neighbours have must not borrow its child's.
- * @param {Element} el @param {Element} top the row that was named @param {Element[]} twins
+ * In a tree or a thread, a parent that lacks a button must not borrow its child's.
+ * @param {Element} el @param {Element} top the record that was named @param {Element[]} twins
  */
 function belongsToChild(el, top, twins) {
-  /** @param {Element} control */
-  const ownerOf = (control) => climb(parentOf(control), (outer) => templateKey(outer) === templateKey(top));
-  if (top === el || ownerOf(el) === top || [...top.children].some((child) => is(child, HEADINGS))) return false;
-  return twins.some((twin) => ownerOf(twin)?.parentNode === top.parentNode && ownerOf(twin) !== top);
+  const owner = ownerLike(el, top);
+  if (top === el || !owner || owner === top || !holds(top, owner)) return false;
+  if (kindOf(top) === 'record' && echoes(owner, top)) return true;
+  if ([...top.children].some((child) => is(child, HEADINGS))) return false;
+  return twins.some((twin) => ownerLike(twin, top)?.parentNode === top.parentNode && ownerLike(twin, top) !== top);
 }
 
-/**
- * Those of the elements that lie in a region that `within` names.
- * @param {Element[]} elements @param {string} within @param {boolean} [byName] they all have one name
- */
-export function narrow(elements, within, byName) {
-  const regions = regionsNamed(within, true);
-  if (!regions.length) {
-    // A context that we printed may join text from a row and from its group.
-    const phrase = new Phrase(within, 'row');
-    return elements.length > 200 ? [] : elements.filter((el) => phrase.isIn(surroundingsOf(el).pieces.join(' ')));
+/** Whether el lies in a record with text of its own, below the top of a region. @param {Element} el @param {Element} top */
+function isInInnerRecord(el, top) {
+  for (const part of partsAround(el)) {
+    if (part.kind !== 'record') continue;
+    if (part.nodes.includes(top) || !holds(top, part.nodes[0])) return false;
+    if (textsBeside(part, el).length) return true;
   }
+  return false;
+}
+
+/** @param {Element[]} elements @param {Region[]} regions @param {boolean} [byName] */
+function inside(elements, regions, byName) {
   /** @type {Map<Node, boolean>} */
   const titled = new Map();
   for (const region of regions)
     for (const node of region.nodes) titled.set(node, region.titled || titled.get(node) === true);
   /** @type {Element[][]} */
   const [direct, nested] = [[], []];
-  for (const el of elements) {
+  for (const el of titled.size ? elements : []) {
     const top = climb(el, (ancestor) => titled.has(ancestor));
     if (!top || (byName && belongsToChild(el, top, elements))) continue;
-    // Loose text says nothing about a row that has text of its own.
-    const ownRow = climb(
-      parentOf(el),
-      (ancestor) => ancestor === top || (isRow(ancestor) && piecesOf(ancestor, el).length > 0),
-    );
-    if (!ownRow || ownRow === top || top === el) direct.push(el);
-    else if (titled.get(top) || isRow(top)) (isRow(top) ? nested : direct).push(el);
+    const isRecord = kindOf(top) === 'record';
+    // Loose text says nothing about a record that has text of its own.
+    if ((titled.get(top) && !isRecord) || !isInInnerRecord(el, top)) direct.push(el);
+    else if (isRecord) nested.push(el);
   }
   return direct.length ? direct : nested;
+}
+
+/** On a large page, those in the records where a context could begin. @param {Element[]} elements @param {string} context */
+function nearStartOf(elements, context) {
+  const words = fold(context).replace(/\.\.\.$/, '');
+  /** @type {Node[]} */
+  let starts = [];
+  let longest = 1;
+  for (const root of scan().roots) {
+    const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+    for (let node = walker.nextNode(); node; node = walker.nextNode()) {
+      const text = fold(rawText(node)).slice(0, words.length);
+      if (text.length < longest || !words.startsWith(text)) continue;
+      if (text.length > longest) [starts, longest] = [[], text.length];
+      starts.push(node);
+    }
+  }
+  const regions = starts.length > MOST_READ ? [] : starts.map((node) => regionAround(node, true));
+  return inside(elements, regions);
+}
+
+/**
+ * Those of the elements that lie in what `within` names, which may be a context that was shown.
+ * @param {Element[]} elements @param {string} within @param {boolean} [byName] they all have one name
+ */
+export function narrow(elements, within, byName) {
+  const regions = regionsNamed(within, true);
+  const found = inside(elements, regions, byName);
+  if (found.length && !byName) return found;
+  if (found.length === 1 && answeringTo(found, within).length) return found;
+  const likely = elements.length <= MOST_READ ? elements : found.length ? found : nearStartOf(elements, within);
+  const answering = answeringTo(likely, within);
+  if (answering.length || found.length) return answering.length ? answering : found;
+  const wider = regions.map(({ wider = [], titled }) => ({ nodes: wider, titled }));
+  return inside(elements, wider, byName);
 }
 
 /** @param {Region[]} regions @param {Element} el */

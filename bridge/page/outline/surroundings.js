@@ -1,137 +1,136 @@
-// The text around a control: what tells it from its twins, and what says that its row is still the same.
+// The texts around a control, as the outline has them, and the fewest of them that tell it from its twins.
 
-import { DIALOGS, isField, roleOf } from '../dom/roles.js';
-import { labelsOf, perScanOf } from '../dom/scan.js';
-import { linesOf, textOf } from '../dom/text.js';
-import { attr, childrenOf, climb, is, isElement, isText, parentOf, perCall, rawText } from '../dom/tree.js';
-import { clip, hasWords } from '../dom/words.js';
-import { columnHeader } from './nearby.js';
-import { GROUPS, HEADINGS, isButton, isRow, ROWS, titleOf } from './rows.js';
+import { isField } from '../dom/roles.js';
+import { labelsOf } from '../dom/scan.js';
+import { textOf } from '../dom/text.js';
+import { holds, perCall } from '../dom/tree.js';
+import { fold } from '../dom/words.js';
+import { isCertain } from './kinds.js';
+import { captionsIn, isButton, peersOf } from './likeness.js';
+import { captionOf, partsAround, readTexts, textsOf } from './outline.js';
+import { publish } from './privacy.js';
 
-/** The short texts in a row that are not the control's own; plain text comes before buttons. @param {Element} row @param {Element} control */
-export function piecesOf(row, control) {
-  const labels = /** @type {Element[]} */ (labelsOf(control));
-  /** @param {Element} el */
-  const foreign = (el) => el === control || labels.includes(el) || isField(el);
-  const plain =
-    !labels.length && addsNoText(control) ? rowTexts(row) : shortTexts(row, (el) => foreign(el) || isButton(el));
-  return plain.length || !is(row, ROWS) || isField(control)
-    ? plain
-    : shortTexts(row, foreign).filter((text) => text !== textOf(control));
+const MOST_BUTTONS = 8;
+const MOST_PARTS = 3;
+
+/** What a part says besides the control and its labels. @param {Part} part @param {Element} control */
+export function textsBeside(part, control) {
+  const silent = isField(control) || isButton(control) || control instanceof HTMLInputElement;
+  const own = [...(silent ? [] : [control]), ...labelsOf(control)];
+  return own.length ? readTexts(part, own) : textsOf(part);
 }
 
-/** @param {Element} container @param {(el: Element) => boolean} skip */
-const shortTexts = (container, skip) =>
-  linesOf([container], { cells: true, limit: 8, skip })
-    .map((line) => clip(line.text, 80))
-    .filter(hasWords);
-
-/** @param {Element} el */
-const addsNoText = (el) => isField(el) || isButton(el) || el instanceof HTMLInputElement;
-
-const rowTexts = perCall((/** @type {Element} */ row) => shortTexts(row, (el) => isField(el) || isButton(el)));
-
-/** A group's own texts, without those of its rows. They are read once, however many controls it has. */
-const groupTexts = perCall((/** @type {Element} */ group) =>
-  shortTexts(group, (el) => isField(el) || isButton(el) || (el !== group && isRow(el))),
-);
-
-/** @param {Element} group @param {Element} control */
-function openingOf(group, control) {
-  const own = [control, ...labelsOf(control)].map((el) => clip(textOf(el), 80));
-  return groupTexts(group).find((text) => !own.includes(text)) ?? '';
-}
-
-/** The text of the control just before, where a row is made of nothing but controls. @param {Element} el */
-function controlBefore(el) {
-  let before = el.previousElementSibling ?? parentOf(el)?.previousElementSibling;
-  if (before?.localName === 'img' && attr(before, 'alt')) return clip(attr(before, 'alt'), 80);
-  for (let icons = 0; before && icons < 3 && !textOf(before); icons++) before = before.previousElementSibling;
-  return before && (isButton(before) || roleOf(before) === 'link') ? clip(textOf(before), 80) : '';
-}
-
-const headingBefore = perCall((/** @type {Element} */ el) => {
-  let sibling = el.previousElementSibling;
-  for (let steps = 0; sibling && steps < 40; steps++, sibling = sibling.previousElementSibling) {
-    if (is(sibling, HEADINGS)) return textOf(sibling);
-  }
-  return '';
+/** The captions of the links and buttons that a record's neighbours have too. They say nothing about it. */
+const commonCaptions = perCall((/** @type {Element} */ record) => {
+  const own = captionsIn(record);
+  const common = peersOf(record)
+    .slice(0, 2)
+    .flatMap(captionsIn)
+    .filter((caption) => own.includes(caption));
+  return common.map((caption) => caption.slice(caption.indexOf(' ') + 1));
 });
 
-/** The text that leads up to el in a flat list of look-alike controls. @param {Element} el */
-function flatLead(el) {
-  const parent = parentOf(el);
-  if (!parent || !el.previousSibling || parent.childElementCount > 500 || isField(el)) return '';
-  const alike = childrenOf(parent).some(
-    (node) => node !== el && node.nodeName === el.nodeName && node.textContent === el.textContent,
+/** @param {Part} record @param {Element} control */
+function recordTexts(record, control) {
+  const { el, nodes } = record;
+  const all = textsBeside(record, control);
+  const common = el?.querySelector('a[href]') ? commonCaptions(el) : [];
+  const texts = all.filter((text) => !common.includes(text));
+  if (texts.length || isField(control)) return texts;
+  // In a record that is all buttons, the one that its neighbours lack is its name.
+  const buttons = (el ? [...el.querySelectorAll('button,[role=button]')] : nodes).filter(
+    (node) => !holds(node, control),
   );
-  for (let node = alike ? el.previousSibling : null; node && node.nodeName !== 'BR'; node = node.previousSibling) {
-    const text = isText(node) || (isElement(node) && !isButton(node)) ? textOf(node) : '';
-    if (hasWords(text)) return text;
-  }
-  return '';
+  const captions = buttons.slice(0, MOST_BUTTONS).map((node) => textOf(node));
+  return el ? captions.filter((text) => !commonCaptions(el).includes(text)) : captions;
 }
 
-/** Whether box holds a field, its labels and no more. It then has nothing to add, and is slow to tell from a row. @param {Element} box @param {Element} control */
-function onlyWraps(box, control) {
-  const own = /** @type {Node[]} */ ([control, ...labelsOf(control)]);
-  return (
-    own.length > 1 &&
-    !own.includes(box) &&
-    !is(box, `${GROUPS},[aria-label],[aria-labelledby]`) &&
-    childrenOf(box).every((child) => own.includes(child) || (isText(child) && !hasWords(child.data)))
-  );
+/** A dialog that only asks or tells, so that all of its text is about its buttons. @param {Part} part */
+const isMessage = ({ kind, el }) => kind === 'dialog' && !el?.querySelector('input,textarea,select');
+
+/** @param {Part} part @param {Element} control */
+function textsFrom(part, control) {
+  const caption = captionOf(part);
+  if (part.kind === 'record' || isMessage(part)) {
+    const texts = part.kind === 'record' ? recordTexts(part, control) : textsBeside(part, control);
+    return [caption, ...texts];
+  }
+  if (caption || !['group', 'dialog'].includes(part.kind)) return [caption];
+  const own = [control, ...labelsOf(control)].map((el) => textOf(el));
+  return [textsOf(part).find((text) => !own.includes(text)) ?? ''];
+}
+
+/** The button or link just before a button, such as a tab before its cross. @param {Element} el */
+function captionBefore(el) {
+  const wrapper = el.parentElement?.childElementCount === 1 ? el.parentElement : el;
+  let before = isButton(el) ? wrapper.previousElementSibling : null;
+  for (let icons = 0; before && icons < 3 && !textOf(before); icons++) before = before.previousElementSibling;
+  const caption = before?.matches('button,a[href],[role=button],[role=tab]') ? textOf(before) : '';
+  return caption === textOf(el) ? '' : caption;
 }
 
 /**
- * The texts around a control, nearest first. The first `own` of them are those
- * of its row or message box, and are part of its identity.
- * @param {Element} control @param {number} depth how many rows or groups to read
+ * @typedef {object} Surroundings
+ * @property {string[]} pieces nearest first, as they may leave the page
+ * @property {number} nearest how many of them may open a context: those of the first part that has any
+ * @property {number} own how many of them are those of the control's record or message
  */
-function textsAround(control, depth) {
-  const pieces = [clip(flatLead(control), 80)].filter(Boolean);
-  let own = pieces.length;
-  let containers = 0;
-  let el = control;
-  for (let parent = parentOf(el); parent && containers < depth; el = parent, parent = parentOf(el)) {
-    if (onlyWraps(parent, control)) continue;
-    const row = isRow(parent);
-    const heading = row ? '' : headingBefore(el);
-    if (heading) pieces.push(clip(heading, 80));
-    if (!row && !is(parent, GROUPS)) continue;
-    const message = is(parent, DIALOGS) && !parent.querySelector('input,textarea,select');
-    // A group's text is no part of a control's identity, and reading it is slow.
-    if (depth === 1 && !row && !message && !climb(parentOf(parent), (outer) => isRow(outer) || is(outer, DIALOGS)))
-      break;
-    const added = [titleOf(parent)];
-    if (row || message) added.push(...piecesOf(parent, control));
-    else if (!heading && parent.localName !== 'table') added.push(openingOf(parent, control));
-    if (!added.some(Boolean)) continue;
-    pieces.push(...added.filter(Boolean));
-    // A page's columns look like rows too, but their text comes and goes.
-    if (!containers++ && (message || (row && (is(parent, ROWS) || rawText(parent).length < 400)))) own = pieces.length;
+
+/** @type {(control: Element) => Surroundings} */
+export const surroundingsOf = perCall((control) => {
+  /** @type {Set<string>} */
+  const pieces = new Set();
+  /** @param {string[]} texts */
+  const add = (texts) => {
+    for (const text of texts) if (text) pieces.add(publish(text, 80));
+  };
+  let [nearest, own, parts, column] = [0, 0, 0, ''];
+  for (const part of partsAround(control)) {
+    if (part.kind === 'cell') {
+      column ||= captionOf(part);
+      continue;
+    }
+    const before = pieces.size;
+    add(textsFrom(part, control));
+    if (!own && parts < 2 && isOwn(part)) own = pieces.size;
+    add([column]);
+    nearest ||= pieces.size;
+    if (pieces.size > before && ++parts === MOST_PARTS) break;
   }
-  if (depth > 1) pieces.push(columnHeader(control), isButton(control) ? controlBefore(control) : '');
-  return { pieces: [...new Set(pieces)].filter(Boolean), own: new Set(pieces.slice(0, own)).size };
+  add([captionBefore(control)]);
+  return { pieces: [...pieces], nearest: nearest || pieces.size, own };
+});
+
+/** Whether a part's texts belong to the identity of the controls in it. @param {Part} part */
+export const isOwn = (part) => (part.kind === 'record' ? !part.el || isCertain(part.el) : isMessage(part));
+
+const foldedPieces = perCall((/** @type {Element} */ el) => surroundingsOf(el).pieces.map(fold));
+
+/** Whether words are piece `at` and then later ones: a space joins neighbours, and a comma skips. @param {string} words @param {string[]} pieces @param {number} at @returns {boolean} */
+function spells(words, pieces, at) {
+  if (at >= pieces.length || !words.startsWith(pieces[at])) return false;
+  const rest = words.slice(pieces[at].length);
+  if (rest.startsWith(', ')) return pieces.some((_, i) => i > at && spells(rest.slice(2), pieces, i));
+  return !rest || (rest.startsWith(' ') && spells(rest.slice(1), pieces, at + 1));
 }
 
-/** Enough to know a control's row again. It takes a mutation to give a control to another row. */
-export const rowAround = perScanOf((control) => textsAround(control, 1));
+/** Those that could be shown with this context. Both `within` and `nth` go by it. @param {Element[]} elements @param {string} context */
+export function answeringTo(elements, context) {
+  const words = fold(context);
+  return elements.filter((el) =>
+    foldedPieces(el).some((_, at, pieces) => at < surroundingsOf(el).nearest && spells(words, pieces, at)),
+  );
+}
 
-/** Enough to tell it from its twins. It starts as rowAround does. */
-export const surroundingsOf = perCall((/** @type {Element} */ control) => textsAround(control, 2));
-
-/** How many of el's surrounding texts it takes to tell it from its twins. @param {Element} el @param {Element[]} twins */
-export function tellingLength(el, twins) {
+/** The control's nearest text, and then each that rules out a twin. @param {Element} el @param {Element[]} twins */
+export function contextOf(el, twins) {
   const { pieces } = surroundingsOf(el);
-  let alike = twins.filter((twin) => twin !== el);
-  let length = 0;
-  let telling = Math.min(1, pieces.length);
-  while (alike.length && length < pieces.length) {
-    const remaining = alike.filter((twin) => surroundingsOf(twin).pieces[length] === pieces[length]);
-    length++;
-    if (remaining.length < alike.length) telling = length;
-    alike = remaining;
+  let [context, last] = [pieces[0] ?? '', 0];
+  let left = answeringTo(twins, context).filter((twin) => twin !== el);
+  for (let at = last + 1; left.length && at < pieces.length; at++) {
+    const longer = `${context}${at === last + 1 ? '' : ','} ${pieces[at]}`;
+    const fewer = answeringTo(left, longer);
+    if (fewer.length < left.length) [context, left, last] = [longer, fewer, at];
   }
-  return telling;
+  return context;
 }

@@ -1,10 +1,16 @@
 // Controls that read the same.
 
+import { isInert } from '../dom/roles.js';
 import { labelsOf, perScan, scan } from '../dom/scan.js';
 import { attr, perCall } from '../dom/tree.js';
-import { nameKey } from '../dom/words.js';
+import { bare, hasWords, nameKey } from '../dom/words.js';
 import { allControls, shownRole, surfaceOf } from './controls.js';
-import { namesOf } from './names.js';
+import { hintOf, namesOf } from './names.js';
+import { narrow } from './regions.js';
+import { answeringTo, contextOf } from './surroundings.js';
+
+/** Of more twins than this, a control is told only from its neighbours. */
+const MOST_COMPARED = 60;
 
 /** Controls that may be twins share this; it is much cheaper than a name. @param {Element} el */
 function likeness(el) {
@@ -15,17 +21,46 @@ function likeness(el) {
 
 const lookalikes = perScan(() => Map.groupBy(scan().large ? allControls() : allControls().filter(surfaceOf), likeness));
 
+const positionsIn = perCall((/** @type {Element[]} */ list) => new Map(list.map((el, i) => [el, i])));
+
+/** What `target` would have to say; for a nameless control that is its hint. */
+const readingOf = perCall((/** @type {Element} */ el) => `${shownRole(el)} ${bare(namesOf(el).label) || hintOf(el)}`);
+
+/** @param {Element} el @param {Element[]} alike */
+const twinsAmong = (el, alike) =>
+  alike.filter(
+    (twin) => twin === el || (surfaceOf(twin) && readingOf(twin) === readingOf(el) && isInert(twin) === isInert(el)),
+  );
+
 /** Visible controls with el's role and name, el included; of a great many, those nearest to it. @param {Element} el */
 export function twinsOf(el) {
   const alike = lookalikes().get(likeness(el)) ?? [];
-  if (alike.length < 2) return [el];
-  const at = Math.max(0, positionsIn(alike).get(el) ?? 0);
-  const key = nameKey(namesOf(el).label);
-  const near = alike.length > 60 ? alike.slice(Math.max(0, at - 10), at + 11) : alike;
-  return near.filter(
-    (twin) =>
-      twin === el || (shownRole(twin) === shownRole(el) && surfaceOf(twin) && nameKey(namesOf(twin).label) === key),
-  );
+  const at = alike.length < 2 ? undefined : positionsIn(alike).get(el);
+  if (at === undefined) return [el];
+  return twinsAmong(el, alike.length > MOST_COMPARED ? alike.slice(Math.max(0, at - 10), at + 11) : alike);
 }
 
-const positionsIn = perCall((/** @type {Element[]} */ list) => new Map(list.map((el, i) => [el, i])));
+/** The twins that a context leaves, by the very rule of `within`; worked out once for all that share it. */
+const crowds = perCall((/** @type {Element[]} */ _alike) => /** @type {Map<string, Element[]>} */ (new Map()));
+
+/** @param {Element} el @param {string} context */
+function crowdOf(el, context) {
+  const alike = lookalikes().get(likeness(el)) ?? [];
+  const [known, key] = [crowds(alike), `${readingOf(el)}\n${context}`];
+  if (!known.has(key)) known.set(key, twinsAmong(el, context ? narrow(alike, context, true) : alike));
+  return known.get(key) ?? [];
+}
+
+/**
+ * How a control is told from its twins: by its context and, among those that share it, by its place.
+ * @param {Element} el @returns {Pick<Control, 'context' | 'nth' | 'twins'>}
+ */
+export function standingOf(el) {
+  const twins = twinsOf(el);
+  if (twins.length < 2 && hasWords(namesOf(el).label)) return {};
+  const context = contextOf(el, twins);
+  let crowd = context ? answeringTo(twins, context) : twins;
+  if (crowd.length < 2) return { context };
+  if ((lookalikes().get(likeness(el))?.length ?? 0) > MOST_COMPARED) crowd = crowdOf(el, context);
+  return { context, nth: crowd.indexOf(el) + 1, twins: crowd.length };
+}

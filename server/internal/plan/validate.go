@@ -65,8 +65,12 @@ type expectation struct {
 	Change      bool    `json:"change"`
 }
 
-func (s *step) hasTarget() bool { return s.Target != "" || s.Describe != "" || s.Ref != "" }
-func (s *step) expects() bool   { return s.expect != expectation{} }
+// hasTarget reports whether the step names a control, if only by its role and place.
+func (s *step) hasTarget() bool {
+	return s.Target != "" || s.Describe != "" || s.Ref != "" || s.Role != "" && s.Within != ""
+}
+
+func (s *step) expects() bool { return s.expect != expectation{} }
 
 // target is the step's control in the caller's words.
 func (s *step) target() bridge.Target {
@@ -137,23 +141,29 @@ func (s *step) read(raw json.RawMessage, last bool) error {
 }
 
 func (s *step) checkTarget() error {
-	given := count(s.Target != "", s.Describe != "", s.Ref != "")
-	switch {
-	case given > 1:
+	switch given := s.hasTarget(); {
+	case count(s.Target != "", s.Describe != "", s.Ref != "") > 1:
 		return errors.New("give only one of target, describe and ref")
-	case given == 0 && s.kind.target == required:
-		return fmt.Errorf("%s needs target, describe or ref", s.Action)
-	case given == 1 && s.kind.target == never:
+	case !given && s.kind.target == required:
+		return fmt.Errorf("%s needs target, describe or ref, or else role with within", s.Action)
+	case given && s.kind.target == never:
 		return fmt.Errorf("%s takes no target: its value is %s", s.Action, s.kind.value)
-	case given == 0 && (s.Role != "" || s.Within != ""):
+	case !given && (s.Role != "" || s.Within != ""):
 		return errors.New("role and within narrow a target: give one, or for a postcondition use expect.within")
-	case s.Role == "text" && (!s.kind.pointer || s.Describe != ""):
+	case s.Role == "text" && (!s.kind.pointer || s.Target+s.Ref == ""):
 		return errors.New(`role "text" is for a pointer action with target`)
 	}
 	return cmp.Or(
-		checkWords("target", s.Target, longestName), checkWords("describe", s.Describe, longestName), checkWords("within", s.Within, longestName),
+		s.checkNth(), checkWords("target", s.Target, longestName), checkWords("describe", s.Describe, longestName), checkWords("within", s.Within, longestName),
 		checkLength("ref", s.Ref, longestName), checkLength("role", s.Role, longestName),
 	)
+}
+
+func (s *step) checkNth() error {
+	if s.Nth != 0 && (!s.hasTarget() || s.Describe != "" || s.Ref != "") {
+		return errors.New("nth picks among the twins of a target, or of role with within: give one of those")
+	}
+	return nil
 }
 
 func (s *step) checkValue() error {

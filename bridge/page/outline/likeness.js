@@ -1,0 +1,97 @@
+// What the recognisers ask of an element: what it holds, and whether it was made from the same template as another.
+
+import { listening } from '../dom/reveal.js';
+import { CONTROLS, isField, roleOf } from '../dom/roles.js';
+import { linesOf } from '../dom/text.js';
+import { attr, childrenOf, is, isElement, isText, perCall, rawText, shadowOf, styleOf } from '../dom/tree.js';
+import { hasWords, tidy } from '../dom/words.js';
+
+const OPERABLE = `${CONTROLS},[onclick],[tabindex]`;
+const PICTURE = 'img[alt]:not([alt=""],button *,[role=button] *)';
+/** Reading a style is slow, so only this many descendants are judged by their cursor. */
+const MOST_STYLED = 40;
+
+/** @param {Element} el */
+export const isButton = (el) => roleOf(el) === 'button';
+
+/** Whether el takes input or clicks, with or without a role. @param {Element} el */
+export const invitesInput = (el) =>
+  roleOf(el) !== '' || is(el, '[onclick],[tabindex="0"]') || styleOf(el).cursor === 'pointer';
+
+export const hasControls = perCall(
+  (/** @type {Element} */ el) =>
+    el.querySelector(OPERABLE) !== null ||
+    Boolean(shadowOf(el)) ||
+    [...el.querySelectorAll('*')].some(
+      (inner, i) => shadowOf(inner) || listening.has(inner) || (i < MOST_STYLED && styleOf(inner).cursor === 'pointer'),
+    ),
+);
+
+/** Shows text other than its buttons' captions, or a picture that stands for some. */
+export const hasText = perCall(
+  (/** @type {Element} */ el) =>
+    linesOf([el], { skip: isButton, limit: 1 }).length > 0 || (!isButton(el) && el.querySelector(PICTURE) !== null),
+);
+
+/** Has both a control and text of its own. @param {Element} el */
+export const isUnit = (el) => hasControls(el) && hasText(el);
+
+/** @param {Node} node */
+export const isOrHasControl = (node) => isElement(node) && (roleOf(node) !== '' || hasControls(node));
+
+/** @param {Node} node */
+export function isOrHasText(node) {
+  if (!isElement(node)) return isText(node) && hasWords(node.data);
+  return node.localName === 'img' ? attr(node, 'alt') !== '' : hasText(node);
+}
+
+/** Without those by which the records of one template differ. */
+const classesOf = perCall((/** @type {Element} */ el) =>
+  attr(el, 'class')
+    .split(/\s+/)
+    .filter((name) => name && !/^(odd|even|active|current|selected)$/.test(name)),
+);
+
+/** @param {Element} el */
+export const templateOf = (el) => `${el.localName}.${classesOf(el)[0]?.replace(/\d+/g, '') ?? ''}`;
+
+/** @param {Element} el @param {Element} other */
+function isAlike(el, other) {
+  if (el.localName !== other.localName) return false;
+  const [own, others] = [classesOf(el), classesOf(other)];
+  const shared = own.filter((name) => others.includes(name)).length;
+  const [fewer, more] = [Math.min(own.length, others.length), Math.max(own.length, others.length)];
+  return others[0] === own[0] || (shared > 0 && (shared === fewer || shared * 2 > more));
+}
+
+/** The near siblings that were made from the same template. @param {Element} el */
+export function peersOf(el) {
+  const before = el.previousElementSibling;
+  const after = el.nextElementSibling;
+  const near = [before, after, before?.previousElementSibling, after?.nextElementSibling];
+  return /** @type {Element[]} */ (near.filter((peer) => peer && isAlike(el, peer)));
+}
+
+/** The templates on the way down to el's first words. Records of one kind open alike. @type {(el: Element) => string} */
+export const openingOf = perCall((el) => {
+  const first = childrenOf(el).find((node) => (isText(node) || isElement(node)) && hasWords(rawText(node)));
+  return first && isElement(first) ? `${templateOf(first)} ${openingOf(first)}` : '';
+});
+
+/** What the buttons and links in or at node say. Records of one kind have such captions in common. @param {Node} node */
+export function captionsIn(node) {
+  if (!isElement(node)) return [];
+  const controls = is(node, OPERABLE) ? [node] : [...node.querySelectorAll(OPERABLE)].slice(0, 20);
+  return controls
+    .filter((el) => !isField(el) && !is(el, '[type=checkbox],[type=radio],[type=hidden]'))
+    .map(
+      (el) =>
+        `${el.localName} ${tidy(rawText(el)) || attr(el, 'aria-label') || attr(el, 'value') || attr(el, 'class')}`,
+    );
+}
+
+/** @param {Node[]} some @param {Node[]} others */
+export function shareCaption(some, others) {
+  const captions = some.flatMap(captionsIn);
+  return others.flatMap(captionsIn).some((caption) => captions.includes(caption));
+}

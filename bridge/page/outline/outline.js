@@ -1,0 +1,100 @@
+// The outline: the page as a tree of dialogs, groups, sections, lists, records and cells, each with a title.
+// It is never built whole. A question climbs from one node, and the recognisers (kinds.js, runs.js and
+// sections.js) judge only what lies on its way.
+
+import { isField } from '../dom/roles.js';
+import { linesOf, textOf } from '../dom/text.js';
+import { attr, is, isElement, parentOf, perCall } from '../dom/tree.js';
+import { hasWords, tidy } from '../dom/words.js';
+import { cellsFromAbove, headerOf, piecesOfRow } from './columns.js';
+import { kindOf, MESSAGES, RECORDS } from './kinds.js';
+import { hasControls, isButton, isOrHasControl, isUnit, peersOf } from './likeness.js';
+import { runsIn } from './runs.js';
+import { sectionsAround, topHeadingIn } from './sections.js';
+
+const MOST_TEXTS = 24;
+
+/** The part that el is, if any. @type {(el: Element) => Part | null} */
+export const partAt = perCall((el) => {
+  const kind = kindOf(el);
+  return kind ? { kind, el, nodes: kind === 'record' ? piecesOfRow(el) : [el] } : null;
+});
+
+/** The parts that a node lies in, innermost first. An element does not lie in itself. @param {Node} node @returns {Generator<Part>} */
+export function* partsAround(node) {
+  for (let child = node, parent = parentOf(node); parent; child = parent, parent = parentOf(child)) {
+    if (parent === document.documentElement) return;
+    const run = isElement(child) && kindOf(child) === 'record' ? null : runsIn(parent).get(child);
+    const sections = [...sectionsAround(child, parent)];
+    // A run may start with a heading, or lie under one.
+    const inner = run ? sections.filter(({ heading }) => heading && run.nodes.includes(heading)) : [];
+    yield* inner;
+    if (run) yield run;
+    yield* sections.slice(inner.length);
+    const part = partAt(parent);
+    if (part) yield part;
+  }
+}
+
+/** @param {Node} node */
+export const recordAround = (node) => partsAround(node).find(({ kind }) => kind === 'record');
+
+/**
+ * Whether a part's text is about its own controls alone, even if it has none. It is not so for a card's
+ * list of ingredients, and it is for a row that has lost its button while its neighbours have theirs.
+ */
+export const keepsItsText = perCall((/** @type {Part} */ { kind, el, nodes }) => {
+  if (!el) return nodes.some(isOrHasControl) || hasControls(parentOf(nodes[0]) ?? document.body);
+  if (kind === 'dialog' || hasControls(el) || is(el, MESSAGES)) return true;
+  if (kind !== 'record') return false;
+  return is(el, RECORDS) ? hasControls(parentOf(el) ?? el) : peersOf(el).some(isUnit);
+});
+
+/** The name that the markup gives a container. @param {Element} el */
+export function givenTitle(el) {
+  const references = el.ariaLabelledByElements;
+  if (references?.length) return textOf([...references]);
+  return tidy(attr(el, 'aria-label') || (el.localName === 'iframe' ? attr(el, 'title') || attr(el, 'name') : ''));
+}
+
+/** Whether el starts a record of its own inside part. @param {Element} el @param {Part} part */
+function isOtherRecord(el, part) {
+  const inner = part.nodes.includes(el) ? null : partAt(el);
+  return inner?.kind === 'record' && keepsItsText(inner);
+}
+
+/** A part's first lines and cells, without its buttons, fields, tooltips and inner records. @param {Part} part @param {Element[]} leftOut */
+export function readTexts(part, leftOut) {
+  /** @param {Element} el */
+  const skip = (el) =>
+    isField(el) || isButton(el) || leftOut.includes(el) || attr(el, 'role') === 'tooltip' || isOtherRecord(el, part);
+  /** @param {Node[]} nodes */
+  const read = (nodes) => linesOf(nodes, { cells: true, limit: MOST_TEXTS, skip }).map((line) => line.text);
+  const texts = read(
+    part.el ? [...cellsFromAbove(part.el), ...part.nodes] : part.nodes.flatMap((node) => [node, SPACE]),
+  ).filter(hasWords);
+  if (texts.length || part.kind !== 'record') return texts;
+  const images = part.nodes.filter(isElement).flatMap((el) => (is(el, 'img') ? el : [...el.querySelectorAll('img')]));
+  return images
+    .filter((image) => !image.closest('button,[role=button]') && !leftOut.some((el) => el.contains(image)))
+    .map((image) => tidy(attr(image, 'alt')))
+    .filter(hasWords);
+}
+
+/** A run has no blank nodes, so its words must be kept apart. */
+const SPACE = new Text(' ');
+
+/** Read once, however many controls the part has. */
+export const textsOf = perCall((/** @type {Part} */ part) => readTexts(part, []));
+
+/** What the markup or a heading calls a part; for a cell, its column. */
+export const captionOf = perCall((/** @type {Part} */ { kind, el, heading }) => {
+  if (!el) return heading ? textOf(heading) : '';
+  if (kind === 'cell') return textOf(headerOf(el) ?? []);
+  const caption = kind === 'record' ? null : el.querySelector(':scope>:is(legend,caption,summary)');
+  return givenTitle(el) || textOf(caption ?? (kind === 'list' ? null : topHeadingIn(el)) ?? []);
+});
+
+/** Its caption or else, where that says what it is, its first text. @param {Part} part */
+export const titleOf = (part) =>
+  captionOf(part) || (['record', 'group', 'dialog'].includes(part.kind) ? (textsOf(part)[0] ?? '') : '');
