@@ -77,6 +77,8 @@ function isFollowed(box) {
 /** Whether the boxes in parent come after their labels: then the first has text before it, and the last nothing after. */
 const labelsLead = perCall((/** @type {Element} */ parent) => {
   const boxes = [...parent.children].filter((child) => isOrHolds(child, isCheckable));
+  // A lone box in an empty label was meant to have its words after it.
+  if (boxes.length === 1 && is(boxes[0], 'label')) return false;
   if (!boxes.length || !textBeside(boxes[0], 'previousSibling')) return false;
   return !isFollowed(boxes[boxes.length - 1]) || Boolean(textBeside(boxes[0], 'nextSibling')?.endsWith(':'));
 });
