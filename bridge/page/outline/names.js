@@ -251,10 +251,11 @@ export function visibleLabelsOf(el) {
       attr(el, 'placeholder'),
       attr(el, 'data-placeholder'),
       fromMarkup(el),
+      captionOn(el),
       ...(labels.length ? [] : [textNear(el), columnHeader(el)]),
     );
   } else {
-    labels.push(textOf(el), attr(el, 'title'));
+    labels.push(textOf(el, { skip: (inner) => inner !== el && isPopupOf(inner, el) }), attr(el, 'title'));
   }
   if (!namesOf(el).name) labels.push(hintOf(el));
   return labels.filter(Boolean);

@@ -102,6 +102,8 @@ export function nearbyLabel(el, links) {
     const follows = isCheckable(el) && !labelsLead(parent);
     const text = textBeside(node, follows ? 'nextSibling' : 'previousSibling', links);
     if (text) return text;
+    // Its label is a link, so the words on its other side are another box's.
+    if (follows && text === null && textBeside(node, 'nextSibling', true)) break;
     const other = textBeside(node, follows ? 'previousSibling' : 'nextSibling', links);
     if (depth < 2) fallback ||= other ?? '';
     if (text === null || (other === null && fallback)) break;

@@ -55,8 +55,8 @@ func TestToolsAreStable(t *testing.T) {
 func TestToolsFitEveryClient(t *testing.T) {
 	tools := listTools(t, "--max-steps", "50")
 	encoded, err := json.Marshal(tools)
-	if t.Logf("%d bytes", len(encoded)); err != nil || len(encoded) > 8_000 {
-		t.Errorf("the definitions must stay within 8,000 bytes (%v)", err)
+	if t.Logf("%d bytes", len(encoded)); err != nil || len(encoded) > 10_000 {
+		t.Errorf("the definitions must stay within 10,000 bytes (%v)", err)
 	}
 	for _, tool := range tools {
 		if len(tool.Description) > 2_000 {

@@ -1,0 +1,80 @@
+package pages
+
+import (
+	"sync/atomic"
+	"testing"
+
+	"fastbrowser/server/internal/rig"
+)
+
+func TestNaming(t *testing.T) {
+	twins := each(`<p><button onclick="did('@')">Apply</button>`, "a", "b", "c")
+	boxes := `<ul>` + each(`<li><input type=checkbox aria-label="Pick @" onchange="log.push('@')"> @ <button>Edit</button><button>Copy</button>`, "Oak", "Elm") + `</ul>`
+	runPatterns(t, []pattern{
+		{name: "nth from either end", html: twins, steps: then(click("Apply", "Did b", `"nth":2`), click("Apply", "Did c", `"nth":-1`)), log: "b,c"},
+		{name: "nth past the last", html: twins, steps: click("Apply", "Did", `"nth":4`), code: "target_not_found"},
+		{name: "nth counts a disabled twin", html: `<p><button disabled>Apply</button>` + twins, steps: click("Apply", "Did", `"nth":1`), code: "target_disabled"},
+		{name: "nth with a description", html: twins, steps: step("click", "", `"describe":"apply","nth":1,"expect":{"text":"Did"}`), code: "invalid_request"},
+		{name: "role and within alone", html: boxes, steps: step("check", "", `"role":"checkbox"`, within("Elm")), log: "Elm"},
+		{name: "two of that role there", html: boxes, steps: click("", "Did", `"role":"button"`, within("Elm")), code: "target_ambiguous"},
+		{name: "a count in the expected control", html: `<button onclick="a.hidden = false">Load</button><a id=a href=# hidden>Drafts (2)</a>`, steps: step("click", "Load", `"expect":{"control":"Drafts"}`)},
+		{name: "a tooltip under the pointer", steps: click("Remove", "Did", within("Elm")), log: "Elm",
+			html: `<ul>` + each(`<li>@ <button onmouseenter="this.after(' Cannot be undone '); this.append(' for good')" onclick="did('@')">Remove</button>`, "Oak", "Elm") + `</ul>`},
+		{name: "other words under the pointer", steps: click("Keep", "Did"), code: "stale_target", state: "unverified",
+			html: `<button onmouseenter="this.firstChild.data = 'Keep none'" onclick="did('x')">Keep</button>`},
+	})
+}
+
+func TestWhatWasApprovedStaysSo(t *testing.T) {
+	t.Parallel()
+	var b *bench
+	var meanwhile atomic.Value
+	b = newBench(t, rig.Answer(func(int, string) string {
+		b.chrome.Eval(meanwhile.Load().(string))
+		return "once"
+	}))
+	const send = `<button onclick="return did('sent')">Send</button>`
+	row := `<table><tr><td>Due<td id=who>Ann<td id=sum>€40<td id=age>asked 9 min ago, closes in 04:59<td>` + send + `</table>`
+	form := `<form id=f action=/send><label>Note <input id=note value=Rent></label><label><input id=weekly type=checkbox>Weekly</label>` + send + `</form>`
+	for name, c := range map[string]struct{ html, more, script, code string }{
+		"the name in within": {row, within("Ann"), `who.textContent = 'Eve'`, "stale_target"},
+		"the section":        {`<h2 id=h>Test ledger</h2>` + send, within("Test ledger"), `h.textContent = 'Live ledger'`, "stale_target"},
+		"an amount":          {row, "", `sum.textContent = '€4,000'`, "stale_target"},
+		"clocks and ages":    {row, "", `age.textContent = 'asked 1 hour ago, closes in 04:12'`, ""},
+		"a dialog's count":   {`<div role=dialog><p>Invitations<p id=n>To 2 people</p><input>` + send + `</div>`, "", `n.textContent = 'To 200 people'`, "stale_target"},
+		"a link's address":   {`<a id=a href=/one onclick="return did('sent')">Send</a>`, "", `a.href = '/all'`, "stale_target"},
+		"a form's action":    {form, "", `f.action = '/other'`, "stale_target"},
+		"a field":            {form, "", `note.value = 'Gift'`, "stale_target"},
+		"a box":              {form, "", `weekly.checked = true`, "stale_target"},
+		"a message is added": {form, "", `f.append('Draft kept')`, ""},
+		"one more twin":      {`<p>` + send + `<p>` + send, `"nth":1`, `document.body.append(document.querySelector('p').cloneNode(true))`, "stale_target"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			b.show(c.html, "")
+			meanwhile.Store(c.script)
+			more := []string{`"timeoutMs":1500`}
+			if c.more != "" {
+				more = append(more, c.more)
+			}
+			state, log := "not_attempted", ""
+			if c.code == "" {
+				state, log = "verified", "sent"
+			}
+			want(t, b.run(t, click("Send", "Did", more...)), c.code, state)
+			b.chrome.Want("log.join()", log)
+		})
+	}
+
+	meanwhile.Store("0")
+	t.Run("a ref outlives the plan's own fill", func(t *testing.T) {
+		b.show(form, "")
+		ref := b.server.Observe(nil).Control("Send").Ref
+		want(t, b.run(t, then(fill("Note", "Deposit"), click("", "Did", `"ref":"`+ref+`"`))), "", "verified")
+	})
+	t.Run("the question shows the place and the guess", func(t *testing.T) {
+		b.show(each(`<p>Town <input>`, "", "", ""), "")
+		want(t, b.run(t, fill("Town", "Ayr", `"nth":-2`)), "", "verified")
+		asked := b.server.Asked()
+		contains(t, asked[len(asked)-1], "Fill the unlabelled box beside `Town` (2nd of 3)")
+	})
+}
