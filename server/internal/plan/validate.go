@@ -161,7 +161,7 @@ func (s *step) checkTarget() error {
 
 func (s *step) checkNth() error {
 	if s.Nth != 0 && (!s.hasTarget() || s.Describe != "" || s.Ref != "") {
-		return errors.New("nth picks among the twins of a target, or of role with within: give one of those")
+		return errors.New("only a target, or role with within, takes nth: give one of those")
 	}
 	return nil
 }
