@@ -27,8 +27,25 @@ const labelOf = (el) => attr(el, 'aria-label') || attr(el, 'title');
 /** @param {string} label */
 const short = (label) => (label.length > LONGEST_LABEL ? '' : tidy(label));
 
+/** What a style writes in a cell, such as a tick or a line's number. @param {Element} cell */
+function generatedText(cell) {
+  const styled = [cell, cell.firstElementChild].filter(
+    (el) => el?.hasAttributes() && !is(el, 'input,button,select,textarea'),
+  );
+  const contents = styled.flatMap((el) =>
+    ['::before', '::after'].map((which) => getComputedStyle(/** @type {Element} */ (el), which)),
+  );
+  const shown = contents.filter(
+    (style) => style.content.startsWith('"') && style.display !== 'none' && style.opacity !== '0',
+  );
+  return short(shown.map((style) => /^"([^"\\]*)"$/.exec(style.content)?.[1] ?? '').join(' '));
+}
+
+/** What a person takes from a cell that has no text. @param {Element} cell */
+export const standIn = (cell) => iconText(cell) || spokenText(cell) || generatedText(cell);
+
 /** The words that a cell has for screen readers, which stand for an icon that has none of its own. @param {Element} cell */
-export function spokenText(cell) {
+function spokenText(cell) {
   const spoken = cell.querySelector(
     '[class*=sr-only],[class*=visually-hidden i],[class*=visuallyhidden i],[class*=screen-reader]',
   );

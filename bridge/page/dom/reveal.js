@@ -4,9 +4,6 @@
 import { adoptRoot, perScan, rescan, scan } from './scan.js';
 import { boxOf, is, isElement, shadowOf } from './tree.js';
 
-const HOSTS = new Set(
-  'div span p section article aside header footer main nav blockquote h1 h2 h3 h4 h5 h6 body'.split(' '),
-);
 const MOST_SUSPECTS = 3000;
 
 /** @type {WeakSet<Element>} */
@@ -16,12 +13,8 @@ export const listening = new WeakSet();
 /** @type {WeakMap<Element, { role: string, name: string, checked: string }>} */
 export const chromeSays = new WeakMap();
 
-export const customElementsInUse = perScan(() =>
-  scan().elements.filter((el) => el.localName.includes('-') && is(el, ':defined')),
-);
-/** @param {Element} el */
-const mayHost = (el) => HOSTS.has(el.localName);
-const emptyHosts = perScan(() => scan().elements.filter((el) => mayHost(el) && is(el, ':empty')));
+export const customElementsInUse = perScan(() => scan().custom.filter((el) => is(el, ':defined')));
+const emptyHosts = perScan(() => scan().hosts.filter((el) => is(el, ':empty')));
 
 /**
  * Elements that may hide a closed root: custom elements, and empty ones that take up room.
@@ -32,7 +25,7 @@ export function suspects(everyHostUpTo) {
   const unknown = (el) => !inspected.has(el) && !shadowOf(el);
   const hosts =
     scan().elements.length <= everyHostUpTo
-      ? scan().elements.filter(mayHost)
+      ? scan().hosts
       : emptyHosts().filter((el) => unknown(el) && boxOf(el).height > 0);
   return [...customElementsInUse(), ...hosts].filter(unknown).slice(0, MOST_SUSPECTS);
 }

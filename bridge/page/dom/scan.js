@@ -5,7 +5,22 @@ import { closedRoots, forgetLayout, isElement, shadowOf } from './tree.js';
 /** Above this many elements, work that reads every element's style is cut to what is needed. */
 const LARGE = 2000;
 
-/** `ends[i]` is the position after the last descendant of `elements[i]`. @typedef {{ elements: Element[], ends: number[], roots: (Document | ShadowRoot)[], large: boolean, expires: number, results: unknown[] }} Scan */
+/** The built-in elements that can have a shadow root. */
+const HOSTS = new Set(
+  'div span p section article aside header footer main nav blockquote h1 h2 h3 h4 h5 h6 body'.split(' '),
+);
+
+/**
+ * @typedef {object} Scan
+ * @property {Element[]} elements in the order in which they are drawn
+ * @property {number[]} ends for each, the position after its last descendant
+ * @property {Element[]} hosts the built-in ones that can have a shadow root
+ * @property {Element[]} custom those with a custom element's name
+ * @property {(Document | ShadowRoot)[]} roots
+ * @property {boolean} large
+ * @property {number} expires
+ * @property {unknown[]} results
+ */
 
 /** @type {Scan | null} */
 let current = null;
@@ -53,6 +68,10 @@ export function scan() {
   const elements = [];
   /** @type {number[]} */
   const ends = [];
+  /** @type {Element[]} */
+  const hosts = [];
+  /** @type {Element[]} */
+  const custom = [];
   /** @type {Scan['roots']} */
   const roots = [document];
   /** @param {Element} el */
@@ -60,10 +79,13 @@ export function scan() {
     const position = elements.push(el) - 1;
     ends.push(0);
     if (!(el instanceof Object)) naturalize(el);
-    const root = shadowOf(el);
+    const tag = el.localName;
+    const kind = HOSTS.has(tag) ? hosts : tag.includes('-') ? custom : null;
+    kind?.push(el);
+    const root = kind && shadowOf(el);
     if (root && !(root instanceof Object)) naturalize(root);
     if (root) roots.push(root);
-    const assigned = roots.length > 1 && el instanceof HTMLSlotElement ? el.assignedNodes() : null;
+    const assigned = tag === 'slot' && el instanceof HTMLSlotElement ? el.assignedNodes() : null;
     if (assigned?.length) assigned.filter(isElement).forEach(visit);
     else for (let child = (root ?? el).firstElementChild; child; child = child.nextElementSibling) visit(child);
     ends[position] = elements.length;
@@ -75,6 +97,8 @@ export function scan() {
   current = {
     elements,
     ends,
+    hosts,
+    custom,
     roots,
     large: elements.length > LARGE,
     expires: now + Math.max(200, 50 * (now - started)),
@@ -105,8 +129,26 @@ export function perScanOf(compute) {
   };
 }
 
-/** Matches in every root. @param {string} selector */
-export function queryAll(selector) {
+const presence = perScan(() => /** @type {Map<string, boolean>} */ (new Map()));
+
+/** Whether anything matches one selector. A pseudo-class can begin to match without any mutation. @param {string} selector */
+function isPresent(selector) {
+  const known = presence().get(selector);
+  const present = known ?? document.querySelector(selector) !== null;
+  if (!selector.includes(':')) presence().set(selector, present);
+  return present;
+}
+
+/** Chrome finds a single selector many times faster than a list, and most of a list's are not on the page. @param {string} list */
+function presentIn(list) {
+  const isFlat = !/\(.*,.*\)|\[[^\]]*,/.test(list);
+  return isFlat ? list.split(',').filter(isPresent).join() : list;
+}
+
+/** Matches in every root. @param {string} list */
+export function queryAll(list) {
+  const selector = scan().large && scan().roots.length === 1 ? presentIn(list) : list;
+  if (!selector) return [];
   /** @type {Element[]} */
   const all = [];
   for (const root of scan().roots) {

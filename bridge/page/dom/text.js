@@ -1,11 +1,12 @@
 // Visible text: what a person could read, and where a phrase is.
 
-import { blanksBefore, iconText, spokenText } from './cells.js';
+import { blanksBefore, iconText, standIn } from './cells.js';
 import { isLegible } from './paint.js';
+import { isPage } from './reach.js';
 import { inputType, isEditingHost, roleOf } from './roles.js';
 import { scan } from './scan.js';
 import { attr, boxOf, childrenOf, climb, is, isElement, isText, parentOf, perCall, rawText, styleOf } from './tree.js';
-import { awaitsScrolling, conceals, inViewport, isInTheWings, isVisible } from './visible.js';
+import { awaitsScrolling, conceals, inViewport, isFurtherOn, isInTheWings, isVisible } from './visible.js';
 import { fold, tidy } from './words.js';
 
 /**
@@ -94,7 +95,7 @@ const drawnChildrenOf = perCall((/** @type {Element} */ el) => {
 
 /** @param {Element} el */
 const isOffScreen = (el) =>
-  boxOf(el).height > 0 && !inViewport(boxOf(el)) && el !== document.body && el !== document.documentElement;
+  (scan().large && isFurtherOn(el)) || (boxOf(el).height > 0 && !inViewport(boxOf(el)) && !isPage(el));
 
 /** A cell that holds a whole layout is read as blocks, not as part of a row. @param {Element} cell */
 const holdsLayout = (cell) => cell.firstElementChild !== null && cell.querySelector('table,h1,h2,h3,form,pre') !== null;
@@ -232,9 +233,6 @@ class Reader {
 
 /** Characters that take no room, and an icon font's glyphs. */
 const UNPRINTED = /[\u00ad\u200b\u2060\ufeff\u202a-\u202e\u2066-\u2069\ue000-\uf8ff]/g;
-
-/** @param {Element} cell */
-const standIn = (cell) => iconText(cell) || spokenText(cell);
 
 /** A line of code that is an empty box. @param {Element} el */
 const isEmptyLine = (el) =>

@@ -122,6 +122,27 @@ export function isVisible(el) {
   );
 }
 
+/** Where the siblings end that follow an element down the page and are of its kind. @param {number} position in the scan */
+function endOfLikeSiblings(position) {
+  const { elements, ends } = scan();
+  const el = elements[position];
+  const parent = el.parentElement;
+  let end = ends[position];
+  const flows =
+    parent &&
+    /^(block|table-row-group)$/.test(styleOf(parent).display) &&
+    styleOf(parent).columnCount + styleOf(parent).columnWidth === 'autoauto';
+  if (!flows || styleOf(el).position !== 'static') return end;
+  // A bare div may be anything, such as a bar that is fixed to the window.
+  if (!is(el, 'tr,li,p,[class]')) return end;
+  const { localName, className } = el;
+  for (let next = el.nextElementSibling; next && next === elements[end]; next = next.nextElementSibling) {
+    if (next.localName !== localName || next.className !== className || next.hasAttribute('style')) break;
+    end = ends[end];
+  }
+  return end;
+}
+
 /** The elements that are not further on. Nothing inside a box that is off screen is measured. */
 const nearElements = perCall(() => {
   const { elements, ends } = scan();
@@ -131,8 +152,8 @@ const nearElements = perCall(() => {
     const el = elements[i];
     const box = boxOf(el);
     const far = !inViewport(box) && !isSpeck(box) && box.right + x > 0 && box.bottom + y > 0;
-    if (far && i > 0 && el !== document.body) i = ends[i] - 1;
-    else near.add(el);
+    if (!far || isPage(el)) near.add(el);
+    else i = (box.top >= viewport(0).height ? endOfLikeSiblings(i) : ends[i]) - 1;
   }
   return near;
 });

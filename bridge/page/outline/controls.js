@@ -36,9 +36,10 @@ function inviting() {
 
 /** The choices of an open list that were given no role. */
 const rolelessItems = () =>
-  queryAll(':is([role=listbox],[role=menu]:not([tabindex]))>:not([role],:empty)').filter(
-    (item) => !roleOf(item) && styleOf(item).cursor === 'pointer',
-  );
+  queryAll('[role=listbox],[role=menu]')
+    .filter((list) => roleOf(list) !== 'button')
+    .flatMap((list) => [...list.children])
+    .filter((item) => !is(item, '[role],:empty') && !roleOf(item) && styleOf(item).cursor === 'pointer');
 
 /** A drawing's sheet, which takes clicks of its own between the shapes on it. @param {Element} el */
 function isDrawingSurface(el) {

@@ -2,7 +2,7 @@
 
 import { hasNews } from '../dom/reveal.js';
 import { inputType, isDisabled, isInert, takesText } from '../dom/roles.js';
-import { perScan, queryAll, scan } from '../dom/scan.js';
+import { queryAll, scan } from '../dom/scan.js';
 import { attr, boxOf, climb, closest, focused, rawText } from '../dom/tree.js';
 import { inViewport, isFurtherOn, seemsVisible } from '../dom/visible.js';
 import { Phrase, wordsOf } from '../dom/words.js';
@@ -26,15 +26,8 @@ const MOST_CANDIDATES = 1000;
 const listings = new Map();
 let lastListing = 0;
 
-const orderOf = perScan(() => {
-  /** @type {Map<Element, number>} */
-  const order = new Map();
-  for (const el of scan().elements) order.set(el, order.size);
-  return order;
-});
-
 /** @param {Element} el */
-export const positionOf = (el) => orderOf().get(el) ?? 0;
+export const positionOf = (el) => scan().elements.indexOf(el);
 
 /** @param {Element} el */
 export function rankOf(el) {

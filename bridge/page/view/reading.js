@@ -106,7 +106,7 @@ const digestOf = (nodes, reading) =>
 
 /** Alerts and validation messages, then what is on screen, then the other headings. */
 function pageDigest() {
-  const invalid = /** @type {HTMLInputElement[]} */ (queryAll(':is(input,select,textarea):user-invalid'))
+  const invalid = /** @type {HTMLInputElement[]} */ (queryAll(':user-invalid'))
     .filter((el) => !isSensitive(el))
     .slice(0, 5);
   const shown = (/** @type {string} */ selector) => queryAll(selector).slice(0, 40).filter(isVisible);

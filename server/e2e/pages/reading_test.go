@@ -21,6 +21,7 @@ func TestTextViewIsFaithful(t *testing.T) {
 	for _, c := range []struct{ name, html, want string }{
 		{"icons", `<table><tr><td>Oak<td>` + each(tick, "Felled") + `<td><svg width=9 height=9><title>Dry</title></svg><td><i role=img aria-label=Sold>$</i><td><i title=Late></i>
 			<td><span class=sr-only style="position:absolute;clip:rect(0 0 0 0)">Tall</span></table>`, "Oak | Felled | Dry | Sold | Late | Tall"},
+		{"what a style writes", `<style>[data-n]::before { content: attr(data-n) }</style><table><tr><td><span data-n=12></span><td>Ash<td data-n=✓></table>`, "12 | Ash | ✓"},
 		{"blank cells", `<table><tr><td><td>Elm<td hidden>x<td><td>4<td></table>`, "| Elm |  | 4 |"},
 		{"spans", `<table><tr><td rowspan=2>May<td colspan=2>Shut<td>0<tr><td>1<td>2<td>3</table>`, "May | Shut |  | 0\n| 1 | 2 | 3"},
 		{"code", "<p>Run</p><pre>if a:\n\t<b>b</b>  = 1\n\n    c()\n</pre>", "Run\nif a:\n\tb  = 1\n\n    c()"},
@@ -127,4 +128,11 @@ func TestLongTextIsReadOnceAndSearchedWithin(t *testing.T) {
 	contains(t, b.server.Observe(next).Text, "  hay and more hay\n")
 	want(t, b.run(t, click("Swap", "Did")), "", "verified")
 	contains(t, b.server.Observe(next).Text, "straw and less straw")
+}
+
+func TestALargePageListsWhatIsOnScreenFirst(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.show(strings.Repeat(`<div class=row><a href=#>Entry</a> and text</div>`, 1500)+`<div class=bar style="position:fixed;bottom:0"><button>Apply</button> 3 chosen</div>`, "")
+	contains(t, b.server.Observe(nil).Content, `button "Apply"`, "of 1501")
 }
