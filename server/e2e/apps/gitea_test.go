@@ -18,10 +18,15 @@ func TestGitea(t *testing.T) {
 	})
 }
 
+// openBuilt opens a page and waits for Gitea's scripts, which load after it and give this link its name.
+func openBuilt(s session, path string) {
+	s.do(s.open(path), M{"action": "wait", "expect": M{"control": "Notifications"}})
+}
+
 func commitToNewRepository(t *testing.T, s session) {
 	const text = "Boil the water.\nWarm the pot — twice."
+	openBuilt(s, "/repo/create")
 	s.do(
-		s.open("/repo/create"),
 		fill("Repository Name", "recipes"),
 		fill("Description", "What we cook"),
 		M{"action": "check", "target": "Initialize Repository (Adds .gitignore, License and README)"},
