@@ -18,6 +18,7 @@ func TestDjango(t *testing.T) {
 		click("Log in", M{"text": "Site administration"}),
 	}, []task{
 		{"add three customers and delete one", addAndDeleteCustomers},
+		{"inline rows", editInlineRows},
 	})
 }
 
@@ -43,4 +44,18 @@ func addAndDeleteCustomers(t *testing.T, s session) {
 		left join shop_city on shop_city.id = city_id where c.id > 67 order by c.id`,
 		"Acme North|o@example.com|Osaka|1\nBäckerei & Co|z@example.com|Zürich|1")
 	s.wantRows(t, "select count(*) from shop_customer", "69")
+}
+
+// The page has one saved phone and two blank rows, whose fields only their column names.
+func editInlineRows(t *testing.T, s session) {
+	s.do(
+		s.open(customers+"5/change/"),
+		M{"action": "select", "target": "Kind", "nth": 2, "value": "Work"},
+		M{"action": "fill", "target": "Number", "nth": 2, "value": "555-0170"},
+		M{"action": "select", "target": "Kind", "nth": -1, "value": "Mobile"},
+		M{"action": "fill", "target": "Number", "nth": -1, "value": "555-0180"},
+		M{"action": "check", "role": "checkbox", "within": "555-0105"},
+		click("Save", M{"text": "was changed successfully"}),
+	)
+	s.wantRows(t, "select kind, number from shop_phone where customer_id = 5 order by id", "work|555-0170\nmobile|555-0180")
 }

@@ -3,6 +3,7 @@
 package apps
 
 import (
+	"strings"
 	"testing"
 
 	"fastbrowser/examples/apps"
@@ -15,25 +16,28 @@ func TestGitea(t *testing.T) {
 		{"action": "click", "target": "Sign In", "role": "button", "expect": M{"control": "Pull Requests"}},
 	}, []task{
 		{"create a repository and commit a file", commitToNewRepository},
+		{"filter issues", filterIssues},
+		{"profile menu", editProfile},
+		{"issue with label, milestone and assignee", fileIssue},
 	})
 }
 
-// openBuilt opens a page and waits for Gitea's scripts, which load after it and give this link its name.
-func openBuilt(s session, path string) {
-	s.do(s.open(path), M{"action": "wait", "expect": M{"control": "Notifications"}})
-}
+// built waits for Gitea's scripts, which load after the page and give this link its name.
+func built() M { return M{"action": "wait", "expect": M{"control": "Notifications"}} }
 
 func commitToNewRepository(t *testing.T, s session) {
 	const text = "Boil the water.\nWarm the pot — twice."
-	openBuilt(s, "/repo/create")
 	s.do(
+		s.open("/repo/create"), built(),
 		fill("Repository Name", "recipes"),
 		fill("Description", "What we cook"),
 		M{"action": "check", "target": "Initialize Repository (Adds .gitignore, License and README)"},
 		click("Create Repository", M{"url": "/tester/recipes"}),
 	)
 	s.do(
-		s.open("/tester/recipes/_new/main/"),
+		built(),
+		click("Add File", M{"control": "New File"}),
+		click("New File", M{"url": "/tester/recipes/_new/"}),
 		fill("Name your file…", "tea.txt"),
 		fill("Editor content", text),
 		click("Commit Changes", M{"url": "/tester/recipes/src/branch/main/tea.txt"}),
@@ -41,5 +45,74 @@ func commitToNewRepository(t *testing.T, s session) {
 	s.wantRows(t, "select owner_name, description from repository where name = 'recipes'", "tester|What we cook")
 	if got, err := apps.GiteaAPI(t.Context(), s.App, "GET", "/repos/tester/recipes/raw/tea.txt", nil); err != nil || got != text {
 		t.Errorf("the committed file holds %q, %v", got, err)
+	}
+}
+
+// The filters are unlabelled menus side by side, so each could be taken for its neighbour.
+func filterIssues(t *testing.T, s session) {
+	s.do(
+		s.open(apps.GiteaRepo+"/issues"), built(),
+		click("Type", M{"control": "Assigned to you"}),
+		click("Assigned to you", M{"url": "type=assigned"}), built(),
+		click("Label", M{"text": "All labels"}),
+		M{"action": "click", "target": "bug", "role": "option", "expect": M{"url": "labels=1"}},
+	)
+	listed := s.Observe(M{"view": "text"}).Text
+	rows, err := s.Query(t.Context(), `select name, id in (select issue_id from issue_assignees where assignee_id = 1)
+		and id in (select issue_id from issue_label where label_id = 1) from issue`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for row := range strings.SplitSeq(rows, "\n") {
+		if title, fits, _ := strings.Cut(row, "|"); strings.Contains(listed, title) != (fits == "1") {
+			t.Errorf("%q fits the filters: %s. The list is:\n%s", title, fits, listed)
+		}
+	}
+}
+
+// The menu gains a tooltip when the pointer reaches it.
+func editProfile(t *testing.T, s session) {
+	s.do(
+		s.open("/"), built(),
+		click("Profile and Settings…", M{"control": "Sign Out"}),
+		click("Settings", M{"url": "/user/settings"}), built(),
+		fill("Full Name", "Test Account"),
+		click("Update Profile", M{"text": "Your profile has been updated"}),
+	)
+	s.wantRows(t, "select full_name from user where name = 'tester'", "Test Account")
+}
+
+func fileIssue(t *testing.T, s session) {
+	s.do(
+		s.open(apps.GiteaRepo+"/issues/new"), built(),
+		fill("Title", "Totals are rounded twice"),
+		fill("Leave a comment", "Seen with three mugs."),
+		click("Labels", M{"control": "question"}),
+	)
+	tick(t, s, "question")
+	s.do(
+		click("Milestone", M{"control": "v2.0"}),
+		click("v2.0", M{"textGone": "No Milestone"}),
+		click("Assignees", M{"control": "reviewer"}),
+	)
+	tick(t, s, "reviewer")
+	s.do(
+		click("Title", M{"textGone": "Clear assignees"}),
+		click("Create Issue", M{"control": "Close Issue"}),
+	)
+	s.wantRows(t, `select issue.content, label.name, milestone.name, user.name from issue
+		join issue_label on issue_label.issue_id = issue.id join label on label.id = label_id
+		join milestone on milestone.id = milestone_id
+		join issue_assignees on issue_assignees.issue_id = issue.id join user on user.id = assignee_id
+		where issue.name = 'Totals are rounded twice'`, "Seen with three mugs.|question|v2.0|reviewer")
+}
+
+// tick clicks an item of an open menu. Only a class shows the tick, so the step cannot be proven.
+func tick(t *testing.T, s session, item string) {
+	t.Helper()
+	step := click(item, M{"change": true})
+	step["timeoutMs"] = 2000
+	if result := s.Run(step); result.MutationState != "unverified" {
+		t.Fatal(result.Content)
 	}
 }
