@@ -114,7 +114,8 @@ const keptPasswords = () => longestFirst([...passwordFields.values(), ...earlier
 
 const currentPasswords = perCall(() => {
   const shown = inputs().filter((el) => (el.type === 'password' || el.value.length >= SHORTEST_ECHO) && isPassword(el));
-  for (const el of new Set([...passwordFields.keys(), ...shown])) notePassword(el);
+  const changed = [...new Set([...passwordFields.keys(), ...shown])].filter(notePassword);
+  if (changed.length) passwordListener?.(keptPasswords());
   return keptPasswords();
 });
 
