@@ -1,7 +1,8 @@
 // Whether text stands out from what is painted behind it.
 
 import { overlap } from './reach.js';
-import { boxOf, childrenOf, is, isElement, parentOf, perCall, styleOf } from './tree.js';
+import { queryAll } from './scan.js';
+import { boxOf, childrenOf, is, isElement, parentOf, perCall, rawText, styleOf } from './tree.js';
 
 /** The least difference in a colour's channel, of 255, that an eye picks up in text. */
 const LEAST_CONTRAST = 10;
@@ -136,8 +137,26 @@ const isTooSmall = (el) => Number.parseFloat(styleOf(el).fontSize) < SMALLEST_FO
 /** @param {Element} el */
 const isIndentedAway = (el) => Number.parseFloat(styleOf(el).textIndent) <= -999;
 
-/** The ways in which text cannot be read although its element is seen. */
-const DISGUISES = [isTooSmall, isIndentedAway, blendsIn];
+/** Fields that hold something and are themselves unseen, for the page paints their text. */
+const clearFields = perCall(() =>
+  /** @type {HTMLInputElement[]} */ (queryAll('input:not([type=checkbox],[type=radio],[type=hidden])')).filter(
+    (field) => field.value && (styleOf(field).opacity === '0' || colourOf(styleOf(field).color)[3] === 0),
+  ),
+);
+
+/** One of the boxes that show a field's characters, such as a code's. They are the field's content, not the page's. @param {Element} el */
+function paintsAField(el) {
+  const text = el.firstElementChild ? '' : rawText(el).trim();
+  return (
+    text.length === 1 &&
+    clearFields(0).some(
+      (field) => field.value.toUpperCase().includes(text.toUpperCase()) && overlap(boxOf(field), boxOf(el)),
+    )
+  );
+}
+
+/** The reasons not to read text although its element is seen. */
+const DISGUISES = [isTooSmall, isIndentedAway, blendsIn, paintsAField];
 
 /** Whether the text that lies directly in el can be made out. */
 export const isLegible = perCall((/** @type {Element} */ el) => !DISGUISES.some((hides) => hides(el)));

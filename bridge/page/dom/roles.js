@@ -119,7 +119,7 @@ export function suits(el, use) {
       if (el.hasAttribute('list')) return false;
       return (
         ['combobox', 'listbox'].includes(roleOf(el)) ||
-        is(el, '[aria-haspopup]:not([aria-haspopup=false]),[aria-autocomplete=list]')
+        is(el, '[role=menu],[aria-haspopup]:not([aria-haspopup=false]),[aria-autocomplete=list]')
       );
     case 'upload':
       return !isField(el) && !isCheckable(el);

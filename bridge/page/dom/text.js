@@ -278,7 +278,8 @@ function touching(node, side) {
 }
 
 /** @param {Element} el */
-const hidesText = (el) => isTypedIn(el) || UNREAD.has(el.localName) || +styleOf(el).opacity < FAINTEST;
+const hidesText = (el) =>
+  isTypedIn(el) || UNREAD.has(el.localName) || +styleOf(el).opacity < FAINTEST || isInTheWings(el);
 
 /** Visible text nodes that hold the phrase's last word, found without reading any other style. @param {import('./words.js').Phrase} phrase */
 function* nodesNear(phrase) {

@@ -32,6 +32,8 @@ func TestTextViewIsFaithful(t *testing.T) {
 			each(`<div style="position:absolute;height:20px;top:@</div>`, `40px">&nbsp;end`, `0">begin`, `20px">`) + `</div></div>`, "[\nbegin\n\n end\n]"},
 		{"a list box", `<select multiple><option>Fir<option selected>Yew</select>`, "[\nFir\nYew (selected)\n]"},
 		{"what will fade in", `<p>Top</p>` + tall + `<p style="opacity:0;transition:opacity 1s">Later</p><p style="opacity:0">Never</p>`, "Top\nLater"},
+		{"a code painted box by box", `<div style="position:relative;width:200px">` + each(`<b>@</b>`, "5", "0", "7") +
+			`<input autocomplete=one-time-code value=507 style="position:absolute;inset:0;opacity:0"></div><p>5</p>`, "5"},
 		{"a password, spaced out", "<input type=password value='open sesame now'><pre>open   sesame\tnow</pre>", "[hidden]"},
 	} {
 		b.show(c.html, "")
