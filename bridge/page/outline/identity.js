@@ -11,7 +11,7 @@ import { elementOf, idOf } from './ids.js';
 import { hintOf, namesOf } from './names.js';
 import { partsAround } from './outline.js';
 import { isPassword, isSensitive, publish } from './privacy.js';
-import { isOwn, surroundingsOf } from './surroundings.js';
+import { isOwn, nearestTo, surroundingsOf } from './surroundings.js';
 import { ageless, brokenTerm, isNewlyHovered, stillSaid } from './terms.js';
 import { standingOf } from './twins.js';
 
@@ -36,9 +36,11 @@ const steady = (text) =>
 
 /** The texts by which el's record is known again. @param {Element} el @param {string} [context] @returns {Bound} */
 function recordOf(el, context) {
-  if (!context && !partsAround(el).some(isOwn)) return {};
-  const { pieces, own } = surroundingsOf(el);
-  const lead = pieces.filter((piece, i) => (i === 0 && own > 0) || context?.includes(piece));
+  const inRecord = partsAround(el).some(isOwn);
+  if (!context && !inRecord) return {};
+  const nearest = nearestTo(el);
+  const { pieces, own } = !context || context === nearest.pieces[0] ? nearest : surroundingsOf(el);
+  const lead = pieces.filter((piece, i) => (i === 0 && inRecord) || context?.includes(piece));
   const rest = context || el.closest('dialog,[role$=dialog]') ? pieces.slice(0, Math.min(own, MOST_BOUND)) : [];
   return { lead: lead.map(ageless), rest: rest.filter((piece) => !lead.includes(piece)).map(steady) };
 }
@@ -80,8 +82,10 @@ export function optionLabels(labels) {
 /** A message may be added to a record, but what it said must still be there. @param {Element} el @param {Bound} bound @param {boolean} hovered */
 function isInSameRecord(el, { lead = [], rest = [] }, hovered) {
   if (!lead.length && !rest.length) return true;
-  const { pieces } = surroundingsOf(el);
-  return stillSaid(lead, pieces.map(ageless), hovered) && stillSaid(rest, pieces.map(steady), hovered);
+  return [nearestTo, surroundingsOf].some((around) => {
+    const { pieces } = around(el);
+    return stillSaid(lead, pieces.map(ageless), hovered) && stillSaid(rest, pieces.map(steady), hovered);
+  });
 }
 
 /** @param {Element} el @param {Handle} handle @returns {string} what differs, or "" */

@@ -42,6 +42,7 @@ export const isOrHasControl = (node) => isElement(node) && (roleOf(node) !== '' 
 /** @param {Node} node */
 export function isOrHasText(node) {
   if (!isElement(node)) return isText(node) && hasWords(node.data);
+  if (node.localName === 'br' || isButton(node)) return false;
   return node.localName === 'img' ? attr(node, 'alt') !== '' : hasText(node);
 }
 

@@ -8,7 +8,7 @@ import { isVisible } from '../dom/visible.js';
 import { bare, nameKey, Phrase } from '../dom/words.js';
 import { allControls, roleControls, roughText, shownRole, surfaceOf } from './controls.js';
 import { namesOf, visibleLabelsOf } from './names.js';
-import { narrow } from './regions.js';
+import { likelyWithin, narrow } from './regions.js';
 
 const COUNT = String.raw`\p{Nd}+(?:[.,]\p{Nd}+)?[k+]?`;
 const KEY = String.raw`(?:\S|f\d\d?|enter|return|tab|space|esc|del|delete|backspace|home|end|up|down|left|right)`;
@@ -107,7 +107,7 @@ export function controlsNamed(query, byLabel) {
   if (!name) return { elements: query.role && query.within ? bearing(() => true, all) : [], tier: 0 };
 
   const pool = shortlist(all, new Phrase(key));
-  const likely = pool.filter((el) => mayBeNamed(el, key));
+  const likely = (query.within ? likelyWithin(pool, query.within) : pool).filter((el) => mayBeNamed(el, key));
   let named = bearing(isNamed, likely);
   // A style can change a name without changing the document.
   if (!named.length && likely.length < pool.length) named = bearing(isNamed, pool);

@@ -3,7 +3,7 @@
 import { isEditingHost, roleOf } from '../dom/roles.js';
 import { queryAll, scan } from '../dom/scan.js';
 import { linesOf, placesShowing } from '../dom/text.js';
-import { attr, childrenOf, climb, closest, holds, is, isElement, parentOf, rawText } from '../dom/tree.js';
+import { attr, childrenOf, climb, closest, holds, is, isElement, parentOf, perCall, rawText } from '../dom/tree.js';
 import { isVisible } from '../dom/visible.js';
 import { fold, Phrase, tidy } from '../dom/words.js';
 import { columnUnder, rowsSpannedBy } from './columns.js';
@@ -97,8 +97,8 @@ function regionsHolding(phrase) {
     .map((el) => ({ nodes: recordAround(el)?.nodes ?? [el], titled: false }));
 }
 
-/** The regions that `within` names. @param {string} within @param {boolean} forControls @returns {Region[]} */
-export function regionsNamed(within, forControls) {
+/** @param {string} within @param {boolean} forControls @returns {Region[]} */
+function findRegions(within, forControls) {
   const phrase = new Phrase(within, 'row');
   const found = placesShowing(phrase).map(({ node, whole }) => ({
     whole,
@@ -115,6 +115,26 @@ export function regionsNamed(within, forControls) {
   if (!found.length) return forControls ? regionsHolding(phrase) : [];
   const whole = found.filter((match) => match.whole);
   return (whole.length ? whole : found).map((match) => match.region());
+}
+
+const regionsOfControls = perCall((/** @type {string} */ within) => findRegions(within, true));
+
+/** The regions that `within` names. @param {string} within @param {boolean} forControls */
+export const regionsNamed = (within, forControls) =>
+  forControls ? regionsOfControls(within) : findRegions(within, false);
+
+/** Of a great many controls, those that `within` could leave, so that the others need not be named. @param {Element[]} elements @param {string} within */
+export function likelyWithin(elements, within) {
+  const regions = elements.length > MOST_READ ? regionsNamed(within, true) : [];
+  const tops = new Set(regions.flatMap(({ nodes, wider = [] }) => [...nodes, ...wider]));
+  const likely = tops.size ? elements.filter((el) => climb(el, (outer) => tops.has(outer))) : [];
+  // Whether a control is a parent's or its child's may depend on the twins outside.
+  const isNested = (/** @type {Element} */ el) => {
+    const top = climb(el, (outer) => tops.has(outer)) ?? el;
+    const owner = ownerLike(el, top);
+    return owner !== null && owner !== top && holds(top, owner);
+  };
+  return likely.length && !likely.some(isNested) ? likely : elements;
 }
 
 /**

@@ -1,14 +1,15 @@
 // The recogniser of sections: what a heading heads, up to the next one of its rank.
 
 import { DIALOGS } from '../dom/roles.js';
-import { perScan, queryAll } from '../dom/scan.js';
-import { attr, childrenOf, is, parentOf, perCall, rawText } from '../dom/tree.js';
+import { perScanOf, scan } from '../dom/scan.js';
+import { attr, childrenOf, is, isElement, parentOf, perCall, rawText } from '../dom/tree.js';
 import { hasWords, tidy } from '../dom/words.js';
 import { GROUPS, HEADINGS, LISTS, RECORDS } from './kinds.js';
 import { hasControls } from './likeness.js';
 
 /** A heading inside one of these says nothing about what follows it. */
 const CLOSED = `body,main,td,${DIALOGS},${RECORDS},${GROUPS},${LISTS}`;
+const MARKS = `${HEADINGS},th:only-child,th[colspan]`;
 /** A box with no more text than this beside its heading is a title bar. */
 const LONGEST_BAR = 80;
 
@@ -34,34 +35,42 @@ export const isDivider = (row) =>
 /** @param {Element} heading */
 const levelOf = (heading) => (is(heading, 'tr') ? 7 : +attr(heading, 'aria-level') || +heading.localName[1] || 2);
 
-/** For each element with headings inside it, the children that hold them. */
-const openersByParent = perScan(() => {
-  /** @type {Map<Element, Map<Element, Opener>>} */
-  const index = new Map();
-  const dividers = queryAll('th:only-child,th[colspan]').flatMap((cell) => cell.parentElement ?? []);
-  for (const heading of [...queryAll(HEADINGS), ...new Set(dividers.filter(isDivider))]) {
-    if (!heading.checkVisibility()) continue;
-    const level = levelOf(heading);
-    let closed = false;
-    for (let child = heading, parent = parentOf(child); parent; child = parent, parent = parentOf(child)) {
-      const openers = index.get(parent) ?? new Map();
-      index.set(parent, openers);
-      const known = openers.get(child);
-      if (known && (known.level < level || (known.level === level && known.closed))) break;
-      closed ||= known?.level === level;
-      openers.set(child, { child, heading, level, closed });
-      closed ||= is(parent, CLOSED);
-    }
-  }
-  return index;
+/** @param {Element} el */
+const isHeading = (el) =>
+  is(el, HEADINGS) || (el.localName === 'tr' && el.querySelector(':scope>td') === null && isDivider(el));
+
+/** Rules out most elements cheaply, but cannot see into shadow roots. @param {Element} el */
+const mayHoldHeadings = (el) => scan().roots.length > 1 || el.querySelector(MARKS) !== null;
+
+/** The children of an element that are or hold headings. @type {(parent: Element) => Opener[]} */
+const openersIn = perScanOf((parent) => {
+  if (!mayHoldHeadings(parent)) return [];
+  return childrenOf(parent)
+    .filter(isElement)
+    .flatMap((child) => {
+      if (isHeading(child))
+        return child.checkVisibility() ? [{ child, heading: child, level: levelOf(child), closed: false }] : [];
+      const [top, rival] = topOpenersIn(child);
+      if (!top) return [];
+      return [
+        { child, heading: top.heading, level: top.level, closed: top.closed || Boolean(rival) || is(child, CLOSED) },
+      ];
+    });
 });
+
+/** Those of the highest rank. @param {Element} el */
+function topOpenersIn(el) {
+  const openers = openersIn(el);
+  const level = openers.reduce((top, opener) => Math.min(top, opener.level), Infinity);
+  return openers.filter((opener) => opener.level === level);
+}
 
 /** The last opener at or before each child, with the openers linked to one another. */
 const layoutOf = perCall((/** @type {Element} */ parent) => {
   /** @type {Map<Node, Opener>} */
   const under = new Map();
-  const openers = openersByParent().get(parent);
-  if (!openers || openers.values().every(({ closed }) => closed)) return under;
+  if (openersIn(parent).every(({ closed }) => closed)) return under;
+  const openers = new Map(openersIn(parent).map((opener) => [opener.child, opener]));
   /** @type {Opener | undefined} */
   let open;
   for (const child of childrenOf(parent)) {
@@ -109,8 +118,6 @@ export function* sectionsAround(child, parent) {
 
 /** The one heading that outranks all others inside el, if there is one. @param {Element} el */
 export function topHeadingIn(el) {
-  const openers = [...(openersByParent().get(el)?.values() ?? [])];
-  const level = openers.reduce((top, opener) => Math.min(top, opener.level), Infinity);
-  const top = openers.filter((opener) => opener.level === level);
+  const top = topOpenersIn(el);
   return top.length === 1 && !top[0].closed ? top[0].heading : null;
 }

@@ -62,7 +62,7 @@ function textsFrom(part, control) {
 
 /** The button or link just before a button, such as a tab before its cross. @param {Element} el */
 function captionBefore(el) {
-  const wrapper = el.parentElement?.childElementCount === 1 ? el.parentElement : el;
+  const wrapper = el.previousElementSibling || el.nextElementSibling ? el : (el.parentElement ?? el);
   let before = isButton(el) ? wrapper.previousElementSibling : null;
   for (let icons = 0; before && icons < 3 && !textOf(before); icons++) before = before.previousElementSibling;
   const caption = before?.matches('button,a[href],[role=button],[role=tab]') ? textOf(before) : '';
@@ -72,39 +72,45 @@ function captionBefore(el) {
 /**
  * @typedef {object} Surroundings
  * @property {string[]} pieces nearest first, as they may leave the page
- * @property {number} nearest how many of them may open a context: those of the first part that has any
  * @property {number} own how many of them are those of the control's record or message
  */
 
-/** @type {(control: Element) => Surroundings} */
-export const surroundingsOf = perCall((control) => {
+/** @param {Element} control @param {number} depth how many parts with text to read @returns {Surroundings} */
+function textsAround(control, depth) {
   /** @type {Set<string>} */
   const pieces = new Set();
   /** @param {string[]} texts */
   const add = (texts) => {
     for (const text of texts) if (text) pieces.add(publish(text, 80));
   };
-  let [nearest, own, parts, column] = [0, 0, 0, ''];
+  let [own, parts] = [0, 0];
+  /** @type {Part | undefined} */
+  let cell;
   for (const part of partsAround(control)) {
     if (part.kind === 'cell') {
-      column ||= captionOf(part);
+      cell ??= part;
       continue;
     }
     const before = pieces.size;
     add(textsFrom(part, control));
     if (!own && parts < 2 && isOwn(part)) own = pieces.size;
-    add([column]);
-    nearest ||= pieces.size;
-    if (pieces.size > before && ++parts === MOST_PARTS) break;
+    if (cell) add([captionOf(cell)]);
+    if (pieces.size > before && ++parts === depth) break;
   }
-  add([captionBefore(control)]);
-  return { pieces: [...pieces], nearest: nearest || pieces.size, own };
-});
+  if (depth > 1 || !pieces.size) add([captionBefore(control)]);
+  return { pieces: [...pieces], own };
+}
+
+/** The texts of the first part that has any. They are nearly always enough, and the rest is slow to read. */
+export const nearestTo = perCall((/** @type {Element} */ control) => textsAround(control, 1));
+
+/** Those, and then the titles of the parts further out. */
+export const surroundingsOf = perCall((/** @type {Element} */ control) => textsAround(control, MOST_PARTS));
 
 /** Whether a part's texts belong to the identity of the controls in it. @param {Part} part */
 export const isOwn = (part) => (part.kind === 'record' ? !part.el || isCertain(part.el) : isMessage(part));
 
-const foldedPieces = perCall((/** @type {Element} */ el) => surroundingsOf(el).pieces.map(fold));
+const folded = perCall((/** @type {Surroundings} */ { pieces }) => pieces.map(fold));
 
 /** Whether words are piece `at` and then later ones: a space joins neighbours, and a comma skips. @param {string} words @param {string[]} pieces @param {number} at @returns {boolean} */
 function spells(words, pieces, at) {
@@ -118,15 +124,22 @@ function spells(words, pieces, at) {
 export function answeringTo(elements, context) {
   const words = fold(context);
   return elements.filter((el) =>
-    foldedPieces(el).some((_, at, pieces) => at < surroundingsOf(el).nearest && spells(words, pieces, at)),
+    folded(nearestTo(el)).some(
+      (piece, at) =>
+        words === piece ||
+        (words.startsWith(piece) && goesOn(words.slice(piece.length)) && spells(words, folded(surroundingsOf(el)), at)),
+    ),
   );
 }
 
+/** @param {string} rest */
+const goesOn = (rest) => /^,? /.test(rest);
+
 /** The control's nearest text, and then each that rules out a twin. @param {Element} el @param {Element[]} twins */
 export function contextOf(el, twins) {
-  const { pieces } = surroundingsOf(el);
-  let [context, last] = [pieces[0] ?? '', 0];
+  let [context, last] = [nearestTo(el).pieces[0] ?? '', 0];
   let left = answeringTo(twins, context).filter((twin) => twin !== el);
+  const pieces = left.length ? surroundingsOf(el).pieces : [];
   for (let at = last + 1; left.length && at < pieces.length; at++) {
     const longer = `${context}${at === last + 1 ? '' : ','} ${pieces[at]}`;
     const fewer = answeringTo(left, longer);

@@ -11,6 +11,8 @@ import { answeringTo, contextOf } from './surroundings.js';
 
 /** Of more twins than this, a control is told only from its neighbours. */
 const MOST_COMPARED = 60;
+/** Of more than this that seem to share one context, a listing does not count the places. */
+const MOST_COUNTED = 1000;
 
 /** Controls that may be twins share this; it is much cheaper than a name. @param {Element} el */
 function likeness(el) {
@@ -61,6 +63,8 @@ export function standingOf(el) {
   const context = contextOf(el, twins);
   let crowd = context ? answeringTo(twins, context) : twins;
   if (crowd.length < 2) return { context };
-  if ((lookalikes().get(likeness(el))?.length ?? 0) > MOST_COMPARED) crowd = crowdOf(el, context);
+  const alike = lookalikes().get(likeness(el))?.length ?? 0;
+  if (alike > MOST_COUNTED && crowd.length > 10) return { context };
+  if (alike > MOST_COMPARED) crowd = crowdOf(el, context);
   return { context, nth: crowd.indexOf(el) + 1, twins: crowd.length };
 }
