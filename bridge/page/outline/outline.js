@@ -87,14 +87,36 @@ const SPACE = new Text(' ');
 /** Read once, however many controls the part has. */
 export const textsOf = perCall((/** @type {Part} */ part) => readTexts(part, []));
 
+/** The heading that outranks all others in el and is about all of it: no words come first, unless el is a record. @param {Element} el */
+export function headingOf(el) {
+  const heading = topHeadingIn(el);
+  if (!heading || partAt(el)?.kind === 'record') return heading;
+  const [first] = linesOf([el], {
+    limit: 1,
+    skip: (inner) => isButton(inner) || is(inner, 'a[href]:not(:is(h1,h2,h3,h4,h5,h6) *)'),
+  });
+  return !first || first.text.includes(textOf(heading)) || textOf(heading).includes(first.text) ? heading : null;
+}
+
 /** What the markup or a heading calls a part; for a cell, its column. */
 export const captionOf = perCall((/** @type {Part} */ { kind, el, heading }) => {
   if (!el) return heading ? textOf(heading) : '';
   if (kind === 'cell') return textOf(headerOf(el) ?? []);
   const caption = kind === 'record' ? null : el.querySelector(':scope>:is(legend,caption,summary)');
-  return givenTitle(el) || textOf(caption ?? (kind === 'list' ? null : topHeadingIn(el)) ?? []);
+  return givenTitle(el) || textOf(caption ?? (kind === 'list' ? null : headingOf(el)) ?? []);
+});
+
+/** The words that a group or dialog opens with, unless they belong to a field or a record in it. */
+const openingWordsOf = perCall((/** @type {Part} */ part) => {
+  /** @param {(el: Element) => boolean} skip */
+  const first = (skip) => linesOf(part.nodes, { cells: true, limit: 1, skip })[0]?.text ?? '';
+  const words = first(isButton);
+  const loose = first((el) => isButton(el) || is(el, 'label,a[href]') || isOtherRecord(el, part));
+  return hasWords(loose) && words.includes(loose) ? words : '';
 });
 
 /** Its caption or else, where that says what it is, its first text. @param {Part} part */
-export const titleOf = (part) =>
-  captionOf(part) || (['record', 'group', 'dialog'].includes(part.kind) ? (textsOf(part)[0] ?? '') : '');
+export function titleOf(part) {
+  if (part.kind === 'record') return captionOf(part) || (textsOf(part)[0] ?? '');
+  return captionOf(part) || (part.kind === 'group' || part.kind === 'dialog' ? openingWordsOf(part) : '');
+}

@@ -9,9 +9,9 @@ import { fold, Phrase, tidy } from '../dom/words.js';
 import { columnUnder, rowsSpannedBy } from './columns.js';
 import { CELLS, echoes, HEADINGS, kindOf, ownerLike } from './kinds.js';
 import { hasControls, isOrHasText } from './likeness.js';
-import { givenTitle, keepsItsText, partAt, partsAround, recordAround } from './outline.js';
+import { givenTitle, headingOf, keepsItsText, partAt, partsAround, recordAround } from './outline.js';
 import { isSensitive, typedText } from './privacy.js';
-import { isDivider, topHeadingIn } from './sections.js';
+import { isDivider } from './sections.js';
 import { answeringTo, textsBeside } from './surroundings.js';
 
 /** Of more controls than this, only the likely ones have their surroundings read. */
@@ -25,7 +25,7 @@ function regionUnder(heading) {
   const section = [...partsAround(heading)].findLast((part) => part.heading === heading);
   const nodes = section?.nodes ?? [heading];
   const container = parentOf(nodes[0]);
-  return { nodes: container && topHeadingIn(container) === heading ? [container] : nodes, titled: true };
+  return { nodes: container && headingOf(container) === heading ? [container] : nodes, titled: true };
 }
 
 /** The largest box around el that adds buttons and no other text, such as a panel with its tool bar. @param {Element} el @param {Element | undefined} limit */

@@ -2,7 +2,7 @@
 
 import { DIALOGS } from '../dom/roles.js';
 import { perScanOf, scan } from '../dom/scan.js';
-import { attr, childrenOf, is, isElement, parentOf, perCall, rawText } from '../dom/tree.js';
+import { attr, boxOf, childrenOf, is, isElement, parentOf, perCall, rawText } from '../dom/tree.js';
 import { hasWords, tidy } from '../dom/words.js';
 import { GROUPS, HEADINGS, LISTS, RECORDS } from './kinds.js';
 import { hasControls } from './likeness.js';
@@ -10,8 +10,9 @@ import { hasControls } from './likeness.js';
 /** A heading inside one of these says nothing about what follows it. */
 const CLOSED = `body,main,td,${DIALOGS},${RECORDS},${GROUPS},${LISTS}`;
 const MARKS = `${HEADINGS},th:only-child,th[colspan]`;
-/** A box with no more text than this beside its heading is a title bar. */
+/** A title bar adds no more characters, and pixels of height, to its heading. */
 const LONGEST_BAR = 80;
+const TALLEST_BAR = 60;
 
 /**
  * A child that is, or holds, a heading.
@@ -92,7 +93,9 @@ const layoutOf = perCall((/** @type {Element} */ parent) => {
 /** Whether an opener heads its later siblings too, rather than being a card by itself. @param {Opener} opener */
 function reachesOn({ child, heading, rivalled }) {
   if (child === heading || !hasControls(child)) return true;
-  return !rivalled && tidy(rawText(child)).length - tidy(rawText(heading)).length < LONGEST_BAR;
+  if (rivalled || child.querySelector('table,textarea,select')) return false;
+  const isShort = tidy(rawText(child)).length - tidy(rawText(heading)).length < LONGEST_BAR;
+  return isShort && boxOf(child).height < boxOf(heading).height + TALLEST_BAR;
 }
 
 const sectionOf = perCall((/** @type {Opener} */ opener) => {

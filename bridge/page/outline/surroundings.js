@@ -6,8 +6,8 @@ import { textOf } from '../dom/text.js';
 import { holds, perCall } from '../dom/tree.js';
 import { fold } from '../dom/words.js';
 import { isCertain } from './kinds.js';
-import { captionsIn, isButton, peersOf } from './likeness.js';
-import { captionOf, partsAround, readTexts, textsOf } from './outline.js';
+import { captionsIn, isButton } from './likeness.js';
+import { captionOf, partsAround, readTexts, textsOf, titleOf } from './outline.js';
 import { publish } from './privacy.js';
 
 const MOST_BUTTONS = 8;
@@ -23,9 +23,8 @@ export function textsBeside(part, control) {
 /** The captions of the links and buttons that a record's neighbours have too. They say nothing about it. */
 const commonCaptions = perCall((/** @type {Element} */ record) => {
   const own = captionsIn(record);
-  const common = peersOf(record)
-    .slice(0, 2)
-    .flatMap(captionsIn)
+  const common = [record.previousElementSibling, record.nextElementSibling]
+    .flatMap((peer) => (peer ? captionsIn(peer) : []))
     .filter((caption) => own.includes(caption));
   return common.map((caption) => caption.slice(caption.indexOf(' ') + 1));
 });
@@ -50,14 +49,10 @@ const isMessage = ({ kind, el }) => kind === 'dialog' && !el?.querySelector('inp
 
 /** @param {Part} part @param {Element} control */
 function textsFrom(part, control) {
-  const caption = captionOf(part);
-  if (part.kind === 'record' || isMessage(part)) {
-    const texts = part.kind === 'record' ? recordTexts(part, control) : textsBeside(part, control);
-    return [caption, ...texts];
-  }
-  if (caption || !['group', 'dialog'].includes(part.kind)) return [caption];
-  const own = [control, ...labelsOf(control)].map((el) => textOf(el));
-  return [textsOf(part).find((text) => !own.includes(text)) ?? ''];
+  if (part.kind === 'record') return [captionOf(part), ...recordTexts(part, control)];
+  if (isMessage(part)) return [captionOf(part), ...textsBeside(part, control)];
+  const title = titleOf(part);
+  return title && title !== textOf(control) ? [title] : [];
 }
 
 /** The button or link just before a button, such as a tab before its cross. @param {Element} el */
@@ -81,7 +76,9 @@ function textsAround(control, depth) {
   const pieces = new Set();
   /** @param {string[]} texts */
   const add = (texts) => {
-    for (const text of texts) if (text) pieces.add(publish(text, 80));
+    // A record repeats its heading, in parts.
+    const said = [...pieces].join('\n');
+    for (const text of texts) if (text && !(text.includes(' ') && said.includes(text))) pieces.add(publish(text, 80));
   };
   let [own, parts] = [0, 0];
   /** @type {Part | undefined} */
@@ -137,7 +134,13 @@ const goesOn = (rest) => /^,? /.test(rest);
 
 /** The control's nearest text, and then each that rules out a twin. @param {Element} el @param {Element[]} twins */
 export function contextOf(el, twins) {
-  let [context, last] = [nearestTo(el).pieces[0] ?? '', 0];
+  // A count or a row's number says little by itself.
+  const nearest = nearestTo(el).pieces.slice(0, 3);
+  let last = Math.max(
+    0,
+    nearest.findIndex((piece) => /\p{L}/u.test(piece)),
+  );
+  let context = nearest.slice(0, last + 1).join(' ');
   let left = answeringTo(twins, context).filter((twin) => twin !== el);
   const pieces = left.length ? surroundingsOf(el).pieces : [];
   for (let at = last + 1; left.length && at < pieces.length; at++) {
