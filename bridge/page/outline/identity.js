@@ -11,7 +11,7 @@ import { elementOf, idOf } from './ids.js';
 import { hintOf, namesOf } from './names.js';
 import { partsAround } from './outline.js';
 import { isPassword, isSensitive, publish } from './privacy.js';
-import { isOwn, nearestTo, surroundingsOf } from './surroundings.js';
+import { isOwn, nearestTo, openingAround, surroundingsOf } from './surroundings.js';
 import { ageless, brokenTerm, isNewlyHovered, stillSaid } from './terms.js';
 import { standingOf } from './twins.js';
 
@@ -34,14 +34,17 @@ const steady = (text) =>
       .replace(/s\b/g, ''),
   );
 
-/** The texts by which el's record is known again. @param {Element} el @param {string} [context] @returns {Bound} */
-function recordOf(el, context) {
+/** The texts by which el's record is known again. @param {Element} el @param {string} label @param {string} [context] @returns {Bound} */
+function recordOf(el, label, context) {
+  if (!context && !el.closest('dialog,[role$=dialog]')) {
+    const lead = openingAround(el).pieces.find((piece) => piece !== label);
+    return lead ? { lead: [ageless(lead)] } : {};
+  }
   const inRecord = partsAround(el).some(isOwn);
-  if (!context && !inRecord) return {};
   const nearest = nearestTo(el);
   const { pieces, own } = !context || context === nearest.pieces[0] ? nearest : surroundingsOf(el);
   const lead = pieces.filter((piece, i) => (i === 0 && inRecord) || context?.includes(piece));
-  const rest = context || el.closest('dialog,[role$=dialog]') ? pieces.slice(0, Math.min(own, MOST_BOUND)) : [];
+  const rest = pieces.slice(0, Math.min(own, MOST_BOUND));
   return { lead: lead.map(ageless), rest: rest.filter((piece) => !lead.includes(piece)).map(steady) };
 }
 
@@ -54,7 +57,7 @@ export function describe(el, role = shownRole(el)) {
   if (role === 'page') return control;
 
   if (!plain) Object.assign(control, standingOf(el));
-  control.handle.bound = recordOf(el, control.context);
+  control.handle.bound = recordOf(el, label, control.context);
   if (plain) return control;
 
   if (control.name && namesOf(el).borrowed) control.nameFrom = 'nearby';
@@ -82,7 +85,7 @@ export function optionLabels(labels) {
 /** A message may be added to a record, but what it said must still be there. @param {Element} el @param {Bound} bound @param {boolean} hovered */
 function isInSameRecord(el, { lead = [], rest = [] }, hovered) {
   if (!lead.length && !rest.length) return true;
-  return [nearestTo, surroundingsOf].some((around) => {
+  return [openingAround, nearestTo, surroundingsOf].some((around) => {
     const { pieces } = around(el);
     return stillSaid(lead, pieces.map(ageless), hovered) && stillSaid(rest, pieces.map(steady), hovered);
   });

@@ -64,12 +64,12 @@ function isOtherRecord(el, part) {
 }
 
 /** A part's first lines and cells, without its buttons, fields, tooltips and inner records. @param {Part} part @param {Element[]} leftOut */
-export function readTexts(part, leftOut) {
+export function readTexts(part, leftOut, limit = MOST_TEXTS) {
   /** @param {Element} el */
   const skip = (el) =>
     isField(el) || isButton(el) || leftOut.includes(el) || attr(el, 'role') === 'tooltip' || isOtherRecord(el, part);
   /** @param {Node[]} nodes */
-  const read = (nodes) => linesOf(nodes, { cells: true, limit: MOST_TEXTS, skip }).map((line) => line.text);
+  const read = (nodes) => linesOf(nodes, { cells: true, limit, skip }).map((line) => line.text);
   const texts = read(
     part.el ? [...cellsFromAbove(part.el), ...part.nodes] : part.nodes.flatMap((node) => [node, SPACE]),
   ).filter(hasWords);

@@ -3,11 +3,11 @@
 import { isField } from '../dom/roles.js';
 import { labelsOf } from '../dom/scan.js';
 import { textOf } from '../dom/text.js';
-import { holds, perCall } from '../dom/tree.js';
+import { holds, parentOf, perCall } from '../dom/tree.js';
 import { fold } from '../dom/words.js';
 import { isCertain } from './kinds.js';
 import { captionsIn, isButton } from './likeness.js';
-import { captionOf, partsAround, readTexts, textsOf, titleOf } from './outline.js';
+import { captionOf, partAt, partsAround, readTexts, textsOf, titleOf } from './outline.js';
 import { publish } from './privacy.js';
 
 const MOST_BUTTONS = 8;
@@ -101,7 +101,21 @@ function textsAround(control, depth) {
 /** The texts of the first part that has any. They are nearly always enough, and the rest is slow to read. */
 export const nearestTo = perCall((/** @type {Element} */ control) => textsAround(control, 1));
 
-/** Those, and then the titles of the parts further out. */
+const openingTextsOf = perCall((/** @type {Part} */ record) =>
+  readTexts(record, [], 2).map((text) => publish(text, 80)),
+);
+
+/** The first words of the control's record, read once for all of its controls. A listing needs no more of most. @param {Element} control @returns {Surroundings} */
+export function openingAround(control) {
+  for (let el = parentOf(control); el; el = parentOf(el)) {
+    const part = partAt(el);
+    const pieces = part?.kind === 'record' && isOwn(part) ? openingTextsOf(part) : [];
+    if (pieces.length) return { pieces, own: pieces.length };
+  }
+  return { pieces: [], own: 0 };
+}
+
+/** Those of the nearest part, and then the titles of the parts further out. */
 export const surroundingsOf = perCall((/** @type {Element} */ control) => textsAround(control, MOST_PARTS));
 
 /** Whether a part's texts belong to the identity of the controls in it. @param {Part} part */
