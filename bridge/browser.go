@@ -7,12 +7,13 @@
 // coordinate. The bridge asks no one for approval: a call to [Turn.Act] is
 // taken as approved. It checks everything again, sends its input at most once,
 // and says whether the page showed the outcome.
+//
+// To follow a step, read act.go and then judge.go.
 package bridge
 
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -21,10 +22,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"sync"
 	"sync/atomic"
 
 	"fastbrowser/bridge/internal/chrome"
+	"fastbrowser/bridge/internal/origin"
+	"fastbrowser/bridge/internal/script"
+	"fastbrowser/bridge/internal/tabs"
 )
 
 // Options say which browser to use and where it may go.
@@ -52,26 +55,11 @@ type Options struct {
 // Browser connects on first use, and again whenever the connection has been lost.
 type Browser struct {
 	options Options
-	policy  *policy
-	// world names our isolated world; two servers in one tab must not share one.
-	world   string
-	lastTab atomic.Int64
-	lastRun atomic.Int64
+	policy  *origin.Policy
+	tabs    *tabs.Browser
+	script  *script.Host
 
-	stop       context.CancelFunc
-	stopped    <-chan struct{}
-	connect    func() (*link, error)
-	background sync.WaitGroup
-
-	mu      sync.Mutex
-	current *connecting
-}
-
-// connecting is one attempt to connect, shared by all who wait for it.
-type connecting struct {
-	done chan struct{}
-	link *link
-	err  error
+	lastRun, lastGuard atomic.Int64
 }
 
 // FindBrowser returns the path of the browser that would be launched.
@@ -79,28 +67,22 @@ func FindBrowser() (string, error) { return chrome.Find() }
 
 // New checks the options. It starts nothing.
 func New(options Options) (*Browser, error) {
-	allowed, err := ParseOrigins(options.AllowOrigins)
+	policy, err := origin.NewPolicy(options.AllowOrigins)
 	if err != nil {
 		return nil, err
 	}
+	policy.Forbid(options.OwnAddress)
 	options.Logger = cmp.Or(options.Logger, slog.New(slog.DiscardHandler))
 	options.Headless = options.Headless || !chrome.HasDisplay()
-	b := &Browser{
-		options: options,
-		policy:  &policy{fixed: len(options.AllowOrigins) > 0, allowed: allowed},
-		world:   "fast-browser-" + rand.Text(),
-	}
-	b.policy.forbid(options.OwnAddress)
+	b := &Browser{options: options, policy: policy, script: script.NewHost(policy, options.Logger)}
 	if err := errors.Join(b.checkEndpoint(), b.checkStartURL(), b.checkDownloadDir()); err != nil {
 		return nil, err
 	}
-	// Connecting outlives the call that asked for it: a second attempt would prompt the person again.
-	lifetime, stop := context.WithCancel(context.Background())
-	b.stop, b.stopped = stop, lifetime.Done()
-	b.connect = func() (*link, error) { return b.open(lifetime) }
-	if !b.attaches() {
-		b.background.Go(chrome.Sweep)
-	}
+	o := b.options
+	b.tabs = tabs.New(tabs.Options{
+		CDPURL: o.CDPURL, CDPHeaders: o.CDPHeaders, ExecPath: o.ExecPath, Headless: o.Headless, ProfileDir: o.ProfileDir,
+		StartURL: o.StartURL, DownloadDir: o.DownloadDir, Policy: policy, Script: b.script.Script(), Logger: o.Logger,
+	})
 	return b, nil
 }
 
@@ -110,7 +92,7 @@ func (b *Browser) checkEndpoint() error {
 	if !b.attaches() {
 		return nil
 	}
-	if !b.policy.fixed {
+	if len(b.options.AllowOrigins) == 0 {
 		return errors.New("--cdp-url needs --allow-origin, to say which tabs may be used")
 	}
 	if b.options.CDPURL == "auto" {
@@ -128,16 +110,16 @@ func (b *Browser) checkStartURL() error {
 	if start == "" {
 		return nil
 	}
-	o, err := originOf(start)
+	o, err := origin.Of(start)
 	switch {
 	case err != nil:
 		return fmt.Errorf("--start-url is not usable: %w", err)
 	case b.attaches():
 		return errors.New("--start-url is for a launched browser: leave it out with --cdp-url")
-	case !b.policy.admits(start):
+	case !b.policy.Admits(start):
 		return fmt.Errorf("--start-url is on %s, which is not allowed: add it with --allow-origin", o)
 	}
-	b.policy.add(o)
+	b.policy.Add(o)
 	return nil
 }
 
@@ -158,73 +140,39 @@ func (b *Browser) checkDownloadDir() error {
 
 // Check connects, launching the browser if need be, and returns its name and version.
 func (b *Browser) Check(ctx context.Context) (string, error) {
-	l, err := b.link(ctx)
-	if err != nil {
-		return "", err
-	}
-	return l.product, nil
+	product, err := b.tabs.Product(ctx)
+	return product, public(err)
 }
 
 // Close ends a launched browser, and leaves an attached one as it is.
-func (b *Browser) Close() {
-	b.mu.Lock()
-	b.stop()
-	b.mu.Unlock()
-	b.background.Wait()
+func (b *Browser) Close() { b.tabs.Close() }
+
+// Tab describes an open tab on an allowed origin.
+type Tab struct{ Handle, URL, Title string }
+
+// Tabs lists the open tabs that are on allowed origins, oldest first. It starts no browser.
+func (b *Browser) Tabs() (list []Tab) {
+	for _, tab := range b.tabs.Allowed() {
+		if state := tab.State(); state.Origin != "" {
+			list = append(list, Tab{tab.Name(), state.URL, state.Title})
+		}
+	}
+	return list
 }
 
-func (b *Browser) link(ctx context.Context) (*link, error) {
-	b.mu.Lock()
-	if isClosed(b.stopped) {
-		b.mu.Unlock()
-		return nil, errDisconnected
-	}
-	attempt := b.current
-	if previous := attempt; attempt == nil || attempt.isOver() {
-		attempt = &connecting{done: make(chan struct{})}
-		b.current = attempt
-		b.background.Go(func() { b.keep(attempt, previous) })
-	}
-	b.mu.Unlock()
-	select {
-	case <-attempt.done:
-		return attempt.link, attempt.err
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
+// TypedPasswords returns what has lately been typed into password fields, so that it can be hidden. A page's own
+// text comes with them masked, but a dialog's message, an address, a tab's title or a later page may repeat one.
+func (b *Browser) TypedPasswords() []string { return b.script.Passwords() }
+
+// Origins is a set of origins, some of which may be patterns.
+type Origins struct{ set origin.Set }
+
+// ParseOrigins accepts origins, patterns such as https://*.example.com, and
+// "*" for every http(s) origin. Case, a default port and a last slash do not matter.
+func ParseOrigins(patterns []string) (Origins, error) {
+	set, err := origin.ParseSet(patterns)
+	return Origins{set}, err
 }
 
-func (c *connecting) isOver() bool {
-	return isClosed(c.done) && (c.err != nil || isClosed(c.link.conn.Closed()))
-}
-
-// keep makes the connection, and cleans up when it or the Browser ends.
-func (b *Browser) keep(attempt, previous *connecting) {
-	if previous != nil && previous.link != nil {
-		previous.link.close() // it must have let go of the profile
-	}
-	l, err := b.connect()
-	if err != nil {
-		b.options.Logger.Warn("no browser", "cause", err)
-		attempt.err = refuse(codeBrowserUnavailable, "No browser is available: %v.", err)
-		close(attempt.done)
-		return
-	}
-	b.options.Logger.Info("browser ready", "product", l.product, "attached", b.attaches())
-	attempt.link, l.resumed = l, previous != nil && b.attaches()
-	close(attempt.done)
-	select {
-	case <-l.conn.Closed():
-	case <-b.stopped:
-	}
-	l.close()
-}
-
-func isClosed(ch <-chan struct{}) bool {
-	select {
-	case <-ch:
-		return true
-	default:
-		return false
-	}
-}
+// Covers reports whether the origin of the URL is in the set.
+func (s Origins) Covers(address string) bool { return s.set.Covers(address) }

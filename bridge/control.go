@@ -4,6 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"fastbrowser/bridge/internal/origin"
+	"fastbrowser/bridge/internal/script"
+	"fastbrowser/bridge/internal/tabs"
 )
 
 // Control describes something that a person could operate, and is the handle by which to act on it.
@@ -38,51 +42,53 @@ type Control struct {
 	Dialog   string
 	InDialog bool
 
-	tab      *tab
+	tab      *tabs.Tab
 	epoch    int
-	document *document
-	dialog   *dialog
-	handle   handle
+	document *script.Document
+	dialog   *tabs.Dialog
+	handle   script.Handle
 	opaque   bool
 	// path and rank place it in the page; offset, in its document's listing.
 	path         []int
 	rank, offset int
 }
 
-func (t *Turn) controlsFrom(p placed, all ...described) []Control {
-	var url string
-	var epoch int
-	t.tab.locked(func() {
-		if url, epoch = p.frame.url, t.tab.epoch; originName(url) == "" {
-			url = t.tab.url()
-		}
-	})
+func (t *Turn) controlsFrom(p script.Placed, all ...script.Described) []Control {
+	url, epoch := t.addressOf(p.Document), t.tab.State().Epoch
 	controls := make([]Control, len(all))
 	for i, d := range all {
 		controls[i] = Control{
-			Role: d.Role, Name: d.Name, Label: d.Handle.Label, Context: d.Context, Nearest: cmp.Or(d.Nearest, p.title), Hint: d.Hint,
+			Role: d.Role, Name: d.Name, Label: d.Handle.Label, Context: d.Context, Nearest: cmp.Or(d.Nearest, p.Title), Hint: d.Hint,
 			NameFrom: d.NameFrom, Nth: d.Nth, Twins: d.Twins, Alike: d.Alike,
 			Value: d.Value, State: d.State, Options: d.Options, Href: d.Href,
 			Placeholder: d.Placeholder, Autocomplete: d.Autocomplete, InputType: d.Type, Password: d.Password, Unusable: d.Unusable,
-			URL: url, Origin: p.origin,
-			tab: t.tab, epoch: epoch, document: p.document, handle: d.Handle, opaque: d.Opaque,
-			path: append(slices.Clone(p.path), d.Order), rank: p.rankOf(d.Rank),
+			URL: url, Origin: p.Origin,
+			tab: t.tab, epoch: epoch, document: p.Document, handle: d.Handle, opaque: d.Opaque,
+			path: append(slices.Clone(p.Path), d.Order), rank: p.RankOf(d.Rank),
 		}
 	}
 	return controls
 }
 
+// addressOf gives a frame with no address of its own that of the tab.
+func (t *Turn) addressOf(d *script.Document) string {
+	if url := d.Frame.URL(); origin.Name(url) != "" {
+		return url
+	}
+	return t.tab.State().URL
+}
+
 // tellFramesApart gives twins in different documents their frame as context.
-func tellFramesApart(controls []Control, l layout) {
-	if len(l.documents) < 2 {
+func tellFramesApart(controls []Control, l script.Layout) {
+	if len(l.Documents) < 2 {
 		return
 	}
-	for _, p := range l.documents[1:] {
+	for _, p := range l.Documents[1:] {
 		for i, c := range controls {
-			if c.document == p.document && slices.ContainsFunc(controls, func(other Control) bool {
+			if c.document == p.Document && slices.ContainsFunc(controls, func(other Control) bool {
 				return other.document != c.document && other.Role == c.Role && other.Name == c.Name && other.Context == c.Context
 			}) {
-				controls[i].Context = cmp.Or(p.title, c.Context, "in a frame")
+				controls[i].Context = cmp.Or(p.Title, c.Context, "in a frame")
 			}
 		}
 	}
@@ -99,12 +105,12 @@ func (c Control) Tab() string {
 	if c.tab == nil {
 		return ""
 	}
-	return c.tab.name
+	return c.tab.Name()
 }
 
 // Outdated reports whether its tab has closed, navigated or taken input since the control was described.
 func (c Control) Outdated() bool {
-	return c.tab == nil || read(c.tab, func() bool { return c.tab.closed || c.epoch != c.tab.epoch })
+	return c.tab == nil || !c.tab.IsInEpoch(c.epoch)
 }
 
 func (c Control) title() string {

@@ -1,117 +1,135 @@
 package bridge
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
 
 	"github.com/chromedp/cdproto/page"
 
-	"fastbrowser/bridge/internal/wire"
+	"fastbrowser/bridge/code"
+	"fastbrowser/bridge/internal/origin"
+	"fastbrowser/bridge/internal/script"
+	"fastbrowser/bridge/internal/tabs"
 )
 
-const longestDialog = 2000
-
-// dialog is an open alert, confirm, prompt or beforeunload. It blocks its page,
-// and is answered only by a step.
-type dialog struct {
-	session  wire.Session
-	kind     page.DialogType
-	url      string
-	message  string
-	response string
-	// foreign is set when a frame that may not be read opened it.
-	foreign bool
-}
-
-func (t *tab) newDialog(s wire.Session, e page.EventJavascriptDialogOpening) *dialog {
-	d := &dialog{session: s, kind: e.Type, url: e.URL, message: e.Message, response: e.DefaultPrompt}
-	if strings.HasPrefix(d.url, "about:") {
-		d.url = t.url()
-	}
-	if runes := []rune(d.message); len(runes) > longestDialog {
-		d.message = string(runes[:longestDialog]) + "…\u2060" // as clip in page/words.js
-	}
-	switch {
-	case !t.link.browser.policy.allows(d.url):
-		d.foreign, d.url, d.message = true, t.url(), "A dialog from an origin that is not allowed. It can only be cancelled."
-	case d.kind == page.DialogTypeBeforeunload:
-		d.message = "Leave site? Changes you made may not be saved."
-	}
-	return d
-}
-
 // openDialog returns the tab's dialog, unless the tab is on an origin that may not be read.
-func (t *Turn) openDialog() *dialog {
-	if t.URL() == "" {
-		return nil
+func (t *Turn) openDialog() *tabs.Dialog {
+	if state := t.tab.State(); readableURL(state) != "" {
+		return state.Dialog
 	}
-	return read(t.tab, func() *dialog { return t.tab.dialog })
+	return nil
 }
 
-func (t *Turn) dialogControls(d *dialog) []Control {
+func (t *Turn) dialogControls(d *tabs.Dialog) []Control {
 	var controls []Control
-	epoch := read(t.tab, func() int { return t.tab.epoch })
+	epoch := t.tab.State().Epoch
 	add := func(role, name, value string) {
 		controls = append(controls, Control{
-			Role: role, Name: name, Label: name, Value: value, URL: d.url, Origin: originName(d.url),
-			Dialog: d.message, InDialog: true, tab: t.tab, epoch: epoch, dialog: d,
+			Role: role, Name: name, Label: name, Value: value, URL: d.URL, Origin: origin.Name(d.URL),
+			Dialog: d.Message, InDialog: true, tab: t.tab, epoch: epoch, dialog: d,
 		})
 	}
-	if !d.foreign {
-		if d.kind == page.DialogTypePrompt {
-			add("textbox", "Response", d.response)
+	if !d.Foreign {
+		if d.Kind == page.DialogTypePrompt {
+			add("textbox", "Response", d.Response)
 		}
 		add("button", "OK", "")
 	}
-	if d.kind != page.DialogTypeAlert || d.foreign {
+	if d.Kind != page.DialogTypeAlert || d.Foreign {
 		add("button", "Cancel", "")
 	}
 	return controls
 }
 
+// isRegion reports whether the dialog is what a step's within names: its message is all the text that it has.
+func isRegion(d *tabs.Dialog, within string) bool {
+	return within == "" || newPhrase(within).isIn(d.Message)
+}
+
 // dialogCandidates returns the dialog's controls that the action can use.
-func (t *Turn) dialogCandidates(d *dialog, action Action) []Control {
-	return slices.DeleteFunc(t.dialogControls(d), func(c Control) bool {
-		return action.Name != map[string]string{"button": "click", "textbox": "fill"}[c.Role]
-	})
+func (t *Turn) dialogCandidates(d *tabs.Dialog, k kind) []Control {
+	return slices.DeleteFunc(t.dialogControls(d), func(c Control) bool { return c.Role != k.inDialog })
 }
 
-func (t *Turn) findInDialog(d *dialog, target Target, action Action) (Control, error) {
-	for _, c := range t.dialogCandidates(d, action) {
-		if ref := target.Control; strings.EqualFold(c.Name, strings.TrimSpace(target.Name)) || ref != nil && ref.Same(c) {
-			return c, nil
+func (t *Turn) findInDialog(d *tabs.Dialog, target Target, k kind) (Control, error) {
+	for _, c := range t.dialogCandidates(d, k) {
+		if ref := target.Control; !strings.EqualFold(c.Name, strings.TrimSpace(target.Name)) && (ref == nil || !ref.Same(c)) {
+			continue
 		}
+		if !isRegion(d, target.Within) {
+			return Control{}, refuse(code.DialogOpen, "The JavaScript dialog that is open does not say %q, so it was not answered. Read it in the observation, then click OK or Cancel.", target.Within)
+		}
+		return c, nil
 	}
-	return Control{}, errDialog
+	return Control{}, tabs.ErrDialog
 }
 
-func (a *attempt) answerDialog(ctx context.Context) error {
+// dialogFacts is what the dialog itself shows of an expect.
+func (t *Turn) dialogFacts(d *tabs.Dialog, e Expect) script.Facts {
+	if !isRegion(d, e.Within) {
+		return script.Facts{}
+	}
+	offers := func(name string) bool {
+		return slices.ContainsFunc(t.dialogControls(d), func(c Control) bool { return strings.EqualFold(c.Name, name) })
+	}
+	return script.Facts{Text: []string{d.Message}, TextGone: newPhrase(e.TextGone).isIn(d.Message), Control: offers(e.Control), ControlGone: offers(e.ControlGone)}
+}
+
+// readDialog leaves every absence unknown, for the page behind the dialog cannot be read.
+func (a *attempt) readDialog(d *tabs.Dialog) reading {
+	r, facts := a.readTab(), a.dialogFacts(d, a.Expect)
+	if r.paused, r.lines = true, facts.Text; facts.Control {
+		r.control = present
+	}
+	if a.Control.dialog == d && a.own != nil {
+		r.own = &script.Verified{Holds: d.Response == *a.own.Text}
+	}
+	return r
+}
+
+func (a *attempt) checkDialog(ctx context.Context) (*armed, error) {
 	d := a.Control.dialog
 	if a.openDialog() != d {
-		return refuse(codeStale, "The dialog has been answered or replaced. Observe again before you act.")
+		return nil, refuse(code.Stale, "The dialog has been answered or replaced. Observe again before you act.")
 	}
-	if a.Name == "fill" {
-		a.markSent()
-		d.response, a.evidence = a.Text, evidenceValue
-		return nil
+	g := armed{before: a.readTab()}
+	if !a.kind.submits {
+		return a.arm(ctx, g)
 	}
-	if a.Expect.URL != "" && a.Expect == (Expect{URL: a.Expect.URL}) && urlMatches(a.URL(), a.Expect.URL) {
-		return errAlreadyMet
+	if a.Expect.isOnlyURL() && !a.Expect.isProvableFrom(g.before) {
+		return nil, errAlreadyMet
 	}
-	if err := a.beginInput(ctx); err != nil {
-		return err
-	}
-	// The paused page cannot be asked what it shows, so text counts only if it is new.
-	a.fresh, a.unmetBefore = true, true
-	answering := wire.Send(d.session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: a.Control.Name == "OK", PromptText: d.response})
-	if _, err := answer(ctx, answering); err != nil {
-		return err
-	}
-	a.tab.locked(func() {
-		if a.tab.dialog == d {
-			a.tab.dialog = nil
+	// The dialog's own text and buttons can go. Those that follow it are another dialog's, and so are new.
+	own := a.dialogFacts(d, a.Expect)
+	g.before.add(script.Facts{TextGone: own.TextGone, ControlGone: own.ControlGone})
+	if !a.Expect.isZero() {
+		for _, document := range script.Installed(g.before.page) {
+			g.lastSeen = append(g.lastSeen, document.LastSeen(a.Expect.forPage(script.Placed{})))
 		}
-	})
-	return a.prove(ctx, nil)
+	}
+	return a.arm(ctx, g)
+}
+
+// readBefore adds what a paused page could tell only once its dialog had been answered.
+func (g *armed) readBefore(ctx context.Context) reading {
+	for _, reply := range g.lastSeen {
+		if facts, err := reply.Wait(ctx); err == nil && facts != nil {
+			g.before.add(*facts)
+		}
+	}
+	return g.before
+}
+
+func (a *attempt) answerDialog(ctx context.Context, g *armed) error {
+	d := a.Control.dialog
+	if _, err := g.spend(ctx, a); err != nil {
+		return err
+	}
+	if a.kind.submits {
+		return a.tab.AnswerDialog(ctx, d, a.Control.Name == "OK")
+	}
+	d.Response, a.own = a.Text, &script.Outcome{Text: cmp.Or(a.Expect.Value, &a.Text)}
+	return nil
 }

@@ -1,11 +1,16 @@
 package bridge
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"time"
+
+	"fastbrowser/bridge/code"
+	"fastbrowser/bridge/internal/script"
+	"fastbrowser/bridge/internal/tabs"
 
 	"github.com/chromedp/cdproto/input"
 )
@@ -15,6 +20,8 @@ const (
 	twinGrace = 300 * time.Millisecond
 	// leaveTime lets a search finish before its field is left, which could close it.
 	leaveTime = time.Second
+	// lowestTier is the weakest way to match a name: see Found in page/types.d.ts.
+	lowestTier = 2
 	// revealEvery spaces the deeper looks for a control that is not there.
 	revealEvery = 500 * time.Millisecond
 )
@@ -27,212 +34,267 @@ type Target struct {
 	Control            *Control
 	// Nth picks among twins in page order: 1 is the first, -1 the last.
 	Nth int
+	// Whole says that plain text must be all of its element's text, and not a part of it.
+	Whole bool
 	// Once looks a single time for a name that is absent, where Find would wait.
 	Once bool
 }
 
-// search is the state of one Find.
-type search struct {
-	*Turn
-	target   Target
-	action   Action
-	began    time.Time
-	revealed time.Time
-	hovered  point
-	left     bool
-}
+// isFocus reports whether the target is whatever has the focus.
+func (target Target) isFocus() bool { return target.Name+target.Role == "" && target.Control == nil }
 
-// Find waits until the target is one control that the action can use now, and
-// scrolls it into view. It refuses a required expect that already holds, so
-// that the person is not asked in vain.
-func (t *Turn) Find(ctx context.Context, target Target, action Action) (Control, error) {
-	t.beginStep(action.Timeout)
-	s := &search{Turn: t, target: target, action: action, began: time.Now()}
-	var control Control
-	err := t.until(ctx, t.deadline, func() (done bool, err error) {
-		control, done, err = s.look(ctx)
-		return done, err
-	})
-	return control, err
-}
-
-func (target Target) query(action Action, p placed) *query {
-	q := &query{Intent: action.intent(), Name: target.Name, Role: target.Role, Within: p.narrowing(target.Within), Nth: target.Nth, Focused: target.Name+target.Role == "" && target.Control == nil}
+func (target Target) query(why script.Intent, p script.Placed) *script.Query {
+	q := &script.Query{Intent: why, Name: target.Name, Role: target.Role, Within: p.Narrowing(target.Within), Nth: target.Nth, Whole: target.Whole, Focused: target.isFocus()}
 	if target.Control != nil {
 		q.Handle = &target.Control.handle
 	}
 	return q
 }
 
+// search is the state of one Find.
+type search struct {
+	*Turn
+	target Target
+	action Action
+	kind   kind
+	// check is the one that Act will make.
+	check check
+
+	began, revealed time.Time
+	hovered         script.Point
+	left            bool
+}
+
+// Find waits until the target is one control that the action can use now, and
+// scrolls it into view. It refuses a required expect that already holds, so
+// that the person is not asked in vain.
+func (t *Turn) Find(ctx context.Context, target Target, action Action) (Control, error) {
+	t.beginPhase(action.Timeout)
+	kind := kindOf(action)
+	s := &search{Turn: t, target: target, action: action, kind: kind, check: kind.checkOf(action), began: time.Now()}
+	var control Control
+	err := t.until(ctx, t.deadline, func() (done bool, err error) {
+		control, done, err = s.look(ctx)
+		return done, err
+	})
+	return control, public(err)
+}
+
 func (s *search) look(ctx context.Context) (c Control, done bool, err error) {
 	if d := s.openDialog(); d != nil {
-		c, err = s.findInDialog(d, s.target, s.action)
+		c, err = s.findInDialog(d, s.target, s.kind)
 		return c, true, err
 	}
-	if err := s.takeStopped(); err != nil {
+	if err := s.tab.TakeStopped(); err != nil {
 		return c, true, err
 	}
-	if read(s.tab, func() bool { return s.tab.closed }) && s.acted && s.returnToOpener(ctx) {
-		return c, false, errTabClosed
+	if s.acted && s.returnToOpener(ctx) {
+		return c, false, tabs.ErrClosed
 	}
-	ref := s.target.Control
-	if ref != nil {
+	if ref := s.target.Control; ref != nil {
 		if err := s.stillThere(ctx, *ref); err != nil {
 			return c, true, err
 		}
 	}
-	expect := s.action.requiredExpect()
-	answers, err := s.survey(ctx, []string{s.target.Within, expect.Within}, nil, func(p placed) stepRequest {
-		if ref != nil && ref.document != p.document {
-			return stepRequest{Expect: expect.forPage(p)}
-		}
-		granted := p.origin != "" && p.origin == s.action.GrantedOn
-		if granted && p.alone && p.small && s.wantsTyping != p.document && len(s.action.followers()) > 0 {
-			s.askedAhead = p.askHearing()
-		}
-		return s.findRequest(Next{s.target, s.action, granted}, p)
-	})
+	answers, err := s.survey(ctx)
 	if err != nil {
-		return c, !isOneOf(err, errGone, errDialog), err
+		return c, !isReplaced(err), err
 	}
+	return s.conclude(ctx, answers)
+}
 
+// survey asks the likeliest document last. If the step is granted, and no other has
+// a match, that one also checks the control that it finds and arms its guard.
+func (s *search) survey(ctx context.Context) (script.Survey, error) {
+	l, err := s.layout(ctx, s.target.Within, s.action.Expect.Within)
+	if err != nil {
+		return script.Survey{}, err
+	}
+	likeliest := s.likeliest(l)
+	granted := s.kind.checksEarly && likeliest.Origin != "" && likeliest.Origin == s.action.GrantedOn
+	answers, err := l.Survey(ctx, likeliest, func(p script.Placed, sofar script.Survey) script.Question {
+		var request script.Request
+		if granted {
+			request = s.check.request(p, p.Document == likeliest && !hasMatch(sofar))
+		} else if s.kind.submits {
+			request.Expect = s.action.Expect.forPage(p)
+		}
+		if ref := s.target.Control; ref == nil || ref.document == p.Document {
+			request.Find = s.target.query(s.check.preparation.Intent, p)
+		}
+		return s.ask(p, request)
+	})
+	if err == nil && granted && answers.Reports[likeliest].Prepared == nil {
+		s.guard = guard{} // it armed none
+	}
+	return answers, err
+}
+
+func (s *search) likeliest(l script.Layout) *script.Document {
+	guess := s.worked
+	if ref := s.target.Control; ref != nil {
+		guess = ref.document
+	}
+	if slices.ContainsFunc(l.Documents, func(p script.Placed) bool { return p.Document == guess }) {
+		return guess
+	}
+	return l.Documents[len(l.Documents)-1].Document
+}
+
+func hasMatch(answers script.Survey) bool {
+	for _, report := range answers.Reports {
+		if report.Found != nil && report.Found.Count > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *search) conclude(ctx context.Context, answers script.Survey) (c Control, done bool, err error) {
 	matches, problems, count := s.bestMatches(answers)
 	switch {
 	case count == 0:
 		return s.missed(ctx, answers)
 	case count > 1:
-		refusal := refuse(codeAmbiguous, "%d controls are named %q. Add within or role, or use a candidate's ref.", count, s.target.Name)
-		refusal.Candidates = matches
-		return c, !s.acted || time.Since(s.began) > twinGrace, refusal
+		refused := refuse(code.Ambiguous, "%d controls are named %q. Add within, role or nth, or use a candidate's ref.", count, s.target.Name)
+		refused.Candidates = matches
+		return c, !s.acted || time.Since(s.began) > twinGrace, refused
 	case problems[0].Kind != "":
 		s.leaveFieldFor(matches[0], problems[0])
-		return matches[0], !problems[0].mayPass(), problems[0].refusal(matches[0])
-	case !expect.isZero() && expect.holdsBefore(s.URL(), answers, matches[0]):
-		return matches[0], true, errAlreadyMet
+		return matches[0], !mayPass(problems[0]), matches[0].refusal(problems[0])
 	}
-	return matches[0], true, nil
+	c = matches[0]
+	before := s.readPage(answers)
+	if before.state = c.State; s.kind.submits && !s.action.Expect.isZero() && !s.action.Expect.isProvableFrom(before) {
+		return c, true, errAlreadyMet
+	}
+	// A check that did not pass is made again by Act, which can wait, and says why.
+	if answers.Reports[c.document].Prepared != nil && before.lost == "" {
+		s.armed, _, _ = s.armControl(ctx, c, s.check, answers)
+	}
+	return c, true, nil
 }
 
 // leaveFieldFor leaves the last filled field, once, if that may be what keeps the control out of use.
-func (s *search) leaveFieldFor(c Control, p problem) {
+func (s *search) leaveFieldFor(c Control, p script.Problem) {
 	stuck := (p.Kind == "covered" || p.Kind == "disabled") && time.Since(s.began) > min(leaveTime, s.action.Timeout*2/3)
-	if n := len(s.filled); stuck && n > 0 && !s.left && c.Role != "option" {
+	if stuck && !s.left && c.Role != "option" {
 		s.left = true
-		s.filled[n-1].document.send("leaveFill")
+		cmp.Or(s.worked, c.document).LeaveFill()
 	}
 }
 
 // bestMatches merges the documents' answers: a name beats a label, and a usable control an unusable twin.
-func (s *search) bestMatches(answers survey) (matches []Control, problems []problem, count int) {
-	best := -1
-	for _, p := range answers.documents {
-		f := answers.reports[p.document].Found
+func (s *search) bestMatches(answers script.Survey) (matches []Control, problems []script.Problem, count int) {
+	best, unnamed := -1, s.target.Name+s.target.Role == ""
+	for _, p := range answers.Documents {
+		f := answers.Reports[p.Document].Found
 		if f == nil || f.Count == 0 {
 			continue
 		}
-		score := 1 - f.Tier
-		if first := f.Matches[0]; s.target.Name+s.target.Role == "" && first.Role != "page" || s.target.Name+s.target.Role != "" && !slices.Contains([]string{"covered", "disabled", "unsuited"}, first.Problem) {
-			score += 2
+		score := lowestTier - f.Tier
+		if first := f.Matches[0]; unnamed && first.Role != "page" || !unnamed && !slices.Contains([]string{"covered", "disabled", "unsuited"}, first.Problem) {
+			score += lowestTier + 1
 		}
-		if score > best || score == best && s.target.Name+s.target.Role == "" {
+		if score > best || score == best && unnamed {
 			best, matches, problems, count = score, nil, nil, 0
 		}
 		if score == best {
 			matches, count = append(matches, s.controlsFrom(p, f.Matches...)...), count+f.Count
 			for _, m := range f.Matches {
-				problems = append(problems, problem{m.Problem, m.Detail, m.Options})
+				problems = append(problems, script.Problem{Kind: m.Problem, Detail: m.Detail, Options: m.Options})
 			}
 		}
 	}
-	tellFramesApart(matches, answers.layout)
+	tellFramesApart(matches, answers.Layout)
 	return matches, problems, count
 }
 
 // missed tries what may bring the control to light, and words the refusal for when nothing does.
-func (s *search) missed(ctx context.Context, answers survey) (Control, bool, error) {
-	target := s.target
-	if ref := target.Control; ref != nil {
-		why := problem{Detail: "its frame is hidden"}
-		if f := answers.reports[ref.document].Found; f != nil {
+func (s *search) missed(ctx context.Context, answers script.Survey) (Control, bool, error) {
+	if ref := s.target.Control; ref != nil {
+		why := script.Problem{Detail: "its frame is hidden"}
+		if f := answers.Reports[ref.document].Found; f != nil {
 			why = f.Miss
 		}
-		return Control{}, true, why.refusal(*ref)
+		return Control{}, true, ref.refusal(why)
 	}
-	if time.Since(s.revealed) > revealEvery {
+	if s.isTimeToReveal() {
+		for _, p := range answers.Documents {
+			if err := p.Reveal(ctx, script.AfterMiss); err != nil {
+				return Control{}, !isReplaced(err), err
+			}
+		}
 		s.revealed = time.Now()
-		// A control that an earlier step has just called up needs only a moment, not a deep look.
-		if s.acted && !target.Once && time.Since(s.began) < slowPoll && time.Until(s.deadline) > 2*slowPoll {
-			s.revealed = s.began.Add(slowPoll - revealEvery)
-		} else {
-			for _, p := range answers.documents {
-				if err := s.reveal(ctx, p.document, afterMiss); err != nil {
-					return Control{}, !isOneOf(err, errGone, errDialog), err
-				}
-			}
-			s.revealed = time.Now()
-			return s.look(ctx)
-		}
+		return s.look(ctx)
 	}
-	s.noteWithheld(answers.layout)
-	advice, regionless := "Use a candidate's ref, or observe with find.", target.Within != ""
-	for _, p := range answers.documents {
-		f := answers.reports[p.document].Found
-		if f == nil {
-			continue
-		}
-		regionless = regionless && f.Miss.Kind == "no-region"
-		if f.Miss.Kind == "only-text" {
-			advice = "The page has it as plain text: add role \"text\" to aim at that."
-		}
-		if f.Hover != nil && *f.Hover != s.hovered {
+	s.noteWithheld(answers.Layout)
+	s.hoverOverRow(ctx, answers)
+	return Control{}, s.target.Once || s.target.isFocus(), s.notFound(answers)
+}
+
+func (s *search) isTimeToReveal() bool {
+	// A control that an earlier step has just called up needs only a moment, not a deep look.
+	expected := s.acted && !s.target.Once && time.Since(s.began) < tabs.SlowPoll && time.Until(s.deadline) > 2*tabs.SlowPoll
+	return !expected && time.Since(s.revealed) > revealEvery
+}
+
+// hoverOverRow brings out the controls that a row shows only under the pointer.
+func (s *search) hoverOverRow(ctx context.Context, answers script.Survey) {
+	for _, p := range answers.Documents {
+		if f := answers.Reports[p.Document].Found; f != nil && f.Hover != nil && *f.Hover != s.hovered {
 			s.hovered = *f.Hover
-			if at, why, err := s.surface(ctx, p.document, *f.Hover); err == nil && why.Kind == "" {
-				sendMouse(p.frame.session, input.DispatchMouseEventTypeMouseMoved, at, input.MouseButtonNone, 0)
+			if at, why, err := p.Surface(ctx, *f.Hover); err == nil && why.Kind == "" {
+				sendMouse(p.Session(), mouseMoved, at, input.MouseButtonNone, 0)
 			}
 		}
 	}
-	what := "control"
-	if target.Role != "" {
-		what = target.Role
+}
+
+func (s *search) notFound(answers script.Survey) error {
+	target := s.target
+	advice, regionless := "Use a candidate's ref, or observe with find.", target.Within != ""
+	for _, report := range answers.Reports {
+		if f := report.Found; f != nil {
+			if regionless = regionless && f.Miss.Kind == "no-region"; f.Miss.Kind == "only-text" {
+				advice = "The page has it as plain text: add role \"text\" to aim at that."
+			} else if f.Miss.Kind == "too-few" {
+				return refuse(code.NotFound, "There are only %s such controls, so nth %d names none. Observe with find.", f.Miss.Detail, target.Nth)
+			}
+		}
 	}
+	what := cmp.Or(target.Role, "control")
 	switch {
-	case target.Name+target.Role == "":
-		return Control{}, true, refuse(codeNotFound, "The keyboard focus is in a frame that may not be read. Give a target.")
+	case target.isFocus():
+		return refuse(code.NotFound, "The keyboard focus is in a frame that may not be read. Give a target.")
 	case regionless:
-		return Control{}, target.Once, refuse(codeNotFound, "No row, card, group, dialog or frame has the text %q. Observe with find, or scroll if the list loads as it goes.", target.Within)
+		return refuse(code.NotFound, "No row, card, group, dialog or frame has the text %q. Observe with find, or scroll if the list loads as it goes.", target.Within)
 	case target.Within != "":
 		what += fmt.Sprintf(" within %q", target.Within)
 	}
-	return Control{}, target.Once, refuse(codeNotFound, "No %s is named %q. %s", what, target.Name, advice)
-}
-
-// stillThere checks a control's tab and document, and renews what only Chrome knows of it.
-func (t *Turn) stillThere(ctx context.Context, c Control) error {
-	if err := read(t.tab, t.tab.trouble); err != nil {
-		return err
+	if target.Name == "" {
+		return refuse(code.NotFound, "There is no %s. %s", what, advice)
 	}
-	if c.tab != t.tab || c.document == nil || !read(t.tab, c.document.isCurrent) {
-		return problem{Detail: "its page has been left or replaced"}.refusal(c)
-	}
-	if c.opaque {
-		return t.reveal(ctx, c.document, likelyHosts)
-	}
-	return nil
+	return refuse(code.NotFound, "No %s is named %q. %s", what, target.Name, advice)
 }
 
 // Candidates lists the controls that suit the action, disabled and password ones too,
 // narrowed by the target's Role and Within. Of a great many, it keeps those nearest to its Name.
 func (t *Turn) Candidates(ctx context.Context, target Target, action Action) ([]Control, error) {
+	kind := kindOf(action)
 	if d := t.openDialog(); d != nil {
-		return t.dialogCandidates(d, action), nil
+		if !isRegion(d, target.Within) {
+			return nil, nil
+		}
+		return t.dialogCandidates(d, kind), nil
 	}
 	var controls []Control
 	err := t.steadily(ctx, func() error {
 		l, err := t.layout(ctx, target.Within)
 		controls = nil
-		for _, p := range l.documents {
-			list, err := call[[]described](ctx, t, p.document, "listCandidates", target.query(action, p))
-			if err != nil && (p.parent == nil || !errors.Is(err, errGone)) {
+		for _, p := range l.Documents {
+			list, err := p.Candidates(ctx, target.query(kind.preparation(action).Intent, p))
+			if err != nil && (p.Parent == nil || !errors.Is(err, tabs.ErrGone)) {
 				return err
 			}
 			controls = append(controls, t.controlsFrom(p, list...)...)
@@ -240,5 +302,5 @@ func (t *Turn) Candidates(ctx context.Context, target Target, action Action) ([]
 		tellFramesApart(controls, l)
 		return err
 	})
-	return controls, err
+	return controls, public(err)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp/kb"
 
+	"fastbrowser/bridge/code"
 	"fastbrowser/bridge/internal/wire"
 )
 
@@ -57,11 +58,11 @@ func parseChord(text string) (chord, error) {
 	} else if i := slices.IndexFunc(namedKeys, func(key string) bool { return strings.EqualFold(key, name) }); i >= 0 {
 		c.key = namedKey(namedKeys[i])
 	} else {
-		return c, refuse(codeInvalid, "%.40q is not a key. Give one character or one of %s, after any of Control+, Alt+, Shift+ and Meta+. To type text, use fill.", text, strings.Join(namedKeys[:14], ", "))
+		return c, refuse(code.Invalid, "%.40q is not a key. Give one character or one of %s, after any of Control+, Alt+, Shift+ and Meta+. To type text, use fill.", text, strings.Join(namedKeys[:14], ", "))
 	}
 	key := strings.ToLower(c.key.Key)
 	if command && slices.Contains([]string{"c", "x", "v", "insert"}, key) || c.modifiers&kb.ModifierShift != 0 && (key == "insert" || key == "delete") {
-		return c, refuse(codeInvalid, "%.40q would use the clipboard, which is the person's and is never touched. Use fill to enter text, and observe to read it.", text)
+		return c, refuse(code.Invalid, "%.40q would use the clipboard, which is the person's and is never touched. Use fill to enter text, and observe to read it.", text)
 	}
 	return c, nil
 }

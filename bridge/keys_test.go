@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"fastbrowser/bridge/code"
+
 	"github.com/chromedp/chromedp/kb"
 )
 
@@ -47,7 +49,7 @@ func FuzzChord(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		c, err := parseChord(text)
-		if refusal, ok := errors.AsType[*Error](err); ok && refusal.Code == codeInvalid {
+		if refusal, ok := errors.AsType[*Error](err); ok && refusal.Code == code.Invalid {
 			return
 		}
 		// Chrome finds shortcuts by key code.

@@ -7,6 +7,10 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"fastbrowser/bridge/code"
+	"fastbrowser/bridge/internal/script"
+	"fastbrowser/bridge/internal/tabs"
 )
 
 const (
@@ -51,7 +55,7 @@ type Position struct{ parts []listed }
 
 // listed is one document's listing, and how far it has been read.
 type listed struct {
-	placed
+	script.Placed
 	id, offset, total int
 	// described is where the part that is in hand ends.
 	described int
@@ -69,7 +73,7 @@ func (p Page) After(n int) *Position {
 	for i := range next.parts {
 		part := &next.parts[i]
 		part.offset = part.described
-		if left := slices.IndexFunc(p.Controls[n:], func(c Control) bool { return c.document == part.document }); left >= 0 {
+		if left := slices.IndexFunc(p.Controls[n:], func(c Control) bool { return c.document == part.Document }); left >= 0 {
 			part.offset = p.Controls[n+left].offset
 		}
 		more = more || part.offset < part.total
@@ -78,34 +82,6 @@ func (p Page) After(n int) *Position {
 		return nil
 	}
 	return &next
-}
-
-type listRequest struct {
-	Find      string   `json:"find"`
-	Within    string   `json:"within"`
-	Limit     int      `json:"limit"`
-	Passwords bool     `json:"passwords"`
-	Revealed  bool     `json:"revealed"`
-	Appeared  sinceRun `json:"appeared,omitzero"`
-}
-
-type sinceRun struct {
-	Run     int64 `json:"run"`
-	Resumed bool  `json:"resumed"`
-}
-
-type listing struct {
-	ID         int          `json:"listing"`
-	Total      int          `json:"total"`
-	Controls   []*described `json:"controls"`
-	Title      string       `json:"title"`
-	Text       string       `json:"text"`
-	Scrollers  []string     `json:"scrollers"`
-	Appeared   []string     `json:"appeared"`
-	Notes      []string     `json:"notes"`
-	Loading    bool         `json:"loading"`
-	NoRegion   bool         `json:"noRegion"`
-	Unrevealed bool         `json:"unrevealed"`
 }
 
 // Observe lists the page's controls. It sends no input and scrolls nothing.
@@ -119,28 +95,29 @@ func (t *Turn) Observe(ctx context.Context, view View) (Page, error) {
 		}
 		return err
 	}
-	arrived := t.acted && read(t.tab, func() bool { return t.tab.seen.navigated && !t.tab.isErrorPage() })
+	state := t.tab.State()
+	arrived := t.acted && state.Navigated && !state.ErrorPage
 	err := t.until(ctx, time.Now().Add(drawingTime), func() (bool, error) {
 		err := t.look(ctx, &p, list)
 		return err != nil || !arrived || !p.isEmpty(), err
 	})
 	slices.SortStableFunc(p.Controls, func(a, b Control) int { return a.rank - b.rank })
-	return p, err
+	return p, public(err)
 }
 
 // look runs a reading, and describes in p the pages that have nothing to read.
 func (t *Turn) look(ctx context.Context, p *Page, reading func() error) error {
 	if t.run != 0 {
-		t.deadline = time.Now().Add(time.Second) // a step has had its time already
+		t.allow(time.Second) // a step has had its time already
 	}
 	err := t.steadily(ctx, reading)
 	switch d := t.openDialog(); {
-	case errors.Is(err, errDialog) && d != nil:
-		*p = Page{Controls: t.dialogControls(d), Dialog: d.message, HasDialog: true, Title: read(t.tab, func() string { return t.tab.title })}
+	case errors.Is(err, tabs.ErrDialog) && d != nil:
+		*p = Page{Controls: t.dialogControls(d), Dialog: d.Message, HasDialog: true, Title: t.tab.State().Title}
 		p.Total, err = len(p.Controls), nil
-	case errors.Is(err, errDialog) && t.URL() == "":
-		err = errOffOrigin
-	case errors.Is(err, errErrorPage):
+	case errors.Is(err, tabs.ErrDialog) && t.URL() == "":
+		err = script.ErrOffOrigin
+	case errors.Is(err, script.ErrErrorPage):
 		t.note(err.Error())
 		err = nil
 	}
@@ -159,12 +136,12 @@ func (t *Turn) startListing(ctx context.Context, view View) (Page, error) {
 	var p Page
 	var digests []string
 	noRegion := true
-	for _, d := range l.documents {
+	for _, d := range l.Documents {
 		part, err := t.listDocument(ctx, d, view)
-		if err != nil && (d.parent == nil || !errors.Is(err, errGone)) {
+		if err != nil && (d.Parent == nil || !errors.Is(err, tabs.ErrGone)) {
 			return Page{}, err
 		}
-		t.addPart(&p, listed{placed: d, id: part.ID, total: part.Total}, part)
+		t.addPart(&p, listed{Placed: d, id: part.ID, total: part.Total}, part)
 		noRegion, p.Appeared = noRegion && part.NoRegion, append(p.Appeared, part.Appeared...)
 		if part.Text != "" {
 			digests = append(digests, part.Text)
@@ -187,42 +164,49 @@ func (t *Turn) startListing(ctx context.Context, view View) (Page, error) {
 	return p, nil
 }
 
-func (t *Turn) listRequest(d placed, view View) *listRequest {
-	request := &listRequest{Find: view.Find, Within: d.narrowing(view.Within), Limit: listingPart, Passwords: view.Passwords != nil && view.Passwords(d.origin)}
+func (t *Turn) listRequest(d script.Placed, view View) script.ListRequest {
+	request := script.ListRequest{Find: view.Find, Within: d.Narrowing(view.Within), Limit: listingPart, Passwords: view.Passwords != nil && view.Passwords(d.Origin)}
 	if view.Appeared {
-		request.Appeared = sinceRun{t.run, t.resumed}
+		request.Appeared = t.sinceRun()
 	}
 	return request
 }
 
+func (t *Turn) sinceRun() script.SinceRun { return script.SinceRun{Run: t.run, Resumed: t.resumed} }
+
+// closingListing is the listing that came with the proof of a run's last step.
+type closingListing struct {
+	document *script.Document
+	request  script.ListRequest
+	listing  script.Listing
+}
+
 // listDocument spares the observation that closes a run a second reveal, unless the run brought new elements.
-func (t *Turn) listDocument(ctx context.Context, d placed, view View) (part listing, err error) {
-	request := t.listRequest(d, view)
-	if t.run != 0 {
-		if ahead, ok := t.takeAhead(d.document, stepRequest{Observe: request}); ok {
-			part = *ahead.Listing
-		} else {
-			part, err = call[listing](ctx, t, d.document, "observe", request)
+func (t *Turn) listDocument(ctx context.Context, d script.Placed, view View) (part script.Listing, err error) {
+	request, closing := t.listRequest(d, view), t.closing
+	if t.closing = (closingListing{}); t.run != 0 {
+		if part = closing.listing; closing.document != d.Document || closing.request != request {
+			part, err = d.Observe(ctx, request)
 		}
 		if err != nil || !part.Unrevealed {
 			return part, err
 		}
 	}
-	if err := t.reveal(ctx, d.document, beforeListing); err != nil {
-		return listing{}, err
+	if err := d.Reveal(ctx, script.BeforeListing); err != nil {
+		return script.Listing{}, err
 	}
 	request.Revealed = true
-	return call[listing](ctx, t, d.document, "observe", request)
+	return d.Observe(ctx, request)
 }
 
 func (t *Turn) continueListing(ctx context.Context, from Position) (Page, error) {
 	var p Page
-	expired := refuse(codeStale, "The page has changed since that cursor was made. Observe again without it.")
+	expired := refuse(code.Stale, "The page has changed since that cursor was made. Observe again without it.")
 	for _, kept := range from.parts {
-		if kept.tab != t.tab || !read(t.tab, kept.isCurrent) {
+		if kept.Tab() != t.tab || !kept.Frame.IsCurrent() {
 			return Page{}, expired
 		}
-		part, err := call[listing](ctx, t, kept.document, "listMore", map[string]int{"listing": kept.id, "offset": kept.offset, "limit": listingPart})
+		part, err := kept.ListMore(ctx, kept.id, kept.offset, listingPart)
 		if err != nil {
 			return Page{}, err
 		}
@@ -234,15 +218,15 @@ func (t *Turn) continueListing(ctx context.Context, from Position) (Page, error)
 	return p, nil
 }
 
-func (t *Turn) addPart(p *Page, kept listed, part listing) {
+func (t *Turn) addPart(p *Page, kept listed, part script.Listing) {
 	for i, d := range part.Controls {
 		if d != nil {
-			c := t.controlsFrom(kept.placed, *d)[0]
+			c := t.controlsFrom(kept.Placed, *d)[0]
 			c.offset = kept.offset + i
 			p.Controls = append(p.Controls, c)
 		}
 	}
-	if kept.parent == nil {
+	if kept.Parent == nil {
 		p.Title = part.Title
 	}
 	kept.described = kept.offset + len(part.Controls)
@@ -254,19 +238,15 @@ func (t *Turn) addPart(p *Page, kept listed, part listing) {
 func (t *Turn) Read(ctx context.Context, within string) (p Page, lines []string, err error) {
 	err = t.look(ctx, &p, func() error {
 		lines = nil
-		return t.eachDocument(ctx, within, func(d placed) error {
-			if err := t.reveal(ctx, d.document, depth{everyHostUpTo: afterMiss.everyHostUpTo}); err != nil {
+		return t.eachDocument(ctx, within, func(d script.Placed) error {
+			if err := d.Reveal(ctx, script.BeforeReading); err != nil {
 				return err
 			}
-			text, err := call[struct {
-				Title string   `json:"title"`
-				Lines []string `json:"lines"`
-				Notes []string `json:"notes"`
-			}](ctx, t, d.document, "read", d.narrowing(within))
-			if d.parent == nil {
+			text, err := d.Read(ctx, d.Narrowing(within))
+			if d.Parent == nil {
 				p.Title = text.Title
 			} else if len(text.Lines) > 0 {
-				lines = append(lines, "[frame: "+cmp.Or(d.title, d.origin)+"]")
+				lines = append(lines, "[frame: "+cmp.Or(d.Title, d.Origin)+"]")
 			}
 			lines = append(lines, text.Lines...)
 			for _, note := range text.Notes {
@@ -275,35 +255,42 @@ func (t *Turn) Read(ctx context.Context, within string) (p Page, lines []string,
 			return err
 		})
 	})
-	return p, lines, err
+	return p, lines, public(err)
 }
 
 // Appeared returns the lines of text that this turn's steps brought onto the page.
 func (t *Turn) Appeared(ctx context.Context) ([]string, error) {
 	var lines []string
-	t.deadline = time.Now().Add(time.Second)
+	t.allow(time.Second)
 	err := t.steadily(ctx, func() error {
 		lines = nil
-		return t.eachDocument(ctx, "", func(d placed) error {
-			part, err := call[[]string](ctx, t, d.document, "appeared", sinceRun{t.run, t.resumed})
+		return t.eachDocument(ctx, "", func(d script.Placed) error {
+			part, err := d.Appeared(ctx, t.sinceRun())
 			lines = append(lines, part...)
 			return err
 		})
 	})
-	return lines, err
+	return lines, public(err)
 }
 
 // eachDocument passes over a frame that goes away meanwhile.
-func (t *Turn) eachDocument(ctx context.Context, within string, visit func(placed) error) error {
+func (t *Turn) eachDocument(ctx context.Context, within string, visit func(script.Placed) error) error {
 	l, err := t.layout(ctx, within)
 	if err != nil {
 		return err
 	}
 	t.noteWithheld(l)
-	for _, d := range l.documents {
-		if err := visit(d); err != nil && (d.parent == nil || !errors.Is(err, errGone)) {
+	for _, d := range l.Documents {
+		if err := visit(d); err != nil && (d.Parent == nil || !errors.Is(err, tabs.ErrGone)) {
 			return err
 		}
 	}
 	return nil
+}
+
+// noteWithheld names the origins of the frames that are not read.
+func (t *Turn) noteWithheld(l script.Layout) {
+	if origins := l.WithheldOrigins(); len(origins) > 0 {
+		t.note("Frames from origins that are not allowed are not read: " + strings.Join(origins[:min(len(origins), 5)], ", ") + ".")
+	}
 }

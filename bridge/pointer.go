@@ -2,12 +2,11 @@ package bridge
 
 import (
 	"context"
-	"strconv"
 	"time"
 
-	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/input"
 
+	"fastbrowser/bridge/internal/script"
 	"fastbrowser/bridge/internal/wire"
 )
 
@@ -20,9 +19,17 @@ const (
 	mouseReleased = input.DispatchMouseEventTypeMouseReleased
 )
 
-type sentInput = wire.Pending[cdp.Empty]
+// clicks says with which button each gesture clicks, and how often.
+var clicks = map[string]struct {
+	button input.MouseButton
+	count  int64
+}{
+	"click":        {input.MouseButtonLeft, 1},
+	"double_click": {input.MouseButtonLeft, 2},
+	"right_click":  {input.MouseButtonRight, 1},
+}
 
-func sendMouse(s wire.Session, kind input.DispatchMouseEventType, at point, button input.MouseButton, count int64) sentInput {
+func sendMouse(s wire.Session, kind input.DispatchMouseEventType, at script.Point, button input.MouseButton, count int64) sentInput {
 	params := input.DispatchMouseEventParams{Type: kind, X: at.X, Y: at.Y, Button: button, ClickCount: count}
 	if kind != mouseReleased {
 		params.Buttons = map[input.MouseButton]int64{input.MouseButtonLeft: 1, input.MouseButtonRight: 2}[button]
@@ -30,128 +37,57 @@ func sendMouse(s wire.Session, kind input.DispatchMouseEventType, at point, butt
 	return wire.Send(s, input.DispatchMouseEvent, params)
 }
 
-// delivered waits until the page has handled the input: a read sent sooner can
-// overtake it. Input that opens a dialog, or ends its page, is never answered.
-func (a *attempt) delivered(ctx context.Context, inputs ...sentInput) error {
-	for _, sent := range inputs {
-		if _, err := result(ctx, a.Turn, sent); isOneOf(err, errDialog, errGone, errTabClosed, errLoading) {
-			return nil
-		} else if err != nil {
-			return err
+// click sends the whole gesture at once. The move is not awaited: the press flushes it.
+func (a *attempt) click(ctx context.Context, g *armed) error {
+	at, gesture := g.ready.Point, clicks[g.check.preparation.Gesture]
+	if at == (script.Point{}) {
+		return g.control.document.Fault("it gave neither a point nor a problem") // and so armed no guard
+	}
+	a.aimed = true
+	return g.send(ctx, a, func(s wire.Session) (inputs []sentInput) {
+		sendMouse(s, mouseMoved, at, input.MouseButtonNone, 0)
+		for count := int64(1); count <= gesture.count; count++ {
+			inputs = append(inputs, sendMouse(s, mousePressed, at, gesture.button, count), sendMouse(s, mouseReleased, at, gesture.button, count))
 		}
-	}
-	return nil
+		return inputs
+	})
 }
 
-// clickAt sends the whole gesture in one round trip. The move is not awaited: the press flushes it.
-func (a *attempt) clickAt(ctx context.Context, d *document, at point, gesture string) error {
-	if at == (point{}) {
-		return a.scriptFault("it gave neither a point nor a problem") // and so armed no guard
-	}
-	if err := a.beginInput(ctx); err != nil {
-		return err
-	}
-	s, button, clicks := d.frame.session, input.MouseButtonLeft, int64(1)
-	switch gesture {
-	case "double_click":
-		clicks = 2
-	case "right_click":
-		button = input.MouseButtonRight
-	}
-	a.pointed = true
-	sendMouse(s, mouseMoved, at, input.MouseButtonNone, 0)
-	var inputs []sentInput
-	for count := int64(1); count <= clicks; count++ {
-		inputs = append(inputs, sendMouse(s, mousePressed, at, button, count), sendMouse(s, mouseReleased, at, button, count))
-	}
-	return a.delivered(ctx, inputs...)
-}
-
-func (a Action) clicking() preparation { return preparation{Intent: a.intent(), Gesture: a.Name} }
-
-func (a *attempt) click(ctx context.Context) error {
-	ready, err := a.prepare(ctx, a.Control, a.clicking())
-	if err != nil {
-		return err
-	}
-	if err := a.clickAt(ctx, a.Control.document, ready.Point, a.Name); err != nil {
-		return err
-	}
-	return a.prove(ctx, nil)
-}
-
-func (a *attempt) check(ctx context.Context) error {
-	wanted := strconv.FormatBool(a.Name == "check")
-	ready, err := a.prepare(ctx, a.Control, preparation{Intent: a.intent(), Gesture: "click", Checked: wanted})
-	if err != nil {
-		return err
-	}
-	if a.evidence = evidenceState; ready.Method == "already" {
+func (a *attempt) toggle(ctx context.Context, g *armed) error {
+	a.own = &script.Outcome{Handle: a.Control.handle, Checked: g.check.preparation.Checked}
+	if g.ready.Method == "already" {
 		a.evidence = evidenceAlready
-	} else if err := a.clickAt(ctx, a.Control.document, ready.Point, "click"); err != nil {
-		return err
+		return nil
 	}
-	a.keepFilled()
-	return a.prove(ctx, &outcome{Handle: a.Control.handle, Checked: wanted})
+	return a.click(ctx, g)
 }
 
-func (a *attempt) move(ctx context.Context, s wire.Session, to point, button input.MouseButton) error {
-	return a.tab.pause(ctx, sendMouse(s, mouseMoved, to, button, 0).Done(), longestMove)
+func (a *attempt) move(ctx context.Context, s wire.Session, to script.Point, button input.MouseButton) error {
+	return a.tab.Pause(ctx, sendMouse(s, mouseMoved, to, button, 0).Done(), longestMove)
 }
 
-func (a *attempt) hover(ctx context.Context) error {
-	ready, err := a.prepare(ctx, a.Control, preparation{Intent: a.intent(), Gesture: "none"})
+// hover is no input in the sense of the promises, so it spends nothing.
+func (a *attempt) hover(ctx context.Context, g *armed) error {
+	return a.move(ctx, g.control.document.Session(), g.ready.Point, input.MouseButtonNone)
+}
+
+func (a *attempt) scroll(ctx context.Context, _ *armed) error {
+	// With a control and no direction, finding it has brought it into view.
+	if a.Text == "" {
+		return nil
+	}
+	d, err := a.browser.script.Top(ctx, a.tab)
 	if err != nil {
 		return err
 	}
-	if err := a.move(ctx, a.Control.document.frame.session, ready.Point, input.MouseButtonNone); err != nil {
-		return err
+	if a.Control.document != nil {
+		d = a.Control.document
 	}
-	a.evidence = evidenceHovered
-	return a.prove(ctx, nil)
-}
-
-func (a *attempt) scroll(ctx context.Context) error {
-	if err := a.noteBefore(ctx); err != nil {
-		return err
-	}
-	// With a control and no direction, finding it has brought it into view.
-	if a.evidence = evidenceScrolled; a.Text != "" {
-		request := map[string]any{"direction": a.Text}
-		d, err := a.topDocument(ctx)
-		if err != nil {
-			return err
-		}
-		if a.Control.document != nil {
-			d, request["handle"] = a.Control.document, a.Control.handle
-		}
-		moved, err := call[bool](ctx, a.Turn, d, "scroll", request)
-		if err != nil {
-			return err
-		}
-		if !moved {
-			a.evidence = evidenceAtEnd
-		}
-	}
-	return a.prove(ctx, nil)
-}
-
-func (a *attempt) wait(ctx context.Context) error {
-	if err := a.noteBefore(ctx); err != nil {
-		return err
-	}
-	return a.prove(ctx, nil)
-}
-
-// noteBefore records the page as it is, for a step that checks no control first.
-func (a *attempt) noteBefore(ctx context.Context) error {
-	if a.acted && !a.Expect.Change {
-		return nil
-	}
-	answers, err := a.survey(ctx, []string{a.Expect.Within}, nil, func(d placed) stepRequest { return stepRequest{Expect: a.Expect.forPage(d)} })
-	a.before = answers.facts()
-	if isOneOf(err, errGone, errDialog, errLoading) {
-		return nil
+	moved, err := d.Scroll(ctx, a.Control.handle, a.Text)
+	if !moved {
+		a.evidence = evidenceAtEnd
 	}
 	return err
 }
+
+func (*attempt) sendNothing(context.Context, *armed) error { return nil }

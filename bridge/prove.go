@@ -4,286 +4,234 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"slices"
-	"strings"
 	"time"
+
+	"fastbrowser/bridge/internal/refusal"
+	"fastbrowser/bridge/internal/script"
+	"fastbrowser/bridge/internal/tabs"
 )
 
-const (
-	// reformatTime is how long a field may take to show what was typed.
-	reformatTime = time.Second
-	// quietTime is how long a changed page must stay as it is to have settled; settleTime, how long that is waited for.
-	quietTime  = 150 * time.Millisecond
-	settleTime = 1500 * time.Millisecond
-)
+// gestureGrace is how long after the input was handled its reading may still wait for the gesture's last event.
+const gestureGrace = 20 * time.Millisecond
 
-// proof is the state of the wait for an action's outcome.
+// proof reads the page for the judge, until it has a verdict.
 type proof struct {
 	*attempt
-	// own is what the step's control must show, if anything.
-	own *outcome
-	// held is true once it has; a control may then leave without undoing the step.
-	held  bool
-	began time.Time
-	// patient is true once the page has been given a turn to undo the input.
-	patient bool
+	want   want
+	before reading
+	began  time.Time
+	// last is the verdict on the reading before, which says how to take the next.
+	last verdict
 
+	history
 	signature               int64
 	firstChange, lastChange time.Time
+	// behind is the first reading of the control's document, sent right behind the input.
+	behind *script.Question
+	// listing came with the latest reading.
+	listing closingListing
 }
 
-// prove waits until the control shows own and the page shows the expect.
-func (a *attempt) prove(ctx context.Context, own *outcome) error {
-	return a.proveHeld(ctx, own, false)
-}
-
-func (a *attempt) proveHeld(ctx context.Context, own *outcome, held bool) error {
+func (a *attempt) wanted() want {
+	own := a.own
 	if a.Expect.State != "" && a.Control.document != nil {
-		own = cmp.Or(own, &outcome{Handle: a.Control.handle})
+		own = cmp.Or(own, &script.Outcome{Handle: a.Control.handle})
 		own.State = a.Expect.State
 	}
-	if a.evidence == "" || !a.Expect.isZero() && own == nil {
-		a.evidence = evidenceExpect
+	return want{
+		Expect: a.Expect, own: own, subject: a.Control.title(), evidence: a.evidence, timeout: a.Timeout,
+		sent: a.sent, aimed: a.aimed, submits: a.kind.submits, loads: a.kind.loads, last: a.Last, keys: a.Keys,
 	}
-	p := &proof{attempt: a, own: own, held: held, began: time.Now(), signature: a.before.Signature}
-	a.deadline = p.began.Add(a.Timeout)
-	err := a.until(ctx, a.deadline, func() (bool, error) { return p.look(ctx) })
+}
+
+func (a *attempt) prove(ctx context.Context, g *armed) verdict {
+	p := &proof{attempt: a, want: a.wanted(), before: g.readBefore(ctx), history: history{held: a.held}, signature: g.before.signature}
+	if len(a.inFlight) > 0 {
+		if err := p.followInput(ctx, g); err != nil {
+			return verdict{err: err}
+		}
+	}
+	a.allow(a.Timeout)
+	p.began = time.Now()
+	err := a.until(ctx, a.deadline, func() (bool, error) {
+		if p.last = p.look(ctx); p.last.render {
+			p.last = p.look(ctx)
+		}
+		return p.last.final, p.last.err
+	})
+	stopped := a.tab.TakeStopped()
 	switch {
-	case errors.Is(err, errLoading), errors.Is(err, errGone):
-		return p.notMet("the next page has not finished loading")
-	case err == nil && a.Expect.Change:
-		a.evidence = evidenceChanged
-	}
-	if stopped := a.takeStopped(); err == nil && stopped != nil {
+	case refusal.IsOneOf(err, tabs.ErrLoading, tabs.ErrGone):
+		return trial{want: p.want, elapsed: time.Since(p.began)}.notLoaded()
+	case err != nil:
+		return verdict{err: err}
+	case stopped != nil:
 		a.note(stopped.Error())
 	}
-	return err
+	a.closing = p.listing
+	return p.last
 }
 
-func (p *proof) notMet(reason string) error {
-	if !p.outcome.Sent {
-		return refuse(codeNotMet, "The expect did not come true within %v: %s. Read the page as it is now, or allow more time with timeoutMs.", p.Timeout, reason)
+// followInput sends the first reading right behind the input. That could overtake
+// it, so the page holds the reading back until the guard has seen the gesture end.
+func (p *proof) followInput(ctx context.Context, g *armed) error {
+	request := p.request(g.place, g.alone)
+	request.After = p.guard.number
+	p.behind = new(p.ask(g.place, request))
+	if err := p.delivered(ctx); err != nil {
+		return err
 	}
-	return refuse(codeNotMet, "The input was sent, but after %v %s. Do not send it again: read the page as it is now, or wait for longer.", min(p.Timeout, time.Since(p.began).Round(100*time.Millisecond)), reason)
-}
-
-func (p *proof) look(ctx context.Context) (done bool, err error) {
-	if read(p.tab, func() bool { return p.tab.closed }) && p.outcome.Sent && p.returnToOpener(ctx) {
-		p.urlBefore = ""
+	if err := p.tab.Pause(ctx, p.behind.Done(), gestureGrace); err != nil {
+		return err
 	}
-	if d := p.openDialog(); d != nil {
-		return true, p.judgeDialog(d)
+	select {
+	case <-p.behind.Done():
+	default:
+		if len(p.inFlight) == 0 {
+			g.place.EndGesture(request.After)
+		}
 	}
-	done, err = p.lookHere(ctx)
-	if errors.Is(err, errDialog) && p.openDialog() != nil {
-		return p.look(ctx)
-	}
-	if done {
-		return true, err
-	}
-	if p.lookInPopups(ctx) {
-		return true, nil
-	}
-	if stopped := p.takeStopped(); stopped != nil {
-		return true, stopped
-	}
-	return false, err
-}
-
-// judgeDialog proves what can be while the page is paused: the dialog's text, and the address.
-func (p *proof) judgeDialog(d *dialog) error {
-	e := p.Expect
-	readable := Expect{URL: e.URL, Text: e.Text, Change: e.Change}
-	shown := facts{Text: holdsPhrase(d.message, e.Text)}
-	if slices.ContainsFunc(p.dialogControls(d), func(c Control) bool { return strings.EqualFold(c.Name, e.Control) }) {
-		readable.Control, shown.Control = e.Control, true
-	}
-	if e.isZero() || e != readable || p.own != nil && !p.held || e.unmet(p.URL(), shown) != "" {
-		return errDialog
-	}
-	p.evidence = evidenceExpect
 	return nil
 }
 
-func (p *proof) lookHere(ctx context.Context) (done bool, err error) {
-	c := p.Control
-	own := p.own
-	if own == nil && p.armed != nil {
-		own = &outcome{Handle: c.handle} // only to hear from the guard
+// look takes one reading, wherever the outcome may be, and has it judged.
+func (p *proof) look(ctx context.Context) verdict {
+	if p.sent && p.returnToOpener(ctx) {
+		p.before.url = ""
 	}
-	if p.own != nil && c.opaque {
+	var v verdict
+	if now, err := p.read(ctx); err == nil {
+		v = judge(p.want, p.before, now, time.Since(p.began))
+	} else {
+		mayReturn := errors.Is(err, tabs.ErrGone) || errors.Is(err, tabs.ErrClosed) && p.tab.Opener() != nil
+		v = verdict{err: err, final: !mayReturn}
+	}
+	if v.final {
+		return v
+	}
+	if elsewhere, proven := p.lookInPopups(ctx); proven {
+		return elsewhere
+	}
+	if stopped := p.tab.TakeStopped(); stopped != nil && !v.render {
+		return verdict{err: stopped, final: true}
+	} else if stopped != nil {
+		p.note(stopped.Error())
+	}
+	return v
+}
+
+func (p *proof) read(ctx context.Context) (now reading, err error) {
+	p.listing = closingListing{}
+	if p.openDialog() == nil {
+		now, err = p.readDocuments(ctx)
+	}
+	if d := p.openDialog(); d != nil && (err != nil || now.page == nil) {
+		now, err, p.behind = p.readDialog(d), nil, nil
+	}
+	if err != nil {
+		return now, err
+	}
+	if p.want.Download != "" {
+		now.download = p.tab.Downloaded(p.want.Download)
+	}
+	now.history = p.remember(now)
+	return now, nil
+}
+
+func (p *proof) readDocuments(ctx context.Context) (reading, error) {
+	c, behind := p.Control, p.behind
+	p.behind = nil
+	if p.want.own != nil && c.opaque {
 		if err := p.stillThere(ctx, c); ctx.Err() != nil {
-			return true, err
+			return reading{}, err
 		}
 	}
-	turn := p.held && p.Last && !p.patient && p.Expect.isZero()
-	p.patient = p.patient || turn
-	answers, err := p.survey(ctx, []string{p.Expect.Within}, nil, func(d placed) stepRequest {
-		request := stepRequest{Expect: p.Expect.forPage(d)}
-		if p.Name == "navigate" && request.Expect == nil {
-			request.Expect = &pageExpect{}
+	l, err := p.layout(ctx, p.want.Within)
+	if err != nil {
+		return reading{}, err
+	}
+	answers, err := l.Survey(ctx, nil, func(d script.Placed, _ script.Survey) script.Question {
+		if behind != nil && d.Document == c.document {
+			return *behind
 		}
-		if request.Expect != nil {
-			request.Expect.Fresh = p.fresh
-		}
-		if d.document == c.document {
-			request.Verify, request.Turn = own, turn
-			if p.looksAhead {
-				request.Next = p.nextRequest(p.Next, d)
-			}
-		}
-		if p.Closing != nil && d.alone && p.own == nil && p.Name != "navigate" && p.Expect.isOnlyText() {
-			request.Next = &stepRequest{Observe: p.listRequest(d, *p.Closing)}
-		}
-		return request
+		return p.ask(d, p.request(d, len(l.Documents) == 1))
 	})
 	if err != nil {
-		return !isOneOf(err, errGone, errTabClosed) || errors.Is(err, errTabClosed) && p.tab.opener == nil, err
+		return reading{}, err
 	}
-	seen := answers.reports[c.document].Verified
-	if seen != nil && p.armed == c.document {
-		p.armed = nil
-		if p.pointed && !seen.Landed {
-			return true, errAstray(c)
-		}
-		if seen.Spoiled != "" {
-			return true, refuse(codeValueMismatch, "The page changed the field %q as it was left, so the submission was cancelled. Read what it holds now, and fill it again or go on.", seen.Spoiled)
-		}
+	now, report := p.readPage(answers), answers.Reports[c.document]
+	if now.own = report.Verified; now.own != nil {
+		p.guard = guard{} // reporting has disarmed it
 	}
-	if p.own != nil {
-		if done, err := p.judgeOwn(seen); err != nil {
-			return done, err
-		}
-		if p.Last && !p.patient && p.Expect.isZero() && seen != nil && !seen.Gone {
-			return p.lookHere(ctx)
-		}
+	if top := l.Documents[0]; answers.Reports[top.Document].Listing != nil {
+		p.listing = closingListing{top.Document, p.listRequest(top, *p.Closing), *answers.Reports[top.Document].Listing}
 	}
-	return p.judgePage(answers)
+	p.rendered = p.rendered || p.last.render
+	return now, nil
 }
 
-// judgeOwn returns no error if the control shows its outcome, or need not.
-func (p *proof) judgeOwn(seen *verified) (done bool, err error) {
-	c := p.Control
-	switch {
-	case seen != nil && seen.Holds:
-		p.held = true
-		return true, nil
-	case seen == nil || seen.Gone:
-		if p.held || p.unmetBefore && p.own.State == "" {
-			if !p.held {
-				p.evidence = evidenceExpect
-			}
-			return true, nil
+// request is what one document is asked.
+func (p *proof) request(d script.Placed, alone bool) script.Request {
+	w := p.want
+	request := script.Request{Expect: w.forPage(d)}
+	if w.loads && request.Expect == nil {
+		request.Expect = &script.Expect{}
+	}
+	if w.last && !w.submits && !w.loads && p.acted {
+		request.Fills = script.AtEnd
+	}
+	if d.Document == p.Control.document {
+		request.Turn = p.last.render
+		if w.own != nil {
+			request.Verify = new(*w.own)
+			request.Verify.Leave = p.last.leave
+		} else if p.guard.document != nil {
+			request.Verify = &script.Outcome{Handle: p.Control.handle} // only to hear from the guard
 		}
-		// With no expect, only its return could prove the step.
-		return p.Expect.isZero() && time.Since(p.began) > reformatTime, p.notMet(fmt.Sprintf("the %s has left the page, so it cannot be read (an expect can prove such a step)", c.title()))
-	case p.own.State != "":
-		return false, p.notMet(fmt.Sprintf("the %s is not %s", c.title(), p.own.State))
 	}
-	p.held = false
-	shows := ""
-	if seen.Shows != nil && p.own.Checked == "" && p.own.Files == nil {
-		shows = fmt.Sprintf(": it shows %q", *seen.Shows)
+	if p.Closing != nil && alone && w.own == nil && !w.loads && w.isOnlyText() {
+		request.Observe = new(p.listRequest(d, *p.Closing))
 	}
-	if p.own.Text == nil {
-		return false, refuse(codeValueMismatch, "The %s did not take the change%s. Read the page as it is now; do not send it again blindly.", c.title(), shows)
-	}
-	// Some fields reformat only as they are left.
-	p.own.Leave = p.Expect.Value != nil
-	return time.Since(p.began) > reformatTime, refuse(codeValueMismatch, "The %s does not hold the text%s. If it reformats input, give that as expect.value; if it is a mask, try keys.", c.title(), shows)
+	return request
 }
 
-func (p *proof) judgePage(answers survey) (done bool, err error) {
-	e, f := p.Expect, answers.facts()
-	var replaced, navigating bool
-	var saved string
-	p.tab.locked(func() {
-		replaced, navigating = p.tab.top() != p.topBefore, p.tab.navigating
-		for _, d := range p.tab.seen.downloads {
-			if d.path != "" && strings.Contains(strings.ToLower(d.name), strings.ToLower(e.Download)) {
-				saved = d.path
-			}
-		}
-	})
-	if p.Name == "navigate" && e.Download == "" && f.Status >= 400 {
-		return true, refuse(codeNavigationFailed, "The page answered with status %d. Check the URL; the observation shows what came.", f.Status)
+// remember adds a reading to the history.
+func (p *proof) remember(now reading) history {
+	if seen := now.own; seen != nil && (seen.Holds || !seen.Gone) {
+		p.history.held = seen.Holds
 	}
-	if reason := e.unmet(p.URL(), f); reason != "" {
-		// Some pages react only when a field is left. Leaving it at once would close its suggestions.
-		if p.Name == "fill" && !p.Keys {
-			p.own.Leave = e.Control == "" && time.Since(p.began) > p.Timeout/2
-			reason += " (if the page waits for key events, fill with keys)"
-		}
-		return false, p.notMet(reason)
+	at := time.Now()
+	moved := now.page != p.before.page || now.url != p.before.url || p.Control.InDialog
+	if now.signature != p.signature || !p.changed && moved {
+		p.changed, p.signature, p.firstChange, p.lastChange = true, now.signature, cmp.Or(p.firstChange, at), at
 	}
-	// Everything is absent from a page that has not loaded, or has failed to.
-	absence := e.TextGone != "" || e.ControlGone != ""
-	patient := time.Since(p.began) < min(settleTime, p.Timeout/2)
-	switch {
-	case absence && replaced && f.Status >= 400:
-		return true, p.notMet(fmt.Sprintf("the page that came has the error status %d", f.Status))
-	case absence && (navigating || answers.partial || replaced && f.ReadyState != "complete"),
-		f.ReadyState == "loading" && (p.Name == "navigate" || e.URL != "" || e.Change):
-		return false, errLoading
-	case patient && absence && f.Spinners > p.before.Spinners:
-		return false, errLoading // what a spinner has replaced may come back
-	case patient && e.isOnlyURL() && p.outcome.Sent && !p.Last && !replaced && movedOn(p.urlBefore, p.URL()) && f.Signature == p.before.Signature:
-		return false, errLoading // a router sets the address first, and the next step must not meet the old view
-	case e.Download != "" && saved == "":
-		return false, p.notMet(fmt.Sprintf("no download with %q in its name has finished", e.Download))
-	case e.Change && !p.hasSettled(f, replaced, navigating):
-		return false, p.notMet("the page has not changed")
-	}
-	if e.Download != "" {
-		p.outcome.Download = saved
-	}
-	if replaced && f.Status >= 400 {
-		p.note(fmt.Sprintf("The page answered with status %d.", f.Status))
-	}
-	return true, nil
-}
-
-func (p *proof) hasSettled(f facts, replaced, navigating bool) bool {
-	now := time.Now()
-	if f.Signature != p.signature || p.firstChange.IsZero() && (replaced || p.URL() != p.urlBefore || p.Control.InDialog) {
-		p.signature, p.lastChange, p.firstChange = f.Signature, now, cmp.Or(p.firstChange, now)
-	}
-	if p.firstChange.IsZero() || navigating {
-		return false
-	}
-	return now.Sub(p.lastChange) >= quietTime || now.Sub(p.firstChange) > settleTime || !now.Before(p.deadline)
+	p.changedFor, p.quietFor = at.Sub(p.firstChange), at.Sub(p.lastChange)
+	return p.history
 }
 
 // lookInPopups moves the turn to a tab that the step opened, if the expect holds there.
-func (p *proof) lookInPopups(ctx context.Context) bool {
-	e, home := p.Expect, p.tab
-	if p.own != nil || e.Download != "" || e.URL == "" && e.Text == "" && e.Control == "" && !e.Change {
-		return false
+func (p *proof) lookInPopups(ctx context.Context) (verdict, bool) {
+	w, home := p.want, p.tab
+	showsSomething := w.Text != "" || w.Control != ""
+	if w.own != nil || w.Download != "" || w.URL == "" && !showsSomething && !w.Change {
+		return verdict{}, false
 	}
-	for _, popup := range read(home, func() []*tab { return slices.Clone(home.seen.opened) }) {
-		if !read(home, func() bool { return !popup.closed && p.link.isAllowed(popup) }) {
+	for _, popup := range home.State().Opened {
+		// A blank one may be written in, or be on its way elsewhere.
+		if !isUsable(popup) || tabs.IsBlank(popup.State().URL) && !showsSomething {
 			continue
 		}
 		if p.moveTo(ctx, popup) == nil {
-			answers, err := p.survey(ctx, []string{e.Within}, nil, func(d placed) stepRequest { return stepRequest{Expect: e.forPage(d)} })
-			if f := answers.facts(); err == nil && !isBlank(p.URL()) && f.ReadyState != "loading" && e.unmet(p.URL(), f) == "" {
-				p.note("The step opened a tab, and the plan went on there.")
-				return true
+			if answers, err := p.surveyFor(ctx, w.Expect); err == nil {
+				now := p.readPage(answers)
+				now.popup = true
+				if v := judge(w, p.before, now, time.Since(p.began)); v.err == nil {
+					p.note("The step opened a tab, and the plan went on there.")
+					return v, true
+				}
 			}
 		}
 		p.tab = home
 	}
-	return false
-}
-
-// returnToOpener follows a pop-up that has closed itself back to where it came from.
-func (t *Turn) returnToOpener(ctx context.Context) bool {
-	closed, opener := t.tab, t.tab.opener
-	if opener == nil || !read(closed, func() bool { return !opener.closed && t.link.isAllowed(opener) }) || t.moveTo(ctx, opener) != nil {
-		t.tab = closed
-		return false
-	}
-	t.note("The tab closed, and the plan went on in the tab that had opened it.")
-	return true
+	return verdict{}, false
 }

@@ -2,10 +2,12 @@ package bridge
 
 import (
 	"context"
-	"errors"
 
 	"github.com/chromedp/cdproto/page"
 
+	"fastbrowser/bridge/code"
+	"fastbrowser/bridge/internal/script"
+	"fastbrowser/bridge/internal/tabs"
 	"fastbrowser/bridge/internal/wire"
 )
 
@@ -13,43 +15,36 @@ import (
 // not allowed left blank. It refuses while a password, card number or one-time
 // code is legible, or while isSecret says so of the text on screen.
 func (t *Turn) Screenshot(ctx context.Context, isSecret func(text string) bool) ([]byte, error) {
+	picture, err := t.screenshot(ctx, isSecret)
+	return picture, public(err)
+}
+
+func (t *Turn) screenshot(ctx context.Context, isSecret func(text string) bool) ([]byte, error) {
 	l, err := t.layout(ctx)
 	if err != nil {
 		return nil, err
 	}
 	t.noteWithheld(l)
-	blanked := map[*document][]int{}
-	for _, w := range l.withheld {
-		owner, err := t.ownerOf(ctx, w.frame, w.parent)
-		if err != nil && !errors.Is(err, errGone) {
-			return nil, err
-		}
-		blanked[w.parent] = append(blanked[w.parent], owner)
+	restore, err := l.BlankWithheld(ctx)
+	defer restore()
+	if err != nil {
+		return nil, err
 	}
-	for d, owners := range blanked {
-		defer d.send("blank", []int{})
-		if _, err := call[any](ctx, t, d, "blank", owners); err != nil {
-			return nil, err
-		}
-	}
-	shot, err := result(ctx, t, wire.Send(l.documents[0].frame.session, page.CaptureScreenshot, page.CaptureScreenshotParams{Format: page.CaptureScreenshotFormatJpeg, Quality: new(int64(70))}))
+	shot, err := tabs.Result(ctx, t.tab, wire.Send(l.Documents[0].Session(), page.CaptureScreenshot, page.CaptureScreenshotParams{Format: page.CaptureScreenshotFormatJpeg, Quality: new(int64(70))}))
 	if err != nil {
 		return nil, err
 	}
 	// Checked after the picture is taken, which also proves that the documents are still the allowed ones.
-	for _, d := range l.documents {
-		if err := t.reveal(ctx, d.document, depth{everyHostUpTo: afterMiss.everyHostUpTo}); err != nil {
+	for _, d := range l.Documents {
+		if err := d.Reveal(ctx, script.BeforeReading); err != nil {
 			return nil, err
 		}
-		shown, err := call[struct {
-			Text      string `json:"text"`
-			Sensitive bool   `json:"sensitive"`
-		}](ctx, t, d.document, "exposure")
+		shown, err := d.Exposure(ctx)
 		if err != nil {
 			return nil, err
 		}
 		if shown.Sensitive || isSecret(shown.Text) {
-			return nil, refuse(codeProtected, "A secret, password, card number or one-time code is on screen, so no screenshot is given. Use the text view, which hides it.")
+			return nil, refuse(code.Protected, "A secret, password, card number or one-time code is on screen, so no screenshot is given. Use the text view, which hides it.")
 		}
 	}
 	return shot.Data, nil

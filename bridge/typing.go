@@ -3,148 +3,149 @@ package bridge
 import (
 	"cmp"
 	"context"
-	"slices"
+	"errors"
 	"strings"
 	"unicode"
 
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp/kb"
 
+	"fastbrowser/bridge/code"
+	"fastbrowser/bridge/internal/script"
+	"fastbrowser/bridge/internal/tabs"
 	"fastbrowser/bridge/internal/wire"
 )
 
-func (a *attempt) press(ctx context.Context) error {
+// keystroke is the input for one key, or one insertion of text.
+type keystroke func(wire.Session) []sentInput
+
+func (a *attempt) press(ctx context.Context, g *armed) error {
 	key, err := parseChord(a.Text)
 	if err != nil {
 		return err
 	}
-	if _, err := a.prepare(ctx, a.Control, preparation{Intent: a.intent(), Gesture: "press"}); err != nil {
-		return err
-	}
-	if err := a.beginInput(ctx); err != nil {
-		return err
-	}
-	a.pointed = true
-	if err := a.delivered(ctx, key.send(a.Control.document.frame.session)...); err != nil {
-		return err
-	}
-	return a.prove(ctx, nil)
+	a.aimed = true
+	return g.send(ctx, a, key.send)
 }
 
-func (a *attempt) fill(ctx context.Context) error {
-	ready, err := a.prepare(ctx, a.Control, a.typing(a.Text, a.intent()))
-	if err != nil {
-		return err
-	}
-	// A code editor can be read whole only by selecting in it, which is input.
-	if ready.Method != "code" {
-		a.keepFilled()
-	}
-	var verified bool
-	if heard := a.batchHearing(ctx, ready); heard != hearsTyping {
-		verified, err = a.fillBatch(ctx, heard == hearsFilling)
-	} else {
-		err = a.enterText(ctx, a.Text, ready)
-	}
-	if a.evidence = evidenceValue; err != nil || verified {
-		return err
-	}
-	a.looksAhead = ready.Method == "type" && a.Expect == Expect{}
-	return a.prove(ctx, &outcome{Handle: a.Control.handle, Text: cmp.Or(a.Expect.Value, &a.Text), Copy: ready.Method == "code"})
+func (a *attempt) fill(ctx context.Context, g *armed) error {
+	a.own = &script.Outcome{Handle: a.Control.handle, Text: cmp.Or(a.Expect.Value, &a.Text), Copy: g.ready.Method == "code"}
+	return a.enterText(ctx, g)
 }
 
-// keepFilled has the step's control read again before the next click or key.
-func (a *attempt) keepFilled() {
-	if !slices.ContainsFunc(a.filled, a.Control.Same) {
-		a.filled = append(a.filled, a.Control)
-	}
-}
-
-func (a Action) typing(text string, why intent) preparation {
-	return preparation{Intent: why, Gesture: "type", Text: text, Reformats: a.Expect.Value != nil}
-}
-
-// enterText replaces what the step's prepared control holds, by the method that the page script says it needs.
-func (a *attempt) enterText(ctx context.Context, text string, ready prepared) (err error) {
-	if err := a.beginInput(ctx); err != nil {
-		return err
-	}
-	text = strings.ReplaceAll(text, "\r\n", "\n")
+// enterText replaces what a control holds, by the method that the page script says it needs.
+func (a *attempt) enterText(ctx context.Context, g *armed) (err error) {
+	text := strings.ReplaceAll(g.check.preparation.Text, "\r\n", "\n")
 	switch {
-	case ready.Method == "set":
-		_, err = a.setValue(ctx, text)
-	case ready.Method == "code":
-		err = a.replaceCode(ctx, text, ready.Mac)
+	case g.ready.Method == "set":
+		_, err = a.setValue(ctx, g)
+	case g.ready.Method == "code":
+		err = a.replaceCode(ctx, g, text)
 	case a.Keys || text == "":
-		err = a.typeKeys(ctx, text, ready.Empty)
+		err = a.typeKeys(ctx, g, keysFor(text, g.ready.Empty)...)
 	default:
-		err = a.delivered(ctx, insertText(a.Control.document.frame.session, text))
+		err = g.send(ctx, a, insertion(text))
 	}
 	return err
 }
 
-func insertText(s wire.Session, text string) sentInput {
-	return wire.Send(s, input.InsertText, input.InsertTextParams{Text: text})
+func insertion(text string) keystroke {
+	return func(s wire.Session) []sentInput {
+		return []sentInput{wire.Send(s, input.InsertText, input.InsertTextParams{Text: text})}
+	}
 }
 
-func (a *attempt) setValue(ctx context.Context, text string) (holds bool, err error) {
-	set, err := call[prepared](ctx, a.Turn, a.Control.document, "setValue", preparation{Intent: a.intent(), Handle: a.Control.handle, Text: text})
+// keysFor types over what is selected.
+func keysFor(text string, empty bool) (keys []keystroke) {
+	if !empty {
+		keys = append(keys, chord{key: namedKey("Backspace")}.send)
+	}
+	for _, r := range text {
+		if unicode.IsControl(r) {
+			keys = append(keys, insertion(string(r))) // never Enter or Tab, which act
+		} else {
+			keys = append(keys, chordFor(r).send)
+		}
+	}
+	return keys
+}
+
+func (a *attempt) setValue(ctx context.Context, g *armed) (holds bool, err error) {
+	if _, err := g.spend(ctx, a); err != nil {
+		return false, err
+	}
+	request := g.check.preparation
+	request.Handle = g.control.handle
+	set, err := g.control.document.SetValue(ctx, request)
 	switch {
-	case isOneOf(err, errDialog, errGone):
+	case isReplaced(err):
 		return false, nil
 	case err == nil && set.Problem.Kind != "":
-		return false, set.Problem.refusal(a.Control)
+		return false, g.control.refusal(set.Problem)
 	}
 	return set.Holds, err
 }
 
-// typeKeys awaits each key, for masks move the caret between them.
-func (a *attempt) typeKeys(ctx context.Context, text string, empty bool) error {
-	d := a.Control.document
-	s := d.frame.session
-	if !empty {
-		if err := a.delivered(ctx, chord{key: namedKey("Backspace")}.send(s)...); err != nil {
-			return err
-		}
+// typeKeys checks the focus before each key after the first, and awaits each, for masks move the caret between them.
+func (a *attempt) typeKeys(ctx context.Context, g *armed, keys ...keystroke) error {
+	if len(keys) == 0 {
+		_, err := g.spend(ctx, a)
+		return err
 	}
-	for _, r := range text {
-		// The rest must not go to whatever has taken the field's place.
-		if !read(a.tab, func() bool { return d.isCurrent() && a.tab.trouble() == nil && !a.tab.navigating }) || ctx.Err() != nil {
-			return ctx.Err()
+	for i, key := range keys {
+		if i > 0 {
+			next, err := a.checkFocus(ctx, g)
+			if next == nil {
+				return err
+			}
+			g = next
 		}
-		var inputs []sentInput
-		if unicode.IsControl(r) {
-			inputs = []sentInput{insertText(s, string(r))} // never Enter or Tab, which act
-		} else {
-			inputs = chordFor(r).send(s)
-		}
-		if err := a.delivered(ctx, inputs...); err != nil {
+		if err := g.deliver(ctx, a, key); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+// checkFocus arms one more keystroke. With neither result, the page has gone or is paused, which is for the proof to judge.
+func (a *attempt) checkFocus(ctx context.Context, last *armed) (*armed, error) {
+	c := last.control
+	if a.tab.State().Navigating {
+		return nil, nil
+	}
+	ready, err := c.document.ArmKey(ctx, c.handle, a.nextGuard(c.document))
+	switch {
+	case isReplaced(err) || errors.Is(err, tabs.ErrLoading):
+		return nil, nil
+	case err != nil:
+		return nil, err
+	case ready.Problem.Kind != "":
+		return nil, refuse(code.ValueMismatch, "The page took the focus from the %s, so the rest of the text was not typed. Read what it holds now.", c.title())
+	}
+	return a.arm(ctx, *last)
+}
+
 // replaceCode pastes over everything, then selects everything again so that it can be read back.
-func (a *attempt) replaceCode(ctx context.Context, text string, mac bool) error {
-	c := a.Control
-	s := c.document.frame.session
+func (a *attempt) replaceCode(ctx context.Context, g *armed, text string) error {
 	selectAll := chord{chordFor('a').key, kb.ModifierCtrl}
-	if mac {
+	if g.ready.Mac {
 		selectAll.modifiers = kb.ModifierMeta
 	}
-	if err := a.delivered(ctx, selectAll.send(s)...); err != nil {
+	if text == "" {
+		return a.typeKeys(ctx, g, selectAll.send, chord{key: namedKey("Backspace")}.send)
+	}
+	if err := g.deliver(ctx, a, selectAll.send); err != nil {
 		return err
 	}
-	if text == "" {
-		return a.typeKeys(ctx, "", false)
-	}
-	pasted, err := call[bool](ctx, a.Turn, c.document, "paste", map[string]any{"handle": c.handle, "text": text})
-	if err == nil && !pasted {
-		err = a.delivered(ctx, insertText(s, text))
-	}
+	pasted, err := g.control.document.Paste(ctx, g.control.handle, text)
 	if err != nil {
 		return err
 	}
-	return a.delivered(ctx, selectAll.send(s)...)
+	if g, err = a.checkFocus(ctx, g); g == nil {
+		return err
+	}
+	if pasted {
+		return a.typeKeys(ctx, g, selectAll.send)
+	}
+	return a.typeKeys(ctx, g, insertion(text), selectAll.send)
 }

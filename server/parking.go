@@ -13,6 +13,7 @@ import (
 	mcpserver "github.com/mark3labs/mcp-go/server"
 
 	"fastbrowser/approval"
+	"fastbrowser/bridge/code"
 	"fastbrowser/server/internal/plan"
 )
 
@@ -118,10 +119,10 @@ func (k *parking) resume(ctx context.Context, caller plan.Caller, request mcp.Ca
 	l := k.legs[request.Params.RequestState]
 	k.mu.Unlock()
 	if l == nil || l.plan.caller != caller.ID {
-		return refuse("approval_expired", "This answer belongs to no open question, so this request did nothing. Steps approved before it may have run: observe the page, then send a new plan.")
+		return refuse(code.ApprovalExpired, "This answer belongs to no open question, so this request did nothing. Steps approved before it may have run: observe the page, then send a new plan.")
 	}
 	if l.plan.call != fingerprintOf(request) {
-		return refuse("invalid_request", "The arguments differ from those of the call that asked, so this request did nothing. Repeat that call unchanged, with the answer.")
+		return refuse(code.Invalid, "The arguments differ from those of the call that asked, so this request did nothing. Repeat that call unchanged, with the answer.")
 	}
 
 	k.mu.Lock()

@@ -18,6 +18,7 @@ import (
 	mcpserver "github.com/mark3labs/mcp-go/server"
 
 	"fastbrowser/approval"
+	"fastbrowser/bridge/code"
 	"fastbrowser/server/internal/plan"
 )
 
@@ -138,12 +139,12 @@ func (s *service) admit(id string) (lifetime context.Context, release func(), re
 	select {
 	case s.slots <- struct{}{}:
 	default:
-		return nil, nil, refuse("busy", fmt.Sprintf("The server is at its limit of %d calls at once. Try again when one has finished.", maxCalls))
+		return nil, nil, refuse(code.Busy, fmt.Sprintf("The server is at its limit of %d calls at once. Try again when one has finished.", maxCalls))
 	}
 	lifetime, done, ok := s.callers.enter(id)
 	if !ok {
 		<-s.slots
-		return nil, nil, refuse("invalid_request", "This MCP session has ended. Connect again.")
+		return nil, nil, refuse(code.Invalid, "This MCP session has ended. Connect again.")
 	}
 	return lifetime, func() { <-s.slots; done() }, nil
 }

@@ -12,6 +12,8 @@ import (
 	"regexp"
 	"sync"
 
+	"fastbrowser/bridge/code"
+
 	"github.com/mark3labs/mcp-go/mcp"
 	mcpserver "github.com/mark3labs/mcp-go/server"
 )
@@ -136,7 +138,7 @@ func refuseTooLarge(ends []byte) message {
 		}
 	}
 	if string(refusal.ID) != "null" && bytes.Contains(ends, []byte(`"tools/call"`)) {
-		refusal.Result, _ = json.Marshal(completed(refuse("invalid_request", tooLargeMessage)))
+		refusal.Result, _ = json.Marshal(completed(refuse(code.Invalid, tooLargeMessage)))
 	} else {
 		refusal.Error = &messageError{mcp.INVALID_REQUEST, tooLargeMessage}
 	}

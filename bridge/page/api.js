@@ -7,13 +7,13 @@ import { hasArea, isVisible } from './dom/visible.js';
 import { throughFrame } from './outline/aim.js';
 import { surfaceOf } from './outline/controls.js';
 import { elementOf, idOf, successor } from './outline/identity.js';
-import { publish } from './outline/privacy.js';
+import { knownPasswords, onPasswords, publish } from './outline/privacy.js';
 import { inRegions, regionsNamed } from './outline/regions.js';
-import { dropPoint, paste, scroll, setValue } from './step/act.js';
-import { fillBatch, stopBatch } from './step/batch.js';
+import { armKey, dropPoint, paste, scroll, setValue } from './step/act.js';
 import { endChoice, lookForOption, unwantedChoices } from './step/choices.js';
-import { leaveFill, stopWatching } from './step/filled.js';
-import { cancelClick, disarm } from './step/guard.js';
+import { lastSeen } from './step/expect.js';
+import { forgetLostFill, leaveFill, stopWatching } from './step/filled.js';
+import { cancelClick, disarm, endGesture, isLatest } from './step/guard.js';
 import { awaitFiles } from './step/outcome.js';
 import { step } from './step/step.js';
 import { appeared } from './view/appeared.js';
@@ -37,15 +37,25 @@ const throughout = (value) => [value, value];
 const methods = {
   step,
   nextChange,
-  disarm() {
+  /** A guard that Go gave up on may be disarmed after the next one is armed. @param {number} guard */
+  disarm(guard) {
+    if (!isLatest(guard)) return {};
     stopWatching();
     return disarm();
+  },
+  endGesture,
+  armKey,
+  lastSeen,
+  forgetLostFill,
+  origin: () => self.origin,
+  /** Resolves once the passwords are other than those that Go has. @param {string[] | null} told */
+  nextPasswords(told) {
+    const known = knownPasswords();
+    return String(known) === String(told ?? []) ? new Promise(onPasswords) : known;
   },
   cancelClick,
   leaveFill,
   setValue,
-  fillBatch,
-  stopBatch,
   paste,
   dropPoint,
   scroll,

@@ -4,7 +4,7 @@
 
 if (!globalThis.early) {
   const pointer = 'pointerdown mousedown pointerup mouseup click auxclick dblclick contextmenu drop';
-  const types = `${pointer} keydown keypress beforeinput textInput input`.split(' ');
+  const types = `${pointer} keydown keypress keyup beforeinput textInput blur`.split(' ');
   /** @param {Event} event */
   const relay = (event) => early.guard?.(event);
   globalThis.early = {

@@ -1,4 +1,4 @@
-// What crosses between Go and the page. bridge/survey.go is the other half.
+// What crosses between Go and the page. internal/script/types.go is the other half.
 
 /** What an action needs of its control. */
 type Use = 'click' | 'fill' | 'select' | 'check' | 'press' | 'upload' | 'point';
@@ -116,13 +116,12 @@ interface Expect {
   change?: boolean;
   /** Asks for a signature of the text alone. */
   view?: boolean;
-  /** Count `text` only if it was absent before the last input. */
-  fresh?: boolean;
 }
 
 /** Each member is true when the thing that `Expect` names is present. */
 interface Facts {
-  text: boolean;
+  /** The lines that hold it. */
+  text: string[];
   textGone: boolean;
   control: boolean;
   controlGone: boolean;
@@ -164,9 +163,6 @@ interface Line {
 
 /** Set up by early.js before the page's own scripts run. */
 declare var early: { guard: ((event: Event) => void) | null; passwords: WeakSet<Node>; listen(on: EventTarget): void };
-
-/** Added by bridge/batch.go. What it is given reaches Go at once. */
-declare function willFill(json: string): void;
 
 /** Set by api.js. */
 declare var bridge: unknown;

@@ -1,12 +1,13 @@
-// Package script installs the page script in documents, and calls into it.
+// Package script installs the page script in documents, and has one typed
+// method for each call into it. It decides nothing.
 package script
 
 import _ "embed"
 
 //go:generate go run ./bundle ../../page bundle.js
 
-// Source runs in every new document. It is page/early.js, and a function that
+// source runs in every new document. It is page/early.js, and a function that
 // starts the rest of the script when the document is first used.
 //
 //go:embed bundle.js
-var Source string
+var source string

@@ -24,7 +24,7 @@ import { nativeOptions } from '../outline/options.js';
 import { holdsSecret } from '../outline/privacy.js';
 import { noteInput } from '../view/appeared.js';
 import { beginChoice, hasChosen, setNative } from './choices.js';
-import { arm, disarm } from './guard.js';
+import { arm } from './guard.js';
 
 const PASTE_MS = 1000;
 
@@ -40,8 +40,12 @@ const PASTE_MS = 1000;
 
 /** `method` says how the input must be given. @typedef {Partial<Point & Problem> & { method?: string, empty?: boolean }} Prepared */
 
-/** @param {Element} el @param {Preparation & Intent} request @param {Point} point @returns {Prepared} */
-function prepareTyping(el, request, point) {
+/** A blank pop-up or a sandboxed frame is read as part of the page that wrote it, but may hold anyone's markup. */
+const hasBorrowedOrigin = () => location.protocol === 'about:' && (self.origin === 'null' || window === top);
+
+/** @param {Element} el @param {Preparation & Intent} request @param {Point} point @param {number} guard @returns {Prepared} */
+function prepareTyping(el, request, point, guard) {
+  if (request.secret && hasBorrowedOrigin()) return { problem: 'no-secrets' };
   const problem = misfit(el, request.text ?? '', Boolean(request.reformats));
   if (problem) return problem;
   if (inputType(el) in SET_FORMATS) return { method: 'set' };
@@ -59,12 +63,20 @@ function prepareTyping(el, request, point) {
     if (!code && !rich && shownValue(el) !== before) selectAll(el);
     return true;
   };
-  arm('type', el, (hit) => holds(el, hit), reselect);
+  arm(guard, 'type', { el, accepts: (hit) => holds(el, hit), unchanged: reselect });
   return { ...point, method: code ? 'code' : rich ? 'rich' : 'type', empty: !before };
 }
 
-/** Checks the control again and arms the guard. @param {Preparation & Intent} request @returns {Prepared} */
-export function prepare(request) {
+/** Arms the guard for one more key, if the field has kept the focus. @param {Handle} handle @param {number} guard @returns {Prepared} */
+export function armKey(handle, guard) {
+  const el = elementOf(handle.id);
+  if (!el || !holds(el, focused())) return { problem: 'unfocusable' };
+  arm(guard, 'type', { el, accepts: (hit) => holds(el, hit) });
+  return {};
+}
+
+/** Checks the control again and arms the guard. @param {Preparation & Intent} request @param {number} guard @returns {Prepared} */
+export function prepare(request, guard) {
   const { handle, gesture } = request;
   const el = recall(handle);
   if (!(el instanceof Element)) return el;
@@ -75,12 +87,12 @@ export function prepare(request) {
 
   switch (gesture) {
     case 'type':
-      return prepareTyping(el, request, point);
+      return prepareTyping(el, request, point, guard);
     case 'press':
       if (handle.role === 'page' ? (focused() ?? document.body) !== el : !holds(el, focused()) && !focus(el))
         return { problem: 'unfocusable' };
       noteInput();
-      arm(gesture, el, (hit) => (handle.role === 'page' ? hit === el : holds(el, hit)), unchanged);
+      arm(guard, gesture, { el, accepts: (hit) => (handle.role === 'page' ? hit === el : holds(el, hit)), unchanged });
       return point;
     case 'choose':
       if (el instanceof HTMLSelectElement) return { method: 'set' };
@@ -102,7 +114,7 @@ export function prepare(request) {
   const { top } = boxOf(el);
   // Leaving a field often shows or clears a message, which moves the button from under the release.
   const hasShifted = () => boxOf(el).top !== top && unchanged() && !('problem' in reach(el, request));
-  arm(gesture, el, (hit) => reaches(el, hit) || hit === landing, unchanged, hasShifted);
+  arm(guard, gesture, { el, accepts: (hit) => reaches(el, hit) || hit === landing, unchanged, hasShifted });
   return point;
 }
 
@@ -112,7 +124,6 @@ export function circumstances({ handle, gesture }) {
   return {
     state: el ? stateOf(el) : [],
     controlled: gesture !== 'type' && self.origin !== 'null' && Boolean(navigator.serviceWorker?.controller),
-    large: scan().large,
     mac: el && codeEditorOf(el) !== null && navigator.platform.startsWith('Mac'),
   };
 }
@@ -134,23 +145,6 @@ export function setValue(request) {
   return {};
 }
 
-/** Whether prepare would give the method "type". @param {Element} el @param {string} text */
-export const takesTyping = (el, text) =>
-  isNativeField(el) && !(inputType(el) in SET_FORMATS) && !codeEditorOf(el) && !misfit(el, text, false);
-
-/** Whether a prepared field is unchanged and still has the focus. If so, all that it holds is selected. @param {Handle} handle */
-export function isReadyForText(handle) {
-  const el = focused();
-  if (!el || el !== recall(handle)) return false;
-  selectAll(el);
-  return true;
-}
-
-/** Types in the focused field. It follows isReadyForText in one task, so no guard is needed. @param {string} text */
-export function insertText(text) {
-  disarm().landed = document.execCommand('insertText', false, text.replaceAll('\r\n', '\n'));
-}
-
 /** @param {{ handle: Handle, text: string }} request @returns {Promise<boolean>} whether the editor took it */
 export async function paste({ handle, text }) {
   const el = elementOf(handle.id);
@@ -163,18 +157,13 @@ export async function paste({ handle, text }) {
   return true;
 }
 
-/** Where a dragged thing is to be let go. Its own image may be in the way, so there is no hit test. @param {Handle} handle @returns {Point | Problem} */
-export function dropPoint(handle) {
+/** Where a dragged thing is to be let go. Its own image may be in the way, so there is no hit test. @param {Handle} handle @param {number} guard @returns {Point | Problem} */
+export function dropPoint(handle, guard) {
   const el = elementOf(handle.id);
   if (!el?.isConnected) return { problem: 'stale', detail: 'it has left the page' };
   if (!inViewport(boxOf(el))) aim(el);
   const box = el.getBoundingClientRect();
-  arm(
-    'drop',
-    el,
-    (hit) => holds(el, hit) || holds(hit, el),
-    () => true,
-  );
+  arm(guard, 'drop', { el, accepts: (hit) => holds(el, hit) || holds(hit, el) });
   return {
     x: (Math.max(box.left, 0) + Math.min(box.right, innerWidth)) / 2,
     y: (Math.max(box.top, 0) + Math.min(box.bottom, innerHeight)) / 2,

@@ -18,6 +18,8 @@ export function setNative(select, chosen) {
   announce(select);
 }
 
+const LISTS = '[role=listbox],[role=menu]';
+
 const shownOptions = () => roleControls().filter((el) => OPTION_ROLES.includes(roleOf(el)) && surfaceOf(el));
 
 /** Options that were showing before the list was opened belong to something else. @type {WeakSet<Element>} */
@@ -44,6 +46,16 @@ function optionsOf(el) {
   const lists = [el, ...ids.map((id) => root.getElementById(id))];
   const options = shownOptions();
   const own = options.filter((option) => lists.some((list) => list && holds(list, option)));
+  // Some lists hold plain links or buttons.
+  const entries = () =>
+    roleControls().filter(
+      (entry) =>
+        entry !== el &&
+        ['link', 'button'].includes(roleOf(entry)) &&
+        surfaceOf(entry) &&
+        lists.some((list) => list && holds(list, entry) && holds(list, closest(entry, LISTS))),
+    );
+  if (!own.length && entries().length) return entries();
   return own.length || lists.filter(Boolean).length > 1 ? own : options.filter((option) => !foreign.has(option));
 }
 

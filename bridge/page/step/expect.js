@@ -1,20 +1,24 @@
 // The facts on which Go judges a postcondition.
 
-import { isDisabled, stateOf } from '../dom/roles.js';
+import { isDisabled, roleOf, stateOf } from '../dom/roles.js';
 import { queryAll } from '../dom/scan.js';
-import { pageShows, snapshotLines, textOf } from '../dom/text.js';
+import { linesOf, pageShows, snapshotLines, textOf, wholePage, wordsIn } from '../dom/text.js';
+import { attr } from '../dom/tree.js';
 import { isVisible } from '../dom/visible.js';
-import { Phrase } from '../dom/words.js';
+import { nameKey, Phrase } from '../dom/words.js';
 import { isOperable, roleControls } from '../outline/controls.js';
 import { shownValue } from '../outline/fields.js';
 import { controlsNamed } from '../outline/find.js';
-import { isPassword } from '../outline/privacy.js';
+import { isPassword, mask } from '../outline/privacy.js';
 import { inRegions, regionsNamed } from '../outline/regions.js';
 import { beforeInput, lines } from '../view/appeared.js';
 
 const SPINNERS =
   '[aria-busy=true],[role=progressbar]:not([aria-valuenow]),progress:not([value]),[class*=spinner i],[class*=skeleton i]';
 const SCRIPTS_MS = 3000;
+const MOST_LINES = 30;
+const REGION_LINES = 5;
+const NAMING = ['aria-label', 'title', 'placeholder'];
 
 /** @param {string} text */
 function hash(text) {
@@ -23,14 +27,65 @@ function hash(text) {
   return sum;
 }
 
+/** The lines that hold the phrase or, failing that, the fewest that do together. @param {Phrase} phrase @param {string[]} all */
+function linesHolding(phrase, all) {
+  const single = all.filter((line) => phrase.mayBeIn(line) && phrase.isIn(line));
+  if (single.length || !phrase.isIn(all.join(' '))) return single.slice(0, MOST_LINES).map(mask);
+  // Each line that it runs through has one of its characters at least.
+  const reach = phrase.folded.length;
+  const holdsIt = (/** @type {number} */ from, /** @type {number} */ to) => phrase.isIn(all.slice(from, to).join(' '));
+  let start = 0;
+  while (start < all.length && !holdsIt(start, start + 2 * reach)) start += reach;
+  let end = start + 2 * reach;
+  while (holdsIt(start + 1, end)) start++;
+  while (holdsIt(start, end - 1)) end--;
+  return [mask(all.slice(start, end).join(' '))];
+}
+
+/** The lines in which Go's judge is to look for the text. @param {string | undefined} text @param {Region[] | null} regions */
+function linesWith(text, regions) {
+  if (!text) return [];
+  const phrase = new Phrase(text, 'proof');
+  /** @param {Node[]} nodes */
+  const among = (nodes) => linesHolding(phrase, wordsIn(linesOf(nodes)));
+  if (regions) return regions.flatMap((region) => among(region.nodes));
+  if (!pageShows(phrase)) return [];
+  const quick = linesHolding(phrase, snapshotLines());
+  return quick.length ? quick : among(wholePage());
+}
+
+/**
+ * What the page showed when it was last read, for the step that answers a dialog. Of a region, only the text is
+ * left, so the few lines from each mention of it stand for it.
+ * @param {Expect} expect @returns {Partial<Facts> | undefined}
+ */
+export function lastSeen({ text, textGone, control, controlGone, within }) {
+  if (!beforeInput) return undefined;
+  const { elements } = beforeInput;
+  const all = wordsIn(beforeInput.lines);
+  const region = new Phrase(within ?? '');
+  const near = within ? all.flatMap((line, i) => (region.isIn(line) ? all.slice(i, i + REGION_LINES) : [])) : all;
+  /** @param {string | undefined} words @param {string[]} among */
+  const showed = (words, among) => new Phrase(words ?? '').isIn(among.join(' '));
+  /** @param {string | undefined} name */
+  const labelled = (name) =>
+    elements.some((el) => roleOf(el) && NAMING.some((source) => name && nameKey(attr(el, source)) === nameKey(name)));
+  return {
+    text: text ? linesHolding(new Phrase(text, 'proof'), near) : [],
+    textGone: showed(textGone, all),
+    control: showed(control, near) || (!within && labelled(control)),
+    controlGone: showed(controlGone, all) || labelled(controlGone),
+  };
+}
+
 /** @param {Expect} expect @returns {Facts} */
 export function factsFor(expect) {
   const { within } = expect;
   const regions = within ? regionsNamed(within, false) : null;
-  /** @param {string | undefined} text @param {'proof'} [naming] */
-  const shows = (text, naming) => {
+  /** @param {string | undefined} text */
+  const shows = (text) => {
     if (!text) return false;
-    const phrase = new Phrase(text, naming);
+    const phrase = new Phrase(text);
     return regions ? regions.some((region) => phrase.isIn(textOf(region.nodes))) : pageShows(phrase);
   };
   /** @param {string | undefined} name */
@@ -51,9 +106,7 @@ export function factsFor(expect) {
   const awaitsScripts =
     document.readyState === 'interactive' && !navigation?.domContentLoadedEventEnd && performance.now() < SCRIPTS_MS;
   return {
-    text:
-      shows(expect.text, 'proof') &&
-      !(expect.fresh && !within && new Phrase(expect.text ?? '').isIn(beforeInput.join(' '))),
+    text: linesWith(expect.text, regions),
     textGone: shows(expect.textGone),
     control: offers(expect.control),
     controlGone: offers(expect.controlGone),

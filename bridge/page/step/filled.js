@@ -7,12 +7,18 @@ import { attr, focused } from '../dom/tree.js';
 import { fold, Phrase } from '../dom/words.js';
 import { surfaceOf } from '../outline/controls.js';
 import { leave, shownValue } from '../outline/fields.js';
-import { difference, elementOf, successor } from '../outline/identity.js';
+import { elementOf, isSameRecord, successor } from '../outline/identity.js';
 
-const WATCH_MS = 2000;
-
-/** What each control showed when its step was verified. @type {Map<number, { handle: Handle, value: string }>} */
+/** What each control showed when its step was verified, and in which run. @type {Map<number, { handle: Handle, value: string, run: number }>} */
 const filled = new Map();
+const current = { round: 0, run: 0 };
+
+/** A round ends with any input in the tab that may have submitted its fills. @param {number} round @param {number} [run] */
+export function enterRound(round, run) {
+  if (round !== current.round) filled.clear();
+  current.round = round;
+  current.run = run ?? current.run;
+}
 
 /** @param {Element} el */
 function readOf(el) {
@@ -28,20 +34,39 @@ export function remember(el, handle) {
     if (other.handle.role === handle.role && (handle.role !== 'radio' || group === attr(el, 'name'))) filled.delete(id);
   }
   if (roleOf(el) !== 'combobox' || el instanceof HTMLSelectElement || takesText(el))
-    filled.set(handle.id, { handle, value: readOf(el) });
+    filled.set(handle.id, { handle, value: readOf(el), run: current.run });
 }
 
-/** The name of the first of these controls that no longer shows what was verified. @param {number[]} ids */
-export function lostFill(ids) {
-  for (const id of filled.keys()) if (!ids.includes(id)) filled.delete(id);
-  for (const { handle, value } of filled.values()) {
+/** Whether a field's new text is more than the old one with its formatting changed. @param {string} before @param {string} now */
+function isOtherText(before, now) {
+  if (!now || saysSomethingElse(before, now)) return true;
+  const [was, is] = [before, now].map((text) => fold(text).replace(/[^\p{L}\p{N}]/gu, ''));
+  return amountsIn(before).length === 0 && !is.includes(was);
+}
+
+let lostId = 0;
+
+/**
+ * The name of the first control that no longer shows what was verified. Only before a submit in the same run
+ * must it be exact: otherwise the caller sees how the page has formatted it.
+ * @param {'submit' | 'end'} when
+ */
+export function lostFill(when) {
+  for (const [id, { handle, value, run }] of filled) {
+    // A search box may well be emptied by the choice that it led to.
+    if (when === 'end' && (run !== current.run || handle.role === 'searchbox')) continue;
     const el = successor(handle);
     if (!el || !surfaceOf(el) || isDisabled(el) || readOf(el) === value) continue;
     // A list may have given the box to another row.
-    if (!isCheckable(el) || !difference(el, handle)) return handle.label || handle.role;
+    if (isCheckable(el) && !isSameRecord(el, handle)) continue;
+    if ((when === 'end' || run !== current.run) && takesText(el) && !isOtherText(value, readOf(el))) continue;
+    lostId = id;
+    return handle.label || handle.role;
   }
   return '';
 }
+
+export const forgetLostFill = () => void filled.delete(lostId);
 
 const focusedFill = () => [...filled.values()].find(({ handle }) => elementOf(handle.id) === focused());
 
@@ -79,7 +104,7 @@ export function watchLeaving() {
   const entry = focusedFill();
   if (!el || !entry?.value || !takesText(el)) return;
   watch = new AbortController();
-  const options = { capture: true, signal: AbortSignal.any([watch.signal, AbortSignal.timeout(WATCH_MS)]) };
+  const options = { capture: true, signal: watch.signal };
   let leftIntact = false;
   const phrase = new Phrase(entry.value.slice(0, 200));
   const wasShown = pageShows(phrase);
@@ -92,6 +117,7 @@ export function watchLeaving() {
     // A field that has emptied itself may have made a chip of its text.
     const changed = now ? saysSomethingElse(entry.value, now) : wasShown || !pageShows(phrase);
     if (!leftIntact || !el.isConnected || !changed) return void watch?.abort();
+    watch?.abort();
     spoiled = entry.handle.label || entry.handle.role;
     event.preventDefault();
     event.stopImmediatePropagation();

@@ -1,35 +1,49 @@
 // The input guard. A click's life: Go has the control checked and the guard
-// armed in one call, sends real input, and then asks what the guard saw. The
-// page can change between the first two, so the guard looks at each trusted
-// event before the page does, and cancels input that would land elsewhere.
+// armed in one call, then sends real input with a question behind it, which waits
+// here for the gesture's end and reports what the guard saw. The page can change
+// between the check and the input, so the guard looks at each trusted event
+// before the page does, and cancels input that would land elsewhere.
 // It stops races; a hostile page can defeat it.
+//
+// No clock stands it down, for input can be delayed for any time. Go does, or the
+// input's landing, or, if Go has gone, the person's pressing once more than Go would have.
 
 import { queryAll, refresh } from '../dom/scan.js';
-import { closedRoots, forgetLayout, holds } from '../dom/tree.js';
+import { closedRoots, focused, forgetLayout, holds } from '../dom/tree.js';
 
-/** Measured from when an event was sent, so one that a busy page gets late is still judged. */
-const LIFETIME_MS = 2000;
+/** How long after arming Go may still send: `lease` in armed.go. */
+const LEASE_MS = 2000;
 
 const POINTER = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
 const KEYS = ['keydown', 'keypress', 'beforeinput', 'textInput'];
 
-/** The events that each gesture is judged on, and the one that ends it. @type {Record<string, { judged: string[], last?: string }>} */
+/**
+ * @typedef {object} Gesture
+ * @property {string[]} judged the events that must reach the control
+ * @property {string} [last] the one that completes it
+ * @property {string} [ends] the one in whose task its input is over, once for each press
+ * @property {number} [presses] of a button or key; one unless given
+ */
+
+/** @type {Record<string, Gesture>} */
 const GESTURES = {
-  click: { judged: POINTER, last: 'click' },
-  double_click: { judged: POINTER, last: 'dblclick' },
-  right_click: { judged: POINTER, last: 'contextmenu' },
+  click: { judged: POINTER, last: 'click', ends: 'pointerup' },
+  double_click: { judged: POINTER, last: 'dblclick', ends: 'pointerup', presses: 2 },
+  right_click: { judged: POINTER, last: 'contextmenu', ends: 'pointerup' },
   drag: { judged: ['pointerdown', 'mousedown'], last: 'mousedown' },
-  drop: { judged: ['drop'], last: 'drop' },
-  release: { judged: ['click'], last: 'click' },
-  press: { judged: ['keydown'], last: 'keydown' },
-  type: { judged: KEYS },
+  drop: { judged: ['drop'], last: 'drop', presses: 0 },
+  release: { judged: ['click'], last: 'click', presses: 0 },
+  press: { judged: ['keydown'], last: 'keydown', ends: 'keyup' },
+  type: { judged: KEYS, ends: 'beforeinput' },
 };
 
-/** @type {{ landed: boolean, blocked: boolean }} */
-let seen = { landed: false, blocked: false };
-export let armedAt = 0;
-/** @type {Animation[]} */
-let shields = [];
+/**
+ * @typedef {object} Aim
+ * @property {Element} el
+ * @property {(hit: Element) => boolean} accepts
+ * @property {() => boolean} [unchanged] asked once more as the first event arrives
+ * @property {() => boolean} [hasShifted] el has only moved since it was pressed, and is then given the click that missed it
+ */
 
 /** The closed roots around el, innermost first. @param {Element} el */
 function closedRootsAround(el) {
@@ -39,69 +53,130 @@ function closedRootsAround(el) {
   return roots;
 }
 
-/**
- * @param {string} gesture
- * @param {Element} el
- * @param {(hit: Element) => boolean} accepts
- * @param {() => boolean} unchanged asked once more as the first event arrives
- * @param {() => boolean} [hasShifted] el has only moved since it was pressed, and is then given the click that missed it
- */
-export function arm(gesture, el, accepts, unchanged, hasShifted) {
-  disarm();
-  const { judged, last } = GESTURES[gesture];
-  const record = { landed: false, blocked: false };
-  seen = record;
+class Guard {
+  landed = false;
+  blocked = false;
+  /** False once the input has landed whole, or the guard has stood down. */
+  judging = true;
+  presses = 0;
+  releases = 0;
   armedAt = performance.now();
-  let expires = armedAt + LIFETIME_MS;
-  const roots = closedRootsAround(el);
-  // document.open() drops listeners; adding one twice does nothing.
-  for (const target of [window, ...roots]) early.listen(target);
-  // A frame that slid over the control would take the click unseen.
-  if (judged === POINTER)
-    shields = queryAll('iframe').map((frame) => frame.animate({ pointerEvents: ['none', 'none'] }, LIFETIME_MS));
+  /** @type {PromiseWithResolvers<void>} */
+  ended = Promise.withResolvers();
+  /** @type {Event | null} */
+  counted = null;
 
-  early.guard = (event) => {
-    if (!event.isTrusted || !judged.includes(event.type)) return;
-    if (event.timeStamp > expires) return void disarm();
+  /** @param {number} number @param {Gesture} gesture @param {Aim} aim */
+  constructor(number, gesture, aim) {
+    this.number = number;
+    this.gesture = gesture;
+    this.aim = aim;
+    this.roots = closedRootsAround(aim.el);
+    // A frame that slid over the control would take the click unseen.
+    const frames = gesture.judged === POINTER ? queryAll('iframe') : [];
+    this.shields = frames.map((frame) => frame.animate({ pointerEvents: ['none', 'none'] }, { fill: 'forwards' }));
+  }
+
+  /** @param {Event} event */
+  hear(event) {
+    if (!event.isTrusted) return;
+    if (event !== this.counted) this.count(event);
+    if (!this.judging) return;
+    if (event.type === 'blur') this.keepFocus(event);
+    else if (this.gesture.judged.includes(event.type)) this.judge(event);
+  }
+
+  /** @param {Event} event */
+  count(event) {
+    // Each closed root's listener hears it again.
+    this.counted = event;
+    const { ends, judged, presses = 1 } = this.gesture;
+    if (event.type === ends && ++this.releases === presses) this.ended.resolve();
+    const press = judged.includes('keydown') ? 'keydown' : 'pointerdown';
+    if (event.type === press && ++this.presses > presses && event.timeStamp > this.armedAt + LEASE_MS) this.standDown();
+  }
+
+  /** Keys would follow the focus into a frame, where no guard is. @param {Event} event */
+  keepFocus(event) {
+    const awaitsKey = this.gesture.judged.includes('keydown') && !this.landed;
+    if (awaitsKey && event.target === window && !holds(this.aim.el, focused()))
+      /** @type {HTMLElement} */ (this.aim.el).focus({ preventScroll: true });
+  }
+
+  /** From outside a closed root only its host shows: the root's own listener decides. @param {Event} event @param {Element} hit */
+  isForInnerRoot(event, hit) {
+    const { el } = this.aim;
+    const isHost = this.roots.some((root) => root.host === hit && event.currentTarget !== root);
+    return isHost && event.target instanceof Element && holds(hit, el) && hit !== el;
+  }
+
+  /** @param {Event} event */
+  judge(event) {
+    const { el, accepts, unchanged, hasShifted } = this.aim;
     const hit = /** @type {Element} */ (event.composedPath().find((node) => node instanceof Element));
-    // From outside a closed root only its host shows: the root's own listener decides.
-    if (
-      !record.blocked &&
-      roots.some((root) => root.host === hit && event.currentTarget !== root) &&
-      event.target instanceof Element &&
-      holds(hit, el) &&
-      hit !== el
-    )
-      return;
+    if (!this.blocked && this.isForInnerRoot(event, hit)) return;
     refresh();
-    if (!record.blocked && hit && accepts(hit) && (record.landed || unchanged())) {
-      record.landed = true;
-      expires = event.timeStamp + LIFETIME_MS;
+    if (!this.blocked && hit && accepts(hit) && (this.landed || (unchanged?.() ?? true))) {
+      this.landed = true;
     } else {
-      record.blocked = true;
+      this.blocked = true;
       event.preventDefault();
       event.stopImmediatePropagation();
       // A list that opens under the pointer on the press would take the next release for this one's.
-      if (record.landed && event.type === 'pointerup') el.dispatchEvent(new PointerEvent(event.type, event));
+      if (this.landed && event.type === 'pointerup') el.dispatchEvent(new PointerEvent(event.type, event));
     }
     forgetLayout();
-    if (event.type !== last) return;
-    disarm();
-    if (last === 'click' && record.landed && record.blocked && hasShifted?.())
-      el.dispatchEvent(new PointerEvent(last, event));
-  };
+    // What was cancelled may have been the person's, with Go's input still to come.
+    if (event.type !== this.gesture.last || !this.landed) return;
+    this.stopJudging();
+    if (event.type === 'click' && this.blocked && hasShifted?.()) el.dispatchEvent(new PointerEvent('click', event));
+  }
+
+  stopJudging() {
+    this.judging = false;
+    for (const shield of this.shields) shield.cancel();
+  }
+
+  standDown() {
+    this.stopJudging();
+    this.ended.resolve();
+    early.guard = null;
+  }
 }
 
-/** For a drag that is given up: letting go of the button must not click. */
-export function cancelClick() {
-  const never = () => false;
-  arm('release', document.documentElement, never, never);
+/** @type {Guard | undefined} */
+let latest;
+
+/** @param {number} number Go's name for this guard @param {string} gesture @param {Aim} aim */
+export function arm(number, gesture, aim) {
+  disarm();
+  const guard = new Guard(number, GESTURES[gesture], aim);
+  latest = guard;
+  // document.open() drops listeners; adding one twice does nothing.
+  for (const target of [window, ...guard.roots]) early.listen(target);
+  early.guard = (event) => guard.hear(event);
+}
+
+/** For a drag that is given up: letting go of the button must not click. @param {number} number */
+export const cancelClick = (number) => arm(number, 'release', { el: document.documentElement, accepts: () => false });
+
+/** @param {number} number */
+export const isLatest = (number) => latest?.number === number;
+
+/** Resolves in the task after the one in which a guard's gesture ends. @param {number} number */
+export async function gestureEnd(number) {
+  if (isLatest(number)) await latest?.ended.promise;
+  // After input, Chrome holds tasks of a lower priority back until it has drawn a frame.
+  await scheduler.postTask(() => {}, { priority: 'user-blocking' });
+}
+
+/** Go says that the input has been handled, though its last event did not come here. @param {number} number */
+export function endGesture(number) {
+  if (isLatest(number)) latest?.ended.resolve();
 }
 
 /** Stands down, and tells what was seen. */
 export function disarm() {
-  early.guard = null;
-  for (const shield of shields) shield.cancel();
-  shields = [];
-  return seen;
+  latest?.standDown();
+  return { landed: Boolean(latest?.landed) };
 }

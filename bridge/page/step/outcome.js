@@ -47,7 +47,9 @@ export function verify(outcome) {
     (!outcome.checked || checkedOf(el) === outcome.checked) &&
     (!outcome.chosen || hasChosen(el, outcome.chosen)) &&
     (!outcome.state || stateOf(el).includes(outcome.state));
-  if (holdsAll && (outcome.text !== undefined || outcome.checked || outcome.chosen)) remember(el, outcome.handle);
+  // A code editor can be read whole only by selecting in it, which is input.
+  if (holdsAll && !outcome.copy && (outcome.text !== undefined || outcome.checked || outcome.chosen))
+    remember(el, outcome.handle);
   return {
     ...seen,
     holds: holdsAll,

@@ -12,24 +12,26 @@ export const lines = perScan(() => wordsIn(latest()));
 
 /** The page when the run began. @type {{ run: number, lines: Line[] }} */
 let baseline = { run: 0, lines: [] };
-/** The page before the last click or key: a dialog that it opens blocks any later reading. @type {Line[]} */
-let pageBeforeInput = [];
-/** Its words alone. @type {string[]} */
-export let beforeInput = [];
+/**
+ * The page before the last click or key, or when a run last began: a dialog blocks any later reading.
+ * @type {{ lines: Line[], elements: Element[] } | undefined}
+ */
+export let beforeInput;
 
 /** @param {number} run */
 export function noteRun(run) {
-  if (baseline.run !== run) baseline = { run, lines: latest() };
+  if (baseline.run === run) return;
+  baseline = { run, lines: latest() };
+  noteInput();
 }
 
 export function noteInput() {
-  pageBeforeInput = latest();
-  beforeInput = lines();
+  beforeInput = { lines: latest(), elements: scan().elements };
 }
 
 /** The text that a run brought; all of it, in a document that came with the run. @param {{ run: number, resumed?: boolean }} request */
 export function appeared({ run, resumed }) {
-  const before = baseline.run === run ? baseline.lines : resumed ? pageBeforeInput : [];
+  const before = baseline.run === run ? baseline.lines : resumed ? (beforeInput?.lines ?? []) : [];
   const now =
     scan().large && !before.length ? linesOf(wholePage(), { structure: true, limit: MOST_LINES }) : snapshot();
   return without(now, before).slice(0, MOST_LINES).map(mask);

@@ -110,25 +110,13 @@ func fieldsOf[T any](name string) (lines []string) {
 	return lines[1:]
 }
 
-// inSource finds what has no list at run time, in the packages that word results.
-func inSource(t *testing.T, pattern string) (found []string) {
-	for _, dir := range []string{"bridge", "server", "server/internal/plan"} {
-		paths, _ := filepath.Glob(filepath.Join(root, dir, "*.go"))
-		for _, path := range paths {
-			if !strings.HasSuffix(path, "_test.go") {
-				found = append(found, captures(pattern, readFile(t, path))...)
-			}
-		}
-	}
-	slices.Sort(found)
-	return slices.Compact(found)
-}
-
 func errorCodes(t *testing.T) []string {
-	return inSource(t, `(?:\b[cC]ode\w*\s*:?=?\s*|\b(?:refuse|Refusal)\()"([a-z_]+)"`)
+	return slices.Sorted(slices.Values(captures(`= "(.+)"`, readFile(t, filepath.Join(root, "bridge/code/code.go")))))
 }
 
-func evidencePhrases(t *testing.T) []string { return inSource(t, `\bevidence[A-Z]\w* += "(.+)"`) }
+func evidencePhrases(t *testing.T) []string {
+	return slices.Sorted(slices.Values(captures(`\bevidence[A-Z]\w* += "(.+)"`, readFile(t, filepath.Join(root, "bridge/judge.go")))))
+}
 
 // schemaWords returns a schema's property names and enum values, at any depth.
 func schemaWords(schema any) (words []string) {

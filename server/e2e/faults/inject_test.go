@@ -80,10 +80,15 @@ func TestAFaultAtEveryCommandBreaksNoPromise(t *testing.T) {
 			for _, a := range everyAction(s.site.Origin) {
 				t.Run(a.name, func(t *testing.T) {
 					commands, inputs := s.rehearse(a)
+					struck := 0
 					for n := 1; n <= commands; n++ {
 						if s.inject(t, a, f, n, inputs) {
-							tried.Add(1)
+							struck++
 						}
+					}
+					// A hurried step may look less often than its rehearsal did.
+					if tried.Add(int64(struck)); struck < (commands+1)/2 {
+						t.Errorf("only %d of %d commands were struck", struck, commands)
 					}
 				})
 			}
@@ -91,28 +96,14 @@ func TestAFaultAtEveryCommandBreaksNoPromise(t *testing.T) {
 	}
 }
 
-// Granted fills share commands, in a way that depends on what the page listens for.
-func TestAFaultInARowOfFillsBreaksNoPromise(t *testing.T) {
+// A granted step is found, checked and armed by one command.
+func TestAFaultInARowOfGrantedFillsBreaksNoPromise(t *testing.T) {
 	t.Parallel()
-	for name, script := range map[string]string{
-		"nothing":     `document.removeEventListener("input", record, true)`,
-		"input":       "",
-		"beforeinput": `onbeforeinput = () => {}`,
-	} {
-		t.Run(name, func(t *testing.T) {
-			s := openStage(t, rig.Flags("--approval", "off"))
-			s.chrome.Eval(script)
-			s.strikeARowOfFills()
-		})
-	}
-}
-
-func (s *stage) strikeARowOfFills() {
-	t := s.t
+	s := openStage(t, rig.Flags("--approval", "off"))
 	ids := []string{"who", "city", "zip"}
 	var row []rig.M
 	for _, name := range []string{"Name", "City", "Postcode"} {
-		row = append(row, with(fill(name, "x"), "timeoutMs", 400)) // with much less, nothing is asked ahead
+		row = append(row, with(fill(name, "x"), "timeoutMs", 400))
 	}
 	tried := 0
 	for _, f := range faults {

@@ -208,7 +208,8 @@ func TestClosedTab(t *testing.T) {
 
 	t.Log("in mid-plan")
 	tab = s.chrome.NewTab(s.site.Origin)
-	wait := inBackground(t.Context(), s.server, planOf(click("Save", "Never"), fill("Name", "Ada")))
+	left := s.server.Observe(nil).WantFailed("no_tab", "").Tabs
+	wait := inBackground(t.Context(), s.server, with(planOf(click("Save", "Never"), fill("Name", "Ada")), "tab", left[0].Tab))
 	tab.Until(said("Saved"))
 	closeTab()
 	result, _ := wait()
@@ -296,7 +297,7 @@ func TestObservingCrashesNoPage(t *testing.T) {
 	}
 }
 
-func TestEndlessLoopInABatchOfFills(t *testing.T) {
+func TestEndlessLoopInARowOfFills(t *testing.T) {
 	t.Parallel()
 	s := openStage(t, rig.Flags("--approval", "off"))
 	s.chrome.Eval(`city.oninput = spinning`)
@@ -309,17 +310,13 @@ func TestEndlessLoopInABatchOfFills(t *testing.T) {
 	s.wantLog("input:who", "input:city")
 }
 
-func TestCancellingStopsABatchOfFills(t *testing.T) {
+func TestCancellingStopsARowOfFills(t *testing.T) {
 	t.Parallel()
 	s := openStage(t, rig.Flags("--approval", "off"))
-	// The second field's listener keeps the page busy until the batch has been told to stop.
+	// The second field's listener keeps the page busy until the run has been cancelled.
 	cancel := make(chan func(), 1)
 	site := rig.Serve(t, rig.Pages{"/": func(w http.ResponseWriter, _ *http.Request) {
 		(<-cancel)()
-		rig.Until(t, "the batch is stopped", func() bool {
-			return slices.ContainsFunc(s.proxy.seen(), func(c command) bool { return c.Delivered && c.String() == "page.stopBatch" })
-		})
-		s.chrome.Send("Browser.getVersion", nil) // by now the browser has passed it on
 		w.Header().Set("Access-Control-Allow-Origin", "*")
 	}})
 	s.chrome.Eval(`city.oninput = () => { const wait = new XMLHttpRequest(); wait.open("GET", "` + site.Origin + `", false); wait.send() }`)

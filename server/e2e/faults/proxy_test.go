@@ -57,7 +57,7 @@ func (c command) isInput() bool {
 	}
 	return slices.Contains([]string{
 		"Page.navigate", "Page.reload", "Page.navigateToHistoryEntry", "Page.handleJavaScriptDialog",
-		"DOM.setFileInputFiles", "page.setValue", "page.fillBatch", "page.paste",
+		"DOM.setFileInputFiles", "page.setValue", "page.paste",
 	}, c.String())
 }
 
@@ -67,6 +67,7 @@ type verdict int
 const (
 	deliver       verdict = iota
 	reject                // answer with an error in Chromium's place
+	swallow               // neither pass it on nor answer
 	deliverAndCut         // end the connection before the answer
 )
 
@@ -184,6 +185,11 @@ func (l *line) answer(ctx context.Context, message []byte) {
 		return
 	}
 	_ = l.server.Write(ctx, websocket.MessageText, message) // the reader notices a broken line
+}
+
+// confirm answers a command that was swallowed.
+func (l *line) confirm(c command) {
+	l.answer(context.Background(), fmt.Appendf(nil, `{"id":%d,"result":{}}`, c.ID))
 }
 
 // hold keeps everything from the server until release.

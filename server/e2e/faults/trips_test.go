@@ -1,6 +1,7 @@
 package faults
 
 import (
+	"path/filepath"
 	"slices"
 	"testing"
 
@@ -13,13 +14,12 @@ import (
 type trip []string
 
 var (
-	tripToFind    = trip{"page.step"}
+	tripToRead    = trip{"page.step"}
 	tripToCheck   = trip{"page.outline", "page.outline", "page.step"}
-	tripToVerify  = trip{"page.step"}
 	tripToReport  = trip{"page.appeared"}
-	tripToInsert  = trip{"Input.insertText"}
-	tripToClick   = trip{"Network.enable", "Network.setBypassServiceWorker", "Input.dispatchMouseEvent mouseMoved", "Input.dispatchMouseEvent mousePressed", "Input.dispatchMouseEvent mouseReleased"}
-	firstTrip     = append(trip{"Fetch.enable"}, tripToFind...)
+	tripToInsert  = trip{"Input.insertText", "page.step"}
+	tripToClick   = trip{"Network.enable", "Network.setBypassServiceWorker", "Input.dispatchMouseEvent mouseMoved", "Input.dispatchMouseEvent mousePressed", "Input.dispatchMouseEvent mouseReleased", "page.step"}
+	firstTrip     = append(trip{"Fetch.enable"}, tripToRead...)
 	afterClicking = trip{"Network.setBypassServiceWorker", "Network.disable", "Fetch.disable"}
 )
 
@@ -29,46 +29,26 @@ type tripCase struct {
 	trips []trip
 }
 
-func TestAStepTakesFourRoundTrips(t *testing.T) {
+func TestAStepThatIsAskedAboutTakesThreeRoundTrips(t *testing.T) {
 	t.Parallel()
 	openStage(t).wantTrips([]tripCase{
-		{"click", []rig.M{click("Save", "Saved")}, []trip{
-			firstTrip, tripToCheck, tripToClick, tripToVerify,
-			tripToReport, afterClicking,
-		}},
+		{"click", []rig.M{click("Save", "Saved")}, []trip{firstTrip, tripToCheck, tripToClick, tripToReport, afterClicking}},
 		{"fill, then click", []rig.M{fill("Name", "Ada"), click("Save", "Saved")}, []trip{
-			firstTrip, tripToCheck, tripToInsert, tripToVerify, // which also finds the button
-			tripToCheck, tripToClick, tripToVerify,
+			firstTrip, tripToCheck, tripToInsert,
+			tripToRead, tripToCheck, tripToClick,
 			tripToReport, afterClicking,
 		}},
 		// No later step would notice the page undoing a last fill, so it is read once more.
-		{"fill as the last step", []rig.M{fill("Name", "Ada")}, []trip{
-			firstTrip, tripToCheck, tripToInsert, tripToVerify, tripToVerify,
-			tripToReport, {"Fetch.disable"},
-		}},
+		{"fill as the last step", []rig.M{fill("Name", "Ada")}, []trip{firstTrip, tripToCheck, tripToInsert, tripToRead, tripToReport, {"Fetch.disable"}}},
 	})
 }
 
-func TestGrantedStepsShareRoundTrips(t *testing.T) {
+func TestAGrantedStepTakesTwoRoundTripsEvenWithAnAuditLog(t *testing.T) {
 	t.Parallel()
-	form := []rig.M{fill("Name", "A"), fill("City", "B"), fill("Postcode", "C"), click("Save", "Saved")}
-	tripToListeners := trip{"DOMDebugger.getEventListeners", "DOMDebugger.getEventListeners"}
-	s := openStage(t, rig.Flags("--approval", "off"))
-	s.wantTrips([]tripCase{
-		{"click", form[3:], []trip{firstTrip, tripToClick, tripToVerify, tripToReport, afterClicking}},
-		{"a batch of fills, then click", form, []trip{
-			firstTrip, tripToListeners, {"Runtime.addBinding", "page.fillBatch"},
-			tripToClick, tripToVerify,
-			tripToReport, afterClicking,
-		}},
-	})
-	s.chrome.Eval(`onbeforeinput = () => {}`)
-	s.wantTrips([]tripCase{
-		{"real typing, then click", form, []trip{
-			firstTrip, tripToListeners, tripToInsert, tripToVerify, tripToInsert, tripToVerify, tripToInsert, tripToVerify,
-			tripToClick, tripToVerify,
-			tripToReport, afterClicking,
-		}},
+	form := []rig.M{fill("Name", "A"), fill("City", "B"), click("Save", "Saved")}
+	openStage(t, rig.Flags("--approval", "off", "--audit-log", filepath.Join(t.TempDir(), "audit"))).wantTrips([]tripCase{
+		{"click", form[2:], []trip{firstTrip, tripToClick, tripToReport, afterClicking}},
+		{"fills, then click", form, []trip{firstTrip, tripToInsert, tripToRead, tripToInsert, tripToRead, tripToClick, tripToReport, afterClicking}},
 	})
 }
 
@@ -102,7 +82,9 @@ func (s *stage) wantTrips(cases []tripCase) {
 		s.proxy.settle(t)
 		var sent trip
 		for _, c := range s.proxy.seen() {
-			sent = append(sent, c.String())
+			if !c.isNudge() {
+				sent = append(sent, c.String())
+			}
 		}
 		s.proxy.watch(nil)
 		s.proxy.current().release()
@@ -114,14 +96,21 @@ func (s *stage) wantTrips(cases []tripCase) {
 	}
 }
 
+// isNudge is true of what the server sends when a slow machine is late with a reading. It waits for no answer.
+func (c command) isNudge() bool { return c.String() == "page.endGesture" }
+
 func (s *stage) answerOnlyAfter(trips []trip) {
 	var ends []int
 	for i := range trips {
 		ends = append(ends, len(slices.Concat(trips[:i+1]...)))
 	}
 	line := s.proxy.current()
-	s.proxy.watch(func(n int, _ command) verdict {
-		if slices.Contains(ends, n) {
+	n := 0
+	s.proxy.watch(func(_ int, c command) verdict {
+		if c.isNudge() {
+			return deliver
+		}
+		if n++; slices.Contains(ends, n) {
 			line.release()
 		} else {
 			line.hold()

@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"fastbrowser/approval"
 	"fastbrowser/bridge"
@@ -12,7 +13,7 @@ import (
 func (r *run) approve(ctx context.Context, i int, action *bridge.Action, report *StepResult) (string, error) {
 	request := r.question(i, action.Control)
 	// The list of remaining steps had only the caller's words for these.
-	request.Unshown = action.Control.InDialog || report.Confidence > 0
+	request.Unshown = action.Control.InDialog || report.Confidence > 0 || r.isUnnamed(r.steps[i], action.Control)
 	request.OnAsk = func() func() {
 		action.Shown = true
 		if r.caller.Asking != nil {
@@ -21,6 +22,12 @@ func (r *run) approve(ctx context.Context, i int, action *bridge.Action, report 
 		return r.turn.Hold(action.Control)
 	}
 	return r.approval.Approve(ctx, request)
+}
+
+// isUnnamed reports whether a step goes to the focused control, and no earlier step named that.
+func (r *run) isUnnamed(s *step, control bridge.Control) bool {
+	isControl := control.Role != "" && control.Role != "page"
+	return isControl && !s.hasTarget() && !slices.ContainsFunc(r.named, control.Same)
 }
 
 func (r *run) question(i int, control bridge.Control) approval.Request {
@@ -41,23 +48,9 @@ func (r *run) question(i int, control bridge.Control) approval.Request {
 
 // isGranted reports whether nothing stands between finding step i's control on this origin and acting on it.
 func (r *run) isGranted(i int, origin string) bool {
-	// Texts are composed, a secret's origin is checked and an audit line is written before a control is touched.
-	waits := r.composing || r.steps[i].Secret != "" || r.Audit != nil
+	// Texts are composed and a secret's origin is checked before a control is touched.
+	waits := r.composing || r.steps[i].Secret != ""
 	return !waits && r.approval.Standing(r.question(i, bridge.Control{Origin: origin})) != ""
-}
-
-// after returns the step that follows step i, if its control can be looked for ahead on this origin.
-func (r *run) after(i int, origin string) *bridge.Next {
-	if i+1 == len(r.steps) || r.steps[i+1].Target == "" {
-		return nil
-	}
-	s := r.steps[i+1]
-	next := &bridge.Next{Target: s.target(), Action: s.forBridge(), Granted: r.isGranted(i+1, origin)}
-	next.Action.Last = i+2 == len(r.steps)
-	if next.Granted && s.Action == "fill" {
-		next.Action.Next = r.after(i+1, origin)
-	}
-	return next
 }
 
 // shown is a step as the person sees it: with its control if that is known, else in the caller's words.

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"fastbrowser/bridge/code"
+
 	"github.com/agnivade/levenshtein"
 )
 
@@ -81,4 +83,4 @@ func checkWords(name, text string, limit int) error {
 	return checkLength(name, text, limit)
 }
 
-func invalid(err error) error { return refuse(codeInvalid, "%s", sentence(err)) }
+func invalid(err error) error { return refuse(code.Invalid, "%s", sentence(err)) }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"fastbrowser/bridge"
+	"fastbrowser/bridge/code"
 	"fastbrowser/selection"
 )
 
@@ -30,7 +31,7 @@ func (r *run) findDescribed(ctx context.Context, i int, target bridge.Target) (b
 		control, err := r.turn.Find(ctx, target, action)
 		if err == nil {
 			return control, nil, r.refuseCaseTwins(ctx, control, target, action)
-		} else if codeOf(err) != codeNotFound {
+		} else if codeOf(err) != code.NotFound {
 			return control, nil, err
 		}
 		if err := r.loadSelector(); err != nil {
@@ -49,10 +50,10 @@ func (r *run) findDescribed(ctx context.Context, i int, target bridge.Target) (b
 		if meant := r.unusableMatch(ctx, s, all, len(offered)); meant != nil {
 			// Find waits for it to become usable, and else says why it is not.
 			switch _, err := r.turn.Find(ctx, bridge.Target{Control: meant}, action); {
-			case codeOf(err) == codeDisabled, codeOf(err) == codeProtected:
+			case codeOf(err) == code.Disabled, codeOf(err) == code.Protected:
 				return control, nil, r.withNearest(ctx, err, target, action)
 			case err != nil, time.Now().After(deadline):
-				return control, nil, cmp.Or(err, error(refuse(codeStale, "The control became usable only as time ran out. Send the step again.")))
+				return control, nil, cmp.Or(err, error(refuse(code.Stale, "The control became usable only as time ran out. Send the step again.")))
 			}
 			continue
 		}
@@ -99,13 +100,13 @@ func (r *run) refuseCaseTwins(ctx context.Context, found bridge.Control, target 
 }
 
 func severalFit(description string) *bridge.Error {
-	return refuse(codeAmbiguous, "Several controls could be %q. Use a candidate's ref, or add within.", description)
+	return refuse(code.Ambiguous, "Several controls could be %q. Use a candidate's ref, or add within.", description)
 }
 
 func (r *run) loadSelector() (err error) {
 	if r.selector == nil && r.Selector != nil {
 		if r.selector, err = r.Selector(); err != nil {
-			return refuse(codeSelectionFailed, "%s Meanwhile, use target or ref, which need no selector.", sentence(err))
+			return refuse(code.SelectionFailed, "%s Meanwhile, use target or ref, which need no selector.", sentence(err))
 		}
 	}
 	return nil
@@ -150,7 +151,7 @@ func (r *run) askSelector(ctx context.Context, i int, offered []bridge.Control) 
 	}
 	response, err := r.selector.Select(ctx, hidden(r.secrets, request))
 	if err != nil {
-		return cmp.Or(ctx.Err(), error(refuse(codeSelectionFailed, "%s", sentence(err))))
+		return cmp.Or(ctx.Err(), error(refuse(code.SelectionFailed, "%s", sentence(err))))
 	}
 	for n, s := range asking {
 		s.picked = &pick{response.Picks[n], offers[n]}
@@ -159,7 +160,7 @@ func (r *run) askSelector(ctx context.Context, i int, offered []bridge.Control) 
 }
 
 func (r *run) doubt(ctx context.Context, s *step, target bridge.Target, offered []bridge.Control, current bool) error {
-	refusal := refuse(codeNotFound, "No control clearly fits %q. Use a candidate's ref or exact name, or observe with find.", s.Describe)
+	refusal := refuse(code.NotFound, "No control clearly fits %q. Use a candidate's ref or exact name, or observe with find.", s.Describe)
 	if current && s.picked.Ambiguous {
 		refusal = severalFit(s.Describe)
 	}

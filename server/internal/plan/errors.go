@@ -7,28 +7,7 @@ import (
 
 	"fastbrowser/approval"
 	"fastbrowser/bridge"
-)
-
-// The codes that are given or acted on here; the bridge has the rest.
-const (
-	codeInvalid         = "invalid_request"
-	codeInterrupted     = "interrupted"
-	codeNotEnabled      = "not_enabled"
-	codeTabAmbiguous    = "tab_ambiguous"
-	codeNoTab           = "no_tab"
-	codeUnresponsive    = "page_unresponsive"
-	codeCrashed         = "page_crashed"
-	codeNoBrowser       = "browser_unavailable"
-	codeDisabled        = "target_disabled"
-	codeProtected       = "target_protected"
-	codeApprovalLimit   = "approval_limit"
-	codeOrigin          = "origin_not_allowed"
-	codeNotFound        = "target_not_found"
-	codeAmbiguous       = "target_ambiguous"
-	codeStale           = "stale_target"
-	codeSelectionFailed = "selection_failed"
-	codeComposeFailed   = "compose_failed"
-	codeAuditFailed     = "audit_failed"
+	"fastbrowser/bridge/code"
 )
 
 func refuse(code, format string, args ...any) *bridge.Error {
@@ -40,20 +19,20 @@ func refusalOf(err error) *bridge.Error {
 	if refusal, ok := errors.AsType[*bridge.Error](err); ok {
 		return refusal
 	}
-	code := "approval_unavailable"
+	kind := code.ApprovalUnavailable
 	switch {
 	case errors.Is(err, approval.ErrDenied):
-		code = "approval_denied"
+		kind = code.ApprovalDenied
 	case errors.Is(err, approval.ErrExpired):
-		code = "approval_expired"
+		kind = code.ApprovalExpired
 	case errors.Is(err, approval.ErrLimit):
-		code = codeApprovalLimit
+		kind = code.ApprovalLimit
 	case errors.Is(err, approval.ErrTooLong):
-		code = codeInvalid
+		kind = code.Invalid
 	case errors.Is(err, context.Canceled), errors.Is(err, context.DeadlineExceeded):
-		return refuse(codeInterrupted, "The call was cancelled. Observe the page before you go on.")
+		return refuse(code.Interrupted, "The call was cancelled. Observe the page before you go on.")
 	}
-	return refuse(code, "%s", sentence(err))
+	return refuse(kind, "%s", sentence(err))
 }
 
 func codeOf(err error) string {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"fastbrowser/bridge"
+	"fastbrowser/bridge/code"
 )
 
 const mostTabs = 12
@@ -30,7 +31,7 @@ func (c *Controller) Observe(ctx context.Context, caller Caller, args json.RawMe
 	o, picture, err := call.observe(ctx, args)
 	if o.Status = "ok"; err != nil {
 		o = Observation{Status: failed, Error: call.publicError(err)}
-		if code := codeOf(err); code == codeTabAmbiguous || code == codeNoTab || code == codeOrigin {
+		if why := codeOf(err); why == code.TabAmbiguous || why == code.NoTab || why == code.OriginNotAllowed {
 			o.Tabs = call.tabs(1)
 		}
 	}
@@ -73,7 +74,7 @@ func (c *call) readObserve(args json.RawMessage) (cursor, error) {
 	case request.Tab == "new":
 		return cursor{}, invalid(errors.New(`only a run opens a tab: use fast_browser_run with tab "new" and a navigate step`))
 	case request.View == "screenshot" && !c.AllowScreenshots:
-		return cursor{}, refuse(codeNotEnabled, "Screenshots are off. Use the text view, or have the operator pass --allow-screenshots.")
+		return cursor{}, refuse(code.NotEnabled, "Screenshots are off. Use the text view, or have the operator pass --allow-screenshots.")
 	case request.Cursor == "":
 		return cursor{request: request}, nil
 	}
@@ -165,7 +166,7 @@ func (c *call) readText(ctx context.Context, from cursor) (Observation, error) {
 		return Observation{}, err
 	}
 	if from.line > 0 && from.url != text.page.URL {
-		return Observation{}, refuse(codeStale, "The tab has left the page that this cursor is for. Observe again without it.")
+		return Observation{}, refuse(code.Stale, "The tab has left the page that this cursor is for. Observe again without it.")
 	}
 	o := c.frame(text.page)
 	if len(text.passages) == 0 && from.request.Find+from.request.Within != "" {

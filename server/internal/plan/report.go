@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"fastbrowser/bridge"
+	"fastbrowser/bridge/code"
 )
 
 const longestAppeared = 3000
@@ -50,10 +51,10 @@ func (r *run) finish(ctx context.Context, err error) {
 	}
 	r.Logger.Info("run", "run", r.id, "status", result.Status, "steps", result.CompletedSteps, "state", result.MutationState, "code", codeOf(err))
 	switch codeOf(err) {
-	case codeTabAmbiguous, codeNoTab:
+	case code.TabAmbiguous, code.NoTab:
 		result.Tabs = r.tabs(1)
 		return
-	case codeUnresponsive, codeCrashed, codeNoBrowser:
+	case code.Unresponsive, code.Crashed, code.BrowserUnavailable:
 		return
 	}
 	if r.turn == nil || ctx.Err() != nil || r.turn.Tab() == "" {
@@ -97,10 +98,8 @@ func (r *run) publicLines(lines []string) string {
 
 type stopwatch struct{ last time.Time }
 
-func (s *stopwatch) lap() int64 { return s.lapAt(time.Now()) }
-
-func (s *stopwatch) lapAt(now time.Time) int64 {
+func (s *stopwatch) lap() int64 {
 	began := s.last
-	s.last = now
+	s.last = time.Now()
 	return s.last.Sub(began).Round(time.Millisecond).Milliseconds()
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"fastbrowser/bridge"
+	"fastbrowser/bridge/code"
 	"fastbrowser/selection"
 )
 
@@ -17,7 +18,7 @@ func (r *run) resolve(ctx context.Context, i int, report *StepResult) (action br
 	action = s.forBridge()
 	target := s.target()
 	if origin := r.turn.Origin(); s.Describe == "" && r.isGranted(i, origin) {
-		action.GrantedOn, action.Next = origin, r.after(i, origin)
+		action.GrantedOn = origin
 	}
 	by := "exact"
 	switch {
@@ -43,7 +44,9 @@ func (r *run) resolve(ctx context.Context, i int, report *StepResult) (action br
 	if err != nil {
 		return action, err
 	}
-	r.noteControl(report, action.Control, by)
+	if r.noteControl(report, action.Control, by); s.hasTarget() {
+		r.named = append(r.named, action.Control)
+	}
 	if s.Action == "drag" {
 		action.Drop, err = r.findDrop(ctx, action)
 	}
@@ -59,7 +62,7 @@ func (r *run) noteControl(report *StepResult, control bridge.Control, by string)
 func (r *run) findNamed(ctx context.Context, target bridge.Target, action bridge.Action) (bridge.Control, error) {
 	control, err := r.turn.Find(ctx, target, action)
 	switch codeOf(err) {
-	case codeNotFound, codeDisabled, codeProtected:
+	case code.NotFound, code.Disabled, code.Protected:
 		err = r.withNearest(ctx, err, target, action)
 	}
 	return control, err
@@ -69,8 +72,8 @@ func (r *run) findNamed(ctx context.Context, target bridge.Target, action bridge
 func (r *run) findDrop(ctx context.Context, drag bridge.Action) (bridge.Control, error) {
 	pointing := bridge.Action{Name: "hover", Timeout: drag.Timeout}
 	control, err := r.turn.Find(ctx, bridge.Target{Name: drag.Text, Once: true}, pointing)
-	if codeOf(err) == codeNotFound {
-		return r.findNamed(ctx, bridge.Target{Name: drag.Text, Role: "text"}, pointing)
+	if codeOf(err) == code.NotFound {
+		return r.findNamed(ctx, bridge.Target{Name: drag.Text, Role: "text", Whole: true}, pointing)
 	}
 	return control, err
 }

@@ -10,6 +10,7 @@ import (
 
 	"fastbrowser/approval"
 	"fastbrowser/bridge"
+	"fastbrowser/bridge/code"
 	"fastbrowser/selection"
 	"fastbrowser/server/internal/audit"
 )
@@ -27,6 +28,8 @@ type run struct {
 	composed func() error
 	// composing is true until composed has returned them.
 	composing bool
+	// named holds the controls that the steps so far have named.
+	named []bridge.Control
 }
 
 // Run carries out a plan. Cancelling ctx stops it before its next input.
@@ -68,7 +71,7 @@ func (r *run) admit(ctx context.Context) error {
 	if r.result.Interrupted = r.memory.takeInterrupted(ctx); r.result.Interrupted == nil {
 		return nil
 	}
-	return refuse(codeInterrupted, "Your last run was cancelled after it had sent input, so this one was not started. Observe the page, then send only the steps that are still needed.")
+	return refuse(code.Interrupted, "Your last run was cancelled after it had sent input, so this one was not started. Observe the page, then send only the steps that are still needed.")
 }
 
 func (r *run) bindRefs() error {
@@ -78,7 +81,7 @@ func (r *run) bindRefs() error {
 		}
 		control, current := r.memory.ref(s.Ref)
 		if !current || control.Tab() != r.turn.Tab() {
-			return refuse(codeStale, "Step %d: the ref %q is not current in this tab; refs end with a navigation or a run that sends input. Use one from the latest result, or target. No step was run.", i+1, clip(s.Ref, 40))
+			return refuse(code.Stale, "Step %d: the ref %q is not current in this tab; refs end with a navigation or a run that sends input. Use one from the latest result, or target. No step was run.", i+1, clip(s.Ref, 40))
 		}
 		s.control = &control
 	}
@@ -87,13 +90,12 @@ func (r *run) bindRefs() error {
 
 func (r *run) walk(ctx context.Context) error {
 	r.approval = r.Gate.Begin(r.caller.ID, r.caller.Asker)
-	for r.result.CompletedSteps < len(r.steps) {
-		i := r.result.CompletedSteps
+	for i := range r.steps {
 		r.announce(i)
 		report := StepResult{MutationState: notAttempted}
 		err := r.take(ctx, i, &report)
 		r.add(report, err)
-		if codeOf(err) == codeApprovalLimit {
+		if codeOf(err) == code.ApprovalLimit {
 			return refuse(codeOf(err), "%s Go on from step %d.", refusalOf(err).Message, i+1)
 		} else if err != nil {
 			return err
@@ -125,7 +127,7 @@ func (r *run) take(ctx context.Context, i int, report *StepResult) error {
 		action.Text = s.text()
 	}
 	if s.Secret != "" && !s.secret.Origins.Covers(action.Control.Origin) {
-		return refuse(codeOrigin, "The secret %q is not for %s, so it was not filled. Check that this is the right site.", s.Secret, action.Control.Origin)
+		return refuse(code.OriginNotAllowed, "The secret %q is not for %s, so it was not filled. Check that this is the right site.", s.Secret, action.Control.Origin)
 	}
 
 	entry := audit.Entry{
@@ -140,34 +142,21 @@ func (r *run) take(ctx context.Context, i int, report *StepResult) error {
 	if s.Action == "upload" {
 		// A file may have become a link while the person was deciding.
 		if again, err := uploadPaths(r.UploadDir, s.Values); err != nil || !slices.Equal(again, s.Values) {
-			return refuse(codeInvalid, "A file changed after the plan was checked, so nothing was uploaded. Send the step again.")
+			return refuse(code.Invalid, "A file changed after the plan was checked, so nothing was uploaded. Send the step again.")
 		}
 	}
 	if err := r.audit(entry); err != nil {
 		r.Logger.Error("cannot write the audit log", "cause", err)
-		return refuse(codeAuditFailed, "The audit log cannot be written, so the action was not sent. Ask the operator to check --audit-log.")
+		return refuse(code.AuditFailed, "The audit log cannot be written, so the action was not sent. Ask the operator to check --audit-log.")
 	}
-	action.Next = r.after(i, action.Control.Origin)
 	err = r.act(ctx, action, report)
 	r.record(entry, audit.Outcome, report, err)
 	return err
 }
 
-// act leaves in report the last step that the bridge began: of a batch of fills, it adds the earlier ones itself.
 func (r *run) act(ctx context.Context, action bridge.Action, report *StepResult) error {
 	clock := stopwatch{time.Now()}
 	outcome, err := r.turn.Act(ctx, action)
-	for ; outcome.Next != nil; outcome = outcome.Next.Outcome {
-		r.noteOutcome(report, outcome, clock.lapAt(outcome.Next.Began))
-		if outcome.Verified {
-			r.add(*report, nil)
-			r.announce(len(r.result.Steps))
-		} else {
-			r.add(*report, err)
-		}
-		*report = StepResult{}
-		r.noteControl(report, outcome.Next.Control, "exact")
-	}
 	r.noteOutcome(report, outcome, clock.lap())
 	return err
 }

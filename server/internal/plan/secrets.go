@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"fastbrowser/bridge"
+	"fastbrowser/bridge/code"
 	"fastbrowser/server/internal/redact"
 )
 
@@ -63,9 +64,9 @@ func (s *secrets) named(name string) (Secret, error) {
 	i := slices.IndexFunc(s.all, func(secret Secret) bool { return secret.Name == name })
 	switch {
 	case i < 0:
-		return Secret{}, refuse(codeInvalid, "There is no secret named %q. An observation lists those for its page; the operator adds them in the config file.", clip(name, 80))
+		return Secret{}, refuse(code.Invalid, "There is no secret named %q. An observation lists those for its page; the operator adds them in the config file.", clip(name, 80))
 	case s.all[i].Err != nil:
-		return Secret{}, refuse(codeNotEnabled, "The secret %q cannot be read: %v. Ask the operator to mend it.", name, s.all[i].Err)
+		return Secret{}, refuse(code.NotEnabled, "The secret %q cannot be read: %v. Ask the operator to mend it.", name, s.all[i].Err)
 	}
 	return s.all[i], nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"fastbrowser/bridge/code"
 	"fastbrowser/compose"
 )
 
@@ -24,10 +25,10 @@ func (r *run) composeTexts(ctx context.Context) (wait func() error) {
 	}
 	switch {
 	case err != nil:
-		return func() error { return refuse(codeComposeFailed, "%s", sentence(err)) }
+		return func() error { return refuse(code.ComposeFailed, "%s", sentence(err)) }
 	case model == nil:
 		return func() error {
-			return refuse(codeComposeFailed, "No model is set up to compose text. Write the text yourself and give it as value, or have the operator set --compose-model.")
+			return refuse(code.ComposeFailed, "No model is set up to compose text. Write the text yourself and give it as value, or have the operator set --compose-model.")
 		}
 	}
 	group, ctx := errgroup.WithContext(ctx)
@@ -39,7 +40,7 @@ func (r *run) composeTexts(ctx context.Context) (wait func() error) {
 		request := hidden(r.secrets, compose.Request{Task: r.request.Task, Instruction: s.Compose, Field: cmp.Or(s.Target, s.Describe)})
 		group.Go(func() (err error) {
 			if texts[i], err = model.Compose(ctx, request); err != nil {
-				return refuse(codeComposeFailed, "The text for step %d was not written. %s", i+1, sentence(err))
+				return refuse(code.ComposeFailed, "The text for step %d was not written. %s", i+1, sentence(err))
 			}
 			return nil
 		})

@@ -10,6 +10,7 @@ import (
 
 	"fastbrowser/approval"
 	"fastbrowser/bridge"
+	"fastbrowser/bridge/code"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -94,8 +95,8 @@ func FuzzValidate(f *testing.F) {
 	f.Fuzz(func(t *testing.T, plan string) {
 		r := &run{call: c.newCall(Caller{})}
 		if err := r.validate(json.RawMessage(plan)); err != nil {
-			if code := codeOf(err); code != codeInvalid && code != codeNotEnabled && code != codeOrigin || len(err.Error()) > 1500 {
-				t.Fatalf("refused as %s: %v", code, err)
+			if why := codeOf(err); why != code.Invalid && why != code.NotEnabled && why != code.OriginNotAllowed || len(err.Error()) > 1500 {
+				t.Fatalf("refused as %s: %v", why, err)
 			}
 			return
 		}

@@ -1,4 +1,4 @@
-package bridge
+package tabs
 
 import (
 	"context"
@@ -7,11 +7,14 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"fastbrowser/bridge/code"
+	"fastbrowser/bridge/internal/refusal"
 )
 
 func isBusy(err error) bool {
-	refusal, ok := errors.AsType[*Error](err)
-	return ok && refusal.Code == codeBusy
+	refused, ok := errors.AsType[*refusal.Error](err)
+	return ok && refused.Code == code.Busy
 }
 
 func TestLaneServesSixteenInOrderAndNoMore(t *testing.T) {

@@ -1,4 +1,4 @@
-package bridge
+package origin
 
 import (
 	"net/url"
@@ -31,9 +31,9 @@ var coverage = []struct {
 	},
 }
 
-func mustParse(t testing.TB, patterns ...string) Origins {
+func mustParse(t testing.TB, patterns ...string) Set {
 	t.Helper()
-	set, err := ParseOrigins(patterns)
+	set, err := ParseSet(patterns)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -64,16 +64,16 @@ func TestBadOriginsAreRefusedWithAReason(t *testing.T) {
 		"https://example.com:*":    "port",
 		"http://127.1":             "four decimal numbers",
 	} {
-		if _, err := ParseOrigins([]string{pattern}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := ParseSet([]string{pattern}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v, want %q in it", pattern, err, want)
 		}
 	}
 }
 
 func TestControlPortsAreNeverAllowed(t *testing.T) {
-	p := &policy{fixed: true, allowed: mustParse(t, "*")}
+	p := &Policy{fixed: true, allowed: mustParse(t, "*")}
 	for _, hostPort := range []string{"127.0.0.1:9222", ":8765", "grid.example:443"} {
-		p.forbid(hostPort)
+		p.Forbid(hostPort)
 	}
 	for want, addresses := range map[bool]string{
 		false: "http://127.0.0.1:9222 https://127.0.0.2:9222 http://localhost.:9222 http://a.localhost:9222 http://[::1]:9222 http://[::ffff:127.0.0.1]:9222 " +
@@ -81,7 +81,7 @@ func TestControlPortsAreNeverAllowed(t *testing.T) {
 		true: "http://127.0.0.1:9223 http://example.com:9222 https://localhost https://example.com",
 	} {
 		for address := range strings.FieldsSeq(addresses) {
-			if p.allows(address) != want || p.admits(address) != want {
+			if p.Allows(address) != want || p.Admits(address) != want {
 				t.Errorf("%s is allowed: want %v", address, want)
 			}
 		}
@@ -90,9 +90,9 @@ func TestControlPortsAreNeverAllowed(t *testing.T) {
 
 func TestApprovalAddsNothingToTheOperatorsList(t *testing.T) {
 	for _, fixed := range []bool{true, false} {
-		p := &policy{fixed: fixed}
-		p.add(origin{"https", "example.com", "443"})
-		if p.allows("https://example.com") == fixed || p.allows("https://a.example.com") {
+		p := &Policy{fixed: fixed}
+		p.Add(Origin{"https", "example.com", "443"})
+		if p.Allows("https://example.com") == fixed || p.Allows("https://a.example.com") {
 			t.Errorf("with a fixed list %v, the policy allows %+v", fixed, p.allowed)
 		}
 	}
@@ -106,8 +106,8 @@ func FuzzOrigins(f *testing.F) {
 	}
 	f.Add("*", "http://0\xc90")
 	f.Fuzz(func(t *testing.T, pattern, address string) {
-		set, _ := ParseOrigins([]string{pattern})
-		o, err := originOf(address)
+		set, _ := ParseSet([]string{pattern})
+		o, err := Of(address)
 		if err != nil {
 			if set.Covers(address) {
 				t.Fatalf("%q covers %q, which has no origin", pattern, address)

@@ -1,4 +1,4 @@
-package bridge
+package tabs
 
 import (
 	"context"
@@ -11,6 +11,7 @@ import (
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/target"
 
+	"fastbrowser/bridge/internal/origin"
 	"fastbrowser/bridge/internal/wire"
 )
 
@@ -25,11 +26,10 @@ type gate struct {
 // longestLinger bounds how long the gate waits for a navigation that a finished turn began.
 const longestLinger = 30 * time.Second
 
-func (l *link) raiseGate() wire.Pending[cdp.Empty] {
+func (l *link) raiseGate() {
 	if l.gate.users++; l.gate.users == 1 {
 		l.gate.up = wire.Send(l.root, fetch.Enable, fetch.EnableParams{Patterns: []*fetch.RequestPattern{{ResourceType: network.ResourceTypeDocument}}})
 	}
-	return l.gate.up
 }
 
 func (l *link) lowerGate() {
@@ -38,19 +38,19 @@ func (l *link) lowerGate() {
 	}
 }
 
-func (t *tab) isGated() bool { return t.gated || time.Now().Before(t.gatedUntil) }
+func (t *Tab) isGated() bool { return t.gated || time.Now().Before(t.gatedUntil) }
 
 func (l *link) judgeRequest(e fetch.EventRequestPaused) {
 	t := l.tabs[target.ID(e.FrameID)]
 	switch {
 	case t != nil && t.replaying && e.Request.Method == http.MethodPost:
 		t.seen.reposted, t.replaying = true, false
-	case t != nil && t.isGated() && !l.browser.policy.allows(e.Request.URL):
-		t.seen.stopped = originName(e.Request.URL)
-		if t.opener != nil && slices.Contains(t.opener.seen.opened, t) {
+	case t != nil && t.isGated() && !l.browser.options.Policy.Allows(e.Request.URL):
+		t.seen.stopped = origin.Name(e.Request.URL)
+		if t.opener != nil && slices.Contains(t.opener.seen.Opened, t) {
 			t.opener.seen.stopped = t.seen.stopped
 			t.opener.notify()
-			if !l.browser.attaches() && isBlank(t.listedURL) {
+			if !l.browser.Attaches() && IsBlank(t.listedURL) {
 				defer wire.Send(l.root, target.CloseTarget, target.CloseTargetParams{TargetID: t.id})
 			}
 		}
@@ -73,16 +73,16 @@ func (l *link) abort(request fetch.RequestID) {
 }
 
 // ungate ends the tab's use of the gate, once the navigations that its turn began have been judged.
-func (t *tab) ungate() {
+func (t *Tab) ungate() {
 	l := t.link
 	t.gated = false
 	if t.navigating {
 		t.gatedUntil = time.Now().Add(longestLinger)
 	}
-	opened := t.seen.opened
+	opened := t.seen.Opened
 	unsettled := func() bool {
 		return !t.closed && t.isGated() && !t.gated && (t.navigating || time.Until(t.gatedUntil) <= time.Second) ||
-			slices.ContainsFunc(opened, func(popup *tab) bool { return !popup.closed && popup.isGated() && isBlank(popup.url()) })
+			slices.ContainsFunc(opened, func(popup *Tab) bool { return !popup.closed && popup.isGated() && IsBlank(popup.url()) })
 	}
 	finish := func() {
 		t.gatedUntil = time.Time{}
@@ -93,19 +93,24 @@ func (t *tab) ungate() {
 		return
 	}
 	l.gates.Go(func() {
-		for read(t, unsettled) && t.pause(context.Background(), read(t, func() chan struct{} { return t.changed }), slowPoll) == nil {
+		for read(t, unsettled) && t.Pause(context.Background(), t.Changed(), SlowPoll) == nil {
 			continue
 		}
 		t.locked(finish)
 	})
 }
 
-// bypassWorkers keeps a service worker from answering a navigation before the gate sees it.
-func (t *tab) bypassWorkers(bypass bool) {
-	if bypass {
-		wire.Send(t.session, network.Enable, network.EnableParams{MaxTotalBufferSize: new(int64(0)), MaxResourceBufferSize: new(int64(0))})
-	} else {
-		defer wire.Send(t.session, network.Disable, cdp.Empty{})
+// TakeStopped reports, once, a navigation that the gate has stopped during the step.
+func (t *Tab) TakeStopped() error {
+	t.link.mu.Lock()
+	defer t.link.mu.Unlock()
+	stopped, reposted := t.seen.stopped, t.seen.reposted
+	t.seen.stopped, t.seen.reposted = "", false
+	switch {
+	case reposted:
+		return ErrRepost
+	case stopped != "":
+		return t.link.browser.options.Policy.Stopped(stopped)
 	}
-	wire.Send(t.session, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: bypass})
+	return nil
 }

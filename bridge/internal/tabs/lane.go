@@ -1,9 +1,12 @@
-package bridge
+package tabs
 
 import (
 	"context"
 	"sync/atomic"
 	"time"
+
+	"fastbrowser/bridge/code"
+	"fastbrowser/bridge/internal/refusal"
 )
 
 const (
@@ -27,13 +30,13 @@ func (l *lane) enter(ctx context.Context) error {
 	}
 	defer l.waiting.Add(-1)
 	if l.waiting.Add(1) > mostWaiting {
-		return refuse(codeBusy, "This tab already has %d calls waiting, which is the limit. Wait for them to finish.", mostWaiting)
+		return refusal.New(code.Busy, "This tab already has %d calls waiting, which is the limit. Wait for them to finish.", mostWaiting)
 	}
 	select {
 	case l.held <- struct{}{}:
 		return nil
 	case <-time.After(longestWait):
-		return refuse(codeBusy, "Another call has held this tab for the %s that a call may wait; it may be waiting for approval. Try again later.", longestWait)
+		return refusal.New(code.Busy, "Another call has held this tab for the %s that a call may wait; it may be waiting for approval. Try again later.", longestWait)
 	case <-ctx.Done():
 		return ctx.Err()
 	}

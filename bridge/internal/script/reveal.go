@@ -1,4 +1,4 @@
-package bridge
+package script
 
 import (
 	"context"
@@ -11,20 +11,23 @@ import (
 	"github.com/chromedp/cdproto/cdp/jsonv2"
 	"github.com/chromedp/cdproto/runtime"
 
+	"fastbrowser/bridge/internal/tabs"
 	"fastbrowser/bridge/internal/wire"
 )
 
-// depth is how hard to look for what the script cannot see. Each part costs
+// Depth is how hard to look for what the script cannot see. Each part costs
 // time in proportion to the page, so each has a size of page up to which it is done.
-type depth struct{ everyHostUpTo, listenersUpTo int }
+type Depth struct{ everyHostUpTo, listenersUpTo int }
 
 var (
-	// likelyHosts is enough for a step's checks to be sound.
-	likelyHosts = depth{}
-	// beforeListing is paid by every observation.
-	beforeListing = depth{everyHostUpTo: 150, listenersUpTo: 5000}
-	// afterMiss is paid when the alternative is to refuse.
-	afterMiss = depth{everyHostUpTo: 5000, listenersUpTo: 30000}
+	// LikelyHosts is enough for a step's checks to be sound.
+	LikelyHosts = Depth{}
+	// BeforeListing is paid by every observation.
+	BeforeListing = Depth{everyHostUpTo: 150, listenersUpTo: 5000}
+	// BeforeReading finds text in closed roots, and no controls.
+	BeforeReading = Depth{everyHostUpTo: 5000}
+	// AfterMiss is paid when the alternative is to refuse.
+	AfterMiss = Depth{everyHostUpTo: 5000, listenersUpTo: 30000}
 )
 
 type serializedNode struct {
@@ -41,29 +44,26 @@ type chromeSays struct {
 	Checked string `json:"checked"`
 }
 
-// reveal asks Chrome for closed shadow roots, click listeners and the roles of
-// custom elements, and hands them to the script. See page/reveal.js.
-func (t *Turn) reveal(ctx context.Context, d *document, how depth) error {
+// Reveal asks Chrome for closed shadow roots, click listeners and the roles of
+// custom elements, and hands them to the script. See page/dom/reveal.js.
+func (d *Document) Reveal(ctx context.Context, how Depth) error {
 	params := d.params("offer", []any{how.everyHostUpTo, how.listenersUpTo})
 	params.ReturnByValue, params.ObjectGroup = nil, scratch
 	params.SerializationOptions = &runtime.SerializationOptions{Serialization: "deep", AdditionalParameters: jsonv2.Value(`{"includeShadowTree":"all","maxNodeDepth":0}`)}
-	defer d.releaseScratch()
-	offered, err := t.returned(ctx, wire.Send(d.frame.session, runtime.CallFunctionOn, params))
+	defer d.ReleaseScratch()
+	offered, err := d.returned(ctx, wire.Send(d.Session(), runtime.CallFunctionOn, params))
 	if err != nil {
 		return err
 	}
 	var lists [3]struct{ Value []serializedNode }
 	if offered.DeepSerializedValue == nil || json.Unmarshal(offered.DeepSerializedValue.Value, &lists) != nil {
-		return t.scriptFault("this browser does not serialise nodes")
+		return d.Fault("this browser does not serialise nodes")
 	}
 	hosts, opaque, small := lists[0].Value, lists[1].Value, lists[2].Value
 
-	if how == beforeListing {
-		d.small = len(small) > 0
-	}
 	var nodes []cdp.BackendNodeID
 	if len(small) > 0 {
-		if nodes, err = t.newClickListeners(ctx, d, small[0].Value.BackendNodeID); err != nil {
+		if nodes, err = d.newClickListeners(ctx, small[0].Value.BackendNodeID); err != nil {
 			return err
 		}
 	}
@@ -77,29 +77,29 @@ func (t *Turn) reveal(ctx context.Context, d *document, how depth) error {
 	if len(nodes) == 0 && len(opaque) == 0 {
 		return nil
 	}
-	named, err := t.askNames(ctx, d, opaque)
+	named, err := d.askNames(ctx, opaque)
 	if err != nil {
 		return err
 	}
-	elements, err := t.resolve(ctx, d, nodes...)
+	elements, err := d.resolve(ctx, nodes...)
 	if err != nil {
 		return err
 	}
-	if _, err := call[any](ctx, t, d, "adopt", append([]any{named}, elements...)...); err != nil || roots == 0 {
+	if _, err := call[any](ctx, d, "adopt", append([]any{named}, elements...)...); err != nil || roots == 0 {
 		return err
 	}
-	return t.reveal(ctx, d, depth{everyHostUpTo: how.everyHostUpTo}) // roots may nest
+	return d.Reveal(ctx, Depth{everyHostUpTo: how.everyHostUpTo}) // roots may nest
 }
 
-func (t *Turn) askNames(ctx context.Context, d *document, nodes []serializedNode) ([]chromeSays, error) {
+func (d *Document) askNames(ctx context.Context, nodes []serializedNode) ([]chromeSays, error) {
 	var requests []wire.Pending[accessibility.GetPartialAXTreeResult]
 	for _, node := range nodes {
-		requests = append(requests, wire.Send(d.frame.session, accessibility.GetPartialAXTree, accessibility.GetPartialAXTreeParams{BackendNodeID: node.Value.BackendNodeID, FetchRelatives: new(false)}))
+		requests = append(requests, wire.Send(d.Session(), accessibility.GetPartialAXTree, accessibility.GetPartialAXTreeParams{BackendNodeID: node.Value.BackendNodeID, FetchRelatives: new(false)}))
 	}
 	named := make([]chromeSays, len(nodes))
 	for i, request := range requests {
-		tree, err := result(ctx, t, request)
-		if err != nil && !errors.Is(err, errGone) {
+		tree, err := tabs.Result(ctx, d.Tab(), request)
+		if err != nil && !errors.Is(err, tabs.ErrGone) {
 			return nil, err
 		}
 		if len(tree.Nodes) == 0 {

@@ -1,9 +1,8 @@
-package bridge
+package tabs
 
 import (
 	"context"
 	"errors"
-	"fmt"
 	"sync"
 	"time"
 
@@ -19,8 +18,8 @@ import (
 
 const (
 	launchTimeout = 30 * time.Second
-	// patience is how long one command may go unanswered.
-	patience = 5 * time.Second
+	// Patience is how long one command may go unanswered.
+	Patience = 5 * time.Second
 )
 
 // link is one connection to a browser, and what its events have told us.
@@ -37,33 +36,32 @@ type link struct {
 
 	// mu guards everything below, and the state of every tab.
 	mu       sync.Mutex
-	tabs     map[target.ID]*tab
-	sessions map[target.SessionID]*tab
+	tabs     map[target.ID]*Tab
+	sessions map[target.SessionID]*Tab
 	gate     gate
 	closing  bool
 	// downloads holds those in progress, by their id.
 	downloads   map[string]*download
 	downloaders int
-	// startURL and notices wait for the first turn.
-	startURL string
-	notices  []string
+	// welcome waits for the first turn.
+	welcome Welcome
 }
 
 func (b *Browser) open(ctx context.Context) (*link, error) {
 	o := b.options
-	if b.attaches() {
+	if b.Attaches() {
 		transport, host, err := chrome.Dial(ctx, o.CDPURL, o.CDPHeaders)
 		if err != nil {
 			return nil, err
 		}
-		b.policy.forbid(host)
-		return b.greet(ctx, transport, patience, func() {})
+		o.Policy.Forbid(host)
+		return b.greet(ctx, transport, Patience, func() {})
 	}
 	l, err := b.launch(ctx, o.ProfileDir)
 	if errors.Is(err, chrome.ErrProfileBusy) {
 		o.Logger.Warn("the browser profile is in use; using a temporary one")
 		if l, err = b.launch(ctx, ""); err == nil {
-			l.notices = []string{"The usual browser profile is in use by another server, so this one has a temporary profile, without its sign-ins."}
+			l.welcome.Notes = []string{"The usual browser profile is in use by another server, so this one has a temporary profile, without its sign-ins."}
 		}
 	}
 	return l, err
@@ -78,7 +76,7 @@ func (b *Browser) launch(ctx context.Context, profileDir string) (*link, error) 
 	if err != nil {
 		return nil, process.Failure()
 	}
-	l.startURL = b.options.StartURL
+	l.welcome.StartURL = b.options.StartURL
 	l.routeDownloads()
 	return l, nil
 }
@@ -88,7 +86,7 @@ func (b *Browser) greet(ctx context.Context, transport chromedp.Transport, timeo
 	conn := wire.New(transport)
 	l := &link{
 		browser: b, conn: conn, root: conn.Session(""),
-		tabs: map[target.ID]*tab{}, sessions: map[target.SessionID]*tab{}, downloads: map[string]*download{},
+		tabs: map[target.ID]*Tab{}, sessions: map[target.SessionID]*Tab{}, downloads: map[string]*download{},
 	}
 	l.close = sync.OnceFunc(func() {
 		conn.Close()
@@ -117,9 +115,9 @@ func (b *Browser) greet(ctx context.Context, transport chromedp.Transport, timeo
 // ask sends a command to the browser process, which answers at once unless it is lost.
 func ask[P, R any](ctx context.Context, l *link, command cdp.Command[P, R], params P) (R, error) {
 	pending := wire.Send(l.root, command, params)
-	result, err := answer(ctx, pending)
+	result, err := Answer(ctx, pending)
 	if !isClosed(pending.Done()) && l.checkPulse(ctx) == nil {
-		return answer(ctx, pending)
+		return Answer(ctx, pending)
 	}
 	return result, err
 }
@@ -129,8 +127,8 @@ func ask[P, R any](ctx context.Context, l *link, command cdp.Command[P, R], para
 // longer, for it ends with its connection.
 func (l *link) checkPulse(ctx context.Context) error {
 	longest := launchTimeout
-	if l.browser.attaches() {
-		longest = patience
+	if l.browser.Attaches() {
+		longest = Patience
 	}
 	select {
 	case <-wire.Send(l.root, browser.GetVersion, cdp.Empty{}).Done():
@@ -141,17 +139,18 @@ func (l *link) checkPulse(ctx context.Context) error {
 		return ctx.Err()
 	}
 	if isClosed(l.conn.Closed()) {
-		return errDisconnected
+		return ErrDisconnected
 	}
 	return nil
 }
 
-func answer[R any](ctx context.Context, pending wire.Pending[R]) (R, error) {
-	waiting, cancel := context.WithTimeout(ctx, patience)
+// Answer awaits a command that no page can hold up.
+func Answer[R any](ctx context.Context, pending wire.Pending[R]) (R, error) {
+	waiting, cancel := context.WithTimeout(ctx, Patience)
 	defer cancel()
 	result, err := pending.Wait(waiting)
 	if err != nil && ctx.Err() == nil {
-		err = errDisconnected
+		err = ErrDisconnected
 	}
 	return result, err
 }
@@ -170,6 +169,7 @@ func (l *link) handle(e wire.Event) {
 	wire.On(e, target.TargetDestroyed, func(e target.EventTargetDestroyed) {
 		if t := l.tabs[e.TargetID]; t != nil {
 			delete(l.tabs, e.TargetID)
+			l.browser.names.Delete(e.TargetID)
 			t.closed = true
 			t.notify()
 		}
@@ -190,17 +190,17 @@ func (l *link) handle(e wire.Event) {
 	wire.On(e, browser.DownloadProgress, l.downloadMoved)
 }
 
-func (l *link) track(info *target.Info) *tab {
+func (l *link) track(info *target.Info) *Tab {
 	if info == nil || info.Type != "page" || info.Subtype != "" {
 		return nil
 	}
 	t := l.tabs[info.TargetID]
 	if t == nil {
-		t = newTab(l, info.TargetID, fmt.Sprintf("t%d", l.browser.lastTab.Add(1)))
+		t = newTab(l, info.TargetID, l.browser.nameOf(info.TargetID))
 		l.tabs[t.id] = t
 		if t.opener = l.tabs[info.OpenerID]; t.opener != nil && t.opener.isGated() {
-			t.gatedUntil = time.Now().Add(patience)
-			t.opener.seen.opened = append(t.opener.seen.opened, t)
+			t.gatedUntil = time.Now().Add(Patience)
+			t.opener.seen.Opened = append(t.opener.seen.Opened, t)
 		}
 	}
 	t.listedURL, t.title = info.URL, info.Title

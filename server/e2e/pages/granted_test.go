@@ -20,8 +20,8 @@ func fieldsWith(script string) string { return threeFields + "<script>" + script
 
 func holding(values string) string { return fmt.Sprintf("%s == %q", fieldValues, values) }
 
-// With approval given ahead, fills go in a batch, which no page may be able to tell.
-func TestABatchGivesThePageWhatSingleFillsWould(t *testing.T) {
+// With approval given ahead, a fill is found, checked and armed in one call, which no page may be able to tell.
+func TestGrantedFillsGiveThePageWhatApprovedOnesWould(t *testing.T) {
 	hears := func(on, types string) string {
 		return fieldsWith(`for (const type of '` + types + `'.split(' ')) ` + on + `.addEventListener(type, (e) => log.push(e.isTrusted && type + ' ' + e.target.id))`)
 	}
@@ -47,7 +47,7 @@ func TestABatchGivesThePageWhatSingleFillsWould(t *testing.T) {
 	}, rig.Flags("--approval", "off"))
 }
 
-func TestABatchStopsWhereSingleFillsWould(t *testing.T) {
+func TestGrantedFillsStopWhereApprovedOnesWould(t *testing.T) {
 	refused := func(name, html, code string) pattern {
 		return pattern{name: name, html: html, steps: then(fill("A", "one"), fill("B", "two", `"timeoutMs":400`), fill("C", "c@d.e")), code: code, state: "verified", check: holding("one,,")}
 	}
@@ -72,7 +72,7 @@ func TestABatchStopsWhereSingleFillsWould(t *testing.T) {
 	}, rig.Flags("--approval", "off"))
 }
 
-func TestADialogEndsABatchForGood(t *testing.T) {
+func TestADialogEndsARowOfFills(t *testing.T) {
 	t.Parallel()
 	b := newBench(t, rig.Flags("--approval", "off"))
 	for _, when := range []string{"oninput", "onchange"} {
@@ -87,7 +87,7 @@ func TestADialogEndsABatchForGood(t *testing.T) {
 	}
 }
 
-func TestABatchInADocumentThatMayRunNoScript(t *testing.T) {
+func TestFillsInADocumentThatMayRunNoScript(t *testing.T) {
 	t.Parallel()
 	site := rig.Serve(t, rig.Pages{"/": func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Security-Policy", "sandbox allow-same-origin")
@@ -99,7 +99,7 @@ func TestABatchInADocumentThatMayRunNoScript(t *testing.T) {
 	b.chrome.Want(fieldValues, "one,two,c@d.e")
 }
 
-func TestOnlyGrantedFillsAreBatched(t *testing.T) {
+func TestOnlyApprovedFillsAreMade(t *testing.T) {
 	t.Parallel()
 	for answers, values := range map[string]string{"once deny": "one,,", "once once deny": "one,two,", "once plan": "one,two,c@d.e"} {
 		b := newBench(t, rig.Answer(func(n int, _ string) string { return strings.Fields(answers)[n-1] }))

@@ -1,4 +1,4 @@
-package bridge
+package tabs
 
 import (
 	"fmt"
@@ -13,7 +13,7 @@ import (
 
 // download is saved under its id, then given its own name without replacing any file.
 type download struct {
-	tab  *tab
+	tab  *Tab
 	name string
 	path string // set once it has finished
 }
@@ -23,7 +23,7 @@ type download struct {
 func (l *link) routeDownloads() {
 	params := browser.SetDownloadBehaviorParams{Behavior: browser.SetDownloadBehaviorBehaviorDefault}
 	switch dir := l.browser.options.DownloadDir; {
-	case l.browser.attaches() && l.downloaders == 0:
+	case l.browser.Attaches() && l.downloaders == 0:
 	case dir == "":
 		params.Behavior = browser.SetDownloadBehaviorBehaviorDeny
 	default:
@@ -32,7 +32,9 @@ func (l *link) routeDownloads() {
 	wire.Send(l.root, browser.SetDownloadBehavior, params)
 }
 
-func (l *link) expectDownload() (done func()) {
+// ExpectDownload has downloads saved until done is called.
+func (t *Tab) ExpectDownload() (done func()) {
+	l := t.link
 	change := func(by int) {
 		l.mu.Lock()
 		defer l.mu.Unlock()
@@ -74,6 +76,18 @@ func (l *link) downloadMoved(e browser.EventDownloadProgress) {
 	if d.tab != nil {
 		d.tab.notify()
 	}
+}
+
+// Downloaded returns the path of a file that the step has saved, and whose name has these words.
+func (t *Tab) Downloaded(words string) (path string) {
+	t.link.mu.Lock()
+	defer t.link.mu.Unlock()
+	for _, d := range t.seen.downloads {
+		if d.path != "" && strings.Contains(strings.ToLower(d.name), strings.ToLower(words)) {
+			path = d.path
+		}
+	}
+	return path
 }
 
 func freePath(dir, name string) string {

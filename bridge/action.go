@@ -1,0 +1,68 @@
+package bridge
+
+import "time"
+
+// Action is one step, with everything resolved.
+type Action struct {
+	// Name is click, double_click, right_click, fill, select, check, uncheck,
+	// press, drag, upload, navigate, hover, scroll or wait.
+	Name string
+	// Control is what [Turn.Find] returned; Drop is where a drag ends.
+	Control, Drop Control
+	// Text is the text to fill, the key to press, the direction to scroll or the place to navigate to.
+	Text string
+	// Values are option labels, or the paths of files.
+	Values []string
+	// Keys types Text key by key. Secret lets it into a password field, and hides that field's value from then on.
+	Keys, Secret bool
+	Expect       Expect
+	// Timeout bounds the wait for the control, and again that for the postcondition.
+	Timeout time.Duration
+	// Shown says that the person was shown the control's URL, which must then not have changed.
+	Shown bool
+	// GrantedOn is an origin on which the action is approved already. There [Turn.Find]
+	// also makes the checks that precede the input, and focuses a field.
+	GrantedOn string
+	// Last says that no step follows that would notice the page undoing this one.
+	Last bool
+	// Next, if set, is the step that will follow.
+	//
+	// Deprecated: it is a hint, and is not used.
+	Next *Next
+	// Closing, if set, is the observation that will follow, which the proof may then bring with it.
+	Closing *View
+}
+
+// Outcome is what is known of an action, whether or not it also returned an error.
+type Outcome struct {
+	// Sent is true if input may have reached the page.
+	Sent bool
+	// Verified is true if the page showed the postcondition.
+	Verified bool
+	// Evidence is a fixed phrase, with nothing from the page in it.
+	Evidence string
+	// Download is the path of the file that was expected.
+	Download string
+	// Next is nil.
+	//
+	// Deprecated: each call to [Turn.Act] takes one step.
+	Next *Batched
+}
+
+// Next is the step that follows another.
+//
+// Deprecated: see [Action.Next].
+type Next struct {
+	Target  Target
+	Action  Action
+	Granted bool
+}
+
+// Batched is a step that was begun along with the one before it.
+//
+// Deprecated: see [Outcome.Next].
+type Batched struct {
+	Outcome
+	Control Control
+	Began   time.Time
+}

@@ -1,0 +1,161 @@
+package bridge
+
+import (
+	"context"
+	"reflect"
+	"time"
+
+	"fastbrowser/bridge/code"
+	"fastbrowser/bridge/internal/refusal"
+	"fastbrowser/bridge/internal/script"
+	"fastbrowser/bridge/internal/tabs"
+)
+
+// longestMotion is how long a click waits for its control to stop moving.
+const longestMotion = 1500 * time.Millisecond
+
+// check is what must be true right before an input.
+type check struct {
+	preparation script.Preparation
+	// expect is read as it is before the input.
+	expect  Expect
+	submits bool
+}
+
+func (k kind) checkOf(a Action) check { return check{k.preparation(a), a.Expect, k.submits} }
+
+// request is what a document is asked. The one that has the control also prepares it.
+func (c check) request(p script.Placed, hasControl bool) script.Request {
+	request := script.Request{Expect: c.expect.forPage(p)}
+	if c.submits {
+		request.Fills = script.BeforeSubmit
+	}
+	if hasControl {
+		request.Prepare = &c.preparation
+	}
+	return request
+}
+
+// checkControl is the last check of most steps. A granted step has had it already, in the call that found its control.
+func (a *attempt) checkControl(ctx context.Context) (*armed, error) {
+	wanted, early := a.kind.checkOf(a.Action), a.armed
+	a.armed = nil
+	if early != nil && !a.Shown && early.control.Same(a.Control) && reflect.DeepEqual(early.check, wanted) && early.fault() == nil {
+		return early, nil
+	}
+	return a.checkUntilReady(ctx, a.Control, wanted)
+}
+
+// checkPart is the check before one input of an action that has several.
+func (a *attempt) checkPart(ctx context.Context, c Control, p script.Preparation) (*armed, error) {
+	return a.checkUntilReady(ctx, c, check{preparation: p})
+}
+
+// checkUntilReady has the page compare the control with its handle and arm its guard, in the
+// same round trip as the other checks that must come right before the input.
+func (a *attempt) checkUntilReady(ctx context.Context, c Control, wanted check) (g *armed, err error) {
+	wanted.preparation.Handle = c.handle
+	began := time.Now()
+	err = a.until(ctx, a.deadline, func() (done bool, err error) {
+		if err := a.stillThere(ctx, c); err != nil {
+			return true, err
+		}
+		if !a.sent && a.Shown && movedOn(c.URL, a.addressOf(c.document)) {
+			return true, c.changed("the page's address changed while the person was deciding")
+		}
+		wanted.preparation.Settled = time.Since(began) > longestMotion || time.Until(a.deadline) < 2*tabs.SlowPoll
+		l, err := a.layout(ctx, wanted.expect.Within)
+		if err != nil {
+			return true, err
+		}
+		answers, err := l.Survey(ctx, c.document, func(p script.Placed, _ script.Survey) script.Question {
+			return a.ask(p, wanted.request(p, p.Document == c.document))
+		})
+		if err != nil {
+			return true, err
+		}
+		var problem script.Problem
+		if g, problem, err = a.armControl(ctx, c, wanted, answers); problem.Kind != "" {
+			return !mayPass(problem), c.refusal(problem)
+		}
+		return true, err
+	})
+	return g, err
+}
+
+// armControl reads the answers to a check. It returns one of its three results.
+func (t *Turn) armControl(ctx context.Context, c Control, wanted check, answers script.Survey) (*armed, script.Problem, error) {
+	var none script.Problem
+	for d, report := range answers.Reports {
+		if report.Lost != "" {
+			d.ForgetLostFill() // the caller now knows, and may mean to go on
+			return nil, none, refuse(code.ValueMismatch, "The field %q no longer holds what it was given, so nothing was submitted. If the page reformats it, fill it again with expect.value.", report.Lost)
+		}
+	}
+	ready := answers.Reports[c.document].Prepared
+	if ready == nil {
+		return nil, script.Problem{Kind: "hidden"}, nil
+	}
+	var err error
+	if ready.Problem.Kind == "" && ready.Point != (script.Point{}) {
+		if ready.Point, ready.Problem, err = c.document.Surface(ctx, ready.Point); ready.Problem.Kind != "" {
+			t.standDown()
+		}
+	}
+	if err != nil || ready.Problem.Kind != "" {
+		return nil, ready.Problem, err
+	}
+	before := t.readPage(answers)
+	before.state = ready.State
+	if wanted.submits && !wanted.expect.isZero() && !wanted.expect.isProvableFrom(before) {
+		return nil, none, errAlreadyMet
+	}
+	g := armed{control: c, check: wanted, ready: *ready, before: before}
+	for _, p := range answers.Documents {
+		if p.Document == c.document {
+			g.place, g.alone = p, len(answers.Documents) == 1
+		}
+	}
+	armed, err := t.arm(ctx, g)
+	return armed, none, err
+}
+
+// checkNothing only notes the page as it is, for a step that gives no input.
+func (a *attempt) checkNothing(ctx context.Context) (*armed, error) {
+	g := &armed{before: a.readTab()}
+	if a.acted && !a.Expect.Change {
+		return g, nil
+	}
+	answers, err := a.surveyFor(ctx, a.Expect)
+	if err == nil {
+		g.before = a.readPage(answers)
+	} else if !refusal.IsOneOf(err, tabs.ErrGone, tabs.ErrDialog, tabs.ErrLoading) {
+		return nil, err
+	}
+	return g, nil
+}
+
+// surveyFor asks each document what it shows of an expect.
+func (t *Turn) surveyFor(ctx context.Context, e Expect) (script.Survey, error) {
+	l, err := t.layout(ctx, e.Within)
+	if err != nil {
+		return script.Survey{}, err
+	}
+	return l.Survey(ctx, nil, func(p script.Placed, _ script.Survey) script.Question {
+		return t.ask(p, script.Request{Expect: e.forPage(p)})
+	})
+}
+
+// stillThere checks a control's tab and document, and renews what only Chrome knows of it.
+func (t *Turn) stillThere(ctx context.Context, c Control) error {
+	if err := t.tab.Trouble(); err != nil {
+		return err
+	}
+	if c.tab != t.tab || c.document == nil || !c.document.Frame.IsCurrent() {
+		return c.changed("its page has been left or replaced")
+	}
+	if c.opaque {
+		return c.document.Reveal(ctx, script.LikelyHosts)
+	}
+	return nil
+}

@@ -1,0 +1,198 @@
+package script
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"fastbrowser/bridge/internal/tabs"
+)
+
+// Request is one round trip's worth of a step. It mirrors StepRequest in page/step/step.js.
+type Request struct {
+	// Run is given until the run's first input, to mark what is old text.
+	Run   int64 `json:"run,omitzero"`
+	Round int   `json:"round"`
+	// Guard is the number for the guard that Prepare arms.
+	Guard int `json:"guard,omitzero"`
+	// After is a guard whose gesture must have ended first.
+	After int `json:"after,omitzero"`
+	// Turn lets the page render first.
+	Turn bool `json:"turn,omitzero"`
+	// Fills asks whether earlier fills still hold.
+	Fills   Fills        `json:"fills,omitzero"`
+	Find    *Query       `json:"find,omitzero"`
+	Expect  *Expect      `json:"expect,omitzero"`
+	Prepare *Preparation `json:"prepare,omitzero"`
+	Verify  *Outcome     `json:"verify,omitzero"`
+	// Observe is answered if the expected text is there.
+	Observe  *ListRequest `json:"observe,omitzero"`
+	Revealed bool         `json:"revealed,omitzero"`
+}
+
+// Fills says which earlier fills to read again, and why.
+type Fills string
+
+const (
+	// BeforeSubmit is all those of the round.
+	BeforeSubmit Fills = "submit"
+	// AtEnd is the run's own, which the page may have reformatted.
+	AtEnd Fills = "end"
+)
+
+// Report has the answer to each part of a Request.
+type Report struct {
+	// Unrevealed is the whole answer when Chrome must first be asked about closed roots.
+	Unrevealed bool `json:"unrevealed"`
+	// Lost names a field that no longer holds what it was given.
+	Lost     string    `json:"lost"`
+	Found    *Found    `json:"found"`
+	Facts    *Facts    `json:"facts"`
+	Prepared *Prepared `json:"prepared"`
+	Verified *Verified `json:"verified"`
+	Listing  *Listing  `json:"listing"`
+}
+
+// Question is a Request that has been sent.
+type Question struct {
+	Reply[Report]
+	request Request
+}
+
+// Ask sends a request without waiting.
+func (d *Document) Ask(request Request) Question {
+	request.Round = d.Tab().Round
+	return Question{send[Report](d, "step", request), request}
+}
+
+// Answer waits for the report, and asks again if the script first needs Chrome's help.
+func (q Question) Answer(ctx context.Context) (Report, error) {
+	report, err := q.Wait(ctx)
+	if err != nil || !report.Unrevealed {
+		return report, err
+	}
+	if err := q.document.Reveal(ctx, LikelyHosts); err != nil {
+		return Report{}, err
+	}
+	q.request.Revealed = true
+	return q.document.Ask(q.request).Wait(ctx)
+}
+
+// Survey is what the page's documents have answered.
+type Survey struct {
+	Layout
+	Reports map[*Document]Report
+}
+
+// Survey puts a question to each document, all at once. The one given as last is
+// asked when the others have answered, and ask is shown their answers.
+func (l Layout) Survey(ctx context.Context, last *Document, ask func(p Placed, sofar Survey) Question) (Survey, error) {
+	s := Survey{l, map[*Document]Report{}}
+	first, then := l.Documents, []Placed(nil)
+	if i := slices.IndexFunc(first, func(p Placed) bool { return p.Document == last }); i >= 0 {
+		first, then = slices.Delete(slices.Clone(first), i, i+1), first[i:i+1]
+	}
+	for _, group := range [][]Placed{first, then} {
+		var questions []Question
+		for _, p := range group {
+			questions = append(questions, ask(p, s))
+		}
+		for _, q := range questions {
+			switch report, err := q.Answer(ctx); {
+			case err == nil:
+				s.Reports[q.document] = report
+			case errors.Is(err, tabs.ErrGone) && q.document.Parent != nil:
+				s.Partial = true
+			default:
+				return Survey{}, err
+			}
+		}
+	}
+	return s, nil
+}
+
+// Disarm stands a guard down, if it is still the one that is up, and tells what it saw.
+func (d *Document) Disarm(guard int) Reply[Verified] { return send[Verified](d, "disarm", guard) }
+
+// EndGesture releases a Request that waits for a gesture whose last event did not come.
+func (d *Document) EndGesture(guard int) { send[any](d, "endGesture", guard) }
+
+// CancelClick arms a guard that cancels the next click.
+func (d *Document) CancelClick(guard int) Reply[any] { return send[any](d, "cancelClick", guard) }
+
+// ArmKey arms the guard for one more key, if the field still has the focus.
+func (d *Document) ArmKey(ctx context.Context, h Handle, guard int) (Prepared, error) {
+	return call[Prepared](ctx, d, "armKey", h, guard)
+}
+
+// DropPoint arms the guard for the end of a drag.
+func (d *Document) DropPoint(ctx context.Context, h Handle, guard int) (Prepared, error) {
+	return call[Prepared](ctx, d, "dropPoint", h, guard)
+}
+
+// LastSeen asks what the document showed before the dialog that now pauses it. The answer, if it
+// has one, comes once the dialog is closed.
+func (d *Document) LastSeen(e *Expect) Reply[*Facts] { return send[*Facts](d, "lastSeen", e) }
+
+// LeaveFill takes the focus from the field that was filled last.
+func (d *Document) LeaveFill() { send[any](d, "leaveFill") }
+
+// ForgetLostFill stops watching the field that a Report named as Lost.
+func (d *Document) ForgetLostFill() { send[any](d, "forgetLostFill") }
+
+// Outline marks the controls with these ids, and no others.
+func (d *Document) Outline(ids ...int) { send[any](d, "outline", ids) }
+
+// SetValue sets a value for which there is no gesture: a date, a colour, a native option.
+func (d *Document) SetValue(ctx context.Context, p Preparation) (Prepared, error) {
+	return call[Prepared](ctx, d, "setValue", p)
+}
+
+// Paste offers text to a code editor, and reports whether it was taken.
+func (d *Document) Paste(ctx context.Context, h Handle, text string) (bool, error) {
+	return call[bool](ctx, d, "paste", map[string]any{"handle": h, "text": text})
+}
+
+// Scroll scrolls the box around a control or, with no handle, the page. It reports whether that moved.
+func (d *Document) Scroll(ctx context.Context, h Handle, direction string) (bool, error) {
+	return call[bool](ctx, d, "scroll", struct {
+		Handle    Handle `json:"handle,omitzero"`
+		Direction string `json:"direction"`
+	}{h, direction})
+}
+
+// AwaitFiles has the script note what a file input receives.
+func (d *Document) AwaitFiles(ctx context.Context, input Element, count int) (Problem, error) {
+	return call[Problem](ctx, d, "awaitFiles", input, count)
+}
+
+// OptionList is the state of an ARIA list, and the option that was looked for.
+type OptionList struct {
+	Open     bool       `json:"open"`
+	Typeable bool       `json:"typeable"`
+	Count    int        `json:"count"`
+	Option   *Described `json:"option"`
+	Chosen   bool       `json:"chosen"`
+	Options  []string   `json:"options"`
+}
+
+// Option looks in a control's list for label, which is one of wanted or is to be dropped.
+func (d *Document) Option(ctx context.Context, h Handle, label string, wanted []string) (OptionList, error) {
+	return call[OptionList](ctx, d, "option", map[string]any{"handle": h, "label": label, "wanted": wanted})
+}
+
+// Choice is a chosen option, with the button that removes it if the list does not.
+type Choice struct {
+	Label   string     `json:"label"`
+	Remover *Described `json:"remover"`
+}
+
+// Unwanted returns what is chosen in a control but not wanted.
+func (d *Document) Unwanted(ctx context.Context, h Handle, wanted []string) ([]Choice, error) {
+	return call[[]Choice](ctx, d, "unwanted", map[string]any{"handle": h, "wanted": wanted})
+}
+
+// EndChoice returns what has the focus, if the control's list is still open and needs Escape.
+func (d *Document) EndChoice(ctx context.Context, h Handle) (*Described, error) {
+	return call[*Described](ctx, d, "endChoice", h)
+}

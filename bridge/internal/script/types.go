@@ -1,0 +1,155 @@
+package script
+
+import "github.com/chromedp/cdproto/cdp/jsonv2"
+
+// The types here mirror page/types.d.ts.
+
+// Point is a place in a document's viewport, in CSS pixels.
+type Point struct {
+	X float64 `json:"x"`
+	Y float64 `json:"y"`
+}
+
+// Problem is the script's reason why a control cannot be used.
+type Problem struct {
+	Kind    string   `json:"problem"`
+	Detail  string   `json:"detail"`
+	Options []string `json:"options"`
+}
+
+// Handle is a node, and what it was when it was described.
+type Handle struct {
+	ID    int          `json:"id"`
+	Role  string       `json:"role"`
+	Label string       `json:"label"`
+	Bound jsonv2.Value `json:"bound,omitzero"`
+}
+
+// Intent is what a step will do, as far as it bears on which controls are fit.
+type Intent struct {
+	Use           string   `json:"use"`
+	Secret        bool     `json:"secret,omitzero"`
+	Command       bool     `json:"command,omitzero"`
+	Values        []string `json:"values,omitempty"`
+	SeldomControl bool     `json:"seldomControl,omitzero"`
+}
+
+// Query is how a step names its control.
+type Query struct {
+	Intent  Intent  `json:",inline"`
+	Name    string  `json:"name,omitzero"`
+	Role    string  `json:"role,omitzero"`
+	Within  string  `json:"within,omitzero"`
+	Handle  *Handle `json:"handle,omitzero"`
+	Nth     int     `json:"nth,omitzero"`
+	Whole   bool    `json:"whole,omitzero"`
+	Focused bool    `json:"focused,omitzero"`
+}
+
+// Described is a control as the script describes it.
+type Described struct {
+	Handle       Handle   `json:"handle"`
+	Role         string   `json:"role"`
+	Name         string   `json:"name"`
+	Context      string   `json:"context"`
+	NameFrom     string   `json:"nameFrom"`
+	Nth          int      `json:"nth"`
+	Twins        int      `json:"twins"`
+	Alike        int      `json:"alike"`
+	Nearest      string   `json:"nearest"`
+	Hint         string   `json:"hint"`
+	Value        string   `json:"value"`
+	State        []string `json:"state"`
+	Options      []string `json:"options"`
+	Href         string   `json:"href"`
+	Placeholder  string   `json:"placeholder"`
+	Autocomplete string   `json:"autocomplete"`
+	Type         string   `json:"type"`
+	Password     bool     `json:"password"`
+	Unusable     bool     `json:"unusable"`
+	Opaque       bool     `json:"opaque"`
+	Rank         int      `json:"rank"`
+	Order        int      `json:"order"`
+	Problem      string   `json:"problem"`
+	Detail       string   `json:"detail"`
+}
+
+// Found is one document's answer to a Query.
+type Found struct {
+	Matches []Described `json:"matches"`
+	Count   int         `json:"count"`
+	Tier    int         `json:"tier"`
+	Miss    Problem     `json:"miss"`
+	Hover   *Point      `json:"hover"`
+}
+
+// Expect names what a document is to look for.
+type Expect struct {
+	Text        string `json:"text,omitzero"`
+	TextGone    string `json:"textGone,omitzero"`
+	Control     string `json:"control,omitzero"`
+	ControlGone string `json:"controlGone,omitzero"`
+	Within      string `json:"within,omitzero"`
+	Change      bool   `json:"change,omitzero"`
+	View        bool   `json:"view,omitzero"`
+}
+
+// Facts are what a document shows of an Expect.
+type Facts struct {
+	// Text holds the lines in which the phrase may be, for the judge to read.
+	Text        []string `json:"text"`
+	TextGone    bool     `json:"textGone"`
+	Control     bool     `json:"control"`
+	ControlGone bool     `json:"controlGone"`
+	Spinners    int      `json:"spinners"`
+	Signature   int64    `json:"signature"`
+	ReadyState  string   `json:"readyState"`
+	Status      int      `json:"status"`
+}
+
+// Preparation asks for the last check of a control, and for the guard to be armed.
+type Preparation struct {
+	Intent Intent `json:",inline"`
+	// Handle is left out for the control that the same request finds.
+	Handle    Handle `json:"handle,omitzero"`
+	Gesture   string `json:"gesture"`
+	Text      string `json:"text"`
+	Reformats bool   `json:"reformats,omitzero"`
+	Checked   string `json:"checked,omitzero"`
+	Settled   bool   `json:"settled,omitzero"`
+}
+
+// Prepared says where and how to give the input, or why not.
+type Prepared struct {
+	Point   Point    `json:",inline"`
+	Problem Problem  `json:",inline"`
+	Method  string   `json:"method"`
+	Empty   bool     `json:"empty"`
+	Holds   bool     `json:"holds"`
+	State   []string `json:"state"`
+	Mac     bool     `json:"mac"`
+	// Controlled is true when a service worker serves the page.
+	Controlled bool `json:"controlled"`
+}
+
+// Outcome is what must be true of the step's own control.
+type Outcome struct {
+	Handle  Handle   `json:"handle"`
+	Text    *string  `json:"text,omitzero"`
+	Leave   bool     `json:"leave,omitzero"`
+	Copy    bool     `json:"copy,omitzero"`
+	Checked string   `json:"checked,omitzero"`
+	Chosen  []string `json:"chosen,omitempty"`
+	Files   []string `json:"files,omitempty"`
+	State   string   `json:"state,omitzero"`
+}
+
+// Verified is what the guard saw, and whether the control shows its Outcome.
+type Verified struct {
+	// Spoiled names a field that changed as it was left, for which the guard cancelled the click.
+	Spoiled string  `json:"spoiled"`
+	Landed  bool    `json:"landed"`
+	Holds   bool    `json:"holds"`
+	Gone    bool    `json:"gone"`
+	Shows   *string `json:"shows"`
+}

@@ -1,0 +1,159 @@
+// Package tabs is the connection to a browser, and what its events have told us
+// about its tabs. It owns the mutex that guards that state, and hands out
+// snapshots of it. It reads nothing in a page.
+package tabs
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"sync"
+	"sync/atomic"
+
+	"github.com/chromedp/cdproto/target"
+
+	"fastbrowser/bridge/code"
+	"fastbrowser/bridge/internal/chrome"
+	"fastbrowser/bridge/internal/origin"
+	"fastbrowser/bridge/internal/refusal"
+)
+
+// Options are the bridge's, once they have been checked.
+type Options struct {
+	CDPURL                                      string
+	CDPHeaders                                  http.Header
+	ExecPath, ProfileDir, StartURL, DownloadDir string
+	Headless                                    bool
+
+	Policy *origin.Policy
+	Script Script
+	Logger *slog.Logger
+}
+
+// Script is what runs in every document, in the isolated world of this name.
+type Script struct {
+	Source, World string
+	// OnPage hears of each new top document that may be read. It runs under the mutex, so it may only send commands.
+	OnPage func(*Frame)
+}
+
+// Browser connects on first use, and again whenever the connection has been lost.
+type Browser struct {
+	options Options
+	// names holds each target's handle, which outlasts a connection.
+	names   sync.Map
+	lastTab atomic.Int64
+
+	stop       context.CancelFunc
+	stopped    <-chan struct{}
+	connect    func() (*link, error)
+	background sync.WaitGroup
+
+	mu      sync.Mutex
+	current *connecting
+}
+
+// connecting is one attempt to connect, shared by all who wait for it.
+type connecting struct {
+	done chan struct{}
+	link *link
+	err  error
+}
+
+// New starts nothing.
+func New(options Options) *Browser {
+	// Connecting outlives the call that asked for it: a second attempt would prompt the person again.
+	lifetime, stop := context.WithCancel(context.Background())
+	b := &Browser{options: options, stop: stop, stopped: lifetime.Done()}
+	b.connect = func() (*link, error) { return b.open(lifetime) }
+	if !b.Attaches() {
+		b.background.Go(chrome.Sweep)
+	}
+	return b
+}
+
+// Attaches is false for a browser that the server launches.
+func (b *Browser) Attaches() bool { return b.options.CDPURL != "" }
+
+// Product connects, and returns the browser's name and version.
+func (b *Browser) Product(ctx context.Context) (string, error) {
+	l, err := b.link(ctx)
+	if err != nil {
+		return "", err
+	}
+	return l.product, nil
+}
+
+// Close ends a launched browser, and leaves an attached one as it is.
+func (b *Browser) Close() {
+	b.mu.Lock()
+	b.stop()
+	b.mu.Unlock()
+	b.background.Wait()
+}
+
+func (b *Browser) nameOf(id target.ID) string {
+	name, known := b.names.Load(id)
+	if !known {
+		name = fmt.Sprintf("t%d", b.lastTab.Add(1))
+		b.names.Store(id, name)
+	}
+	return name.(string)
+}
+
+func (b *Browser) link(ctx context.Context) (*link, error) {
+	b.mu.Lock()
+	if isClosed(b.stopped) {
+		b.mu.Unlock()
+		return nil, ErrDisconnected
+	}
+	attempt := b.current
+	if previous := attempt; attempt == nil || attempt.isOver() {
+		attempt = &connecting{done: make(chan struct{})}
+		b.current = attempt
+		b.background.Go(func() { b.keep(attempt, previous) })
+	}
+	b.mu.Unlock()
+	select {
+	case <-attempt.done:
+		return attempt.link, attempt.err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+func (c *connecting) isOver() bool {
+	return isClosed(c.done) && (c.err != nil || isClosed(c.link.conn.Closed()))
+}
+
+// keep makes the connection, and cleans up when it or the Browser ends.
+func (b *Browser) keep(attempt, previous *connecting) {
+	if previous != nil && previous.link != nil {
+		previous.link.close() // it must have let go of the profile
+	}
+	l, err := b.connect()
+	if err != nil {
+		b.options.Logger.Warn("no browser", "cause", err)
+		attempt.err = refusal.New(code.BrowserUnavailable, "No browser is available: %v.", err)
+		close(attempt.done)
+		return
+	}
+	b.options.Logger.Info("browser ready", "product", l.product, "attached", b.Attaches())
+	attempt.link, l.resumed = l, previous != nil && b.Attaches()
+	close(attempt.done)
+	select {
+	case <-l.conn.Closed():
+	case <-b.stopped:
+	}
+	l.close()
+}
+
+func isClosed(ch <-chan struct{}) bool {
+	select {
+	case <-ch:
+		return true
+	default:
+		return false
+	}
+}

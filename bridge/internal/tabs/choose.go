@@ -1,0 +1,118 @@
+package tabs
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/chromedp/cdproto/target"
+
+	"fastbrowser/bridge/code"
+	"fastbrowser/bridge/internal/refusal"
+)
+
+// Choice says which tab a turn is for: the one with Handle, or else the Usual one, or a New one.
+type Choice struct {
+	Handle, Usual string
+	New           bool
+}
+
+// Choose picks the tab, connecting first if need be; opened is true if it had to open one.
+func (b *Browser) Choose(ctx context.Context, choice Choice) (t *Tab, opened bool, err error) {
+	l, err := b.link(ctx)
+	if err != nil {
+		return nil, false, err
+	}
+	return l.choose(ctx, choice)
+}
+
+// Allowed lists the open tabs that may be used, oldest first. It starts no browser.
+func (b *Browser) Allowed() []*Tab {
+	b.mu.Lock()
+	attempt := b.current
+	b.mu.Unlock()
+	if attempt == nil || !isClosed(attempt.done) || attempt.isOver() {
+		return nil
+	}
+	attempt.link.mu.Lock()
+	defer attempt.link.mu.Unlock()
+	return attempt.link.tabsWhere((*Tab).isAllowed)
+}
+
+func (l *link) tabsWhere(test func(*Tab) bool) []*Tab {
+	var tabs []*Tab
+	for _, t := range l.tabs {
+		if test(t) {
+			tabs = append(tabs, t)
+		}
+	}
+	slices.SortFunc(tabs, func(a, b *Tab) int { return cmp.Or(len(a.name)-len(b.name), cmp.Compare(a.name, b.name)) })
+	return tabs
+}
+
+func (l *link) choose(ctx context.Context, choice Choice) (t *Tab, opened bool, err error) {
+	if !choice.New {
+		if t, _ = l.pick(choice, false); t != nil {
+			return t, false, nil
+		}
+		// Events about other tabs can lag, so a choice among them is made on a fresh list.
+		if err = l.refreshTabs(ctx); err != nil {
+			return nil, false, err
+		}
+		if t, err = l.pick(choice, true); t != nil || err != nil {
+			return t, false, err
+		}
+	}
+	// The answer is awaited even by a cancelled call, which must close the tab again.
+	created, err := ask(context.WithoutCancel(ctx), l, target.CreateTarget, target.CreateTargetParams{URL: "about:blank", Background: new(l.browser.Attaches())})
+	if err != nil {
+		return nil, false, err
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.track(&target.Info{TargetID: created.TargetID, Type: "page", URL: "about:blank"}), true, nil
+}
+
+func (l *link) refreshTabs(ctx context.Context) error {
+	listed, err := ask(ctx, l, target.GetTargets, target.GetTargetsParams{})
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, info := range listed.TargetInfos {
+		if l.tabs[info.TargetID] != nil {
+			l.track(info)
+		}
+	}
+	return err
+}
+
+// pick returns neither a tab nor an error when one should be opened.
+func (l *link) pick(choice Choice, anyTab bool) (*Tab, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	wanted := cmp.Or(choice.Handle, choice.Usual)
+	named := l.tabsWhere(func(t *Tab) bool { return t.name == wanted && (t.name == choice.Usual || t.isAllowed()) })
+	switch {
+	case len(named) == 1:
+		return named[0], nil
+	case choice.Handle != "":
+		return nil, refusal.New(code.NoTab, "No open tab on an allowed origin has the handle %q. Use one from tabs, or leave tab out.", choice.Handle)
+	case !anyTab:
+		return nil, nil
+	}
+	allowed := l.tabsWhere((*Tab).isAllowed)
+	switch {
+	case len(allowed) > 0 && choice.Usual != "":
+		// What is left may be the person's own work.
+		return nil, refusal.New(code.NoTab, "The tab that you worked in was closed, and no other is taken in its place. Give tab, with a handle from tabs, or navigate with tab \"new\".")
+	case len(allowed) == 1:
+		return allowed[0], nil
+	case len(allowed) > 1:
+		return nil, refusal.New(code.TabAmbiguous, "%d tabs are on allowed origins. Give tab, with a handle from tabs.", len(allowed))
+	case l.browser.Attaches():
+		return nil, refusal.New(code.NoTab, "No open tab is on an allowed origin. Ask the person to open one, or run a navigate step with tab \"new\".")
+	}
+	if blank := l.tabsWhere(func(t *Tab) bool { return IsBlank(t.url()) }); len(blank) > 0 {
+		return blank[0], nil
+	}
+	return nil, nil
+}

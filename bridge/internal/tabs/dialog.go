@@ -1,0 +1,55 @@
+package tabs
+
+import (
+	"context"
+	"strings"
+
+	"github.com/chromedp/cdproto/page"
+
+	"fastbrowser/bridge/internal/wire"
+)
+
+const longestDialog = 2000
+
+// Dialog is an open alert, confirm, prompt or beforeunload. It blocks its page,
+// and is answered only by a step.
+type Dialog struct {
+	Kind         page.DialogType
+	URL, Message string
+	// Response is what a prompt will be answered with. It belongs to whoever holds the lane.
+	Response string
+	// Foreign is set when a frame that may not be read opened it.
+	Foreign bool
+
+	session wire.Session
+}
+
+func (t *Tab) newDialog(s wire.Session, e page.EventJavascriptDialogOpening) *Dialog {
+	d := &Dialog{session: s, Kind: e.Type, URL: e.URL, Message: e.Message, Response: e.DefaultPrompt}
+	if strings.HasPrefix(d.URL, "about:") {
+		if d.URL = t.url(); IsBlank(d.URL) {
+			d.URL = t.origin()
+		}
+	}
+	if runes := []rune(d.Message); len(runes) > longestDialog {
+		d.Message = string(runes[:longestDialog]) + "…\u2060" // as clip in page/dom/words.js
+	}
+	switch {
+	case !t.link.browser.options.Policy.Allows(d.URL):
+		d.Foreign, d.URL, d.Message = true, t.url(), "A dialog from an origin that is not allowed. It can only be cancelled."
+	case d.Kind == page.DialogTypeBeforeunload:
+		d.Message = "Leave site? Changes you made may not be saved."
+	}
+	return d
+}
+
+// AnswerDialog closes d with OK or Cancel.
+func (t *Tab) AnswerDialog(ctx context.Context, d *Dialog, accept bool) error {
+	_, err := Answer(ctx, wire.Send(d.session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: accept, PromptText: d.Response}))
+	t.locked(func() {
+		if err == nil && t.dialog == d {
+			t.dialog = nil
+		}
+	})
+	return err
+}

@@ -1,0 +1,149 @@
+package tabs
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/inspector"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/target"
+
+	"fastbrowser/bridge/internal/wire"
+)
+
+func (t *Tab) handle(e wire.Event) {
+	if strings.HasPrefix(e.Method, "Network.") {
+		return // on only to bypass service workers
+	}
+	t.followFrames(e)
+	t.followNavigation(e)
+	t.followPage(e)
+	t.notify()
+}
+
+func (t *Tab) followFrames(e wire.Event) {
+	s := e.Session
+	wire.On(e, page.FrameAttached, func(e page.EventFrameAttached) {
+		if known := t.frames[e.FrameID]; known == nil || known.Session != s {
+			t.frames[e.FrameID] = &Frame{Tab: t, ID: e.FrameID, parent: e.ParentFrameID, Session: s}
+		}
+	})
+	wire.On(e, page.FrameDetached, func(e page.EventFrameDetached) {
+		if f := t.frames[e.FrameID]; f != nil && (f.Session == s || e.Reason == page.FrameDetachedReasonRemove) {
+			delete(t.frames, e.FrameID)
+			t.removeChildren(e.FrameID)
+		}
+	})
+	wire.On(e, target.AttachedToTarget, func(e target.EventAttachedToTarget) {
+		child, id := t.link.conn.Session(e.SessionID), cdp.FrameID(e.TargetInfo.TargetID)
+		t.frames[id] = &Frame{Tab: t, ID: id, parent: e.TargetInfo.ParentFrameID, Session: child, url: e.TargetInfo.URL}
+		t.follow(child)
+	})
+	wire.On(e, target.DetachedFromTarget, func(e target.EventDetachedFromTarget) { t.detached(e.SessionID) })
+}
+
+func (t *Tab) followNavigation(e wire.Event) {
+	s := e.Session
+	isTop := func(id cdp.FrameID) bool { return id == cdp.FrameID(t.id) }
+	wire.On(e, page.FrameNavigated, func(e page.EventFrameNavigated) { t.navigated(s, e) })
+	wire.On(e, page.NavigatedWithinDocument, func(e page.EventNavigatedWithinDocument) {
+		f := t.frames[e.FrameID]
+		if f == nil {
+			return
+		}
+		if f.IsTop() {
+			t.movedWithin(f.url, e.URL)
+			// A page may rewrite its history on the way out.
+			t.seen.Navigated, t.replaying = true, t.replaying && t.navigating
+		}
+		f.url = e.URL
+	})
+	wire.On(e, page.FrameRequestedNavigation, func(e page.EventFrameRequestedNavigation) {
+		if isTop(e.FrameID) && t.gated {
+			t.gatedUntil = time.Now().Add(time.Second)
+		}
+	})
+	wire.On(e, page.FrameStartedNavigating, func(e page.EventFrameStartedNavigating) {
+		sameDocument := e.NavigationType == page.FrameStartedNavigatingNavigationTypeSameDocument || e.NavigationType == page.FrameStartedNavigatingNavigationTypeHistorySameDocument
+		if isTop(e.FrameID) && !sameDocument {
+			t.navigating = true
+		}
+	})
+	wire.On(e, page.FrameStoppedLoading, func(e page.EventFrameStoppedLoading) {
+		if isTop(e.FrameID) {
+			t.navigating = false
+		}
+	})
+}
+
+func (t *Tab) followPage(e wire.Event) {
+	s := e.Session
+	wire.On(e, page.JavascriptDialogOpening, func(e page.EventJavascriptDialogOpening) { t.dialog = t.newDialog(s, e) })
+	wire.On(e, page.JavascriptDialogClosed, func(e page.EventJavascriptDialogClosed) {
+		if t.dialog != nil && t.dialog.Kind == page.DialogTypeBeforeunload && !e.Result {
+			t.navigating, t.replaying = false, false
+		}
+		t.dialog = nil
+	})
+	wire.On(e, inspector.TargetCrashed, func(inspector.EventTargetCrashed) { t.crashed = t.crashed || s == t.session })
+	wire.On(e, page.FileChooserOpened, func(e page.EventFileChooserOpened) { t.seen.Chooser = &Chooser{e.FrameID, e.BackendNodeID} })
+	wire.On(e, input.DragIntercepted, func(e input.EventDragIntercepted) { t.seen.Drag = e.Data })
+}
+
+// navigated forgets the old document even when the back/forward cache brings it back with its ids.
+func (t *Tab) navigated(s wire.Session, e page.EventFrameNavigated) {
+	f := t.frameFrom(s, e.Frame)
+	t.frames[f.ID] = f
+	if e.Type == page.NavigationTypeBackForwardCacheRestore {
+		// Its cross-site frames have attached again by now; its own come with no event.
+		maps.DeleteFunc(t.frames, func(_ cdp.FrameID, other *Frame) bool { return other != f && other.Session == s })
+		t.loadFrames(s)
+	} else {
+		t.removeChildren(f.ID)
+	}
+	if f == t.top() {
+		t.epoch++
+		t.seen.Navigated = true
+		t.navigating, t.replaying, t.crashed, t.hung = false, false, false, false
+		t.gatedUntil = time.Time{}
+		if t.opener != nil {
+			t.opener.notify()
+		}
+		// A call for this page is likely, and need not then wait for this.
+		if !f.errorPage && t.isAllowed() {
+			t.link.browser.options.Script.OnPage(f)
+		}
+	}
+}
+
+var numbers = regexp.MustCompile(`\d+`)
+
+// movedWithin ends the epoch when the page has changed its own address, unless
+// it only rewrote that in place and kept the numbers that may name a record.
+func (t *Tab) movedWithin(from, to string) {
+	kept := numbers.FindAllString(to, -1)
+	switch {
+	case from == to:
+	case slices.ContainsFunc(numbers.FindAllString(from, -1), func(n string) bool { return !slices.Contains(kept, n) }):
+		t.epoch++
+	default:
+		// The event is the same for pushState, which leaves the old address in the history.
+		t.unjudgedMoves++
+		wire.SendThen(t.session, page.GetNavigationHistory, cdp.Empty{}, func(history page.GetNavigationHistoryResult, err error) {
+			isAt := func(i int64, url string) bool {
+				return i >= 0 && i < int64(len(history.Entries)) && history.Entries[i].URL == url
+			}
+			t.locked(func() {
+				t.unjudgedMoves--
+				if i := history.CurrentIndex; err != nil || !isAt(i, to) || isAt(i-1, from) || isAt(i+1, from) {
+					t.epoch++
+				}
+			})
+		})
+	}
+}

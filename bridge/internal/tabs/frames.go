@@ -1,0 +1,135 @@
+package tabs
+
+import (
+	"context"
+	"maps"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/inspector"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/target"
+
+	"fastbrowser/bridge/internal/wire"
+)
+
+// Frame is a place for documents. A new Frame replaces it at each navigation.
+type Frame struct {
+	Tab     *Tab
+	ID      cdp.FrameID
+	Session wire.Session
+	// Script is the page script's own state. It belongs to whoever holds the tab's lane.
+	Script any
+
+	parent    cdp.FrameID
+	url       string
+	errorPage bool
+}
+
+// IsTop reports whether the frame is the tab's own.
+func (f *Frame) IsTop() bool { return f.ID == cdp.FrameID(f.Tab.id) }
+
+// IsCurrent reports whether its document is still the one that is shown.
+func (f *Frame) IsCurrent() bool { return read(f.Tab, func() bool { return f.Tab.frames[f.ID] == f }) }
+
+// URL returns its address.
+func (f *Frame) URL() string { return read(f.Tab, func() string { return f.url }) }
+
+// Children returns the frames that it holds, except those that failed to load.
+func (f *Frame) Children() (children []*Frame) {
+	f.Tab.locked(func() {
+		for _, child := range f.Tab.frames {
+			if child.parent == f.ID && !child.errorPage {
+				children = append(children, child)
+			}
+		}
+	})
+	return children
+}
+
+// Attach opens a session if there is none. It does not wait for the page, which may be hung.
+func (t *Tab) Attach(ctx context.Context) error {
+	if read(t, func() bool { return t.setUp != nil }) {
+		return nil
+	}
+	attached, err := ask(ctx, t.link, target.AttachToTarget, target.AttachToTargetParams{TargetID: t.id, Flatten: new(true)})
+	t.locked(func() {
+		if t.closed {
+			err = ErrClosed
+		} else if err == nil {
+			t.session = t.link.conn.Session(attached.SessionID)
+			wire.Send(t.session, inspector.Enable, cdp.Empty{}) // it tells of an earlier crash
+			t.setUp = t.follow(t.session)
+		}
+	})
+	return err
+}
+
+// follow starts tracking the frames of a session: the tab's own, or a cross-site frame's.
+func (t *Tab) follow(s wire.Session) <-chan struct{} {
+	t.link.sessions[s.ID] = t
+	script := t.link.browser.options.Script
+	// Without these events nothing that we know of the tab can be trusted.
+	wire.SendThen(s, page.Enable, page.EnableParams{}, func(_ cdp.Empty, err error) { t.abandonOn(s, err) })
+	wire.Send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: script.Source, WorldName: script.World, RunImmediately: new(true)})
+	wire.SendThen(s, target.SetAutoAttach, target.SetAutoAttachParams{AutoAttach: true, Flatten: new(true), Filter: target.Filter{{Type: "iframe"}}},
+		func(_ cdp.Empty, err error) { t.abandonOn(s, err) })
+	return t.loadFrames(s)
+}
+
+// abandonOn drops a session whose set-up failed, so that the next turn starts afresh.
+func (t *Tab) abandonOn(s wire.Session, err error) {
+	if err != nil {
+		wire.Send(t.link.root, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: s.ID})
+		t.locked(func() { t.detached(s.ID) })
+	}
+}
+
+func (t *Tab) loadFrames(s wire.Session) <-chan struct{} {
+	return wire.SendThen(s, page.GetFrameTree, cdp.Empty{}, func(tree page.GetFrameTreeResult, err error) {
+		t.abandonOn(s, err)
+		t.locked(func() {
+			if t.link.sessions[s.ID] == t {
+				t.addFrames(s, tree.FrameTree)
+				t.notify()
+			}
+		})
+	}).Done()
+}
+
+func (t *Tab) addFrames(s wire.Session, tree *page.FrameTree) {
+	fresh := t.frameFrom(s, tree.Frame)
+	if known := t.frames[fresh.ID]; known != nil && known.Session == s {
+		known.url, known.errorPage = fresh.url, fresh.errorPage
+	} else {
+		t.frames[fresh.ID] = fresh
+	}
+	for _, child := range tree.ChildFrames {
+		t.addFrames(s, child)
+	}
+}
+
+func (t *Tab) frameFrom(s wire.Session, f *cdp.Frame) *Frame {
+	if f.UnreachableURL != "" {
+		return &Frame{Tab: t, ID: f.ID, parent: f.ParentID, Session: s, url: f.UnreachableURL, errorPage: true}
+	}
+	return &Frame{Tab: t, ID: f.ID, parent: f.ParentID, Session: s, url: f.URL + f.URLFragment}
+}
+
+func (t *Tab) removeChildren(parent cdp.FrameID) {
+	for id, f := range t.frames {
+		if f.parent == parent {
+			delete(t.frames, id)
+			t.removeChildren(id)
+		}
+	}
+}
+
+func (t *Tab) detached(id target.SessionID) {
+	delete(t.link.sessions, id)
+	maps.DeleteFunc(t.frames, func(_ cdp.FrameID, f *Frame) bool { return f.Session.ID == id })
+	if t.session.ID == id {
+		t.setUp, t.emulated, t.dialog, t.navigating, t.unjudgedMoves = nil, false, nil, false, 0
+		clear(t.frames)
+	}
+	t.notify()
+}

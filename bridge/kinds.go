@@ -1,0 +1,94 @@
+package bridge
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"fastbrowser/bridge/internal/script"
+)
+
+// kind is how one action is carried out. No other code tests an action's name.
+type kind struct {
+	// use is what the action needs of its control: see Use in page/types.d.ts.
+	use string
+	// gesture is what the guard is to expect: see GESTURES in page/step/guard.js.
+	gesture string
+	// tune adds to the check what depends on the step's words.
+	tune func(Action, *script.Preparation)
+	// validate refuses a Text that could never be used.
+	validate func(*Browser, string) error
+
+	// check makes the last check. Left out, it is that of the control, which Find may then make for a granted step.
+	check func(*attempt, context.Context) (*armed, error)
+	// send gives the input, and says what the control must then show.
+	send     func(*attempt, context.Context, *armed) error
+	evidence string
+
+	// submits is for input with no outcome of its own, which may send a form. Its expect must be
+	// false beforehand, and earlier fills are read again.
+	submits bool
+	// loads is for an action that brings a new page.
+	loads bool
+	// inDialog is the role of the control that it can use in a JavaScript dialog.
+	inDialog string
+
+	// checksEarly is derived from check.
+	checksEarly bool
+}
+
+var kinds = map[string]kind{
+	"click":        {use: "click", gesture: "click", send: (*attempt).click, submits: true, inDialog: "button"},
+	"double_click": {use: "click", gesture: "double_click", tune: oftenOnText, send: (*attempt).click, submits: true},
+	"right_click":  {use: "click", gesture: "right_click", tune: oftenOnText, send: (*attempt).click, submits: true},
+	"press":        {use: "press", gesture: "press", tune: withKey, validate: checkKey, send: (*attempt).press, submits: true},
+	"drag":         {use: "click", gesture: "drag", check: (*attempt).checkDrag, send: (*attempt).drag, submits: true},
+	"fill":         {use: "fill", gesture: "type", tune: withText, send: (*attempt).fill, evidence: evidenceValue, inDialog: "textbox"},
+	"select":       {use: "select", gesture: "choose", tune: withOptions, send: (*attempt).choose, evidence: evidenceChosen},
+	"check":        {use: "check", gesture: "click", tune: toState("true"), send: (*attempt).toggle, evidence: evidenceState},
+	"uncheck":      {use: "check", gesture: "click", tune: toState("false"), send: (*attempt).toggle, evidence: evidenceState},
+	"upload":       {use: "upload", gesture: "click", send: (*attempt).upload, evidence: evidenceFiles},
+	"navigate":     {validate: (*Browser).checkDestination, check: (*attempt).checkDeparture, send: (*attempt).navigate, evidence: evidenceLoaded, loads: true},
+	"hover":        {use: "point", gesture: "none", send: (*attempt).hover, evidence: evidenceHovered},
+	"scroll":       {use: "point", check: (*attempt).checkNothing, send: (*attempt).scroll, evidence: evidenceScrolled},
+	"wait":         {use: "point", check: (*attempt).checkNothing, send: (*attempt).sendNothing},
+}
+
+func kindOf(a Action) kind {
+	k := kinds[a.Name]
+	switch {
+	case a.Control.dialog != nil:
+		k.check, k.send = (*attempt).checkDialog, (*attempt).answerDialog
+	case k.check == nil:
+		k.check, k.checksEarly = (*attempt).checkControl, true
+	}
+	return k
+}
+
+// preparation is what the page is told of the input to come.
+func (k kind) preparation(a Action) script.Preparation {
+	p := script.Preparation{Intent: script.Intent{Use: k.use, Secret: a.Secret}, Gesture: k.gesture}
+	if k.tune != nil {
+		k.tune(a, &p)
+	}
+	return p
+}
+
+func oftenOnText(_ Action, p *script.Preparation) { p.Intent.SeldomControl = true }
+
+func withKey(a Action, p *script.Preparation) {
+	p.Intent.Command = slices.Contains([]string{"enter", "tab", "shift+tab", "escape"}, strings.ToLower(a.Text))
+}
+
+func withText(a Action, p *script.Preparation) { p.Text, p.Reformats = a.Text, a.Expect.Value != nil }
+
+func withOptions(a Action, p *script.Preparation) { p.Intent.Values = a.Values }
+
+func toState(checked string) func(Action, *script.Preparation) {
+	return func(_ Action, p *script.Preparation) { p.Checked = checked }
+}
+
+func checkKey(_ *Browser, key string) error {
+	_, err := parseChord(key)
+	return err
+}

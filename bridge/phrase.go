@@ -1,0 +1,102 @@
+package bridge
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// unspaced are the scripts that do not separate their words.
+var unspaced = []*unicode.RangeTable{unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai, unicode.Lao, unicode.Myanmar, unicode.Khmer}
+
+var (
+	straightQuotes = strings.NewReplacer("‘", "'", "’", "'", "“", `"`, "”", `"`)
+	// endsInNumber and continuesNumber tell that "5" is no whole word of "1,5" or "5.99".
+	endsInNumber, continuesNumber = regexp.MustCompile(`\d[.,]$`), regexp.MustCompile(`^[.,]\d`)
+	// endsInCompound and continuesCompound tell that "web-1" is not in "web-1-old".
+	endsInCompound, continuesCompound = regexp.MustCompile(`\w[-._@]\S*\w$`), regexp.MustCompile(`^[-_]\w`)
+)
+
+// phrase is text to be found as whole words, whatever the case and spacing. It decides for pages and dialogs alike.
+type phrase struct{ pattern *regexp.Regexp }
+
+func newPhrase(text string) phrase {
+	var pattern strings.Builder
+	var last rune
+	spaced := false
+	for _, r := range fold(text) {
+		if r == ' ' {
+			spaced = true
+			continue
+		}
+		if inWords := joins(last) && joins(r); inWords && spaced {
+			pattern.WriteString(" ")
+		} else if !inWords && last != 0 {
+			pattern.WriteString(" ?")
+		}
+		pattern.WriteString(regexp.QuoteMeta(string(r)))
+		last, spaced = r, false
+	}
+	return phrase{regexp.MustCompile(pattern.String())}
+}
+
+// fold drops what a reader does not tell apart: case, spacing, invisible characters and icon glyphs.
+func fold(text string) string {
+	visible := strings.Map(func(r rune) rune {
+		if unicode.In(r, unicode.Cf, unicode.Co) {
+			return -1
+		}
+		return r
+	}, straightQuotes.Replace(norm.NFKC.String(text)))
+	return strings.ToLower(strings.Join(strings.Fields(visible), " "))
+}
+
+// joins is true of a letter or digit in a script that separates its words.
+func joins(r rune) bool {
+	return unicode.In(r, unicode.L, unicode.N, unicode.M) && !unicode.In(r, unspaced...) && r != 'ー'
+}
+
+// isIn reports whether the line has the phrase.
+func (p phrase) isIn(line string) bool {
+	line = fold(line)
+	for from := 0; from < len(line); {
+		at := p.pattern.FindStringIndex(line[from:])
+		if at == nil || at[0] == at[1] {
+			return false
+		}
+		start, end := from+at[0], from+at[1]
+		if standsAlone(line[:start], line[start:end], line[end:]) {
+			return true
+		}
+		_, size := utf8.DecodeRuneInString(line[start:])
+		from = start + size
+	}
+	return false
+}
+
+func standsAlone(before, match, after string) bool {
+	previous, _ := utf8.DecodeLastRuneInString(before)
+	first, _ := utf8.DecodeRuneInString(match)
+	last, _ := utf8.DecodeLastRuneInString(match)
+	next, _ := utf8.DecodeRuneInString(after)
+	inWord := joins(previous) && joins(first) || joins(last) && joins(next)
+	inNumber := unicode.IsDigit(first) && endsInNumber.MatchString(before[max(0, len(before)-2):]) || unicode.IsDigit(last) && continuesNumber.MatchString(after)
+	return !inWord && !inNumber && (!endsInCompound.MatchString(match) || !continuesCompound.MatchString(after))
+}
+
+// linesWith returns those of the lines that have the phrase.
+func linesWith(text string, lines []string) (found []string) {
+	if len(lines) == 0 {
+		return nil
+	}
+	wanted := newPhrase(text)
+	for _, line := range lines {
+		if wanted.isIn(line) {
+			found = append(found, line)
+		}
+	}
+	return found
+}

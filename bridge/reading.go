@@ -1,0 +1,105 @@
+package bridge
+
+import (
+	"time"
+
+	"fastbrowser/bridge/internal/script"
+	"fastbrowser/bridge/internal/tabs"
+)
+
+// presence is whether something is shown. What cannot be read is unknown, never absent.
+type presence int8
+
+const (
+	unknown presence = iota
+	absent
+	present
+)
+
+func presenceOf(shown bool) presence {
+	if shown {
+		return present
+	}
+	return absent
+}
+
+// reading is what a page, a pop-up or a dialog shows at one moment.
+type reading struct {
+	url string
+	// page is the tab's document, and only compared.
+	page       *tabs.Frame
+	navigating bool
+	// paused is set when a dialog is open, and is all that can be read; popup, in a tab that the step opened.
+	paused, popup bool
+
+	// lines are those in which Expect.Text may be. The other three are for what the like-named members name.
+	lines                          []string
+	textGone, control, controlGone presence
+	spinners                       int
+	signature                      int64
+	readyState                     string
+	status                         int
+	// partial is set when a frame could not be read this time; crowded, when some never are.
+	partial, crowded bool
+	// download is the path of the expected file.
+	download string
+
+	// state is that of the step's control, before the input.
+	state []string
+	// own is what the control and its guard report, or nil if that is unknown.
+	own *script.Verified
+	// lost names an earlier fill that the page has changed.
+	lost string
+
+	history
+}
+
+// history is what a reading knows from the readings before it.
+type history struct {
+	// held is true if the control showed its outcome when it was last seen.
+	held bool
+	// rendered is true once the page has been given a turn to undo the input.
+	rendered bool
+	// changed is true once the page has differed from before, changedFor ago; it has stayed as it is for quietFor.
+	changed              bool
+	changedFor, quietFor time.Duration
+}
+
+// readTab is what is known without asking the page.
+func (t *Turn) readTab() reading {
+	state := t.tab.State()
+	return reading{url: readableURL(state), page: state.Top, navigating: state.Navigating}
+}
+
+// readPage merges the documents' answers. The state of loading is the top document's, unless a frame lags.
+func (t *Turn) readPage(answers script.Survey) reading {
+	r := t.readTab()
+	r.partial, r.crowded = answers.Partial, answers.Crowded
+	for _, p := range answers.Documents {
+		report := answers.Reports[p.Document]
+		if report.Lost != "" {
+			r.lost = report.Lost
+		}
+		f := report.Facts
+		if f == nil {
+			continue
+		}
+		if p.Parent == nil {
+			r.readyState, r.status = f.ReadyState, f.Status
+		} else if f.ReadyState == "loading" && r.readyState == "complete" {
+			r.readyState = "interactive"
+		}
+		r.add(*f)
+	}
+	return r
+}
+
+// add takes in one document's facts. What is present anywhere is present.
+func (r *reading) add(f script.Facts) {
+	r.lines = append(r.lines, f.Text...)
+	r.textGone = max(r.textGone, presenceOf(f.TextGone))
+	r.control = max(r.control, presenceOf(f.Control))
+	r.controlGone = max(r.controlGone, presenceOf(f.ControlGone))
+	r.spinners += f.Spinners
+	r.signature = r.signature*31 + f.Signature
+}

@@ -1,0 +1,82 @@
+package faults
+
+import (
+	"testing"
+	"time"
+
+	"fastbrowser/server/internal/rig"
+)
+
+// pastTheLease is longer than a check is trusted for, and pastEveryClock than the server waits for a command.
+const (
+	pastTheLease   = 2500 * time.Millisecond
+	pastEveryClock = 5500 * time.Millisecond
+)
+
+const swapForATrap = `save.outerHTML = '<button id=trap>Save</button>'`
+
+func TestInputThatIsLateStillMeetsTheGuard(t *testing.T) {
+	for name, tc := range map[string]struct {
+		step            rig.M
+		command, mishap string
+		delay           time.Duration
+		received        []string
+	}{
+		"a click":            {click("Save", "Saved"), pressed, swapForATrap, pastTheLease, nil},
+		"a click given up":   {with(click("Save", "Saved"), "timeoutMs", 2000), pressed, swapForATrap, pastEveryClock, nil},
+		"a click's release":  {click("Save", "Saved"), "Input.dispatchMouseEvent mouseReleased", swapForATrap, pastTheLease, []string{"pointerdown:save"}},
+		"text":               {fill("Name", "Ada"), "Input.insertText", `city.focus()`, pastTheLease, nil},
+		"a click on a frame": {click("Save", "Saved"), pressed, `cover.style.cssText = "position:fixed;inset:0;width:100%;height:100%"`, pastTheLease, []string{"pointerdown:save", "click:save"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := openStage(t)
+			s.chrome.Eval(`document.body.insertAdjacentHTML("beforeend", "<iframe id=cover></iframe>"); cover.contentWindow.onpointerdown = () => note("frame")`)
+			s.ping().WantCompleted()
+			struck := make(chan struct{})
+			s.during(tc.command, func() {
+				time.Sleep(tc.delay) // the fault itself
+				s.chrome.Eval(tc.mishap)
+				close(struck)
+			})
+			result := s.server.Run(with(tc.step, "expect", rig.M{"text": "Saved"}))
+			rig.Until(t, "the delay has struck", func() bool {
+				select {
+				case <-struck:
+					return true
+				default:
+					return false
+				}
+			})
+			if landed := len(tc.received) == 2; (result.MutationState == "verified") != landed {
+				t.Errorf("got %s", result.Content)
+			}
+			s.chrome.Eval(`cover.remove()`)
+			s.ping().WantCompleted()
+			s.wantLog(tc.received...)
+		})
+	}
+}
+
+func TestACheckThatHasGoneStaleSendsNothing(t *testing.T) {
+	t.Parallel()
+	s := openStage(t)
+	s.ping().WantCompleted()
+	s.proxy.settle(t)
+	// The gate's confirmation is the one thing that is awaited between the check and the input.
+	line, struck := s.proxy.current(), false
+	s.proxy.watch(func(_ int, c command) verdict {
+		if c.Method != "Fetch.enable" {
+			return deliver
+		}
+		struck = true
+		time.AfterFunc(pastTheLease+time.Second, func() { line.confirm(c) })
+		return swallow
+	})
+	s.server.Run(click("Save", "Saved")).WantFailed("stale_target", "not_attempted")
+	if s.proxy.watch(nil); !struck {
+		t.Error("the gate was never raised")
+	}
+	s.ping().WantCompleted()
+	s.wantLog()
+}
