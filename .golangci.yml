@@ -3,11 +3,16 @@ run:
   build-tags: [apps, libraries, load, live]
 linters:
   default: standard
-  enable: [bodyclose, errorlint, misspell, nolintlint, revive, unconvert, unparam]
+  enable: [bodyclose, errorlint, gocyclo, misspell, nolintlint, revive, unconvert, unparam]
   settings:
+    gocyclo:
+      min-complexity: 20
     misspell:
       mode: restricted
   exclusions:
     presets: [std-error-handling]
+    rules:
+      - linters: [gocyclo]
+        path-except: ^bridge/
 formatters:
   enable: [gofmt]
