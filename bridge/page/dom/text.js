@@ -179,8 +179,8 @@ class Reader {
     }
   }
 
-  /** @param {Element} el @param {Look} look */
-  readCell(el, look) {
+  /** @param {Element} el @param {Look} look @param {boolean} [skipped] */
+  readCell(el, look, skipped) {
     const ofRow = this.reading.structure && !this.cellDepth;
     if (ofRow) {
       const before = this.takePart();
@@ -189,10 +189,10 @@ class Reader {
     }
     this.cellDepth++;
     this.write(' ');
-    if (!this.reading.skip?.(el)) this.readChildren(el, look);
+    if (!skipped) this.readChildren(el, look);
     this.write(' ');
     this.cellDepth--;
-    if (ofRow) this.cells.push(this.takePart() || (look.shown && !this.reading.skip?.(el) ? standIn(el) : ''));
+    if (ofRow) this.cells.push(this.takePart() || (look.shown && !skipped ? standIn(el) : ''));
   }
 
   /** @param {Element} el */
@@ -221,11 +221,14 @@ class Reader {
   read(el) {
     const { reading } = this;
     if (reading.onScreen && isOffScreen(el)) return;
+    const skipped = reading.skip?.(el);
+    // Only a cell's place depends on how a skipped element looks.
+    if (skipped && !reading.structure) return this.write(' ');
     const look = lookOf(el);
     if (!look || (look.faint && !(reading.ahead && awaitsScrolling(el)))) return;
     if (look.tag === 'br') this.endLine(look.spacing === 'preserve');
-    else if (look.cell && !look.typedIn && !reading.cells && !holdsLayout(el)) this.readCell(el, look);
-    else if (reading.skip?.(el) || (look.typedIn && !look.shown)) this.write(' ');
+    else if (look.cell && !look.typedIn && !reading.cells && !holdsLayout(el)) this.readCell(el, look, skipped);
+    else if (skipped || (look.typedIn && !look.shown)) this.write(' ');
     else if (look.typedIn) this.readField(el);
     else this.readBox(el, look);
   }

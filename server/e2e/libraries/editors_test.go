@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"fastbrowser/server/internal/rig"
 )
 
 // replacing fills each editor with each text, and wants exactly that in its model.
@@ -49,3 +51,19 @@ func codeScenarios(editors ...string) []scenario {
 func TestCodeMirror(t *testing.T) { play(t, "codemirror", codeScenarios("Source")) }
 
 func TestMonaco(t *testing.T) { play(t, "monaco", codeScenarios("Source", "Source in a textarea")) }
+
+func TestReadingCodeEditors(t *testing.T) {
+	b := newBench(t, nil)
+	const partly = `The editor "Source" draws only some of its lines`
+	for _, page := range []string{"codemirror", "monaco"} {
+		b.load(page)
+		b.chrome.Until(`document.body.innerText.includes('old')`)
+		if text := b.server.Observe(rig.M{"view": "text"}).Text; !strings.Contains(text, "const old = [\n  1,\n];") || strings.Contains(text, "scroll") {
+			t.Errorf("%s: a short program reads as %q", page, text)
+		}
+		b.run(t, []step{fill("Source", program())}, "")
+		if seen := b.server.Observe(nil).Content; !strings.Contains(seen, partly) {
+			t.Errorf("%s: a long program is passed off as whole:\n%s", page, seen)
+		}
+	}
+}
