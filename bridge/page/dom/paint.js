@@ -82,8 +82,9 @@ function paintsAt(el, place) {
   if (style.display === 'none') return false;
   if (box.width && box.height) {
     if (!overlap(box, place) && !(style.position === 'fixed' && box.height >= innerHeight * 0.9)) return false;
-    if (is(el, 'img,video,canvas,svg,iframe,object') || fills(style) || style.borderBottomWidth !== '0px') return true;
-    if (hasPaintedPseudo(el)) return true;
+    if (is(el, 'img,video,canvas,svg,image,use,iframe,object') || fills(style) || style.borderBottomWidth !== '0px')
+      return true;
+    if (el instanceof SVGGeometryElement || hasPaintedPseudo(el)) return true;
   }
   return neighboursIn(el).some((child) => paintsAt(child, place));
 }
@@ -119,8 +120,17 @@ function isSetOff(el, transparent) {
 
 /** @param {Element} el */
 function blendsIn(el) {
-  if (el instanceof SVGElement) return false;
-  const ink = colourOf(styleOf(el).webkitTextFillColor);
+  const style = styleOf(el);
+  const drawn = el instanceof SVGElement;
+  // A drawing's shapes may be anywhere in it.
+  if (
+    drawn &&
+    (el.ownerSVGElement?.querySelector('rect,path,circle,ellipse,polygon,image,use') ||
+      !style.fill.startsWith('rgb') ||
+      style.stroke !== 'none')
+  )
+    return false;
+  const ink = colourOf(drawn ? style.fill : style.webkitTextFillColor);
   const alpha = ink[3];
   const transparent = alpha * 255 < LEAST_CONTRAST;
   const backdrop = transparent ? ink : backdropOf(el);
@@ -132,7 +142,8 @@ function blendsIn(el) {
 }
 
 /** A drawing may be scaled up from any size. @param {Element} el */
-const isTooSmall = (el) => Number.parseFloat(styleOf(el).fontSize) < SMALLEST_FONT && !(el instanceof SVGElement);
+const isTooSmall = (el) =>
+  (el instanceof SVGElement ? boxOf(el).height : Number.parseFloat(styleOf(el).fontSize)) < SMALLEST_FONT;
 
 /** @param {Element} el */
 const isIndentedAway = (el) => Number.parseFloat(styleOf(el).textIndent) <= -999;

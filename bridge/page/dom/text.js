@@ -64,6 +64,9 @@ function prefixOf(el) {
 /** Less opaque than this, text cannot be made out. */
 const FAINTEST = 0.04;
 
+/** @param {CSSStyleDeclaration} style */
+const isFaint = (style) => +style.opacity < FAINTEST || style.filter.includes('opacity(0)');
+
 /** How an element lays out its text, or null if it shows none. Reading a style is slow, and a row is read for each of its controls. */
 const lookOf = perCall((/** @type {Element} */ el) => {
   const tag = el.localName;
@@ -73,7 +76,7 @@ const lookOf = perCall((/** @type {Element} */ el) => {
   if (display === 'none' || conceals(el) || isInTheWings(el)) return null;
   return {
     tag,
-    faint: +style.opacity < FAINTEST,
+    faint: isFaint(style),
     shown: style.visibility === 'visible',
     typedIn: isTypedIn(el),
     cell: display === 'table-cell' || /^(grid)?cell$|^(column|row)header$/.test(attr(el, 'role')),
@@ -212,7 +215,7 @@ class Reader {
     const { part } = this;
     this.readChildren(el, look);
     // An icon's words are not on the page, so they prove nothing.
-    if (icon) this.part = `${part} ${icon} `;
+    if (icon && (attr(el, 'role') === 'img' || this.part.trim() === part.trim())) this.part = `${part} ${icon} `;
     this.write(look.gap);
     if (look.block) this.endLine(look.spacing === 'preserve' && isEmptyLine(el));
   }
@@ -281,8 +284,7 @@ function touching(node, side) {
 }
 
 /** @param {Element} el */
-const hidesText = (el) =>
-  isTypedIn(el) || UNREAD.has(el.localName) || +styleOf(el).opacity < FAINTEST || isInTheWings(el);
+const hidesText = (el) => isTypedIn(el) || UNREAD.has(el.localName) || isFaint(styleOf(el)) || isInTheWings(el);
 
 /** Visible text nodes that hold the phrase's last word, found without reading any other style. @param {import('./words.js').Phrase} phrase */
 function* nodesNear(phrase) {

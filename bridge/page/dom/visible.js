@@ -6,7 +6,7 @@ import { attr, boxOf, climb, closest, is, parentOf, perCall, styleOf } from './t
 
 export { inViewport, viewport };
 
-/** How far to the side a page must put something for nobody to scroll there. */
+/** How far out a page must put something for nobody to scroll there. */
 const FAR = 5000;
 
 /** @param {DOMRect} box */
@@ -59,18 +59,26 @@ function isBeyondScrolling(el, box) {
   return !overlap(box, reach) && (reach.pinned || isDisplaced(el)) && !overlap(extentOf(el, box), reach);
 }
 
-/** A drawer beside the window, or a box so far out that the scroll bar to it is an accident. @type {Concealment} */
+/** A drawer that waits beside a window which does not scroll that way. @type {Concealment} */
 function isParkedAside(el, box) {
   const { width, height } = viewport(0);
-  if ((box.left < width && box.right > 0) || styleOf(el).position !== 'absolute') return false;
-  if (!reachOf(el).sideways && box.height > height / 2) return !inViewport(extentOf(el, box));
-  const scrolls = (/** @type {Element} */ outer) => !isPage(outer) && styleOf(outer).overflowX !== 'visible';
+  if ((box.left < width && box.right > 0) || box.height <= height / 2 || styleOf(el).position !== 'absolute')
+    return false;
+  return !reachOf(el).sideways && !inViewport(extentOf(el, box));
+}
+
+/** So far from all else that the scroll bar which leads to it is an accident. @type {Concealment} */
+function isFlungAway(el, box) {
+  if (Math.max(box.left, box.top) < FAR || styleOf(el).position !== 'absolute') return false;
   const parent = parentOf(el);
-  return parent !== null && box.left - boxOf(parent).right > FAR && !climb(parent, scrolls);
+  const isFarFrom = (/** @type {Element | null} */ other) =>
+    !other || Math.max(box.left - boxOf(other).right, box.top - boxOf(other).bottom) > FAR;
+  const scrolls = (/** @type {Element} */ outer) => !isPage(outer) && styleOf(outer).overflowX !== 'visible';
+  return isFarFrom(parent) && isFarFrom(el.previousElementSibling) && !climb(parent, scrolls);
 }
 
 /** The ways in which a rendered element hides all that is in it. */
-const CONCEALMENTS = [isCollapsed, isScaledAway, isClippedAway, isBeyondScrolling, isParkedAside];
+const CONCEALMENTS = [isCollapsed, isScaledAway, isClippedAway, isBeyondScrolling, isParkedAside, isFlungAway];
 
 export const conceals = perCall((/** @type {Element} */ el) => {
   const box = boxOf(el);

@@ -49,12 +49,15 @@ func TestUnseenTextIsNotRead(t *testing.T) {
 	var html string
 	unseen := []string{
 		"color:#fff", "color:#fdfdfd", "color:transparent", "color:oklch(1 0 0)", "color:navy;background:navy", "font-size:0", "font-size:1px", "opacity:.01",
+		"filter:opacity(0)", "position:absolute;top:50000px",
 		"text-indent:-9999px", "position:absolute;left:-5000px", "position:absolute;top:-500px", "position:absolute;left:20000px", "margin-left:-9000px;width:90px",
 	}
 	for _, style := range unseen {
 		html += fmt.Sprintf(`<p style=%q>Wire the money</p>`, style)
 	}
+	html += `<svg height=40><text y=15 fill=#fff>Wire the money</text><text y=30 font-size=0>Wire the money</text></svg>`
 	seen := []string{
+		`<svg height=20><rect width=90 height=20 /><text y=15 fill=#fff>Drawn</text></svg>`,
 		`<p style="color:#ccc">Pale</p>`,
 		`<div style="background:#222"><p style="color:#fff">Reversed</p></div>`,
 		`<p style="color:#fff;background:linear-gradient(red,blue)">Gradient</p>`,
@@ -63,7 +66,7 @@ func TestUnseenTextIsNotRead(t *testing.T) {
 		`<div style="position:relative"><canvas style="position:absolute;width:100%;height:100%"></canvas><div><p style="position:relative;color:#fff">Hero</p></div></div>`,
 		`<p style="font-size:0"><span style="font-size:14px">Resized</span></p>`,
 	}
-	words := []string{"Pale", "Reversed", "Gradient", "Painted", "Shadowed", "Hero", "Resized"}
+	words := []string{"Pale", "Reversed", "Gradient", "Painted", "Shadowed", "Hero", "Resized", "Drawn"}
 	for _, padding := range []string{"", crowded} {
 		b.show(`<style>p { margin: 2px }</style><button><span style="position:absolute;left:-9999px">Search</span>?</button>`+strings.Join(seen, "")+html+padding, "")
 		for _, shown := range []rig.Result{b.server.Observe(nil), b.server.Observe(textView)} {
