@@ -1,15 +1,15 @@
 // What an approval rests on besides which control it is: the step's `within` and `nth`, the amounts in the
 // control's record or dialog, where it leads, and what its form would send. Clocks and ages may tick.
 
-import { checkedOf, isCheckable, roleOf } from '../dom/roles.js';
-import { attr, childrenOf, closest, focused, is, isElement, isText } from '../dom/tree.js';
+import { checkedOf, DIALOGS, isCheckable, roleOf } from '../dom/roles.js';
+import { attr, childrenOf, closest, focused, is, isElement, isText, parentOf } from '../dom/tree.js';
 import { Phrase, tidy } from '../dom/words.js';
 import { surfaceOf } from './controls.js';
 import { shownValue } from './fields.js';
 import { elementOf, idOf } from './ids.js';
 import { RECORDS } from './kinds.js';
 import { countedTwins } from './matching.js';
-import { captionOf, partsAround } from './outline.js';
+import { captionOf, partAt, partsAround } from './outline.js';
 import { publish } from './privacy.js';
 import { narrow } from './regions.js';
 import { answeringTo, isOwn, textsBeside } from './surroundings.js';
@@ -37,10 +37,9 @@ function digest(text) {
 
 /** What the control's record and dialog say. @param {Element} el @param {boolean} all not only what has a number */
 function statedAround(el, all) {
-  const parts = [...partsAround(el)];
-  const record = parts.find((part) => part.kind === 'record' && isOwn(part) && textsBeside(part, el).length);
-  const dialog = parts.find((part) => part.kind === 'dialog');
-  return [record, dialog].flatMap((part) => {
+  const record = partsAround(el).find((part) => part.kind === 'record' && isOwn(part) && textsBeside(part, el).length);
+  const dialog = closest(parentOf(el), DIALOGS);
+  return [record, dialog && partAt(dialog)].flatMap((part) => {
     if (!part) return [];
     const texts = [captionOf(part), ...textsBeside(part, el)].map((text) => timeless(publish(text, 500)));
     const certain = all && part.el && is(part.el, RECORDS);
