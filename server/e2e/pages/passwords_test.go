@@ -29,3 +29,15 @@ func TestAPasswordStaysHiddenOnceItsFieldHasLostIt(t *testing.T) {
 		}
 	}
 }
+
+func TestATypedPasswordIsHiddenInTheAddressAndADialog(t *testing.T) {
+	t.Parallel()
+	_, chrome, server := rig.Open(t, `<input type=password id=key aria-label="Vault key">
+		<button onclick="history.replaceState(0, '', '?k=' + encodeURIComponent(key.value)); alert('Refused: ' + key.value)">Unlock</button>`)
+	server.Observe(nil)
+	chrome.Want(`key.focus(); document.execCommand("insertText", false, "otter&Tide 9"); key.value`, "otter&Tide 9")
+	seen := server.Run(rig.M{"action": "click", "target": "Unlock", "expect": rig.M{"text": "Refused"}}).WantCompleted()
+	if page := seen.Observation; strings.Contains(seen.JSON+seen.Content, "otter") || page.Dialog != "Refused: [hidden]" || !strings.HasSuffix(page.URL, "?k=[hidden]") {
+		t.Errorf("got %s", seen.JSON)
+	}
+}

@@ -18,13 +18,17 @@ type Secret struct {
 
 // secrets fills them, and keeps them out of everything that is shown.
 type secrets struct {
-	all      []Secret
-	redactor redact.Redactor
+	browser *bridge.Browser
+	log     *redact.Writer
+	all     []Secret
+	// current hides all, and the passwords in typed.
+	current redact.Redactor
+	typed   []string
 }
 
 // newSecrets reads the operator's secrets, and has the log hide them from now on.
 func (c *Controller) newSecrets() *secrets {
-	s := &secrets{}
+	s := &secrets{browser: c.Browser, log: c.LogOutput}
 	if c.Secrets != nil {
 		s.all = c.Secrets()
 	}
@@ -32,23 +36,43 @@ func (c *Controller) newSecrets() *secrets {
 	for _, secret := range s.all {
 		values, names = append(values, secret.Value), append(names, secret.Name)
 	}
-	s.redactor = redact.New(values, names)
-	if c.LogOutput != nil {
-		c.LogOutput.Use(s.redactor)
-	}
+	s.current = redact.New(values, names)
+	s.use(s.typedPasswords())
 	return s
 }
 
+func (s *secrets) typedPasswords() []string {
+	if s.browser == nil {
+		return nil
+	}
+	return s.browser.TypedPasswords()
+}
+
+func (s *secrets) use(typed []string) {
+	s.current, s.typed = s.current.WithTyped(typed), typed
+	if s.log != nil {
+		s.log.Use(s.current)
+	}
+}
+
+// redactor also hides the passwords that pages have shown by now: a call may learn of more as it goes.
+func (s *secrets) redactor() redact.Redactor {
+	if typed := s.typedPasswords(); !slices.Equal(typed, s.typed) {
+		s.use(typed)
+	}
+	return s.current
+}
+
 // hidden is the one pass over whatever leaves: a result, a question, an audit line, a request to a model.
-func hidden[T any](s *secrets, value T) T { return redact.All(s.redactor, value) }
+func hidden[T any](s *secrets, value T) T { return redact.All(s.redactor(), value) }
 
 // These three are for text that is about to be cut, measured or searched, which cannot wait for that pass.
 
-func (s *secrets) redact(text string) string { return s.redactor.Text(text) }
+func (s *secrets) redact(text string) string { return s.redactor().Text(text) }
 
 func (s *secrets) redactAll(texts []string) []string { return hidden(s, texts) }
 
-func (s *secrets) redactURL(address string) string { return s.redactor.URL(address) }
+func (s *secrets) redactURL(address string) string { return s.redactor().URL(address) }
 
 func (s *secrets) namesFor(origin string) (names []string) {
 	for _, secret := range s.all {
