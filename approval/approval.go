@@ -66,6 +66,22 @@ type Step struct {
 	Text       *string  // the exact text, key, URL or drop target
 	Values     []string // options or files
 	Secret     string   // a secret's name, never its value
+
+	Replace   string // the one phrase that a fill replaces
+	Modifiers string // the keys held during a pointer action
+	Place     string // where a drag ends or a click lands
+	Onto      *Step  // the drop target that Text names, once it is found
+	Limit     int    // with Action "read", the control turns pages until so many rows are read
+	If        string // in a [Job], the cell that decides whether the step is taken
+}
+
+// A Job is a plan that is run once for each row of a table.
+type Job struct {
+	Steps   []Step     // all of them, as written: with {{column}} in place of a cell
+	Index   int        // which of Steps the request's Step was made from
+	Rows    int        // how many rows are still to run, this one included
+	Columns []string   // the header
+	First   [][]string // the first few of those rows
 }
 
 // A Request asks to take one step of a plan.
@@ -77,8 +93,12 @@ type Request struct {
 
 	// Remaining is the rest of the plan after Step. Its length places Step in
 	// the plan: a plan grant covers Step only if the step shown in that place
-	// had the same Action, Text, Values and Secret.
+	// had the same action and input.
 	Remaining []Step
+
+	// Job, if set, is shown in place of Remaining, and a plan grant then covers
+	// its steps in every row, for as long as the [Session] is used.
+	Job *Job
 
 	// Dialog is the message of the JavaScript dialog that Step answers.
 	Dialog string

@@ -79,6 +79,12 @@ type Session struct {
 	granted map[string][]Step // by origin: the rest of the plan as it was shown
 }
 
+// Continue returns a session with the plan grants of s that asks through
+// another asker, for a job that goes on in a later call.
+func (s *Session) Continue(asker Asker) *Session {
+	return &Session{gate: s.gate, caller: s.caller, asker: asker, granted: maps.Clone(s.granted)}
+}
+
 // Approve returns a nil error if the step may be taken, and what allowed it:
 // "once", "plan", "site" or "off". Otherwise the error is ctx's, or matches one
 // of this package's.
@@ -108,7 +114,7 @@ func (s *Session) Approve(ctx context.Context, r Request) (by string, err error)
 		// Unrelated documents share these, so no grant can be tied to them.
 		decision = Once
 	case decision == Plan:
-		s.granted[r.Origin] = shownInFull(r.Remaining)
+		s.granted[r.Origin] = shownInFull(r.listed())
 	case decision == Site:
 		s.gate.grantSite(s.caller, r.Origin)
 	}
@@ -132,8 +138,19 @@ func (s *Session) Standing(r Request) (by string) {
 
 func (s *Session) planCovers(r Request) bool {
 	shown := s.granted[r.Origin]
-	place := len(shown) - 1 - len(r.Remaining)
-	return !r.Unshown && place >= 0 && shown[place].sameInput(r.Step)
+	step, place := r.Step, len(shown)-1-len(r.Remaining)
+	if r.Job != nil {
+		step, place = r.Job.Steps[r.Job.Index], r.Job.Index
+	}
+	return !r.Unshown && place >= 0 && place < len(shown) && shown[place].sameInput(step)
+}
+
+// listed returns the steps that a plan grant would add to r's own.
+func (r Request) listed() []Step {
+	if r.Job != nil {
+		return r.Job.Steps
+	}
+	return r.Remaining
 }
 
 func (s *Session) ask(ctx context.Context, prompt Prompt) (Decision, error) {
@@ -179,5 +196,6 @@ func unavailable(err error) error {
 func (s Step) sameInput(other Step) bool {
 	sameText := s.Text == other.Text || s.Text != nil && other.Text != nil && *s.Text == *other.Text
 	return s.Action != "" && s.Action == other.Action && sameText &&
-		slices.Equal(s.Values, other.Values) && s.Secret == other.Secret
+		slices.Equal(s.Values, other.Values) && s.Secret == other.Secret &&
+		s.Replace == other.Replace && s.Modifiers == other.Modifiers && s.Place == other.Place && s.Limit == other.Limit
 }

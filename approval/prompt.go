@@ -33,10 +33,10 @@ type Choice struct {
 // Choices lists the distinct answers to p, Deny first.
 func (p Prompt) Choices() []Choice {
 	choices := []Choice{{Deny, "Deny"}}
-	if !p.wholePlan || len(p.request.Remaining) == 0 {
+	if !p.wholePlan || len(p.request.listed()) == 0 {
 		choices = append(choices, Choice{Once, "Allow once"})
 	}
-	if len(p.request.Remaining) > 0 {
+	if len(p.request.listed()) > 0 {
 		choices = append(choices, Choice{Plan, "Allow this plan"})
 	}
 	return append(choices, Choice{Site, "Allow site for 30 min"})
@@ -63,6 +63,9 @@ func (p Prompt) render(q quoter) string {
 	if input := r.Step.input(q, maxShownInput); input != "" {
 		detail(r.Step.inputLabel(), input)
 	}
+	if r.Step.Replace != "" {
+		detail("In place of", q.clipped(r.Step.Replace, maxShownInput))
+	}
 	if r.Dialog != "" {
 		detail("Answers the page's dialog", q.clipped(r.Dialog, maxShownInput))
 	}
@@ -74,10 +77,18 @@ func (p Prompt) render(q quoter) string {
 	}
 	detail("Task", q.clipped(r.Task, maxShownLabel))
 
-	if len(r.Remaining) > 0 {
-		lines = append(lines, "", "Later steps:", "")
-		for i, shown := range shownInFull(r.Remaining) {
-			lines = append(lines, fmt.Sprintf("%d. %s", i+1, r.Remaining[i].summary(q, shown.Action != "")))
+	heading := "Later steps:"
+	if r.Job != nil {
+		heading = fmt.Sprintf("Steps for each of %d rows:", r.Job.Rows)
+		detail("Columns", Step{Values: r.Job.Columns}.input(q, maxShownLabel))
+		for i, row := range r.Job.First {
+			detail(fmt.Sprint("Row ", i+1), Step{Values: row}.input(q, maxShownLabel))
+		}
+	}
+	if steps := r.listed(); len(steps) > 0 {
+		lines = append(lines, "", heading, "")
+		for i, shown := range shownInFull(steps) {
+			lines = append(lines, fmt.Sprintf("%d. %s", i+1, steps[i].summary(q, shown.Action != "")))
 		}
 	}
 	return strings.Join(lines, "\n")
@@ -103,6 +114,26 @@ func shownInFull(steps []Step) []Step {
 func (s Step) headline(q quoter) string {
 	action := q.word(strings.ReplaceAll(s.Action, "_", "-"))
 	words := []string{strings.ToUpper(action[:1]) + action[1:]}
+	if s.Limit > 0 {
+		words = append(words, fmt.Sprintf("up to %d rows, turning pages with", s.Limit))
+	}
+	return strings.Join(slices.Concat(words, s.control(q), s.manner(q)), " ")
+}
+
+func (s Step) manner(q quoter) (words []string) {
+	if s.Modifiers != "" {
+		words = append(words, "holding", q.clipped(s.Modifiers, previewLength))
+	}
+	if s.Place != "" {
+		words = append(words, "at", q.word(s.Place))
+	}
+	if s.If != "" {
+		words = append(words, "if", q.clipped(s.If, maxShownLabel))
+	}
+	return words
+}
+
+func (s Step) control(q quoter) (words []string) {
 	if s.Role != "" && !s.Unlabelled {
 		words = append(words, q.word(s.Role))
 	}
@@ -120,7 +151,7 @@ func (s Step) headline(q quoter) string {
 	if s.Context != "" {
 		words = append(words, "in", q.clipped(s.Context, maxShownLabel))
 	}
-	return strings.Join(words, " ")
+	return words
 }
 
 // place says which of its twins the control is: "2nd of 3" or, before they are counted, "2nd" or "last".
@@ -153,11 +184,17 @@ func (s Step) summary(q quoter, inFull bool) string {
 	if input := s.input(q, limit); input != "" {
 		line += ", " + strings.ToLower(s.inputLabel()) + " " + input
 	}
+	if s.Replace != "" {
+		line += ", in place of " + q.clipped(s.Replace, limit)
+	}
 	return line + note
 }
 
 // input quotes what the step sends, in at most limit characters.
 func (s Step) input(q quoter, limit int) string {
+	if s.Onto != nil {
+		return strings.Join(s.Onto.control(q), " ")
+	}
 	var parts []string
 	if s.Secret != "" {
 		parts = append(parts, q.clipped(s.Secret, maxShownLabel))
@@ -173,7 +210,7 @@ func (s Step) input(q quoter, limit int) string {
 }
 
 var inputLabels = map[string]string{
-	"drag": "Onto", "navigate": "To", "press": "Key", "scroll": "Direction", "select": "Choice", "upload": "File",
+	"drag": "Onto", "highlight": "Phrase", "navigate": "To", "press": "Key", "scroll": "Direction", "select": "Choice", "upload": "File",
 }
 
 func (s Step) inputLabel() string {
@@ -197,5 +234,5 @@ func (s Step) inputLength() (characters int) {
 	for _, text := range s.texts() {
 		characters += utf8.RuneCountInString(text)
 	}
-	return characters
+	return characters + utf8.RuneCountInString(s.Replace)
 }
