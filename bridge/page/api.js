@@ -9,13 +9,14 @@ import { surfaceOf } from './outline/controls.js';
 import { elementOf, idOf, successor } from './outline/identity.js';
 import { knownPasswords, onPasswords, publish } from './outline/privacy.js';
 import { inRegions, regionsNamed } from './outline/regions.js';
-import { armKey, dropPoint, paste, scroll, setValue } from './step/act.js';
+import { dropPoint, scroll } from './step/act.js';
 import { endChoice, lookForOption, unwantedChoices } from './step/choices.js';
 import { lastSeen } from './step/expect.js';
 import { forgetLostFill, leaveFill, stopWatching } from './step/filled.js';
 import { cancelClick, disarm, endGesture, isLatest } from './step/guard.js';
 import { awaitFiles } from './step/outcome.js';
 import { step } from './step/step.js';
+import { armKey, paste, setValue } from './step/typing.js';
 import { appeared } from './view/appeared.js';
 import { exposure, listCandidates, listMore, observe, pageTitle, positionOf, rankOf, read } from './view/listing.js';
 
