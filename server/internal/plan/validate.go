@@ -23,6 +23,7 @@ type runRequest struct {
 	Steps   []json.RawMessage `json:"steps"`
 	Tab     string            `json:"tab"`
 	Observe *bool             `json:"observe"`
+	Brief   bool              `json:"brief"`
 }
 
 // step is one step as it was given, and what has been worked out for it.
