@@ -44,9 +44,12 @@ dialog:
 libraries: browser
 	$(TEST) -tags libraries ./server/e2e/libraries
 
+# Each slow application is a name for .ci/install, and a build tag.
+SLOW_APPS = wordpress
+
 apps: browser
-	@.ci/install apps
-	$(TEST) -v -tags apps ./server/e2e/apps
+	@.ci/install apps $(SLOW_APPS)
+	$(TEST) -v -tags "apps $(SLOW_APPS)" ./server/e2e/apps
 
 load: browser
 	$(TEST) -v -tags load ./server/e2e/load

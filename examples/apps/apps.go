@@ -2,7 +2,7 @@
 
 // Package apps starts real web applications for tests and benchmarks: on
 // loopback, with seeded data in a scratch folder, and with their own outside
-// requests turned off. ".ci/install apps" installs what they need.
+// requests turned off. ".ci/install apps wordpress" installs what they need.
 // The package serves this repository, and may change in any release.
 //
 // To leave one running for a trial by hand:
@@ -44,6 +44,8 @@ type App struct {
 	account *syscall.Credential // nil to run as the caller
 	tether  io.Closer           // the server runs for as long as this is open
 	exited  chan struct{}
+	// query reads a database that is not SQLite.
+	query func(ctx context.Context, sql string) (string, error)
 }
 
 // start gives an application a folder and a port, and cleans up if setUp fails.
@@ -61,7 +63,7 @@ func start(ctx context.Context, name string, setUp func(context.Context, *App) e
 	}
 	a := &App{Origin: "http://" + listener.Addr().String(), dir: dir, env: []string{"HOME=" + dir, "PATH=" + os.Getenv("PATH")}}
 	if err := setUp(ctx, a); err != nil {
-		return nil, errors.Join(fmt.Errorf(`starting %s, which ".ci/install apps" installs: %w`, name, err), a.Close())
+		return nil, errors.Join(fmt.Errorf(`starting %s, which .ci/install installs: %w`, name, err), a.Close())
 	}
 	return a, nil
 }
@@ -80,6 +82,10 @@ func (a *App) Database() string { return filepath.Join(a.dir, "data.db") }
 
 // Query reads the application's database. It returns a line for each row, with "|" between the columns.
 func (a *App) Query(ctx context.Context, sql string) (string, error) {
+	if a.query != nil {
+		rows, err := a.query(ctx, sql)
+		return strings.TrimSpace(rows), err
+	}
 	rows, err := output(exec.CommandContext(ctx, "sqlite3", "-init", os.DevNull, "-readonly", "-cmd", ".timeout 10000", a.Database(), sql))
 	return strings.TrimSpace(rows), err
 }

@@ -2,7 +2,7 @@
 
 // Try runs one of the seeded applications until it is interrupted.
 //
-//	go run ./examples/apps/try gitea|django
+//	go run ./examples/apps/try gitea|django|wordpress
 package main
 
 import (
@@ -11,13 +11,14 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"strings"
 	"syscall"
 
 	"fastbrowser/examples/apps"
 )
 
-var starters = map[string]func(context.Context) (*apps.App, error){"gitea": apps.Gitea, "django": apps.Django}
+var starters = map[string]func(context.Context) (*apps.App, error){"gitea": apps.Gitea, "django": apps.Django, "wordpress": apps.WordPress}
 
 func main() {
 	if err := run(strings.Join(os.Args[1:], " ")); err != nil {
@@ -29,7 +30,7 @@ func main() {
 func run(name string) error {
 	start := starters[name]
 	if start == nil {
-		return errors.New("name one application: gitea or django")
+		return errors.New("name one application: gitea, django or wordpress")
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
@@ -37,7 +38,7 @@ func run(name string) error {
 	if err != nil {
 		return err
 	}
-	fmt.Printf("Sign in at %s as %s, with the password %s\nIts data is in %s until you press Ctrl+C.\n", app.SignIn, apps.User, apps.Password, app.Database())
+	fmt.Printf("Sign in at %s as %s, with the password %s\nIts data is in %s until you press Ctrl+C.\n", app.SignIn, apps.User, apps.Password, filepath.Dir(app.Database()))
 	<-ctx.Done()
 	return app.Close()
 }

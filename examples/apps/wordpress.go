@@ -1,0 +1,36 @@
+//go:build unix
+
+package apps
+
+import (
+	"context"
+	"embed"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+)
+
+//go:embed blog
+var wordPressSite embed.FS
+
+// WordPress starts WordPress, with a classic theme. Its menu "Main", at
+// /wp-admin/nav-menus.php, has Home, Shop, Blog and Contact, in that order.
+func WordPress(ctx context.Context) (*App, error) {
+	return start(ctx, "wordpress", func(ctx context.Context, a *App) error {
+		a.SignIn = a.Origin + "/wp-login.php"
+		a.env = append(a.env, "BLOG_ORIGIN="+a.Origin, "BLOG_SOCKET="+filepath.Join(a.dir, "db.sock"))
+		a.query = func(ctx context.Context, sql string) (string, error) {
+			rows, err := output(a.command(ctx, "mariadb", "--no-defaults", "--socket=db.sock", "--batch", "--raw", "--skip-column-names", "--execute", sql, "blog"))
+			return strings.ReplaceAll(rows, "\t", "|"), err
+		}
+		root, err := output(exec.CommandContext(ctx, "go", "list", "-m", "-f", "{{.Dir}}"))
+		if err != nil {
+			return err
+		}
+		if err := os.CopyFS(a.dir, wordPressSite); err != nil {
+			return err
+		}
+		return a.serve(ctx, "sh", "blog/serve.sh", filepath.Join(strings.TrimSpace(root), ".cache/wordpress/usr/share/wordpress"), a.address(), User, Password)
+	})
+}
