@@ -3,6 +3,7 @@ package bridge
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"fastbrowser/bridge/code"
 	"fastbrowser/bridge/internal/refusal"
@@ -51,6 +52,27 @@ func mayPass(p script.Problem) bool {
 	return false
 }
 
+// suitedAction names what the control does take.
+func (c Control) suitedAction() string {
+	switch {
+	case c.InputType == "file":
+		return "upload"
+	case slices.Contains([]string{"checkbox", "switch", "menuitemcheckbox"}, c.Role):
+		return "check or uncheck"
+	case c.Role == "radio" || c.Role == "menuitemradio":
+		return "check"
+	case c.Role == "listbox" || len(c.Options) > 0:
+		return "select"
+	case c.Role == "combobox":
+		return "select, or fill if it takes typing"
+	case slices.Contains([]string{"textbox", "searchbox", "spinbutton"}, c.Role) || c.InputType != "":
+		return "fill"
+	case c.Role == "slider":
+		return "press with an arrow key"
+	}
+	return "click"
+}
+
 // refusal words the reason why the control cannot be used.
 func (c Control) refusal(p script.Problem) *Error {
 	subject := c.title()
@@ -58,7 +80,7 @@ func (c Control) refusal(p script.Problem) *Error {
 	case "hidden":
 		return refuse(code.NotFound, "The %s is hidden. Open or hover what holds it first.", subject)
 	case "unsuited":
-		return refuse(code.NotFound, "The %s cannot take this action. Use the action that suits its role, or name another control.", subject)
+		return refuse(code.NotFound, "The %s cannot take this action. Use %s, or name another control.", subject, c.suitedAction())
 	case "protected":
 		return refuse(code.Protected, "The %s is a password field. Only fill with secret can type in it; otherwise ask the person to.", subject)
 	case "no-secrets":

@@ -93,7 +93,7 @@ func (r *run) walk(ctx context.Context) error {
 	for i := range r.steps {
 		r.announce(i)
 		report := StepResult{MutationState: notAttempted}
-		err := r.take(ctx, i, &report)
+		err := r.steps[i].explainMiss(r.take(ctx, i, &report))
 		r.add(report, err)
 		if codeOf(err) == code.ApprovalLimit {
 			return refuse(codeOf(err), "%s Go on from step %d.", refusalOf(err).Message, i+1)

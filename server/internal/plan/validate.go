@@ -101,7 +101,9 @@ func (r *run) validate(args json.RawMessage) error {
 	switch n := len(request.Steps); {
 	case request.Task == "":
 		return invalid(errors.New("task is required: say in one sentence what the plan is for"))
-	case n == 0 || n > r.MaxSteps:
+	case n == 0:
+		return invalid(fmt.Errorf(`steps is required: a list of 1 to %d, such as [{"action": "navigate", "value": "https://example.com"}]. To only look, use fast_browser_observe`, r.MaxSteps))
+	case n > r.MaxSteps:
 		return invalid(fmt.Errorf("steps has %d steps and takes 1 to %d: send a longer plan in parts", n, r.MaxSteps))
 	}
 	for i, raw := range request.Steps {
@@ -127,6 +129,8 @@ func (s *step) read(raw json.RawMessage, last bool) error {
 	if err := cmp.Or(decode(raw, "a step", s), decode(s.Expect, "expect", &s.expect)); err != nil {
 		return err
 	}
+	s.Action = respell(s.Action, actionNames())
+	s.dropPadding()
 	i := slices.IndexFunc(actions, func(a action) bool { return a.name == s.Action })
 	if i < 0 {
 		return fmt.Errorf("there is no action %q: %s", clip(s.Action, 40), suggest(s.Action, actionNames()))

@@ -39,17 +39,14 @@ var soundPlans = []string{
 
 // unsoundPlans maps each to its code and a part of its message.
 var unsoundPlans = map[string]string{
-	`[]`:                        "invalid_request must be an object",
+	`[1]`:                       "invalid_request must be an object",
 	`{"steps":[{}]}`:            "invalid_request ask is required",
-	`{"task":"x","step":[]}`:    `invalid_request did you mean "steps"`,
+	`{"task":"x","step":[1]}`:   `invalid_request did you mean "steps"`,
 	`{"task":"x","steps":"go"}`: "invalid_request must be a list",
 	`{"task":"x","tab":"new","steps":[{"action":"navigate","value":"back"}]}`: "invalid_request navigates to a URL",
 	planWith(``): "invalid_request 1 to 10",
 	planWith(strings.Repeat(`{},`, 10) + `{}`): "invalid_request has 11 steps",
-	planWith(`null`):                                                                              "invalid_request no action",
-	planWith(`{"action":"type"}`):                                                                 `invalid_request did you mean "fill"`,
-	planWith(`{"action":"hover","selector":"#a"}`):                                                `invalid_request did you mean "target"`,
-	planWith(`{"action":"hover","Target":"Save"}`):                                                `invalid_request did you mean "target"`,
+	planWith(`null`): "invalid_request no action",
 	planWith(`{"action":"click","target":"Save"}`):                                                "invalid_request needs expect",
 	planWith(`{"action":"hover","target":"\u200b"}`):                                              "invalid_request is blank",
 	planWith(`{"action":"hover","target":"A","ref":"r1"}`):                                        "invalid_request only one of",
