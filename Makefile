@@ -37,9 +37,10 @@ lint: $(GOLANGCI)
 api: $(APIDIFF)
 	.ci/api $(APIDIFF) $(API)
 
-dialog:
+dialog: browser
 	@.ci/install dialog
 	$(TEST) -tags dialog -run Zenity ./approval
+	$(TEST) -tags dialog ./server/e2e/desktop
 
 libraries: browser
 	$(TEST) -tags libraries ./server/e2e/libraries

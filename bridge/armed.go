@@ -69,6 +69,7 @@ func (g *armed) spend(ctx context.Context, a *attempt) (wire.Session, error) {
 		a.sent, a.acted = true, true
 		a.allow(a.Timeout)
 		a.tab.NoteInput()
+		a.tab.HoldKeys()
 	}
 	if a.kind.submits || a.kind.loads {
 		a.tab.Round++

@@ -73,14 +73,15 @@ func New(options Options) (*Browser, error) {
 	}
 	policy.Forbid(options.OwnAddress)
 	options.Logger = cmp.Or(options.Logger, slog.New(slog.DiscardHandler))
-	options.Headless = options.Headless || !chrome.HasDisplay()
+	headless, noDisplay := options.Headless, !chrome.HasDisplay()
+	options.Headless = headless || noDisplay
 	b := &Browser{options: options, policy: policy, script: script.NewHost(policy, options.Logger)}
 	if err := errors.Join(b.checkEndpoint(), b.checkStartURL(), b.checkDownloadDir()); err != nil {
 		return nil, err
 	}
 	o := b.options
 	b.tabs = tabs.New(tabs.Options{
-		CDPURL: o.CDPURL, CDPHeaders: o.CDPHeaders, ExecPath: o.ExecPath, Headless: o.Headless, ProfileDir: o.ProfileDir,
+		CDPURL: o.CDPURL, CDPHeaders: o.CDPHeaders, ExecPath: o.ExecPath, Headless: headless, NoDisplay: noDisplay, ProfileDir: o.ProfileDir,
 		StartURL: o.StartURL, DownloadDir: o.DownloadDir, Policy: policy, Script: b.script.Script(), Logger: o.Logger,
 	})
 	return b, nil

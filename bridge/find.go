@@ -69,6 +69,9 @@ type search struct {
 // scrolls it into view. It refuses a required expect that already holds, so
 // that the person is not asked in vain.
 func (t *Turn) Find(ctx context.Context, target Target, action Action) (Control, error) {
+	if err := t.lostPage(); err != nil {
+		return Control{}, err
+	}
 	t.beginPhase(action.Timeout)
 	kind := kindOf(action)
 	s := &search{Turn: t, target: target, action: action, kind: kind, check: kind.checkOf(action), began: time.Now()}

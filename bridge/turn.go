@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"fastbrowser/bridge/code"
 	"fastbrowser/bridge/internal/script"
 	"fastbrowser/bridge/internal/tabs"
 )
@@ -33,6 +34,8 @@ type Turn struct {
 	// opened is a tab made for this turn, which is closed again if it stays blank.
 	opened *tabs.Tab
 	notes  []string
+	// replaced says that the caller's usual tab has closed.
+	replaced bool
 	// deadline is the current step's; a slow page is given until then.
 	deadline time.Time
 
@@ -54,7 +57,7 @@ func (b *Browser) Begin(ctx context.Context, choice TabChoice) (*Turn, error) {
 	if err != nil {
 		return nil, public(err)
 	}
-	t := &Turn{browser: b}
+	t := &Turn{browser: b, replaced: choice.Handle == "" && choice.Usual != "" && choice.Usual != chosen.Name()}
 	if opened && choice.New {
 		t.opened = chosen
 	}
@@ -65,7 +68,18 @@ func (b *Browser) Begin(ctx context.Context, choice TabChoice) (*Turn, error) {
 		t.End()
 		return nil, public(err)
 	}
+	if t.replaced {
+		t.note("The window or tab that you worked in was closed. This is another one.")
+	}
 	return t, nil
+}
+
+// lostPage refuses to look for a control in the blank tab that has taken a closed one's place.
+func (t *Turn) lostPage() error {
+	if !t.replaced || !tabs.IsBlank(t.tab.State().URL) {
+		return nil
+	}
+	return refuse(code.NoTab, "The window or tab that you worked in was closed, and its page with it. If the person still wants the task done, begin again with a navigate step.")
 }
 
 // welcome loads the operator's start page in a new browser. If that fails, the caller can still go elsewhere.
@@ -82,6 +96,7 @@ func (t *Turn) welcome(ctx context.Context) error {
 		t.tab.SwapWelcome(waiting) // for the next turn
 	}
 	t.tab.Release()
+	t.tab.ReturnKeyboard()
 	t.run, t.acted = 0, false
 	return ctx.Err()
 }
@@ -99,6 +114,9 @@ func (t *Turn) moveTo(ctx context.Context, next *tabs.Tab) error {
 	}
 	if t.run != 0 {
 		next.Drive()
+	}
+	if t.acted {
+		next.HoldKeys()
 	}
 	return nil
 }
@@ -145,6 +163,9 @@ func (t *Turn) End() {
 	}
 	for _, tab := range t.held {
 		tab.Release()
+		if t.acted {
+			tab.ReturnKeyboard()
+		}
 		tab.Leave()
 	}
 }
@@ -188,11 +209,17 @@ func (t *Turn) Hold(c Control) (resume func()) {
 			c.document.Outline(ids...)
 		}
 	}
-	takeBack := t.tab.Lend()
+	var takeBack []func()
+	for _, tab := range t.held {
+		takeBack = append(takeBack, tab.Lend())
+	}
+	t.tab.ReturnKeyboard()
 	outline(c.handle.ID)
 	return func() {
 		outline()
-		takeBack()
+		for _, again := range takeBack {
+			again()
+		}
 	}
 }
 

@@ -7,10 +7,27 @@ if (!globalThis.early) {
   const types = `${pointer} keydown keypress keyup beforeinput textInput blur`.split(' ');
   /** @param {Event} event */
   const relay = (event) => early.guard?.(event);
+  /** The keys whose press the page has not seen. */
+  const kept = new Set();
+  /** Keeps keys that were meant for another window from what the agent has focused. @param {Event} event */
+  const holdKeys = (event) => {
+    if (!globalThis.keysHeld || !event.isTrusted || early.awaits(event.type)) return;
+    const { type, key, code, ctrlKey, metaKey } = /** @type {KeyboardEvent} */ (event);
+    const toAddressBar = type === 'keydown' && (key === 'F6' || (key === 'l' && (ctrlKey || metaKey)));
+    if (type === 'pointerdown' || toAddressBar) {
+      globalThis.keysHeld = false;
+    } else if (type === 'keyup' ? kept.delete(code) : !/^(Shift|Control|Alt|Meta)$/.test(key) && kept.add(code)) {
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    }
+  };
   globalThis.early = {
     guard: null,
+    awaits: () => false,
     passwords: new WeakSet(),
     listen(on) {
+      if (on === window)
+        for (const type of ['pointerdown', 'keydown', 'keyup']) on.addEventListener(type, holdKeys, true);
       for (const type of types) on.addEventListener(type, relay, true);
     },
   };

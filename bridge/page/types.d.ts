@@ -162,7 +162,16 @@ interface Line {
 }
 
 /** Set up by early.js before the page's own scripts run. */
-declare var early: { guard: ((event: Event) => void) | null; passwords: WeakSet<Node>; listen(on: EventTarget): void };
+declare var early: {
+  guard: ((event: Event) => void) | null;
+  /** Whether an event of this type may be the server's own input. */
+  awaits(type: string): boolean;
+  passwords: WeakSet<Node>;
+  listen(on: EventTarget): void;
+};
+
+/** Set by internal/tabs/keyboard.go, until the person clicks in the document. */
+declare var keysHeld: boolean | undefined;
 
 /** Set by api.js. */
 declare var bridge: unknown;

@@ -40,7 +40,7 @@ func Dial(ctx context.Context, address string, header http.Header) (chromedp.Tra
 	if strings.HasPrefix(socket.Scheme, "http") || (strings.Trim(socket.Path, "/") == "" && socket.RawQuery == "") {
 		socket = discover(ctx, *socket, header)
 	}
-	conn, err := remote.DialContext(ctx, socket.String(), remote.WithConnHTTPHeader(header))
+	conn, err := connect(ctx, socket, header)
 	if err != nil {
 		return nil, "", fmt.Errorf("the browser at --cdp-url %s", dialFault(err))
 	}
@@ -56,6 +56,8 @@ func dialFault(err error) string {
 	switch {
 	case errors.Is(err, context.DeadlineExceeded), errors.Is(err, os.ErrDeadlineExceeded):
 		return "did not answer in time: check that it is running and reachable"
+	case errors.As(err, &failed) && failed.Op == "proxyconnect":
+		return "is behind a proxy that cannot be reached: check HTTPS_PROXY and NO_PROXY"
 	case errors.As(err, &failed):
 		return "cannot be reached: start it with --remote-debugging-port, or correct the address"
 	default:
@@ -76,8 +78,8 @@ func discover(ctx context.Context, base url.URL, header http.Header) *url.URL {
 	if header != nil {
 		request.Header = header.Clone()
 	}
-	// No proxy and no redirect: the headers are for this host alone.
-	response, err := (&http.Transport{DisableKeepAlives: true}).RoundTrip(request)
+	// No redirect: the headers are for this host alone.
+	response, err := oneShot().RoundTrip(request)
 	if err != nil {
 		return &socket
 	}
@@ -97,8 +99,12 @@ func discover(ctx context.Context, base url.URL, header http.Header) *url.URL {
 
 // dialEveryday shakes hands once, since Chrome prompts the person for each attempt.
 func dialEveryday(ctx context.Context) (chromedp.Transport, string, error) {
+	notFound := errors.New("no running Chrome, Edge or Brave accepts debugging: turn it on at chrome://inspect/#remote-debugging, or leave out --cdp-url")
 	for _, profile := range everydayProfiles() {
-		content, _ := os.ReadFile(filepath.Join(profile, "DevToolsActivePort"))
+		content, err := os.ReadFile(filepath.Join(profile, "DevToolsActivePort"))
+		if errors.Is(err, os.ErrPermission) {
+			notFound = errors.New("the system does not let this program read the browser's DevToolsActivePort: on macOS give the MCP client Full Disk Access, or set --cdp-url to ws://127.0.0.1:PORT/PATH from that file's two lines")
+		}
 		lines := strings.Fields(string(content))
 		if len(lines) < 2 || !strings.HasPrefix(lines[1], "/") {
 			continue
@@ -120,5 +126,5 @@ func dialEveryday(ctx context.Context) (chromedp.Transport, string, error) {
 			return nil, "", errors.New("the running browser did not accept the connection: try again, and choose Allow in its prompt")
 		}
 	}
-	return nil, "", errors.New("no running Chrome, Edge or Brave accepts debugging: turn it on at chrome://inspect/#remote-debugging, or leave out --cdp-url")
+	return nil, "", notFound
 }

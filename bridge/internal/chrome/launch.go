@@ -2,10 +2,12 @@ package chrome
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -22,14 +24,15 @@ type Process struct {
 	Transport chromedp.Transport
 
 	cmd     *exec.Cmd
+	killAll func()
 	profile *profile
-	output  lastLine
+	output  lastWords
 	exited  chan struct{}
 }
 
 // Launch starts the browser at path, or the one that Find finds. An empty
 // profileDir means a temporary profile.
-func Launch(path, profileDir string, headless bool) (*Process, error) {
+func Launch(ctx context.Context, path, profileDir string, headless bool) (*Process, error) {
 	var err error
 	if path == "" {
 		if path, err = Find(); err != nil {
@@ -37,7 +40,7 @@ func Launch(path, profileDir string, headless bool) (*Process, error) {
 		}
 	}
 	p := &Process{exited: make(chan struct{})}
-	if p.profile, err = openProfile(profileDir); err != nil {
+	if p.profile, err = openProfile(ctx, writableProfile(path, profileDir)); err != nil {
 		return nil, err
 	}
 	p.cmd = exec.Command(path, arguments(p.profile, headless)...)
@@ -48,6 +51,7 @@ func Launch(path, profileDir string, headless bool) (*Process, error) {
 		p.profile.release()
 		return nil, fmt.Errorf("the browser did not start (check --browser): %w", err)
 	}
+	p.killAll = enclose(p.cmd.Process)
 	go func() {
 		_ = p.cmd.Wait()
 		close(p.exited)
@@ -81,18 +85,24 @@ func (p *Process) Stop() {
 	case <-p.exited:
 	case <-time.After(exitGrace):
 	}
-	killAll(p.cmd.Process)
+	p.killAll()
 	<-p.exited
 	p.profile.release()
 }
 
 // Failure explains, after Stop, why the browser never answered.
 func (p *Process) Failure() error {
-	// Chrome hands over to the browser that has its profile, and exits with 0 or 21.
-	if code := p.cmd.ProcessState.ExitCode(); !p.profile.temporary && (code == 0 || code == 21) {
+	line, noDisplay := p.output.read()
+	// Chrome exits with 0 or 21 when another has its profile, and with 21 when it cannot write there.
+	switch code, lasting := p.cmd.ProcessState.ExitCode(), !p.profile.temporary; {
+	case noDisplay:
+		return errors.New("the browser could not open the display: have the MCP client pass on XAUTHORITY with DISPLAY (or WAYLAND_DISPLAY and XDG_RUNTIME_DIR), or add --headless")
+	case lasting && (code == 0 || code == 21 && isHeld(p.profile.dir)):
 		return ErrProfileBusy
+	case lasting && code == 21:
+		return ErrProfileUnusable
 	}
-	return fmt.Errorf("the browser ended as it started (%s; it said %q): check that it starts by itself, or name another with --browser PATH", p.cmd.ProcessState, p.output.String())
+	return fmt.Errorf("the browser ended as it started (%s; it said %q): check that it starts by itself, or name another with --browser PATH", p.cmd.ProcessState, line)
 }
 
 func arguments(p *profile, headless bool) []string {
@@ -119,6 +129,9 @@ func arguments(p *profile, headless bool) []string {
 	if p.temporary {
 		args = append(args, "--password-store=basic", "--use-mock-keychain")
 	}
+	if p.forgetTabs() {
+		args = append(args, "--restore-last-session") // of which only the session cookies are left
+	}
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox") // Chrome refuses to run as root with it on
 	}
@@ -136,32 +149,37 @@ var neededVariables = strings.Fields(`PATH HOME USER LOGNAME TMPDIR TZ LANG LANG
 func environment(all []string) []string {
 	kept := []string{} // nil would mean "inherit everything"
 	for _, entry := range all {
-		name, _, _ := strings.Cut(entry, "=")
-		if slices.Contains(neededVariables, strings.ToUpper(name)) {
+		// A client's snippet may turn an unset variable into an empty one, which X11 would not take for unset.
+		name, value, _ := strings.Cut(entry, "=")
+		if value != "" && slices.Contains(neededVariables, strings.ToUpper(name)) {
 			kept = append(kept, entry)
 		}
 	}
 	return kept
 }
 
-// lastLine keeps the end of what the browser prints.
-type lastLine struct {
-	mu   sync.Mutex
-	line []byte
+var displayFault = regexp.MustCompile(`Missing X server|Authorization required|Failed to connect to Wayland`)
+
+// lastWords keeps what the browser has printed that could explain its end.
+type lastWords struct {
+	mu        sync.Mutex
+	line      []byte
+	noDisplay bool
 }
 
-func (l *lastLine) Write(p []byte) (int, error) {
+func (l *lastWords) Write(p []byte) (int, error) {
 	if text := bytes.TrimSpace(p); len(text) > 0 {
 		line := text[bytes.LastIndexByte(text, '\n')+1:]
 		l.mu.Lock()
 		defer l.mu.Unlock()
 		l.line = append(l.line[:0], line[:min(len(line), 300)]...)
+		l.noDisplay = l.noDisplay || displayFault.Match(text)
 	}
 	return len(p), nil
 }
 
-func (l *lastLine) String() string {
+func (l *lastWords) read() (line string, noDisplay bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return string(l.line)
+	return string(l.line), l.noDisplay
 }

@@ -1,8 +1,10 @@
 package chrome
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -13,10 +15,16 @@ import (
 const (
 	lockName   = "fast-browser.lock"
 	tempPrefix = "fast-browser-profile-"
+	// profileWait outlasts a server that is exiting, as one is when a client restarts it.
+	profileWait = exitGrace + time.Second
+	profilePoll = 50 * time.Millisecond
 )
 
-// ErrProfileBusy means that another browser is using the profile.
-var ErrProfileBusy = errors.New("the browser profile is in use")
+// Why the lasting profile cannot be had.
+var (
+	ErrProfileBusy     = errors.New("the browser profile is in use")
+	ErrProfileUnusable = errors.New("the browser cannot use its profile folder: name another with --profile-dir")
+)
 
 // profile is a data directory, locked for as long as its browser runs.
 type profile struct {
@@ -26,7 +34,7 @@ type profile struct {
 }
 
 // openProfile locks dir, or a new temporary directory if dir is empty.
-func openProfile(dir string) (*profile, error) {
+func openProfile(ctx context.Context, dir string) (*profile, error) {
 	p := &profile{dir: dir, temporary: dir == ""}
 	var err error
 	if p.temporary {
@@ -35,18 +43,40 @@ func openProfile(dir string) (*profile, error) {
 		err = os.MkdirAll(dir, 0o700)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot make the browser profile (try --isolated): %w", err)
+		return nil, fmt.Errorf("cannot make the browser profile (try --profile-dir or --isolated): %w", err)
 	}
 	p.lock = flock.New(filepath.Join(p.dir, lockName))
-	switch locked, err := p.lock.TryLock(); {
+	switch locked, err := p.await(ctx); {
 	case err != nil:
 		return nil, fmt.Errorf("cannot lock the browser profile (try --isolated): %w", err)
 	case !locked && p.temporary:
-		return openProfile("") // a sweep came between making it and locking it
+		return openProfile(ctx, "") // a sweep came between making it and locking it
 	case !locked:
 		return nil, ErrProfileBusy
 	}
 	return p, nil
+}
+
+// await takes the lock, and waits briefly for a lasting profile's last server and its browser to end.
+func (p *profile) await(ctx context.Context) (locked bool, err error) {
+	for deadline := time.Now().Add(profileWait); ; time.Sleep(profilePoll) {
+		locked, err = p.lock.TryLock()
+		if err != nil || p.temporary || locked && !isHeld(p.dir) || ctx.Err() != nil || time.Now().After(deadline) {
+			return locked, err
+		}
+	}
+}
+
+// forgetTabs removes a lasting profile's record of its last windows, so that restoring the session loads no page again.
+func (p *profile) forgetTabs() (forgotten bool) {
+	if p.temporary || isHeld(p.dir) {
+		return false
+	}
+	records, err := fs.Glob(os.DirFS(p.dir), "*/Sessions*/Session_*")
+	for _, record := range records {
+		err = errors.Join(err, os.Remove(filepath.Join(p.dir, record)))
+	}
+	return err == nil
 }
 
 func (p *profile) release() {

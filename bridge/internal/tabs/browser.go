@@ -5,18 +5,23 @@ package tabs
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
 	"sync"
 	"sync/atomic"
+	"time"
 
+	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/target"
 
 	"fastbrowser/bridge/code"
 	"fastbrowser/bridge/internal/chrome"
 	"fastbrowser/bridge/internal/origin"
 	"fastbrowser/bridge/internal/refusal"
+	"fastbrowser/bridge/internal/wire"
 )
 
 // Options are the bridge's, once they have been checked.
@@ -24,7 +29,7 @@ type Options struct {
 	CDPURL                                      string
 	CDPHeaders                                  http.Header
 	ExecPath, ProfileDir, StartURL, DownloadDir string
-	Headless                                    bool
+	Headless, NoDisplay                         bool
 
 	Policy *origin.Policy
 	Script Script
@@ -81,6 +86,9 @@ func (b *Browser) Product(ctx context.Context) (string, error) {
 	l, err := b.link(ctx)
 	if err != nil {
 		return "", err
+	}
+	if errors.Is(l.profileFault, chrome.ErrProfileUnusable) {
+		return "", refusal.New(code.BrowserUnavailable, "%s starts, but %v.", l.product, l.profileFault)
 	}
 	return l.product, nil
 }
@@ -142,11 +150,25 @@ func (b *Browser) keep(attempt, previous *connecting) {
 	b.options.Logger.Info("browser ready", "product", l.product, "attached", b.Attaches())
 	attempt.link, l.resumed = l, previous != nil && b.Attaches()
 	close(attempt.done)
-	select {
-	case <-l.conn.Closed():
-	case <-b.stopped:
-	}
+	keepAlive(l.conn, b.stopped)
 	l.close()
+}
+
+// heartbeat is well inside the time after which grids and proxies drop an idle connection.
+const heartbeat = 45 * time.Second
+
+// keepAlive returns when the connection ends, or at stop.
+func keepAlive(conn *wire.Conn, stop <-chan struct{}) {
+	for {
+		select {
+		case <-time.After(heartbeat):
+			wire.Send(conn.Session(""), browser.GetVersion, cdp.Empty{})
+		case <-conn.Closed():
+			return
+		case <-stop:
+			return
+		}
+	}
 }
 
 func isClosed(ch <-chan struct{}) bool {

@@ -68,16 +68,10 @@ func (t *Tab) Release() {
 		wire.Send(t.session, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{})
 		wire.Send(t.session, network.Disable, cdp.Empty{})
 	}
-	if t.driven {
+	if t.gated {
 		t.ungate()
 	}
 	t.driven, t.bypassing = false, false
-}
-
-// Lend lets the person navigate the tab freely until takeBack is called.
-func (t *Tab) Lend() (takeBack func()) {
-	t.locked(func() { t.gated, t.gatedUntil = false, time.Time{} })
-	return func() { t.locked(func() { t.gated = t.driven }) }
 }
 
 // BypassWorkers keeps a service worker from answering a navigation before the gate sees it.

@@ -100,6 +100,26 @@ func (t *Tab) ungate() {
 	})
 }
 
+// Lend lets the person navigate the tab freely until takeBack is called. Meanwhile it
+// does not use the gate, at which all tabs' pages would wait for a server that is suspended.
+func (t *Tab) Lend() (takeBack func()) {
+	t.link.mu.Lock()
+	defer t.link.mu.Unlock()
+	if !t.gated {
+		return func() {}
+	}
+	t.gatedUntil = time.Time{}
+	t.ungate()
+	return func() {
+		t.locked(func() {
+			if t.driven && !t.gated {
+				t.link.raiseGate()
+				t.gated = true
+			}
+		})
+	}
+}
+
 // TakeStopped reports, once, a navigation that the gate has stopped during the step.
 func (t *Tab) TakeStopped() error {
 	t.link.mu.Lock()

@@ -1,8 +1,10 @@
 package tabs
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"strings"
 	"sync"
 	"time"
 
@@ -13,6 +15,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"fastbrowser/bridge/internal/chrome"
+	"fastbrowser/bridge/internal/desktop"
 	"fastbrowser/bridge/internal/wire"
 )
 
@@ -22,6 +25,8 @@ const (
 	Patience = 5 * time.Second
 )
 
+var errSilent = errors.New("the browser did not answer: check that --cdp-url is the browser's endpoint, not a tab's")
+
 // link is one connection to a browser, and what its events have told us.
 type link struct {
 	browser *Browser
@@ -29,6 +34,11 @@ type link struct {
 	root    wire.Session
 	product string
 	close   func()
+	// windowed is false for a headless browser. keyboard is nil unless it shares an X display with the person.
+	windowed bool
+	keyboard *desktop.Keyboard
+	// profileFault is why the browser has a temporary profile in place of the lasting one.
+	profileFault error
 	// resumed says that an earlier connection was lost, perhaps in mid-gesture.
 	resumed bool
 	// gates counts the goroutines that hold the navigation gate up after a turn.
@@ -58,23 +68,34 @@ func (b *Browser) open(ctx context.Context) (*link, error) {
 		return b.greet(ctx, transport, Patience, func() {})
 	}
 	l, err := b.launch(ctx, o.ProfileDir)
-	if errors.Is(err, chrome.ErrProfileBusy) {
-		o.Logger.Warn("the browser profile is in use; using a temporary one")
-		if l, err = b.launch(ctx, ""); err == nil {
-			l.welcome.Notes = []string{"The usual browser profile is in use by another server, so this one has a temporary profile, without its sign-ins."}
-		}
+	note := "The usual browser profile is in use by another server, so this one has a temporary profile, without its sign-ins."
+	switch {
+	case errors.Is(err, chrome.ErrProfileUnusable):
+		note = "The browser cannot use its profile folder, so it has a temporary profile, without its sign-ins. The operator can name another with --profile-dir."
+	case !errors.Is(err, chrome.ErrProfileBusy):
+		return l, err
+	}
+	o.Logger.Warn("using a temporary profile", "cause", err)
+	fault := err
+	if l, err = b.launch(ctx, ""); err == nil {
+		l.welcome.Notes, l.profileFault = append(l.welcome.Notes, note), fault
 	}
 	return l, err
 }
 
 func (b *Browser) launch(ctx context.Context, profileDir string) (*link, error) {
-	process, err := chrome.Launch(b.options.ExecPath, profileDir, b.options.Headless)
+	process, err := chrome.Launch(ctx, b.options.ExecPath, profileDir, b.options.Headless || b.options.NoDisplay)
 	if err != nil {
 		return nil, err
 	}
 	l, err := b.greet(ctx, process.Transport, launchTimeout, process.Stop)
-	if err != nil {
+	if errors.Is(err, errSilent) {
 		return nil, process.Failure()
+	} else if err != nil {
+		return nil, err
+	}
+	if b.options.NoDisplay && !b.options.Headless {
+		l.welcome.Notes = []string{"The browser has no window, because the server was given no display. The person cannot see it or sign in."}
 	}
 	l.welcome.StartURL = b.options.StartURL
 	l.routeDownloads()
@@ -94,6 +115,7 @@ func (b *Browser) greet(ctx context.Context, transport chromedp.Transport, timeo
 		l.closing = true
 		l.mu.Unlock()
 		l.gates.Wait()
+		l.keyboard.Close()
 		stop()
 	})
 	conn.Start(l.handle)
@@ -105,10 +127,16 @@ func (b *Browser) greet(ctx context.Context, transport chromedp.Transport, timeo
 		_, err = discovering.Wait(ctx)
 	}
 	if err != nil {
-		l.close()
-		return nil, errors.New("the browser did not answer: check that --cdp-url is the browser's endpoint, not a tab's")
+		err = errSilent
 	}
-	l.product = version.Product
+	if err = cmp.Or(err, chrome.CheckVersion(version.Product)); err != nil {
+		l.close()
+		return nil, err
+	}
+	l.product, l.windowed = version.Product, !strings.Contains(version.UserAgent, "Headless")
+	if l.windowed {
+		l.keyboard = desktop.Open()
+	}
 	return l, nil
 }
 

@@ -155,6 +155,7 @@ export function arm(number, gesture, aim) {
   // document.open() drops listeners; adding one twice does nothing.
   for (const target of [window, ...guard.roots]) early.listen(target);
   early.guard = (event) => guard.hear(event);
+  early.awaits = (type) => guard.judging && guard.gesture.judged.includes(type);
 }
 
 /** For a drag that is given up: letting go of the button must not click. @param {number} number */

@@ -192,3 +192,43 @@ func TestSecondServerOnOneProfileGetsATemporaryOne(t *testing.T) {
 	_ = first.Stop()
 	m.wantNothingLeft()
 }
+
+func TestRestartKeepsTheProfileAndItsSessionCookiesButNoTab(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	m.site.Page("/signin", `<script>document.cookie = "session=ada"</script>Welcome`)
+	first, second := m.start(), m.start()
+	first.Run(navigate(m.site.Origin + "/signin")).WantCompleted()
+	if err := first.Process.Signal(syscall.SIGTERM); err != nil {
+		t.Fatal(err)
+	}
+	result := second.Run(navigate(m.site.Origin + "/account")).WantCompleted()
+	if got := m.site.Requests("/account")[0].Header.Get("Cookie"); got != "session=ada" || strings.Contains(result.Content, "temporary") {
+		t.Errorf("after the restart the cookies are %q:\n%s", got, result.Content)
+	}
+	if tabs := second.Observe(nil).Tabs; len(m.site.Requests("/signin")) != 1 || len(tabs) > 1 {
+		t.Errorf("the last session's page was loaded again; the tabs are %v", tabs)
+	}
+	if !strings.Contains(result.Content, "no display") {
+		t.Errorf("the result does not say why there is no window:\n%s", result.Content)
+	}
+}
+
+func TestSuspendedServerWithAQuestionOpenHoldsUpNoTab(t *testing.T) {
+	t.Parallel()
+	site := rig.Serve(t, rig.Pages{"/{$}": `<a href="{{cross}}/away">Leave</a>`, "/mail": "Mail"})
+	chrome := rig.StartChrome(t, site.Origin)
+	var server *rig.Server
+	server = rig.Start(t, rig.Attach(chrome, site.Origin), rig.Answer(func(int, string) string {
+		// A server that still reads has sent all that it queued before it asked.
+		other := chrome.NewTab(site.CrossSite + "/mail")
+		_ = server.Process.Signal(syscall.SIGSTOP)
+		defer func() { _ = server.Process.Signal(syscall.SIGCONT) }()
+		other.Go(site.CrossSite + "/mail?again")
+		return "once"
+	}))
+	server.Run(click("Leave", "Never")).WantFailed("origin_not_allowed", "unverified")
+	if len(site.Requests("/away")) > 0 {
+		t.Error("the gate was not raised again after the question")
+	}
+}

@@ -1,0 +1,77 @@
+package tabs
+
+import (
+	"time"
+
+	"github.com/chromedp/cdproto/page"
+
+	"fastbrowser/bridge/internal/wire"
+)
+
+// A click activates the browser's window, so the keys that the person means for
+// their client would go to the control that the agent has focused. Two things
+// prevent that: the page ignores the person's keys until they click in it
+// (page/early.js), and on X11 the keyboard is given back.
+
+// keysHeldAfter is how long after a turn new documents still start out ignoring keys, for a redirect may follow.
+const keysHeldAfter = 5 * time.Second
+
+// keyHold is the script that makes one session's documents, present and future, ignore the person's keys.
+type keyHold struct {
+	session wire.Session
+	added   wire.Pending[page.AddScriptToEvaluateOnNewDocumentResult]
+}
+
+// HoldKeys comes before each input. It does nothing in a browser that has no window.
+func (t *Tab) HoldKeys() {
+	if !t.link.windowed {
+		return
+	}
+	t.link.keyboard.Note()
+	t.locked(func() {
+		earlier := t.keyHolds
+		t.keyHolds = t.runEverywhere("globalThis.keysHeld = true")
+		endHolds(earlier)
+	})
+}
+
+// FreeKeys lets the person type in the tab without clicking in it first.
+func (t *Tab) FreeKeys() {
+	if t.link.windowed {
+		t.locked(func() {
+			endHolds(append(t.keyHolds, t.runEverywhere("globalThis.keysHeld = false")...))
+			t.keyHolds = nil
+		})
+	}
+}
+
+// ReturnKeyboard comes when the person may type again: at a question, and at the end of a turn.
+func (t *Tab) ReturnKeyboard() {
+	t.link.keyboard.GiveBack()
+	if holds := read(t, func() []keyHold { return t.keyHolds }); len(holds) > 0 {
+		time.AfterFunc(keysHeldAfter, func() { endHolds(holds) })
+	}
+}
+
+// runEverywhere reaches every frame, also those that may not be read.
+func (t *Tab) runEverywhere(source string) (holds []keyHold) {
+	params := page.AddScriptToEvaluateOnNewDocumentParams{Source: source, WorldName: t.link.browser.options.Script.World, RunImmediately: new(true)}
+	for id, owner := range t.link.sessions {
+		if s := t.link.conn.Session(id); owner == t {
+			holds = append(holds, keyHold{s, wire.Send(s, page.AddScriptToEvaluateOnNewDocument, params)})
+		}
+	}
+	return holds
+}
+
+// endHolds leaves the documents that exist as they are. Ending a hold twice does no harm.
+func endHolds(holds []keyHold) {
+	for _, hold := range holds {
+		go func() {
+			<-hold.added.Done() // at the latest when the session ends
+			if added, err := hold.added.Result(); err == nil {
+				wire.Send(hold.session, page.RemoveScriptToEvaluateOnNewDocument, page.RemoveScriptToEvaluateOnNewDocumentParams(added))
+			}
+		}()
+	}
+}
