@@ -1,6 +1,6 @@
 // Package approval decides whether an action may reach a page.
 //
-// A [Gate] holds the operator's [Mode] and the standing grants. Each plan opens
+// A [Gate] holds the operator's [Mode] and [Rule]s, and the grants. Each plan opens
 // a [Session] and passes every action through [Session.Approve], which either
 // finds a grant or shows the person a [Prompt] through an [Asker].
 //
@@ -23,6 +23,8 @@ const (
 	Once Decision = "once" // this action
 	Plan Decision = "plan" // the rest of this plan as shown, on this origin
 	Site Decision = "site" // this origin, for this caller, for 30 minutes
+
+	Routine Decision = "routine" // as Site, but drastic steps still ask
 )
 
 // A Mode is the operator's choice of how often to ask.
@@ -73,6 +75,18 @@ type Step struct {
 	Onto      *Step  // the drop target that Text names, once it is found
 	Limit     int    // with Action "read", the control turns pages until so many rows are read
 	If        string // in a [Job], the cell that decides whether the step is taken
+	Password  bool   // its text is a test account's password, and is left out
+	Stakes    Stakes // known once the control is found
+}
+
+// Stakes are what the page says around a step's control.
+type Stakes struct {
+	Heading string   // of its dialog or section
+	Dialog  string   // what the page's own dialog around it says
+	Row     string   // what its row says
+	Ticked  int      // how many rows are ticked elsewhere on the page
+	Aliases []string // its other names, or that of the control that it is part of
+	Submit  string   // the button that Enter in it would press
 }
 
 // A Job is a plan that is run once for each row of a table.
@@ -107,7 +121,11 @@ type Request struct {
 	// a selector's pick. A plan grant does not cover it.
 	Unshown bool
 
-	// Sensitive marks an upload or a secret. A site grant does not cover it.
+	// Unfound marks a step whose control is still to be found. [Session.Standing]
+	// then allows it only if no rule could restrict that control.
+	Unfound bool
+
+	// Sensitive marks an upload or a secret. A site or routine grant does not cover it.
 	Sensitive bool
 
 	// OnAsk, if set, is called just before the person is asked, and done once

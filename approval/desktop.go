@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 )
@@ -21,6 +22,10 @@ const (
 	// maxUnscrolled is what fits a small screen, in characters, in a dialog
 	// that cannot scroll.
 	maxUnscrolled = 2_000
+	// A dialog that scrolls opens with windowRows in sight, in a window that fits a small
+	// screen. The three lines, a gap and a heading come before the steps.
+	windowWidth, windowHeight   = "860", "600"
+	windowRows, rowsBeforeSteps = 22, 5
 )
 
 // Desktop is an [Asker] that shows a native dialog through the system's own
@@ -36,6 +41,9 @@ func (Desktop) CanAsk() error {
 	_, _, err := findDialog(runtime.GOOS)
 	return err
 }
+
+// rowsForSteps keeps a plan grant to the steps that are in sight without scrolling.
+func (Desktop) rowsForSteps() int { return windowRows - rowsBeforeSteps }
 
 // Ask shows p until the person answers or ctx ends.
 func (Desktop) Ask(ctx context.Context, p Prompt) (Decision, error) {
@@ -55,12 +63,12 @@ func (Desktop) Ask(ctx context.Context, p Prompt) (Decision, error) {
 	args, stdin := program.invocation(text, labels)
 	cmd := exec.CommandContext(ctx, path, args...)
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool { return !desktopNeeds(entry) })
-	cmd.Stdin = strings.NewReader(stdin)
-	var stderr bytes.Buffer
-	cmd.Stderr = &stderr
-	stdout, err := cmd.Output()
+	cmd.Env = append(cmd.Env, "GTK_OVERLAY_SCROLLING=0") // or nothing shows that there is more
+	var stdout, stderr bytes.Buffer
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), &stdout, &stderr
+	err = runWhileAlive(cmd)
 
-	if i := slices.Index(labels, strings.TrimSpace(string(stdout))); i >= 0 {
+	if i := slices.Index(labels, strings.TrimSpace(stdout.String())); i >= 0 {
 		return choices[i].Decision, nil // zenity exits with 1 for these buttons
 	}
 	// Status 1 is a closed window, unless no window could be opened.
@@ -69,6 +77,27 @@ func (Desktop) Ask(ctx context.Context, p Prompt) (Decision, error) {
 		return Deny, nil
 	}
 	return Deny, fmt.Errorf("%s could not show a dialog on this desktop (%w)", program.name, err)
+}
+
+// runWhileAlive runs cmd, and has it ended if this process dies first, even by
+// SIGKILL: a shell waits on a pipe that only this process holds. On Windows the
+// dialog's own script watches.
+func runWhileAlive(cmd *exec.Cmd) error {
+	if runtime.GOOS == "windows" {
+		return cmd.Run()
+	}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	watcher := exec.Command("/bin/sh", "-c", `read _; kill "$0"`, strconv.Itoa(cmd.Process.Pid))
+	watcher.Env = []string{}
+	if _, err := watcher.StdinPipe(); err == nil && watcher.Start() == nil {
+		defer func() {
+			_ = watcher.Process.Kill()
+			_ = watcher.Wait() // it was killed
+		}()
+	}
+	return cmd.Wait()
 }
 
 // A dialogProgram knows how to make one program offer labels, the first of
@@ -111,7 +140,7 @@ func desktopNeeds(entry string) bool {
 // zenity's text view scrolls and knows no markup. Only extra buttons print their
 // label, so its two built-in ones, which keys can trigger, both deny.
 func zenity(text string, labels []string) (args []string, stdin string) {
-	args = []string{"--text-info", "--title=" + dialogTitle, "--width=760", "--height=400", "--ok-label=" + labels[0], "--cancel-label=Close"}
+	args = []string{"--text-info", "--title=" + dialogTitle, "--width=" + windowWidth, "--height=" + windowHeight, "--ok-label=" + labels[0], "--cancel-label=Close"}
 	for _, label := range labels[1:] {
 		args = append(args, "--extra-button="+label)
 	}
@@ -146,7 +175,7 @@ func osascript(text string, labels []string) (args []string, stdin string) {
 const powerShellScript = `$ErrorActionPreference = 'Stop';
 Add-Type -AssemblyName System.Windows.Forms;
 $in = [Text.Encoding]::UTF8.GetString([Convert]::FromBase64String([Console]::In.ReadToEnd())) | ConvertFrom-Json;
-$form = New-Object Windows.Forms.Form -Property @{Text = '` + dialogTitle + `'; Width = 760; Height = 400; TopMost = $true; StartPosition = 'CenterScreen'};
+$form = New-Object Windows.Forms.Form -Property @{Text = '` + dialogTitle + `'; Width = ` + windowWidth + `; Height = ` + windowHeight + `; TopMost = $true; StartPosition = 'CenterScreen'};
 $text = New-Object Windows.Forms.TextBox -Property @{Multiline = $true; ReadOnly = $true; ScrollBars = 'Vertical'; Dock = 'Fill'; TabStop = $false; Text = $in.text};
 $row = New-Object Windows.Forms.FlowLayoutPanel -Property @{Dock = 'Bottom'; AutoSize = $true};
 foreach ($label in $in.labels) {
@@ -155,11 +184,13 @@ $button.Add_Click({ $form.Tag = $this.Text; $form.Close() });
 $row.Controls.Add($button) };
 $form.Controls.AddRange(@($text, $row));
 $form.AcceptButton = $row.Controls[0]; $form.CancelButton = $row.Controls[0];
+$server = Get-Process -Id $in.server; $watch = New-Object Windows.Forms.Timer -Property @{Interval = 500; Enabled = $true};
+$watch.Add_Tick({ if ($server.HasExited) { $form.Close() } });
 [void]$form.ShowDialog(); [Console]::Out.Write([string]$form.Tag)`
 
 // powershell gets base64, since it reads standard input in the console's code page.
 func powershell(text string, labels []string) (args []string, stdin string) {
-	data, _ := json.Marshal(map[string]any{"text": strings.ReplaceAll(text, "\n", "\r\n"), "labels": labels}) // strings always encode
+	data, _ := json.Marshal(map[string]any{"text": strings.ReplaceAll(text, "\n", "\r\n"), "labels": labels, "server": os.Getpid()}) // strings always encode
 	script := strings.ReplaceAll(powerShellScript, "\n", " ")
 	return []string{"-NoProfile", "-NonInteractive", "-STA", "-Command", script}, base64.StdEncoding.EncodeToString(data)
 }

@@ -18,29 +18,36 @@ const (
 // A Gate holds the approval mode and every caller's site grants.
 // It is safe for concurrent use.
 type Gate struct {
-	mode Mode
+	mode  Mode
+	rules []rule
 
 	mu    sync.Mutex
-	sites map[siteGrant]time.Time // when each ends
+	sites map[siteGrant]lease
 }
 
 type siteGrant struct{ caller, origin string }
 
+// A lease is the person's latest Site or Routine, and when it ends.
+type lease struct {
+	decision Decision
+	end      time.Time
+}
+
 // NewGate returns a Gate with no grants.
 func NewGate(mode Mode) *Gate {
-	return &Gate{mode: mode, sites: map[siteGrant]time.Time{}}
+	return &Gate{mode: mode, sites: map[siteGrant]lease{}}
 }
 
 // Begin opens the session of one plan. With a nil asker only grants approve.
 func (g *Gate) Begin(caller string, asker Asker) *Session {
-	return &Session{gate: g, caller: caller, asker: asker, granted: map[string][]Step{}}
+	return &Session{gate: g, caller: caller, asker: asker, granted: map[string]offer{}}
 }
 
 // Forget ends the grants of a caller that has gone.
 func (g *Gate) Forget(caller string) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	maps.DeleteFunc(g.sites, func(grant siteGrant, _ time.Time) bool { return grant.caller == caller })
+	maps.DeleteFunc(g.sites, func(grant siteGrant, _ lease) bool { return grant.caller == caller })
 }
 
 // CanShow returns [ErrTooLong] if text is too long to be approved, so that a
@@ -52,18 +59,22 @@ func (g *Gate) CanShow(text string) error {
 	return nil
 }
 
-func (g *Gate) grantSite(caller, origin string) {
+func (g *Gate) grantSite(caller, origin string, decision Decision) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	now := wallClock()
-	maps.DeleteFunc(g.sites, func(_ siteGrant, end time.Time) bool { return !now.Before(end) })
-	g.sites[siteGrant{caller, origin}] = now.Add(siteGrantLifetime)
+	maps.DeleteFunc(g.sites, func(_ siteGrant, l lease) bool { return !now.Before(l.end) })
+	g.sites[siteGrant{caller, origin}] = lease{decision, now.Add(siteGrantLifetime)}
 }
 
-func (g *Gate) siteGranted(caller, origin string) bool {
+// leased returns Site, Routine or nothing.
+func (g *Gate) leased(caller, origin string) Decision {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	return wallClock().Before(g.sites[siteGrant{caller, origin}])
+	if l := g.sites[siteGrant{caller, origin}]; wallClock().Before(l.end) {
+		return l.decision
+	}
+	return ""
 }
 
 // wallClock drops the monotonic reading, which stands still while a laptop
@@ -76,7 +87,7 @@ type Session struct {
 	gate    *Gate
 	caller  string
 	asker   Asker
-	granted map[string][]Step // by origin: the rest of the plan as it was shown
+	granted map[string]offer // by origin: the rest of the plan as it was shown
 }
 
 // Continue returns a session with the plan grants of s that asks through
@@ -86,71 +97,70 @@ func (s *Session) Continue(asker Asker) *Session {
 }
 
 // Approve returns a nil error if the step may be taken, and what allowed it:
-// "once", "plan", "site" or "off". Otherwise the error is ctx's, or matches one
-// of this package's.
+// "once", "plan", "routine", "site", "rule" or "off". Otherwise the error is
+// ctx's, or matches one of this package's.
 func (s *Session) Approve(ctx context.Context, r Request) (by string, err error) {
+	rule := s.gate.ruleFor(r)
 	switch by = s.Standing(r); {
 	case ctx.Err() != nil:
 		return "", ctx.Err()
+	case rule.Ruling == RuleDeny:
+		return "", rule.refusal()
 	case by != "":
 		return by, nil
 	case r.Step.inputLength() > maxShownInput:
 		return "", ErrTooLong
 	}
 
-	prompt := Prompt{request: r, wholePlan: s.gate.mode == ModePlan}
+	prompt := Prompt{request: r, wholePlan: s.gate.mode == ModePlan, rule: rule}
+	if window, ok := s.asker.(interface{ rowsForSteps() int }); ok {
+		prompt.rowsForSteps = window.rowsForSteps()
+	}
 	decision, err := s.ask(ctx, prompt)
-	if err != nil {
+	switch {
+	case err != nil:
 		return "", err
-	}
-	if decision == Once && prompt.wholePlan {
-		decision = Plan
-	}
-	if decision != Once && decision != Plan && decision != Site {
+	case !slices.Contains([]Decision{Once, Plan, Routine, Site}, decision):
 		return "", ErrDenied
 	}
+	return string(s.grant(prompt, decision)), nil
+}
+
+// grant keeps what the person has allowed, and returns what their decision came to.
+func (s *Session) grant(prompt Prompt, decision Decision) Decision {
+	r := prompt.request
 	switch {
 	case r.Origin == "" || r.Origin == "null":
-		// Unrelated documents share these, so no grant can be tied to them.
-		decision = Once
-	case decision == Plan:
-		s.granted[r.Origin] = shownInFull(r.listed())
-	case decision == Site:
-		s.gate.grantSite(s.caller, r.Origin)
+		return Once // unrelated documents share these, so no grant can be tied to them
+	case prompt.isHandover():
+		return Once // its question offers no grant
+	case decision == Site || decision == Routine:
+		s.gate.grantSite(s.caller, r.Origin, decision)
+	case decision == Plan || prompt.wholePlan:
+		s.granted[r.Origin] = prompt.offer().after(s.granted[r.Origin])
+		return Plan
 	}
-	return string(decision), nil
+	return decision
 }
 
 // Standing returns what allows the step without a question, or "" if nothing does.
 func (s *Session) Standing(r Request) (by string) {
+	ruling, leased := s.gate.ruleFor(r).Ruling, s.gate.leased(s.caller, r.Origin)
 	switch {
+	case ruling == RuleAllow:
+		return "rule"
+	case ruling != "", r.Step.Action == handover:
+		return ""
 	case s.gate.mode == ModeOff:
 		return string(ModeOff)
 	case r.Step.inputLength() > maxShownInput:
 		return ""
-	case s.planCovers(r):
+	case s.granted[r.Origin].covers(r):
 		return string(Plan)
-	case !r.Sensitive && s.gate.siteGranted(s.caller, r.Origin):
-		return string(Site)
+	case r.Sensitive, leased == Routine && r.step().isDrastic():
+		return ""
 	}
-	return ""
-}
-
-func (s *Session) planCovers(r Request) bool {
-	shown := s.granted[r.Origin]
-	step, place := r.Step, len(shown)-1-len(r.Remaining)
-	if r.Job != nil {
-		step, place = r.Job.Steps[r.Job.Index], r.Job.Index
-	}
-	return !r.Unshown && place >= 0 && place < len(shown) && shown[place].sameInput(step)
-}
-
-// listed returns the steps that a plan grant would add to r's own.
-func (r Request) listed() []Step {
-	if r.Job != nil {
-		return r.Job.Steps
-	}
-	return r.Remaining
+	return string(leased)
 }
 
 func (s *Session) ask(ctx context.Context, prompt Prompt) (Decision, error) {
@@ -191,11 +201,4 @@ func unavailable(err error) error {
 		}
 	}
 	return fmt.Errorf("%w: %w; use an MCP client that supports elicitation, or run the server on a desktop", ErrUnavailable, err)
-}
-
-func (s Step) sameInput(other Step) bool {
-	sameText := s.Text == other.Text || s.Text != nil && other.Text != nil && *s.Text == *other.Text
-	return s.Action != "" && s.Action == other.Action && sameText &&
-		slices.Equal(s.Values, other.Values) && s.Secret == other.Secret &&
-		s.Replace == other.Replace && s.Modifiers == other.Modifiers && s.Place == other.Place && s.Limit == other.Limit
 }

@@ -163,7 +163,7 @@ func TestRefusals(t *testing.T) {
 				if _, err := gate.Begin("caller", test.asker).Approve(ctx, request(fill("Note", test.text))); !errors.Is(err, test.want) {
 					t.Errorf("Approve = %v, want %v", err, test.want)
 				}
-				if gate.siteGranted("caller", shop) {
+				if gate.leased("caller", shop) != "" {
 					t.Error("a grant was left behind")
 				}
 				if got, want := gate.CanShow(test.text) != nil, errors.Is(test.want, ErrTooLong); got != want {

@@ -1,27 +1,31 @@
 package approval
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 )
 
 const (
 	// maxShownInput bounds, in characters, the input of the step in question,
 	// and again that of all later steps together.
 	maxShownInput = 10_000
-	// maxShownLabel bounds everything else, such as a name, a URL or the task.
+	// maxShownLabel bounds everything else, such as a name or the task.
 	maxShownLabel = 2_000
-	// previewLength is how much is shown of input that does not fit.
-	previewLength = 60
 )
 
 // A Prompt is one question for the person. Text from the page or the caller is
 // always quoted and on one line, so it cannot pass for the prompt's own words.
+//
+// Its first three lines, of at most 76 columns each, are enough to decide on,
+// because some clients show no more. The rest gives every exact value.
 type Prompt struct {
 	request   Request
 	wholePlan bool // Once counts as Plan
+	rule      rule // the one that has it asked, if any
+	// rowsForSteps is how many rows of later steps the asker keeps in sight; 0 is all.
+	rowsForSteps int
 }
 
 // A Choice is an answer that is worth offering.
@@ -32,207 +36,180 @@ type Choice struct {
 
 // Choices lists the distinct answers to p, Deny first.
 func (p Prompt) Choices() []Choice {
+	if p.isHandover() {
+		return []Choice{{Deny, "Cancel"}, {Once, "I have done it"}}
+	}
 	choices := []Choice{{Deny, "Deny"}}
-	if !p.wholePlan || len(p.request.listed()) == 0 {
+	if !p.wholePlan || !p.hasLaterSteps() {
 		choices = append(choices, Choice{Once, "Allow once"})
 	}
-	if len(p.request.listed()) > 0 {
+	if p.hasLaterSteps() {
 		choices = append(choices, Choice{Plan, "Allow this plan"})
 	}
-	return append(choices, Choice{Site, "Allow site for 30 min"})
+	return append(choices, Choice{Routine, "Allow routine steps for 30 min"}, Choice{Site, "Allow site for 30 min"})
+}
+
+// FormChoices lists the answers for an elicitation form, Deny first. A program may be
+// answering, so all decisions are there even where two of them come to the same.
+func (p Prompt) FormChoices() []Choice {
+	if p.isHandover() {
+		return p.Choices()
+	}
+	once, plan := "Allow once", "Allow this plan, on this site"
+	if p.wholePlan && p.hasLaterSteps() {
+		once = "Allow, with the rest of this plan"
+	}
+	return []Choice{
+		{Deny, "Deny"}, {Once, once}, {Plan, plan},
+		{Routine, "Allow site for 30 min, but ask to delete, pay, send or share"},
+		{Site, "Allow site for 30 min, even to delete, pay, send or share"},
+	}
 }
 
 // Text renders p for a terminal or a dialog that offers p's Choices.
 func (p Prompt) Text() string { return p.render(plainQuotes) }
 
-// Markdown renders p for an elicitation form that offers all four decisions.
+// Markdown renders p for an elicitation form that offers p's FormChoices.
 // It reads as well in a client that shows the Markdown source.
-func (p Prompt) Markdown() string {
-	legend := "once: this action. plan: also the later steps listed, on this site."
-	if p.wholePlan {
-		legend = "once or plan: this action and the later steps listed, on this site."
-	}
-	return p.render(codeSpans) + "\n\n" + legend + " site: this site for 30 minutes, except uploads and secrets."
+func (p Prompt) Markdown() string { return p.render(codeSpans) }
+
+func (p Prompt) isHandover() bool { return p.request.Step.Action == handover }
+
+func (p Prompt) hasLaterSteps() bool {
+	return !p.isHandover() && slices.ContainsFunc(p.request.listed(), Step.isGrantable)
 }
 
 func (p Prompt) render(q quoter) string {
-	r := p.request
-	lines := []string{"Allow this? " + r.Step.headline(q), ""}
-	detail := func(label, quoted string) { lines = append(lines, "- "+label+": "+quoted) }
+	o := p.offer()
+	head := p.head(q, o)
+	details := p.details(q, head[0]+head[1])
+	slices.SortStableFunc(details, func(a, b string) int { return cmp.Compare(rowsOf(a), rowsOf(b)) })
+	long := slices.IndexFunc(details, func(detail string) bool { return rowsOf(detail) > 1 })
+	if long < 0 {
+		long = len(details)
+	}
 
-	if input := r.Step.input(q, maxShownInput); input != "" {
-		detail(r.Step.inputLabel(), input)
+	// What is long comes last, so that it pushes nothing else out of sight.
+	blocks := [][]string{head, details[:long], p.steps(q, o), details[long:]}
+	if p.rowsForSteps > 0 {
+		blocks = [][]string{head, p.steps(q, o), details}
 	}
-	if r.Step.Replace != "" {
-		detail("In place of", q.clipped(r.Step.Replace, maxShownInput))
+	var text []string
+	for _, block := range blocks {
+		if len(block) > 0 {
+			text = append(text, strings.Join(block, "\n"))
+		}
 	}
-	if r.Dialog != "" {
-		detail("Answers the page's dialog", q.clipped(r.Dialog, maxShownInput))
-	}
-	if r.URL != "" {
-		detail("Page", q.clipped(r.URL, maxShownInput))
-	}
-	if r.Origin != "" && !strings.HasPrefix(r.URL+"/", r.Origin+"/") {
-		detail("Site", q.clipped(r.Origin, maxShownLabel))
-	}
-	detail("Task", q.clipped(r.Task, maxShownLabel))
+	return strings.Join(text, "\n\n")
+}
 
-	heading := "Later steps:"
+// head is the three lines.
+func (p Prompt) head(q quoter, o offer) []string {
+	s := p.request.step()
+	first := say("Allow this? ").and(s.headline())
+	second := p.site().and(s.labelledInput())
+	third := p.lastLine().fitted(q, lineWidth)
+	switch stakes := s.atStake(); {
+	case p.isHandover():
+		first = say("Your turn in the browser:").and(s.input())
+		second = second.and(say(", where nothing is read or sent meanwhile"))
+		third = "- Answer when you have done it, within 5 minutes"
+	case len(s.labelledInput()) == 0 || columns(second.and(stakes).whole(q, lineWidth)) <= lineWidth:
+		second = second.and(stakes)
+	}
+	if p.hasLaterSteps() {
+		third = p.thirdLine(q, o)
+	}
+	return []string{first.fitted(q, lineWidth), fitSecond(q, second), third}
+}
+
+// lastLine is the third line when a plan grant would add nothing.
+func (p Prompt) lastLine() line { return quote("- For the task ", p.request.Task) }
+
+// site begins the second line. A scheme is shown only if it is not the safe one.
+func (p Prompt) site() line {
+	if p.request.Origin == "" {
+		return say("- In the browser")
+	}
+	return line{{words: "- On ", text: strings.TrimPrefix(p.request.Origin, "https://"), quoted: true, keepEnd: true}}
+}
+
+// fitSecond gives the site its room before the rest.
+func fitSecond(q quoter, second line) string {
+	const siteWidth = 38
+	if len(second) == 1 {
+		return second.fitted(q, lineWidth)
+	}
+	return say(second[:1].narrowed(q, siteWidth)).and(second[1:]).fitted(q, lineWidth)
+}
+
+// details has a line for each exact value that head does not give whole.
+func (p Prompt) details(q quoter, head string) (lines []string) {
+	r, s := p.request, p.request.step()
+	add := func(label string, l line, limit int) {
+		if text := l.whole(q, limit); !strings.Contains(head, text) {
+			lines = append(lines, "- "+strings.ToUpper(label[:1])+label[1:]+":"+text)
+		}
+	}
+	addText := func(label, text string, limit int) {
+		if text != "" {
+			add(label, quote(" ", text), limit)
+		}
+	}
+	if !verbs[s.Action].leads || s.Name+s.Role != "" {
+		add("step", say(" ").and(s.headline()), maxShownLabel)
+	}
+	add(s.inputLabel(), s.input(), maxShownInput)
+	addText("dialog", s.Stakes.Dialog, maxShownInput)
+	addText("row", s.Stakes.Row, maxShownLabel)
+	if !strings.Contains(s.Stakes.Dialog, s.Stakes.Heading) {
+		addText("under", s.Stakes.Heading, maxShownLabel)
+	}
+	if s.Stakes.Ticked > 0 {
+		add("with", say(" "+counted(s.Stakes.Ticked, "row")+" ticked"), 0)
+	}
+	if s.presses("enter") {
+		addText("submits with", s.Stakes.Submit, maxShownLabel)
+	}
+	if s.Text == nil || r.URL != *s.Text {
+		addText("page", r.URL, maxShownInput)
+	}
+	if !strings.HasPrefix(r.URL+"/", r.Origin+"/") {
+		addText("site", r.Origin, maxShownLabel)
+	}
+	if p.hasLaterSteps() || p.isHandover() || columns(p.lastLine().whole(q, lineWidth)) > lineWidth {
+		addText("task", r.Task, maxShownLabel)
+	}
+	if p.rule.Ruling == RuleAsk {
+		add("asked by", say(fmt.Sprintf(" rule %d", p.rule.number)), 0)
+		addText("its reason", p.rule.Reason, maxShownLabel)
+	}
 	if r.Job != nil {
-		heading = fmt.Sprintf("Steps for each of %d rows:", r.Job.Rows)
-		detail("Columns", Step{Values: r.Job.Columns}.input(q, maxShownLabel))
+		lines = append(lines, "- Columns:"+quoteAll(r.Job.Columns).whole(q, maxShownLabel))
 		for i, row := range r.Job.First {
-			detail(fmt.Sprint("Row ", i+1), Step{Values: row}.input(q, maxShownLabel))
+			lines = append(lines, fmt.Sprintf("- Row %d:%s", i+1, quoteAll(row).whole(q, maxShownLabel)))
 		}
 	}
-	if steps := r.listed(); len(steps) > 0 {
-		lines = append(lines, "", heading, "")
-		for i, shown := range shownInFull(steps) {
-			lines = append(lines, fmt.Sprintf("%d. %s", i+1, steps[i].summary(q, shown.Action != "")))
-		}
-	}
-	return strings.Join(lines, "\n")
+	return lines
 }
 
-// shownInFull returns steps, with the zero Step in place of each one that a
-// prompt has to cut short.
-func shownInFull(steps []Step) []Step {
-	shown := slices.Clone(steps)
-	room := maxShownInput
-	for i, step := range steps {
-		longestLabel := max(utf8.RuneCountInString(step.Name), utf8.RuneCountInString(step.Context))
-		if length := step.inputLength(); length <= room && longestLabel <= maxShownLabel {
-			room -= length
-		} else {
-			shown[i] = Step{}
-		}
+func (p Prompt) steps(q quoter, o offer) []string {
+	if len(o) == 0 || p.isHandover() {
+		return nil
 	}
-	return shown
+	lines := []string{"Later steps:"}
+	if job := p.request.Job; job != nil {
+		lines[0] = fmt.Sprintf("Steps for each of %s:", counted(job.Rows, "row"))
+	}
+	for i, e := range o {
+		lines = append(lines, fmt.Sprintf("%d. %s", i+1, e.listing(q)))
+	}
+	return lines
 }
 
-// headline is the action and its control: Click button "Edit" in "Invoice 17".
-func (s Step) headline(q quoter) string {
-	action := q.word(strings.ReplaceAll(s.Action, "_", "-"))
-	words := []string{strings.ToUpper(action[:1]) + action[1:]}
-	if s.Limit > 0 {
-		words = append(words, fmt.Sprintf("up to %d rows, turning pages with", s.Limit))
-	}
-	return strings.Join(slices.Concat(words, s.control(q), s.manner(q)), " ")
-}
-
-func (s Step) manner(q quoter) (words []string) {
-	if s.Modifiers != "" {
-		words = append(words, "holding", q.clipped(s.Modifiers, previewLength))
-	}
-	if s.Place != "" {
-		words = append(words, "at", q.word(s.Place))
-	}
-	if s.If != "" {
-		words = append(words, "if", q.clipped(s.If, maxShownLabel))
-	}
-	return words
-}
-
-func (s Step) control(q quoter) (words []string) {
-	if s.Role != "" && !s.Unlabelled {
-		words = append(words, q.word(s.Role))
-	}
-	switch {
-	case s.Unlabelled:
-		words = append(words, "the unlabelled box beside", q.clipped(s.Name, maxShownLabel))
-	case s.Described:
-		words = append(words, "described as", q.clipped(s.Name, maxShownLabel))
-	case s.Name != "":
-		words = append(words, q.clipped(s.Name, maxShownLabel))
-	}
-	if s.Nth != 0 {
-		words = append(words, "("+s.place()+")")
-	}
-	if s.Context != "" {
-		words = append(words, "in", q.clipped(s.Context, maxShownLabel))
-	}
-	return words
-}
-
-// place says which of its twins the control is: "2nd of 3" or, before they are counted, "2nd" or "last".
-func (s Step) place() string {
-	switch {
-	case s.Nth == -1:
-		return "last"
-	case s.Nth < 0:
-		return ordinal(-s.Nth) + " from last"
-	case s.Twins == 0:
-		return ordinal(s.Nth)
-	}
-	return fmt.Sprintf("%s of %d", ordinal(s.Nth), s.Twins)
-}
-
-func ordinal(n int) string {
-	suffix := "th"
-	if last := n % 10; last >= 1 && last <= 3 && n/10%10 != 1 {
-		suffix = [...]string{"st", "nd", "rd"}[last-1]
-	}
-	return fmt.Sprint(n, suffix)
-}
-
-// summary is a later step on one line.
-func (s Step) summary(q quoter, inFull bool) string {
-	line, limit, note := s.headline(q), maxShownInput, ""
-	if !inFull {
-		limit, note = previewLength, " (too long to show here: asks again)"
-	}
-	if input := s.input(q, limit); input != "" {
-		line += ", " + strings.ToLower(s.inputLabel()) + " " + input
-	}
-	if s.Replace != "" {
-		line += ", in place of " + q.clipped(s.Replace, limit)
-	}
-	return line + note
-}
-
-// input quotes what the step sends, in at most limit characters.
-func (s Step) input(q quoter, limit int) string {
-	if s.Onto != nil {
-		return strings.Join(s.Onto.control(q), " ")
-	}
-	var parts []string
-	if s.Secret != "" {
-		parts = append(parts, q.clipped(s.Secret, maxShownLabel))
-	}
-	for _, text := range s.texts() {
-		if limit < 0 {
-			break
-		}
-		parts = append(parts, q.clipped(text, limit))
-		limit -= utf8.RuneCountInString(text)
-	}
-	return strings.Join(parts, ", ")
-}
-
-var inputLabels = map[string]string{
-	"drag": "Onto", "highlight": "Phrase", "navigate": "To", "press": "Key", "scroll": "Direction", "select": "Choice", "upload": "File",
-}
-
-func (s Step) inputLabel() string {
-	if s.Secret != "" {
-		return "Secret"
-	}
-	if label, ok := inputLabels[s.Action]; ok {
-		return label
-	}
-	return "Text"
-}
-
-func (s Step) texts() []string {
-	if s.Text == nil {
-		return s.Values
-	}
-	return append([]string{*s.Text}, s.Values...)
-}
-
-func (s Step) inputLength() (characters int) {
-	for _, text := range s.texts() {
-		characters += utf8.RuneCountInString(text)
-	}
-	return characters + utf8.RuneCountInString(s.Replace)
+// step is r's step, with a JavaScript dialog among its stakes.
+func (r Request) step() Step {
+	s := r.Step
+	s.Stakes.Dialog = cmp.Or(r.Dialog, s.Stakes.Dialog)
+	return s
 }

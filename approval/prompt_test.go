@@ -1,6 +1,8 @@
 package approval
 
 import (
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -10,39 +12,97 @@ import (
 
 func TestPrompt(t *testing.T) {
 	prompt := Prompt{request: request(
-		fill("Demo greeting", "Hello Ada, welcome aboard"),
+		fill("Demo greeting", "Hello Ada, "+strings.Repeat("welcome aboard, ", 5)+"and thanks"),
 		Step{Action: "select", Name: "the delivery menu", Described: true, Values: []string{"Express", "Gift wrap"}},
 		Step{Action: "fill", Name: "Password", Secret: "shop-password"},
 		Step{Action: "double_click", Role: "button", Name: "Edit", Context: "Invoice 17"},
 		fill("Essay", strings.Repeat("a", 10_000)),
 	)}
-	want := `Allow this? Fill textbox "Demo greeting"
+	want := `Allow this? Fill text field "Demo greeting"
+- On "shop.example", text "Hello Ada, welcome aboard, welcome aboard, welc"…
+- Plan adds: Double-click "Edit" in "Invoice 17" and 2 other steps
 
-- Text: "Hello Ada, welcome aboard"
 - Page: "https://shop.example/cart?id=7"
 - Task: "Order a mug"
 
 Later steps:
-
-1. Select described as "the delivery menu", choice "Express", "Gift wrap"
+1. Choose in what is described as "the delivery menu", choice "Express", "Gift wrap"
 2. Fill "Password", secret "shop-password"
 3. Double-click button "Edit" in "Invoice 17"
-4. Fill textbox "Essay", text "` + strings.Repeat("a", 60) + `" and 9940 more characters (too long to show here: asks again)`
+4. Fill text field "Essay", text "aaaaaaaaaaa"… (too long to show: asks again)
+
+- Text: "Hello Ada, welcome aboard, welcome aboard, welcome aboard, welcome aboard, welcome aboard, and thanks"`
 	if diff := cmp.Diff(want, prompt.Text()); diff != "" {
 		t.Errorf("Text (-want +got):\n%s", diff)
 	}
-	if got := prompt.Markdown(); !strings.HasPrefix(got, strings.ReplaceAll(want, `"`, "`")+"\n\nonce: ") {
-		t.Errorf("Markdown is not the text in code spans with a legend:\n%s", got)
+	if got := prompt.Markdown(); got != strings.ReplaceAll(want, `"`, "`") {
+		t.Errorf("Markdown is not the text in code spans:\n%s", got)
 	}
 }
 
-func TestPromptNamesAnotherSiteAndTheDialog(t *testing.T) {
+func TestThreeLines(t *testing.T) {
+	with := func(r Request, alter func(*Request)) Request {
+		alter(&r)
+		return r
+	}
+	notes := slices.Repeat([]Step{fill("Note", "x")}, 7)
+	for name, test := range map[string]struct {
+		request Request
+		want    string
+	}{
+		"what is at stake": {
+			request(Step{Action: "click", Role: "button", Name: "Go", Stakes: Stakes{Heading: "Archive these?", Ticked: 25}}),
+			`Allow this? Click button "Go"|- On "shop.example", with 25 rows ticked, under "Archive these?"|- For the task "Order a mug"`,
+		},
+		"a row, and plain words": {
+			request(Step{Action: "select", Role: "combobox", Name: "Size", Values: []string{"L"}, Stakes: Stakes{Row: "Blue mug, £4"}}),
+			`Allow this? Choose in dropdown "Size"|- On "shop.example", choice "L", in the row "Blue mug, £4"|`,
+		},
+		"a dialog": {with(request(click("OK")), func(r *Request) { r.Dialog = "Delete all?" }), `|- On "shop.example", answering "Delete all?"|`},
+		"a key":    {request(Step{Action: "press", Role: "searchbox", Name: "Find", Text: new("Enter")}), `Press "Enter" on search box "Find"|`},
+		"a long host keeps its end": {
+			with(request(fill("Note", "x")), func(r *Request) { r.Origin = "https://shop.example." + strings.Repeat("a", 60) + ".evil.test" }),
+			`aaa.evil.test", text "x"|`,
+		},
+		"plain http shows": {with(request(click("Go")), func(r *Request) { r.Origin = "http://shop.example" }), `- On "http://shop.example"|`},
+		"a drastic step comes first": {
+			request(click("Start"), append(notes, click("Delete account"), click("OK"))...),
+			`|- Plan adds: Click "Delete account", Click "OK" and 7 other steps`,
+		},
+		"repeats are counted": {request(click("Start"), click("Remove"), click("Remove")), `|- Plan adds: Click "Remove" (2 times)`},
+		"a job": {
+			with(request(fill("Name", "Ada")), func(r *Request) { r.Job = &Job{Steps: []Step{fill("Name", "{{name}}"), click("Send")}, Rows: 30} }),
+			`|- Plan adds 30 rows of: Fill "Name", Click "Send"`,
+		},
+		"turning pages": {request(Step{Action: "read", Role: "link", Name: "Next", Limit: 500}), `Read up to 500 rows, clicking link "Next"|`},
+		"a hand-over":   {request(Step{Action: "handover", Text: new("Sign in")}, click("Pay")), `Your turn in the browser: "Sign in"|- On "shop.example", where nothing`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			lines := strings.Split(Prompt{request: test.request}.Text(), "\n")[:3]
+			if got := strings.Join(lines, "|"); !strings.Contains(got, test.want) {
+				t.Errorf("got  %s\nwant %s", got, test.want)
+			}
+		})
+	}
+}
+
+func TestPromptNamesAnotherSite(t *testing.T) {
 	r := request(click("OK"))
-	r.Origin, r.Dialog = "https://shop.ex", "Delete all?"
-	text := Prompt{request: r}.Text()
-	for _, want := range []string{`- Site: "https://shop.ex"`, `dialog: "Delete all?"`} {
-		if !strings.Contains(text, want) {
-			t.Errorf("%s is missing from:\n%s", want, text)
+	r.Origin = "https://shop.ex"
+	if text := (Prompt{request: r}).Text(); !strings.Contains(text, `- Site: "https://shop.ex"`) {
+		t.Errorf("the site is missing from:\n%s", text)
+	}
+}
+
+func TestOrdinaryWritingIsNotEscaped(t *testing.T) {
+	for _, text := range []string{"山田\u3000太郎", "葛\U000e0100飾", "می\u200cخواهم", "❤\ufe0f 1\ufe0f\u20e3", "👩\u200d💻 🏳\ufe0f\u200d🌈", "12\u00a0€"} {
+		if got := plainQuotes.quote(text); got != `"`+text+`"` {
+			t.Errorf("%+q is shown as %s", text, got)
+		}
+	}
+	for _, text := range []string{"pa\u200cy", "pay\ufe0f", "山\u3000\u3000田", "❤\ufe0f\ufe0f", "می\u200c\u200cخ", "a\u3000"} {
+		if got := plainQuotes.quote(text); !strings.Contains(got, `\u`) {
+			t.Errorf("%+q hides something in %s", text, got)
 		}
 	}
 }
@@ -65,29 +125,34 @@ func TestQuote(t *testing.T) {
 	}
 }
 
-// FuzzPrompt holds that no text changes the prompt's shape, hides in it, or is
-// lost by quoting.
+// FuzzPrompt holds that no text adds a line, widens one of the first three, hides
+// in the prompt, or is lost by quoting.
 func FuzzPrompt(f *testing.F) {
-	for _, seed := range []string{"plain", "a\n\n1. Click", "`` \"", "\u202e\ufe0f\xff", "␣  \\u0020 ", "ß"} {
+	for _, seed := range []string{"plain", "a\n\n1. Click", "`` \"", "\u202e\ufe0f\xff", "␣  \\u0020 ", "ß", strings.Repeat("削除 👩\u200d💻", 40), "delete"} {
 		f.Add(seed)
 	}
-	with := func(text string) Prompt {
-		step := Step{Action: text, Role: text, Name: text, Context: text, Text: &text, Values: []string{text}, Secret: text}
-		return Prompt{request: Request{Task: text, URL: text, Origin: "o" + text, Dialog: text, Step: step, Remaining: []Step{step}}}
-	}
-	lines := strings.Count(with("x").Markdown(), "\n")
+	ours := regexp.MustCompile(`^(Allow this\? |- [A-Z]|Later steps:$|[12]\. |$)`)
 
 	f.Fuzz(func(t *testing.T, text string) {
 		if text == "" {
 			return
 		}
-		shown := with(text).Markdown()
-		if got := strings.Count(shown, "\n"); got != lines {
-			t.Errorf("%d line breaks, want %d:\n%s", got, lines, shown)
+		step := Step{
+			Action: text, Role: text, Name: text, Context: text, Nth: 122, Twins: 1000, Text: &text, Values: []string{text}, Secret: text,
+			Replace: text, Modifiers: text, Place: text, If: text, Stakes: Stakes{Heading: text, Row: text, Ticked: 1000},
 		}
-		for line := range strings.SplitSeq(shown, "\n") {
-			if strings.Count(line, "`")%2 != 0 || strings.Contains(line, "``") || strings.ContainsFunc(line, invisible) {
-				t.Errorf("an open code span or a hidden character in %q", line)
+		shown := Prompt{request: Request{Task: text, URL: text, Origin: "o" + text, Dialog: text, Step: step, Remaining: []Step{step, click(text)}}}.Markdown()
+		for n, line := range strings.Split(shown, "\n") {
+			if !ours.MatchString(line) || n < 3 && (line == "" || columns(line) > lineWidth) {
+				t.Errorf("line %d is out of shape: %q", n+1, line)
+			}
+			if strings.Count(line, "`")%2 != 0 || strings.Contains(line, "``") {
+				t.Errorf("an open code span in %q", line)
+			}
+			for i, r := range line {
+				if invisible(r) && !isOrdinary(line, i) {
+					t.Errorf("a hidden character in %q", line)
+				}
 			}
 		}
 		quoted := strings.ReplaceAll(plainQuotes.quote(text), string(visibleSpace), " ")

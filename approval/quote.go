@@ -19,7 +19,9 @@ const (
 )
 
 const (
+	emptyText       = "(empty)"
 	visibleSpace    = '␣'
+	keycap          = '\u20e3'
 	blankBraille    = '\u2800'
 	maxStackedMarks = 4 // more than any script needs; a taller stack overprints other lines
 )
@@ -28,7 +30,7 @@ const (
 // give the same result.
 func (q quoter) quote(text string) string {
 	if text == "" {
-		return "(empty)"
+		return emptyText
 	}
 	var b strings.Builder
 	b.WriteRune(rune(q))
@@ -51,7 +53,7 @@ func (q quoter) quote(text string) string {
 			b.WriteRune(visibleSpace)
 		case r == utf8.RuneError && !strings.HasPrefix(text[i:], string(utf8.RuneError)):
 			fmt.Fprintf(&b, `\x%02x`, text[i])
-		case r == rune(q), r == visibleSpace, invisible(r), marks > maxStackedMarks:
+		case r == rune(q), r == visibleSpace, invisible(r) && !isOrdinary(text, i), marks > maxStackedMarks:
 			b.WriteString(codePoint(r))
 		default:
 			b.WriteRune(r)
@@ -70,12 +72,36 @@ func (q quoter) clipped(text string, limit int) string {
 	return fmt.Sprintf("%s and %d more characters", q.quote(string([]rune(text)[:limit])), over)
 }
 
-// word leaves a single plain word, such as a role, bare and quotes all else.
-func (q quoter) word(text string) string {
-	if text != "" && len(text) <= 24 && strings.Trim(text, "abcdefghijklmnopqrstuvwxyz-") == "" {
-		return text
+// isOrdinary reports whether the invisible character at text[i] is part of how
+// its neighbours are written. Only one is, so a run of them can hide nothing.
+func isOrdinary(text string, i int) bool {
+	r, size := utf8.DecodeRuneInString(text[i:])
+	before, beforeSize := utf8.DecodeLastRuneInString(text[:i])
+	after, _ := utf8.DecodeRuneInString(text[i+size:])
+	switch r {
+	case '\u3000', '\u00a0', '\u202f': // the spaces of CJK, of prices and of French
+		return isInk(before) && isInk(after)
+	case '\ufe0e', '\ufe0f':
+		return isPictograph(before) || after == keycap && isInk(before)
+	case '\u200c', '\u200d':
+		if before == '\ufe0f' {
+			before, _ = utf8.DecodeLastRuneInString(text[:i-beforeSize])
+		}
+		return isJoining(before) && isJoining(after) || r == '\u200d' && isPictograph(before) && isPictograph(after)
 	}
-	return q.clipped(text, previewLength)
+	return unicode.Is(unicode.Variation_Selector, r) && unicode.In(before, unicode.Han)
+}
+
+func isInk(r rune) bool { return r != utf8.RuneError && r != ' ' && !invisible(r) }
+
+func isPictograph(r rune) bool {
+	return r >= '‼' && r != visibleSpace && isInk(r) && (unicode.IsSymbol(r) || strings.ContainsRune("‼⁉ℹ〰〽", r))
+}
+
+// isJoining reports whether r is of a script whose spelling needs joiners.
+func isJoining(r rune) bool {
+	return isInk(r) && unicode.In(r, unicode.Arabic, unicode.Bengali, unicode.Devanagari, unicode.Gujarati, unicode.Gurmukhi,
+		unicode.Kannada, unicode.Malayalam, unicode.Oriya, unicode.Sinhala, unicode.Tamil, unicode.Telugu)
 }
 
 // invisible reports whether r draws nothing or steers the text around it.
