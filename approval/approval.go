@@ -85,8 +85,17 @@ type Stakes struct {
 	Dialog  string   // what the page's own dialog around it says
 	Row     string   // what its row says
 	Ticked  int      // how many rows are ticked elsewhere on the page
-	Aliases []string // its other names, or that of the control that it is part of
 	Submit  string   // the button that Enter in it would press
+
+	// Unmasked is only matched, never shown. A word that is hidden for being a
+	// password too must still count for rules, and make a step drastic.
+	Unmasked Wording
+}
+
+// Wording is a control's words, with nothing hidden.
+type Wording struct {
+	Names          []string // all that it goes by, and that of the control that it is part of
+	Submit, Around string   // as in Stakes: Around is the heading and the dialog
 }
 
 // A Job is a plan that is run once for each row of a table.
@@ -120,6 +129,10 @@ type Request struct {
 	// Unshown marks a step that no earlier question could have shown, such as
 	// a selector's pick. A plan grant does not cover it.
 	Unshown bool
+
+	// Again marks a further turn of the page by a step with a Limit. What
+	// allowed the first turn on this origin allows it, unless another rule matches.
+	Again bool
 
 	// Unfound marks a step whose control is still to be found. [Session.Standing]
 	// then allows it only if no rule could restrict that control.

@@ -128,8 +128,8 @@ func findDialog(goos string) (program dialogProgram, path string, err error) {
 
 // desktopNeeds picks from the environment what a window needs, and so no key.
 func desktopNeeds(entry string) bool {
-	name, _, _ := strings.Cut(strings.ToUpper(entry), "=")
-	return slices.Contains([]string{
+	name, value, _ := strings.Cut(strings.ToUpper(entry), "=")
+	return value != "" && slices.Contains([]string{
 		"PATH", "HOME", "USER", "LANG", "LANGUAGE", "LC_ALL", "LC_CTYPE", "LC_MESSAGES", "TMPDIR",
 		"DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS", "GDK_SCALE", "GTK_THEME",
 		"XDG_RUNTIME_DIR", "XDG_CURRENT_DESKTOP", "XDG_SESSION_TYPE", "XDG_CONFIG_HOME", "XDG_DATA_DIRS",

@@ -1,6 +1,7 @@
 package approval
 
 import (
+	"cmp"
 	_ "embed"
 	"slices"
 	"strings"
@@ -10,10 +11,6 @@ import (
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
 )
-
-// A step is drastic if its control or dialog speaks of deleting, paying,
-// sending, publishing or granting access. That catches an agent's mistake. It
-// does not stop a page that words its buttons to mislead.
 
 //go:embed drastic.txt
 var drasticFile string
@@ -82,7 +79,7 @@ func folded(text string) string {
 
 // names lists all that the step operates, by every name that it has.
 func (s Step) names() []string {
-	names := append([]string{s.Name}, s.Stakes.Aliases...)
+	names := append([]string{s.Name}, s.Stakes.Unmasked.Names...)
 	switch {
 	case s.Action == "select":
 		names = append(names, s.Values...)
@@ -91,7 +88,7 @@ func (s Step) names() []string {
 	case s.Action == "drag" && s.Text != nil:
 		names = append(names, *s.Text)
 	case s.presses("enter") && s.Stakes.Submit != "":
-		names = append(names, s.Stakes.Submit)
+		names = append(names, s.Stakes.Submit, cmp.Or(s.Stakes.Unmasked.Submit, s.Stakes.Submit))
 	}
 	return names
 }
@@ -105,7 +102,10 @@ func (s Step) presses(keys ...string) bool {
 	return slices.Contains(keys, strings.TrimSpace(chord[strings.LastIndex(chord, "+")+1:]))
 }
 
-func (s Step) isDrastic() bool { return s.controlIsDrastic() || s.dialogIsDrastic() }
+// IsDrastic reports whether the step's control or dialog speaks of deleting,
+// paying, sending, publishing or granting access. It goes by a word list, which
+// catches an agent's mistake, but not a page that words its buttons to mislead.
+func (s Step) IsDrastic() bool { return s.controlIsDrastic() || s.dialogIsDrastic() }
 
 // operates is false for a step that only enters text, or leaves the control be.
 func (s Step) operates() bool { return !verbs[s.Action].mild && !s.presses("escape", "esc", "tab") }
@@ -125,7 +125,7 @@ func (s Step) controlIsDrastic() bool {
 
 func (s Step) dialogIsDrastic() bool {
 	lists, stakes := wordLists(), s.Stakes
-	said := stakes.Heading + "\n" + stakes.Dialog
+	said := stakes.Heading + "\n" + stakes.Dialog + "\n" + stakes.Unmasked.Around
 	// A page that asks a question, or whose button only says yes, is a dialog in all but its markup.
 	asks := strings.HasSuffix(folded(stakes.Heading), "?") || slices.ContainsFunc(s.names(), lists["assent"].starts)
 	// Under "Cancel the subscription?", Cancel may well do it.

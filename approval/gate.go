@@ -88,6 +88,13 @@ type Session struct {
 	caller  string
 	asker   Asker
 	granted map[string]offer // by origin: the rest of the plan as it was shown
+	latest  allowance
+}
+
+// An allowance is how a step came to be allowed.
+type allowance struct {
+	origin, by string
+	rule       int
 }
 
 // Continue returns a session with the plan grants of s that asks through
@@ -101,6 +108,7 @@ func (s *Session) Continue(asker Asker) *Session {
 // ctx's, or matches one of this package's.
 func (s *Session) Approve(ctx context.Context, r Request) (by string, err error) {
 	rule := s.gate.ruleFor(r)
+	defer func() { s.latest = allowance{r.Origin, by, rule.number} }()
 	switch by = s.Standing(r); {
 	case ctx.Err() != nil:
 		return "", ctx.Err()
@@ -145,11 +153,13 @@ func (s *Session) grant(prompt Prompt, decision Decision) Decision {
 
 // Standing returns what allows the step without a question, or "" if nothing does.
 func (s *Session) Standing(r Request) (by string) {
-	ruling, leased := s.gate.ruleFor(r).Ruling, s.gate.leased(s.caller, r.Origin)
+	rule, leased := s.gate.ruleFor(r), s.gate.leased(s.caller, r.Origin)
 	switch {
-	case ruling == RuleAllow:
+	case rule.Ruling == RuleAllow:
 		return "rule"
-	case ruling != "", r.Step.Action == handover:
+	case r.Again && r.Step.Limit > 0 && s.latest.origin == r.Origin && (rule.number == 0 || rule.number == s.latest.rule):
+		return s.latest.by
+	case rule.Ruling != "", r.Step.Action == handover:
 		return ""
 	case s.gate.mode == ModeOff:
 		return string(ModeOff)
@@ -157,7 +167,7 @@ func (s *Session) Standing(r Request) (by string) {
 		return ""
 	case s.granted[r.Origin].covers(r):
 		return string(Plan)
-	case r.Sensitive, leased == Routine && r.step().isDrastic():
+	case r.Sensitive, leased == Routine && r.step().IsDrastic():
 		return ""
 	}
 	return string(leased)

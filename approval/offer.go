@@ -70,7 +70,7 @@ func (s Step) sameInput(other Step) bool {
 func (p Prompt) offer() offer {
 	o := p.fitSteps()
 	p.nameSteps(o)
-	warned := p.request.step().isDrastic()
+	warned := p.request.step().IsDrastic()
 	for i := range o {
 		warned = warned || o[i].named && o[i].drastic
 		o[i].warned = warned
@@ -86,7 +86,7 @@ func (p Prompt) offer() offer {
 func (p Prompt) fitSteps() (o offer) {
 	characters, rows := maxShownInput, p.rowsForSteps
 	for _, step := range p.request.listed() {
-		entry := offered{Step: step, drastic: step.isDrastic()}
+		entry := offered{Step: step, drastic: step.IsDrastic()}
 		longestLabel := max(utf8.RuneCountInString(step.Name), utf8.RuneCountInString(step.Context))
 		entry.inFull = step.inputLength() <= characters && longestLabel <= maxShownLabel
 		if p.rowsForSteps > 0 {
@@ -121,7 +121,7 @@ func (e offered) listing(q quoter) string {
 // may confirm each, then the other clicks from the last one back, since those are what commit a plan.
 func (p Prompt) nameSteps(o offer) {
 	var drastic, confirming, others []int
-	awaited := p.request.step().isDrastic()
+	awaited := p.request.step().IsDrastic()
 	for i, e := range o {
 		switch {
 		case !e.inFull || e.Described || !e.isGrantable():

@@ -115,7 +115,7 @@ func (r rule) matches(request Request) bool {
 		return false
 	case request.Unfound && (len(r.Names) > 0 || r.Drastic != nil):
 		return restricts
-	case r.Drastic != nil && *r.Drastic != s.isDrastic():
+	case r.Drastic != nil && *r.Drastic != s.IsDrastic():
 		return false
 	}
 	return len(r.Names) == 0 || slices.ContainsFunc(names, r.hasName)

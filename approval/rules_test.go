@@ -23,7 +23,7 @@ func TestDrasticWords(t *testing.T) {
 		false: "Save|Refresh|Sent|Deleted items|Payments|PayPal|Posts|Sender|Shared with me|Continue|Speichern|保存",
 	} {
 		for name := range strings.SplitSeq(names, "|") {
-			if got := click(name).isDrastic(); got != want {
+			if got := click(name).IsDrastic(); got != want {
 				t.Errorf("%q: drastic is %t", name, got)
 			}
 		}
@@ -49,9 +49,9 @@ func TestDrasticSteps(t *testing.T) {
 		"the Delete key in a field":    {press("textbox", "Title", "Delete"), false},
 		"an option":                    {Step{Action: "select", Name: "Action", Values: []string{"Delete selected"}}, true},
 		"a drop on the bin":            {Step{Action: "drag", Name: "Report", Text: new("Trash")}, true},
-		"text inside a drastic button": {staked(Step{Action: "click", Role: "text", Name: "account"}, Stakes{Aliases: []string{"Delete account"}}), true},
+		"text inside a drastic button": {staked(Step{Action: "click", Role: "text", Name: "account"}, Stakes{Unmasked: Wording{Names: []string{"Delete account"}}}), true},
 	} {
-		if got := test.step.isDrastic(); got != test.want {
+		if got := test.step.IsDrastic(); got != test.want {
 			t.Errorf("%s: drastic is %t", name, got)
 		}
 	}
@@ -76,7 +76,7 @@ func TestGrantsAndDrasticSteps(t *testing.T) {
 		"plan covers those that it named": {Plan, many, nil, "plan plan denied denied plan"},
 		"plan covers their confirmation":  {Plan, []Step{click("More"), click("Delete"), click("OK")}, foundAs(2, confirms), "plan plan plan"},
 		"but not one that is a surprise":  {Plan, []Step{click("More"), click("Tidy"), click("OK")}, foundAs(2, confirms), "plan plan denied"},
-		"nor a drastic name found later":  {Plan, []Step{click("Delete"), click("×")}, foundAs(1, Stakes{Aliases: []string{"Pay"}}), "plan denied"},
+		"nor a drastic name found later":  {Plan, []Step{click("Delete"), click("×")}, foundAs(1, Stakes{Unmasked: Wording{Names: []string{"Pay"}}}), "plan denied"},
 		"routine leaves them out":         {Routine, []Step{click("Pay"), click("Next"), click("Pay"), click("OK")}, foundAs(3, confirms), "routine routine denied denied"},
 		"site covers them":                {Site, []Step{click("Next"), click("Pay")}, nil, "site site"},
 		"no grant covers a hand-over":     {Site, []Step{click("Next"), {Action: handover}}, nil, "site denied"},
@@ -149,6 +149,18 @@ func TestARuleBeatsAGrant(t *testing.T) {
 		if got := walk(t, gate.Begin("caller", answers(grant)), []Step{click("Next"), click("Export")}, nil); got[1] != "denied" {
 			t.Errorf("%s: got %q", grant, got)
 		}
+	}
+}
+
+func TestOneApprovalTurnsEveryPage(t *testing.T) {
+	turn := Step{Action: "read", Name: "Next", Limit: 100}
+	got := walk(t, NewGate(ModeAction).Begin("caller", answers(Once)), []Step{turn, turn, turn, turn}, func(i int, r *Request) {
+		if r.Again = i > 0; i == 3 {
+			r.Origin = "https://other.example"
+		}
+	})
+	if want := []string{"once", "once", "once", "denied"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 

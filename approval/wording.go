@@ -3,6 +3,7 @@ package approval
 import (
 	"cmp"
 	"fmt"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 )
@@ -62,6 +63,9 @@ func (s Step) headline() line {
 		}
 	case s.Limit > 0:
 		l = l.and(say(fmt.Sprintf(" up to %d rows, clicking", s.Limit)))
+		if _, err := strconv.Atoi(s.Name); err == nil {
+			control = control.and(say(" and the page numbers after it"))
+		}
 	case v.leads && s.Text != nil:
 		if l = l.and(quote(" ", *s.Text)); len(control) > 0 {
 			l = l.and(say(" on"))

@@ -56,7 +56,7 @@ func (p *demoPerson) Elicit(ctx context.Context, request mcp.ElicitationRequest)
 		var err error
 		decision, err = p.terminal.choose(ctx, request.Params.Message, []approval.Choice{
 			{Decision: approval.Deny, Label: "deny"}, {Decision: approval.Once, Label: "once"},
-			{Decision: approval.Plan, Label: "plan"}, {Decision: approval.Site, Label: "site"},
+			{Decision: approval.Plan, Label: "plan"}, {Decision: approval.Routine, Label: "routine"}, {Decision: approval.Site, Label: "site"},
 		})
 		if err != nil {
 			return nil, err

@@ -51,6 +51,9 @@ func inert(text string) string {
 
 func steersTerminal(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
 
+// The smallest usual terminal has so many columns, and rows above the choices.
+const terminalColumns, questionRows = 80, 17
+
 // A terminal is an [approval.Asker] that reads the answer from the keyboard.
 type terminal struct {
 	in  *bufio.Reader
@@ -66,11 +69,15 @@ func (t terminal) Ask(ctx context.Context, prompt approval.Prompt) (approval.Dec
 // choose takes a decision's name or its initial, and y for the narrowest
 // approval. All else denies.
 func (t terminal) choose(ctx context.Context, question string, choices []approval.Choice) (approval.Decision, error) {
+	// A long question scrolls its first three lines away.
+	if head, _, _ := strings.Cut(question, "\n\n"); strings.Count(question, "\n")+len(question)/terminalColumns > questionRows {
+		question += "\n\n" + head
+	}
 	var menu []string
 	for _, choice := range choices[1:] {
 		menu = append(menu, fmt.Sprintf("[%c] %s", choice.Decision[0], choice.Label))
 	}
-	fmt.Fprintf(t.out, "\n%s\n\n%s   [Enter] %s > ", question, strings.Join(menu, "   "), choices[0].Label)
+	fmt.Fprintf(t.out, "\n%s\n\n%s\n[Enter] %s > ", question, strings.Join(menu, "\n"), choices[0].Label)
 
 	line, err := t.readLine(ctx)
 	if line = strings.ToLower(line); line == "y" || line == "yes" {
