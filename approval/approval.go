@@ -81,11 +81,11 @@ type Step struct {
 
 // Stakes are what the page says around a step's control.
 type Stakes struct {
-	Heading string   // of its dialog or section
-	Dialog  string   // what the page's own dialog around it says
-	Row     string   // what its row says
-	Ticked  int      // how many rows are ticked elsewhere on the page
-	Submit  string   // the button that Enter in it would press
+	Heading string // of its dialog or section
+	Dialog  string // what the page's own dialog around it says
+	Row     string // what its row says
+	Ticked  int    // how many rows are ticked elsewhere on the page
+	Submit  string // the button that Enter in it would press
 
 	// Unmasked is only matched, never shown. A word that is hidden for being a
 	// password too must still count for rules, and make a step drastic.

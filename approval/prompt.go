@@ -112,7 +112,7 @@ func (p Prompt) head(q quoter, o offer) []string {
 	switch stakes := s.atStake(); {
 	case p.isHandover():
 		first = say("Your turn in the browser:").and(s.input())
-		second = second.and(say(", where nothing is read or sent meanwhile"))
+		second = second.and(say(", which is not read meanwhile"))
 		third = "- Answer when you have done it, within 5 minutes"
 	case len(s.labelledInput()) == 0 || columns(second.and(stakes).whole(q, lineWidth)) <= lineWidth:
 		second = second.and(stakes)
@@ -126,17 +126,17 @@ func (p Prompt) head(q quoter, o offer) []string {
 // lastLine is the third line when a plan grant would add nothing.
 func (p Prompt) lastLine() line { return quote("- For the task ", p.request.Task) }
 
-// site begins the second line. A scheme is shown only if it is not the safe one.
+// site begins the second line.
 func (p Prompt) site() line {
 	if p.request.Origin == "" {
 		return say("- In the browser")
 	}
-	return line{{words: "- On ", text: strings.TrimPrefix(p.request.Origin, "https://"), quoted: true, keepEnd: true}}
+	return line{{words: "- On ", text: p.request.Origin, quoted: true, keepEnd: true}}
 }
 
 // fitSecond gives the site its room before the rest.
 func fitSecond(q quoter, second line) string {
-	const siteWidth = 38
+	const siteWidth = 40
 	if len(second) == 1 {
 		return second.fitted(q, lineWidth)
 	}

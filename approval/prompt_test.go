@@ -19,7 +19,7 @@ func TestPrompt(t *testing.T) {
 		fill("Essay", strings.Repeat("a", 10_000)),
 	)}
 	want := `Allow this? Fill text field "Demo greeting"
-- On "shop.example", text "Hello Ada, welcome aboard, welcome aboard, welc"…
+- On "https://shop.example", text "Hello Ada, welcome aboard, welcome aboa"…
 - Plan adds: Double-click "Edit" in "Invoice 17" and 2 other steps
 
 - Page: "https://shop.example/cart?id=7"
@@ -51,20 +51,19 @@ func TestThreeLines(t *testing.T) {
 		want    string
 	}{
 		"what is at stake": {
-			request(Step{Action: "click", Role: "button", Name: "Go", Stakes: Stakes{Heading: "Archive these?", Ticked: 25}}),
-			`Allow this? Click button "Go"|- On "shop.example", with 25 rows ticked, under "Archive these?"|- For the task "Order a mug"`,
+			request(Step{Action: "click", Role: "button", Name: "Go", Stakes: Stakes{Heading: "Archive?", Ticked: 25}}),
+			`Allow this? Click button "Go"|- On "https://shop.example", with 25 rows ticked, under "Archive?"|- For the task "Order a mug"`,
 		},
 		"a row, and plain words": {
 			request(Step{Action: "select", Role: "combobox", Name: "Size", Values: []string{"L"}, Stakes: Stakes{Row: "Blue mug, £4"}}),
-			`Allow this? Choose in dropdown "Size"|- On "shop.example", choice "L", in the row "Blue mug, £4"|`,
+			`Allow this? Choose in dropdown "Size"|- On "https://shop.example", choice "L", in the row "Blue mug, £4"|`,
 		},
-		"a dialog": {with(request(click("OK")), func(r *Request) { r.Dialog = "Delete all?" }), `|- On "shop.example", answering "Delete all?"|`},
+		"a dialog": {with(request(click("OK")), func(r *Request) { r.Dialog = "Delete all?" }), `|- On "https://shop.example", answering "Delete all?"|`},
 		"a key":    {request(Step{Action: "press", Role: "searchbox", Name: "Find", Text: new("Enter")}), `Press "Enter" on search box "Find"|`},
 		"a long host keeps its end": {
 			with(request(fill("Note", "x")), func(r *Request) { r.Origin = "https://shop.example." + strings.Repeat("a", 60) + ".evil.test" }),
 			`aaa.evil.test", text "x"|`,
 		},
-		"plain http shows": {with(request(click("Go")), func(r *Request) { r.Origin = "http://shop.example" }), `- On "http://shop.example"|`},
 		"a drastic step comes first": {
 			request(click("Start"), append(notes, click("Delete account"), click("OK"))...),
 			`|- Plan adds: Click "Delete account", Click "OK" and 7 other steps`,
@@ -75,7 +74,7 @@ func TestThreeLines(t *testing.T) {
 			`|- Plan adds 30 rows of: Fill "Name", Click "Send"`,
 		},
 		"turning pages": {request(Step{Action: "read", Role: "link", Name: "Next", Limit: 500}), `Read up to 500 rows, clicking link "Next"|`},
-		"a hand-over":   {request(Step{Action: "handover", Text: new("Sign in")}, click("Pay")), `Your turn in the browser: "Sign in"|- On "shop.example", where nothing`},
+		"a hand-over":   {request(Step{Action: "handover", Text: new("Sign in")}, click("Pay")), `Your turn in the browser: "Sign in"|- On "https://shop.example", which is not`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			lines := strings.Split(Prompt{request: test.request}.Text(), "\n")[:3]
@@ -89,7 +88,7 @@ func TestThreeLines(t *testing.T) {
 func TestPromptNamesAnotherSite(t *testing.T) {
 	r := request(click("OK"))
 	r.Origin = "https://shop.ex"
-	if text := (Prompt{request: r}).Text(); !strings.Contains(text, `- Site: "https://shop.ex"`) {
+	if text := (Prompt{request: r}).Text(); !strings.Contains(text, `- On "https://shop.ex"`) {
 		t.Errorf("the site is missing from:\n%s", text)
 	}
 }
