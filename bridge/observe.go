@@ -30,6 +30,10 @@ type View struct {
 	From *Position
 	// Appeared also asks for what [Turn.Appeared] returns.
 	Appeared bool
+	// Since is the [Page.Start] of an earlier listing. A long page then skips the controls that
+	// have not changed; with Scrolled, only those that are off screen.
+	Since    *Position
+	Scrolled bool
 }
 
 // Page is what a tab shows.
@@ -44,6 +48,11 @@ type Page struct {
 	// Dialog is the message of the open JavaScript dialog, if HasDialog.
 	Dialog    string
 	HasDialog bool
+	// SameDocument says that the View's Since is of this document. Skipped counts the controls that it spared.
+	SameDocument bool
+	Skipped      int
+	// Standing is those of the turn's notes that say how the page is built, and so hold next time too.
+	Standing []string
 
 	start Position
 }
@@ -59,6 +68,8 @@ type listed struct {
 	id, offset, total int
 	// described is where the part that is in hand ends.
 	described int
+	skipped   int
+	left      []int
 }
 
 // InPageOrder returns the controls as they follow each other in the page.
@@ -121,6 +132,9 @@ func (t *Turn) look(ctx context.Context, p *Page, reading func() error) error {
 		t.note(err.Error())
 		err = nil
 	}
+	if i := slices.IndexFunc(t.notes, func(note string) bool { return strings.HasPrefix(note, withheldNote) }); i >= 0 {
+		p.Standing = append(p.Standing, t.notes[i])
+	}
 	if p.URL = t.URL(); err == nil && p.URL == "about:blank" && p.Total == 0 {
 		t.note("The tab is blank. Run a navigate step to open a page.")
 	}
@@ -141,20 +155,23 @@ func (t *Turn) startListing(ctx context.Context, view View) (Page, error) {
 		if err != nil && (d.Parent == nil || !errors.Is(err, tabs.ErrGone)) {
 			return Page{}, err
 		}
-		t.addPart(&p, listed{Placed: d, id: part.ID, total: part.Total}, part)
+		t.addPart(&p, listed{Placed: d, id: part.ID, total: part.Total, skipped: part.Skipped, left: part.Left}, part)
+		p.Skipped += part.Skipped
+		p.SameDocument = p.SameDocument || d.Parent == nil && view.Since.listingIn(d.Document) != 0
 		noRegion, p.Appeared = noRegion && part.NoRegion, append(p.Appeared, part.Appeared...)
 		if part.Text != "" {
 			digests = append(digests, part.Text)
 		}
-		for _, note := range part.Notes {
-			t.note(note)
-		}
+		p.Standing = append(p.Standing, part.Notes...)
 		if part.Loading {
 			t.note("The page is still loading.")
 		}
 		for _, first := range part.Scrollers {
-			t.note("The list that shows \"" + first + "\" scrolls, and may have more rows: scroll with one of its rows as the target.")
+			p.Standing = append(p.Standing, "The list that shows \""+first+"\" scrolls, and may have more rows: scroll with one of its rows as the target.")
 		}
+	}
+	for _, note := range p.Standing {
+		t.note(note)
 	}
 	if noRegion {
 		t.note("No row, card, group, dialog or frame has the text given in within.")
@@ -166,6 +183,7 @@ func (t *Turn) startListing(ctx context.Context, view View) (Page, error) {
 
 func (t *Turn) listRequest(d script.Placed, view View) script.ListRequest {
 	request := script.ListRequest{Find: view.Find, Within: d.Narrowing(view.Within), Limit: listingPart, Passwords: view.Passwords != nil && view.Passwords(d.Origin)}
+	request.Since, request.Scrolled = view.Since.listingIn(d.Document), view.Scrolled
 	if view.Appeared {
 		request.Appeared = t.sinceRun()
 	}
@@ -230,7 +248,7 @@ func (t *Turn) addPart(p *Page, kept listed, part script.Listing) {
 		p.Title = part.Title
 	}
 	kept.described = kept.offset + len(part.Controls)
-	p.Total += kept.total
+	p.Total += kept.total + kept.skipped
 	p.start.parts = append(p.start.parts, kept)
 }
 
@@ -288,9 +306,11 @@ func (t *Turn) eachDocument(ctx context.Context, within string, visit func(scrip
 	return nil
 }
 
+const withheldNote = "Frames from origins that are not allowed are not read: "
+
 // noteWithheld names the origins of the frames that are not read.
 func (t *Turn) noteWithheld(l script.Layout) {
 	if origins := l.WithheldOrigins(); len(origins) > 0 {
-		t.note("Frames from origins that are not allowed are not read: " + strings.Join(origins[:min(len(origins), 5)], ", ") + ".")
+		t.note(withheldNote + strings.Join(origins[:min(len(origins), 5)], ", ") + ".")
 	}
 }

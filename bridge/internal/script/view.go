@@ -10,6 +10,10 @@ type ListRequest struct {
 	Passwords bool     `json:"passwords"`
 	Revealed  bool     `json:"revealed"`
 	Appeared  SinceRun `json:"appeared,omitzero"`
+	// Since is an earlier listing. Of more than Limit controls, those that have not changed
+	// since then are skipped; with Scrolled, only if they are off screen.
+	Since    int  `json:"since"`
+	Scrolled bool `json:"scrolled"`
 }
 
 // SinceRun names the run whose new text is wanted. Resumed says that it began on a page that a dialog had paused.
@@ -31,6 +35,9 @@ type Listing struct {
 	Loading    bool         `json:"loading"`
 	NoRegion   bool         `json:"noRegion"`
 	Unrevealed bool         `json:"unrevealed"`
+	// Skipped is not in Total. With it comes Left: the ids of the earlier listing's controls that are no longer there.
+	Skipped int   `json:"skipped"`
+	Left    []int `json:"left"`
 }
 
 // Observe starts a listing.

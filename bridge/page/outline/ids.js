@@ -19,5 +19,8 @@ export function idOf(el) {
   return id;
 }
 
+/** Undefined for an element that Go was never told of. @param {Element} el */
+export const knownId = (el) => ids.get(el);
+
 /** @param {number} id */
 export const elementOf = (id) => elements.get(id)?.deref();

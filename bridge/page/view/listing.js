@@ -11,18 +11,20 @@ import { allControls, roughText, shownRole, surfaceOf } from '../outline/control
 import { displayedChoice } from '../outline/display.js';
 import { candidates, find, unfitness } from '../outline/find.js';
 import { describe } from '../outline/identity.js';
+import { knownId } from '../outline/ids.js';
 import { hintOf, namesOf } from '../outline/names.js';
 import { isPassword, isSensitive, mask, publish } from '../outline/privacy.js';
 import { narrow, regionsNamed } from '../outline/regions.js';
 import { surroundingsOf } from '../outline/surroundings.js';
 import { foldAlike } from './alike.js';
 import { appeared } from './appeared.js';
+import { compare, marksOf } from './changes.js';
 import { digest, editorNotes, openDialogs } from './reading.js';
 
 const KEPT_LISTINGS = 8;
 const MOST_CANDIDATES = 1000;
 
-/** The latest listings, which a cursor may continue. @type {Map<number, { items: Element[], links: boolean, alike?: Map<Element, number>, isListed: (el: Element) => unknown }>} */
+/** The latest listings, which a cursor may continue. @type {Map<number, { items: Element[], links: boolean, alike?: Map<Element, number>, isListed: (el: Element) => unknown, marks?: import('./changes.js').Marks }>} */
 const listings = new Map();
 let lastListing = 0;
 
@@ -88,8 +90,23 @@ function describeAll(elements, links) {
   });
 }
 
-/** @param {{ find?: string, within?: string, passwords?: boolean, limit: number }} request */
-function list({ find, within, passwords, limit }) {
+/**
+ * Of too many controls to describe, those that may differ from an earlier listing's.
+ * @param {import('./changes.js').Marks} marks @param {{ since?: number, scrolled?: boolean, limit: number }} request
+ */
+function newsIn(marks, { since = 0, scrolled, limit }) {
+  const before = listings.get(since)?.marks;
+  if (!before || marks.elements.length <= limit) return undefined;
+  const { changed, left } = compare(before, marks);
+  return {
+    left,
+    elements: marks.elements.filter((el) => changed.has(el) || ((scrolled || knownId(el)) && rankOf(el) < 2)),
+  };
+}
+
+/** @param {{ find?: string, within?: string, passwords?: boolean } & Parameters<typeof newsIn>[1]} request */
+function list(request) {
+  const { find, within, passwords, limit } = request;
   const { large } = scan();
   /** @param {Element} el */
   const isListed = (el) => surfaceOf(el) && !isInert(el) && (find || !isDisabled(el)) && (passwords || !isPassword(el));
@@ -101,15 +118,24 @@ function list({ find, within, passwords, limit }) {
   if (within) elements = narrow(elements, within);
   // With find each of them is listed, so that any can be had by its ref.
   const { kept, alike } = find ? { kept: elements, alike: undefined } : foldAlike(elements);
-  elements = kept;
+  const marks = find || within ? undefined : marksOf(kept);
+  const news = marks && newsIn(marks, request);
+  elements = news?.elements ?? kept;
   /** @type {Element[][]} */
   const ranks = [[], [], []];
   for (const el of elements) ranks[rankOf(el)].push(el);
-  listings.set(++lastListing, { items: ranks[0].concat(ranks[1], ranks[2]), links: Boolean(find), alike, isListed });
+  listings.set(++lastListing, {
+    items: ranks[0].concat(ranks[1], ranks[2]),
+    links: Boolean(find),
+    alike,
+    isListed,
+    marks,
+  });
   listings.delete(lastListing - KEPT_LISTINGS);
   // Of a page that must be cut anyway, what lies off screen is seldom what is wanted.
   const first = elements.length > limit ? Math.max(ranks[0].length + ranks[1].length, limit / 2) : limit;
-  return listMore({ listing: lastListing, offset: 0, limit: Math.min(first, limit) });
+  const part = listMore({ listing: lastListing, offset: 0, limit: Math.min(first, limit) });
+  return { ...part, skipped: kept.length - elements.length, left: news?.left };
 }
 
 /** A part of a listing; a control that has gone, or proves to be hidden, is null. @param {{ listing: number, offset: number, limit: number }} request */

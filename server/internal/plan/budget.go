@@ -3,14 +3,16 @@ package plan
 import (
 	"encoding/json"
 	"unicode/utf16"
+
+	"fastbrowser/bridge"
 )
 
 const (
 	// budget is the most characters in an observation, in either form.
 	budget        = 12_000
 	longestDigest = 2_000
-	// reserve is kept for what is added last: the status, the cursor and word of an interrupted run.
-	reserve = 300
+	// reserve is kept for what is added last: the status, the cursor, advice and word of an interrupted run.
+	reserve = 400
 )
 
 // length counts as JavaScript does, which is never fewer than the characters.
@@ -27,7 +29,7 @@ func jsonLength(value any) int {
 }
 
 // roomIn returns how much content fits, having cut the rest down if it took more than half.
-func roomIn(o *Observation) int {
+func roomIn(o *Observation, budget int) int {
 	used := func() int { return max(jsonLength(o), length(o.text())) + reserve }
 	for limit := 1000; used() > budget/2 && limit > 20; limit /= 2 {
 		o.Text, o.URL, o.Title = clip(o.Text, limit), clip(o.URL, limit), clip(o.Title, limit)
@@ -39,4 +41,19 @@ func roomIn(o *Observation) int {
 		}
 	}
 	return budget - used()
+}
+
+// fitting counts the controls that there is room for, of which far links have only what is left of aim.
+// One always fits, so that a cursor always moves on.
+func (c *call) fitting(controls []bridge.Control, room, aim int) int {
+	for i, control := range controls {
+		shown := c.publicControl(control)
+		shown.Ref = refPrefix + "1234567"
+		room -= max(jsonLength(shown), length(shown.text())) + 1
+		aim -= length(shown.text())
+		if i > 0 && (room < 0 || aim < 0 && isFarLink(control)) {
+			return i
+		}
+	}
+	return len(controls)
 }

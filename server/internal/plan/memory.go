@@ -28,6 +28,9 @@ type memory struct {
 	refOrder    []string
 	cursors     []cursor
 	lastReading *reading
+	sights      []sight
+	// notesTold maps the notes that are given once to whether their result was dropped.
+	notesTold   map[string]func() bool
 	told        []told
 	interrupted *Interrupted
 	// running maps each of its runs' "ended" to its "cancelled".
@@ -46,8 +49,10 @@ type cursor struct {
 	request observeRequest
 	// position continues the controls view, and line the text view of url.
 	position *bridge.Position
-	line     int
-	url      string
+	// given are the controls after position that a brief result has accounted for.
+	given []seen
+	line  int
+	url   string
 	// reading is when the text was read. It does not point to the text, of which only the latest is kept.
 	reading time.Time
 }
@@ -60,7 +65,7 @@ type reading struct {
 }
 
 func newMemory() *memory {
-	return &memory{refs: map[string]bridge.Control{}, running: map[chan struct{}]<-chan struct{}{}}
+	return &memory{refs: map[string]bridge.Control{}, notesTold: map[string]func() bool{}, running: map[chan struct{}]<-chan struct{}{}}
 }
 
 func (m *memory) usualTab() string {
@@ -82,7 +87,10 @@ func (m *memory) keepRef(ref string, control bridge.Control) {
 		delete(m.refs, m.refOrder[0])
 		m.refOrder = m.refOrder[1:]
 	}
-	m.refs[ref], m.refOrder = control, append(m.refOrder, ref)
+	if _, renewed := m.refs[ref]; !renewed {
+		m.refOrder = append(m.refOrder, ref)
+	}
+	m.refs[ref] = control
 }
 
 func (m *memory) ref(ref string) (control bridge.Control, current bool) {

@@ -89,13 +89,20 @@ func (c *call) readObserve(args json.RawMessage) (cursor, error) {
 func (c *call) frame(p bridge.Page) Observation {
 	o := Observation{
 		Untrusted: untrusted, URL: clip(c.secrets.redactURL(p.URL), 1000), Title: clip(c.secrets.redact(p.Title), 200),
-		Tabs: c.tabs(2), Notes: c.notes(),
+		Tabs: c.tabs(2),
+	}
+	for _, note := range c.turn.Notes() {
+		if !slices.Contains(p.Standing, note) || c.isNews(note) {
+			o.Notes = append(o.Notes, c.secrets.redact(note))
+		}
 	}
 	if p.HasDialog {
 		o.Dialog = new(c.secrets.redact(p.Dialog))
 	}
 	if names := c.secrets.namesFor(p.URL); len(names) > 0 {
-		o.Notes = append(o.Notes, clip(fmt.Sprintf("Secrets that fill can use here: %s.", strings.Join(names, ", ")), 300))
+		if note := clip(fmt.Sprintf("Secrets that fill can use here: %s.", strings.Join(names, ", ")), 300); c.isNews(note) {
+			o.Notes = append(o.Notes, note)
+		}
 	}
 	return o
 }
@@ -123,40 +130,61 @@ func (c *call) listControls(ctx context.Context, from cursor) (Observation, erro
 	if err != nil {
 		return Observation{}, err
 	}
-	return c.controlsView(p, from), nil
+	return c.controlsView(p, from, ""), nil
 }
 
 func (c *call) hasSecretFor(origin string) bool { return len(c.secrets.namesFor(origin)) > 0 }
 
-// controlsView gives refs to as many of the page's controls as fit.
-func (c *call) controlsView(p bridge.Page, from cursor) Observation {
+// controlsView gives refs to as many of the page's controls as fit. Its text leaves out what has appeared.
+func (c *call) controlsView(p bridge.Page, from cursor, appeared string) Observation {
 	o := c.frame(p)
-	o.Total, o.Text, o.Controls = &p.Total, clip(c.secrets.redact(p.Digest), longestDigest), []Control{}
-	room := roomIn(&o)
-	fitting := 0
-	for _, control := range p.Controls {
-		shown := c.publicControl(control)
-		shown.Ref = refPrefix + "1234567"
-		// One control always goes in, so that a cursor always moves on.
-		if room -= max(jsonLength(shown), length(shown.text())) + 1; room < 0 && fitting > 0 {
-			break
-		}
-		fitting++
-	}
+	digest := withoutGiven(c.linesOf(p.Digest), strings.Split(appeared, "\n"))
+	o.Total, o.Text, o.Controls = &p.Total, clip(strings.Join(digest, "\n"), longestDigest), []Control{}
+	whole := from.position == nil && from.request.Find+from.request.Within == ""
+	p.Controls = slices.DeleteFunc(p.Controls, func(control bridge.Control) bool {
+		return slices.ContainsFunc(from.given, func(given seen) bool { return given.known && given.Same(control) })
+	})
+	fitting := c.fitting(p.Controls, roomIn(&o, budget), budget)
 	controls := p.Controls[:fitting]
 	if from.position = p.After(fitting); from.position != nil {
-		from.request.Tab = c.turn.Tab()
-		o.Cursor = c.memory.keepCursor(from)
+		c.cutAt(&o, from)
 	} else if fitting == p.Total {
 		controls = p.InPageOrder()
 	}
+	if shown := c.show(&o, controls); whole {
+		c.see(p, append(shown, unknown(p.Controls[fitting:])...), appeared)
+	} else {
+		c.glimpse(shown)
+	}
+	return o
+}
+
+// show puts the controls in the observation, each with a new ref.
+func (c *call) show(o *Observation, controls []bridge.Control) (all []seen) {
 	for _, control := range controls {
 		shown := c.publicControl(control)
 		shown.Ref = c.newRef()
 		c.memory.keepRef(shown.Ref, control)
-		o.Controls = append(o.Controls, shown)
+		o.Controls, all = append(o.Controls, shown), append(all, seen{control, shown.Ref, true})
+		if shown.Alike > 0 && o.Advice == "" {
+			o.Advice = "To list each of those that are alike, observe with find."
+		}
 	}
-	return o
+	return all
+}
+
+func unknown(controls []bridge.Control) (all []seen) {
+	for _, control := range controls {
+		all = append(all, seen{Control: control})
+	}
+	return all
+}
+
+// cutAt gives the observation its cursor.
+func (c *call) cutAt(o *Observation, next cursor) {
+	next.request.Tab = c.turn.Tab()
+	o.Cursor = c.memory.keepCursor(next)
+	o.Advice = fmt.Sprintf("There is more: observe with cursor %q, or narrow with find or within.", o.Cursor)
 }
 
 // readText gives one page of the text view.
@@ -172,12 +200,12 @@ func (c *call) readText(ctx context.Context, from cursor) (Observation, error) {
 	if len(text.passages) == 0 && from.request.Find+from.request.Within != "" {
 		o.Notes = append(o.Notes, "No text matches. Try fewer words, or leave out find and within.")
 	}
-	room := roomIn(&o)
+	room := roomIn(&o, budget)
 	start := min(from.line, len(text.passages))
 	for from.line = start; from.line < len(text.passages); from.line++ {
 		if room -= jsonLength(text.passages[from.line]); room < 0 && from.line > start {
-			from.request.Tab, from.url, from.reading = c.turn.Tab(), text.page.URL, c.memory.keepReading(text)
-			o.Cursor = c.memory.keepCursor(from)
+			from.url, from.reading = text.page.URL, c.memory.keepReading(text)
+			c.cutAt(&o, from)
 			break
 		}
 	}

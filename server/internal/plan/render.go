@@ -35,7 +35,7 @@ func (c Control) text() string {
 		b.WriteString(" (name from " + c.NameFrom + " text)")
 	}
 	if c.Alike > 0 {
-		fmt.Fprintf(&b, " and %d more alike: find lists each", c.Alike)
+		fmt.Fprintf(&b, " and %d more alike", c.Alike)
 	}
 	return b.String()
 }
@@ -94,24 +94,33 @@ func (o Observation) text() string {
 	if o.Dialog != nil {
 		p.line("Dialog: %q", *o.Dialog)
 	}
-	if o.Total != nil {
+	if o.Unchanged != nil {
+		p.line("Controls (%d new or changed, %d unchanged, of %d):", len(o.Controls), *o.Unchanged, *o.Total)
+	} else if o.Total != nil {
 		p.line("Controls (%d of %d):", len(o.Controls), *o.Total)
 	}
 	for _, control := range o.Controls {
 		p.line("%s", control.text())
 	}
+	if len(o.Gone) > 0 {
+		p.line("Gone: %q", o.Gone)
+	}
 	p.quote("Text", o.Text)
-	if o.Cursor != "" {
-		p.line("There is more: observe with cursor %q, or narrow with find or within.", o.Cursor)
+	if o.Advice != "" {
+		p.line("%s", o.Advice)
 	}
 	p.extras(o.Tabs, o.Notes)
 	return strings.TrimSuffix(p.String(), "\n")
 }
 
-func (s StepResult) text() string {
+// text leaves out, in a brief result, how a step that went as it was written was found and proven.
+func (s StepResult) text(brief bool) string {
 	text := s.Action
 	if s.Control != nil {
 		text += " " + s.Control.text()
+	}
+	if brief && s.Status == completed && s.MutationState == verified && s.Confidence == 0 && s.Download == "" {
+		return text + ": " + verified
 	}
 	text += ": " + s.Status + ", " + s.MutationState
 	if s.Evidence != "" {
@@ -133,11 +142,11 @@ func (s StepResult) text() string {
 func (r Result) text() string {
 	var p page
 	p.line("Run %s: completedSteps %d, mutationState %s, actionMayHaveExecuted %t.", r.Status, r.CompletedSteps, r.MutationState, r.ActionMayHaveExecuted)
-	if r.MutationState == unverified {
-		p.line("Input was sent and its outcome is unproven: inspect the page, do not retry.")
+	if r.Advice != "" {
+		p.line("%s", r.Advice)
 	}
 	for i, step := range r.Steps {
-		p.line("%d. %s", i+1, step.text())
+		p.line("%d. %s", i+1, step.text(r.Observation != nil && r.Observation.Unchanged != nil))
 	}
 	p.trouble(r.Error, r.Interrupted)
 	if r.Untrusted != "" {

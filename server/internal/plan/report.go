@@ -51,6 +51,8 @@ func (r *run) finish(ctx context.Context, err error) {
 	}
 	r.Logger.Info("run", "run", r.id, "status", result.Status, "steps", result.CompletedSteps, "state", result.MutationState, "code", codeOf(err))
 	switch codeOf(err) {
+	case code.Protected, code.Invalid:
+		r.memory.forgetNotes() // among them the secrets' names
 	case code.TabAmbiguous, code.NoTab:
 		result.Tabs = r.tabs(1)
 		return
@@ -68,7 +70,11 @@ func (r *run) observes() bool { return r.request.Observe == nil || *r.request.Ob
 
 // closingView is asked for ahead by the last step, whose answer is used only for the very same view.
 func (r *run) closingView(appeared bool) bridge.View {
-	return bridge.View{Passwords: r.hasSecretFor, Appeared: appeared}
+	view := bridge.View{Passwords: r.hasSecretFor, Appeared: appeared}
+	if r.request.Brief {
+		view.Since, view.Scrolled = r.memory.sight(r.turn.Tab()).listing, r.scrolls()
+	}
+	return view
 }
 
 // addPage adds the text that the run brought and, unless the caller wants none, the observation.
@@ -88,12 +94,22 @@ func (r *run) addPage(ctx context.Context) {
 		result.Notes = append(r.notes(), "The page could not be observed: "+r.secrets.redact(refusalOf(err).Message))
 		return
 	}
-	result.Appeared, result.Observation = r.publicLines(page.Appeared), new(r.controlsView(page, cursor{}))
+	if r.request.Brief {
+		appeared, o := r.briefView(page)
+		result.Appeared, result.Observation = appeared, &o
+		return
+	}
+	result.Appeared = r.publicLines(page.Appeared)
+	result.Observation = new(r.controlsView(page, cursor{}, result.Appeared))
 	result.Observation.Untrusted = ""
 }
 
 func (r *run) publicLines(lines []string) string {
-	return clip(r.secrets.redact(strings.Join(lines, "\n")), longestAppeared)
+	limit := longestAppeared
+	if r.request.Brief {
+		limit = briefText
+	}
+	return clip(r.secrets.redact(strings.Join(lines, "\n")), limit)
 }
 
 type stopwatch struct{ last time.Time }

@@ -20,8 +20,11 @@ type Observation struct {
 	Dialog      *string      `json:"dialog,omitempty"`
 	Controls    []Control    `json:"controls,omitzero"`
 	Total       *int         `json:"total,omitempty"`
+	Unchanged   *int         `json:"unchanged,omitempty"`
+	Gone        []string     `json:"gone,omitempty"`
 	Text        string       `json:"text,omitempty"`
 	Cursor      string       `json:"cursor,omitempty"`
+	Advice      string       `json:"advice,omitempty"`
 	Tabs        []Tab        `json:"tabs,omitempty"`
 	Notes       []string     `json:"notes,omitempty"`
 }
@@ -57,6 +60,7 @@ type Result struct {
 	CompletedSteps        int          `json:"completedSteps"`
 	MutationState         string       `json:"mutationState"`
 	ActionMayHaveExecuted bool         `json:"actionMayHaveExecuted"`
+	Advice                string       `json:"advice,omitempty"`
 	Steps                 []StepResult `json:"steps"`
 	Error                 *Error       `json:"error,omitempty"`
 	Interrupted           *Interrupted `json:"interrupted,omitempty"`
@@ -119,5 +123,8 @@ func Refusal(code, message string) Reply {
 }
 
 func (r Result) reply() Reply {
+	if r.MutationState == unverified {
+		r.Advice = "Input was sent and its outcome is unproven: inspect the page, do not retry."
+	}
 	return Reply{Structured: r, Text: r.text(), Failed: r.Error != nil}
 }

@@ -1,0 +1,29 @@
+// Which of a great many controls have changed since an earlier listing, without describing any.
+
+import { knownId } from '../outline/ids.js';
+
+const TELLING = ['aria-label', 'aria-checked', 'aria-expanded', 'aria-selected', 'aria-pressed', 'aria-current'];
+
+/** A listing's controls, each with a hash of what it showed. @typedef {{ elements: Element[], hashes: Int32Array }} Marks */
+
+/** @param {Element} el */
+function hashOf(el) {
+  let text = el.textContent;
+  if ('value' in el) text += `\n${el.value}`;
+  if ('checked' in el) text += `\n${el.checked}`;
+  if (el.hasAttributes()) for (const name of TELLING) text += `\n${el.getAttribute(name) ?? ''}`;
+  let hash = 0;
+  for (let i = 0; i < text.length; i++) hash = (Math.imul(hash, 31) + text.charCodeAt(i)) | 0;
+  return hash;
+}
+
+/** @param {Element[]} elements @returns {Marks} */
+export const marksOf = (elements) => ({ elements, hashes: Int32Array.from(elements, hashOf) });
+
+/** The controls that are new or changed, and the ids of those that have left. @param {Marks} before @param {Marks} now */
+export function compare(before, now) {
+  const earlier = new Map(before.elements.map((el, i) => [el, before.hashes[i]]));
+  const changed = new Set(now.elements.filter((el, i) => earlier.get(el) !== now.hashes[i]));
+  for (const el of now.elements) earlier.delete(el);
+  return { changed, left: [...earlier.keys()].flatMap((el) => knownId(el) ?? []) };
+}

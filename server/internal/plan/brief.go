@@ -1,0 +1,176 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"fastbrowser/bridge"
+)
+
+// A brief result gives the page as a difference from the caller's last view of it.
+
+const (
+	// briefBudget is the most characters in the observation and the new text together, in either form.
+	briefBudget = 4_000
+	// briefAim is the length of the text form beyond which links that are off screen are left to the cursor.
+	briefAim  = 1_500
+	briefText = 1_000
+	mostGone  = 8
+)
+
+// difference sorts a page's controls by what a sight had.
+type difference struct {
+	fresh     []bridge.Control
+	unchanged []seen
+	gone      []seen
+}
+
+// appearance is all that a listing says of a control, but for what follows from the step itself or from another control.
+func appearance(c bridge.Control) string {
+	state := slices.DeleteFunc(slices.Clone(c.State), func(s string) bool { return s == "focused" || s == "covered" })
+	return fmt.Sprintf("%q %q %q %d %d", []string{c.Role, c.Name, c.Context, c.Hint, c.Value}, state, c.Options, c.Nth, c.Alike)
+}
+
+// differenceFrom counts a control that was never shown as fresh once the caller has scrolled to it.
+func differenceFrom(before []seen, p bridge.Page, scrolled bool) (d difference) {
+	earlier := map[string][]int{}
+	taken := make([]bool, len(before))
+	for i, old := range before {
+		if taken[i] = p.Skips(old.Control); taken[i] {
+			d.unchanged = append(d.unchanged, old)
+		} else {
+			earlier[appearance(old.Control)] = append(earlier[appearance(old.Control)], i)
+		}
+	}
+	for _, now := range p.Controls {
+		key := appearance(now)
+		if len(earlier[key]) == 0 {
+			d.fresh = append(d.fresh, now)
+			continue
+		}
+		old := before[earlier[key][0]]
+		taken[earlier[key][0]], earlier[key] = true, earlier[key][1:]
+		switch {
+		case scrolled && !old.known && now.OnScreen():
+			d.fresh = append(d.fresh, now)
+		case old.Same(now) && old.ref != "":
+			d.unchanged = append(d.unchanged, old)
+		default:
+			d.unchanged = append(d.unchanged, seen{Control: now, known: old.known})
+		}
+	}
+	for i, old := range before {
+		if !taken[i] && old.known {
+			d.gone = append(d.gone, old)
+		}
+	}
+	d.gone = withoutChanged(d.gone, d.fresh)
+	return d
+}
+
+// withoutChanged leaves out the controls that are listed anew. A context comes and goes with a control's twins.
+func withoutChanged(missing []seen, fresh []bridge.Control) []seen {
+	fresh = slices.Clone(fresh)
+	for _, exactly := range []bool{true, false} {
+		missing = slices.DeleteFunc(missing, func(old seen) bool {
+			i := slices.IndexFunc(fresh, func(now bridge.Control) bool {
+				return now.Role == old.Role && now.Name == old.Name && (now.Context == old.Context || !exactly && (now.Context == "" || old.Context == ""))
+			})
+			if i >= 0 {
+				fresh = slices.Delete(fresh, i, i+1)
+			}
+			return i >= 0
+		})
+	}
+	return missing
+}
+
+func (r *run) goneNames(gone []seen) (names []string) {
+	for _, old := range gone[:min(len(gone), mostGone)] {
+		name := clip(r.secrets.redact(cmp.Or(old.Name, old.Hint, old.Role)), 40)
+		if old.Context != "" {
+			name += " in " + clip(r.secrets.redact(old.Context), 30)
+		}
+		names = append(names, name)
+	}
+	if len(gone) > mostGone {
+		names = append(names, fmt.Sprintf("… %d more", len(gone)-mostGone))
+	}
+	return names
+}
+
+func (r *run) scrolls() bool {
+	return slices.ContainsFunc(r.steps, func(s *step) bool { return s.Action == "scroll" })
+}
+
+// briefView returns the new text and the observation.
+func (r *run) briefView(p bridge.Page) (string, Observation) {
+	before := r.memory.sight(r.turn.Tab())
+	d := differenceFrom(before.controls, p, r.scrolls())
+	o := r.frame(p)
+	o.Untrusted, o.Total, o.Controls = "", &p.Total, []Control{}
+	o.Unchanged = new(len(p.Controls) - len(d.fresh) + p.Skipped)
+	// Of a page that was not read to its end, nobody knows what is missing.
+	unread := p.After(len(p.Controls)) != nil
+	if !unread && !p.HasDialog {
+		o.Gone = r.goneNames(d.gone)
+	}
+	appeared, digest := r.briefTexts(p, before, d.fresh)
+	o.Text = digest
+
+	slices.SortStableFunc(d.fresh, func(a, b bridge.Control) int { return count(isFarLink(a)) - count(isFarLink(b)) })
+	room := roomIn(&o, briefBudget-jsonLength(appeared))
+	fitting := r.fitting(d.fresh, room, briefAim-length(appeared+o.text()))
+	shown, cut := d.fresh[:fitting], d.fresh[fitting:]
+	if len(cut) == 0 {
+		shown = bridge.Page{Controls: shown}.InPageOrder()
+	}
+	all := slices.Concat(r.renewed(d.unchanged), r.show(&o, shown))
+	if len(cut) > 0 || unread {
+		r.cutAt(&o, cursor{position: p.Start(), given: all})
+	}
+	r.see(p, append(slices.Clip(all), unknown(cut)...), appeared)
+	return appeared, o
+}
+
+// isFarLink reports whether a control is of the kind that a task is least likely to need next.
+func isFarLink(c bridge.Control) bool { return c.Role == "link" && !c.OnScreen() }
+
+// renewed keeps the refs of unchanged controls good, since the caller is given no new ones.
+func (r *run) renewed(unchanged []seen) []seen {
+	for i, old := range unchanged {
+		if old.ref != "" {
+			unchanged[i].Control = r.turn.Renew(old.Control)
+			r.memory.keepRef(old.ref, unchanged[i].Control)
+		}
+	}
+	return unchanged
+}
+
+// briefTexts returns the run's new text, and the rest of the digest that the caller does not have.
+func (r *run) briefTexts(p bridge.Page, before sight, fresh []bridge.Control) (appeared, digest string) {
+	brought, onScreen := r.linesOf(p.Appeared...), r.linesOf(p.Digest)
+	switch {
+	case p.SameDocument:
+		onScreen = withoutKnown(withoutGiven(onScreen, brought), before.onScreen)
+	case r.result.Error != nil && p.URL == before.url:
+		// A form that comes back with the same complaint has still said it again.
+		brought = onScreen
+		onScreen = nil
+	default:
+		// All of a new document's text has appeared. What is urgent or on screen goes first.
+		brought = append(withoutKnown(onScreen, before.anywhere), withoutKnown(withoutGiven(brought, onScreen), before.anywhere)...)
+		onScreen = nil
+	}
+	names := lineSet{}
+	for _, control := range fresh {
+		names[gist(r.secrets.redact(control.Name))] = true
+	}
+	join := func(lines []string) string {
+		return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return isOnlyNames(line, names) }), "\n")
+	}
+	appeared = clip(join(brought), briefText)
+	return appeared, clip(join(onScreen), max(briefText-length(appeared), briefText/4))
+}

@@ -1,0 +1,74 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+)
+
+// Saying each line of a page's text once.
+
+// shortestKnownRun is how many known lines must follow one another to be left out between new ones.
+// Fewer are likely to be a part of a new record, such as its tag or its price.
+const shortestKnownRun = 3
+
+type lineSet map[string]bool
+
+func (s lineSet) add(texts ...[]string) {
+	for _, line := range slices.Concat(texts...) {
+		s[gist(line)] = true
+	}
+}
+
+// gist is a line without the marks of its cells, which the digest and the new text set differently.
+func gist(line string) string {
+	return strings.Join(strings.Fields(strings.ReplaceAll(line, "|", " ")), " ")
+}
+
+// linesOf redacts first, since a secret may span lines.
+func (c *call) linesOf(texts ...string) []string {
+	return slices.DeleteFunc(strings.Split(c.secrets.redact(strings.Join(texts, "\n")), "\n"), func(line string) bool { return line == "" })
+}
+
+// withoutGiven takes one line out for each that has been given, so that a line which the page has twice is there twice.
+func withoutGiven(lines, given []string) []string {
+	left := map[string]int{}
+	for _, line := range given {
+		left[gist(line)]++
+	}
+	return slices.DeleteFunc(slices.Clone(lines), func(line string) bool {
+		left[gist(line)]--
+		return left[gist(line)] >= 0
+	})
+}
+
+// withoutKnown leaves out the stretches of known lines.
+func withoutKnown(lines []string, known lineSet) (kept []string) {
+	for start := 0; start < len(lines); {
+		end := start
+		for end < len(lines) && known[gist(lines[end])] {
+			end++
+		}
+		if start > 0 && end < len(lines) && end-start < shortestKnownRun {
+			kept = append(kept, lines[start:end]...)
+		}
+		if end < len(lines) {
+			kept = append(kept, lines[end])
+		}
+		start = end + 1
+	}
+	return kept
+}
+
+// isOnlyNames reports whether a line is nothing but these names, one after another.
+func isOnlyNames(line string, names lineSet) bool {
+	words := strings.Fields(gist(line))
+	reached := make([]bool, len(words)+1)
+	reached[0] = true
+	const mostWords = 20
+	for from := range words {
+		for to := from + 1; reached[from] && to <= min(len(words), from+mostWords); to++ {
+			reached[to] = reached[to] || names[strings.Join(words[from:to], " ")]
+		}
+	}
+	return reached[len(words)]
+}
