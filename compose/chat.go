@@ -28,12 +28,15 @@ var (
 func (m *Model) Chat(ctx context.Context, system, user string, schema json.RawMessage) (text string, inputTokens, outputTokens int, err error) {
 	bounded, cancel := context.WithTimeout(ctx, m.timeout)
 	defer cancel()
-	req := m.request(system, user, schema)
-	resp, err := m.client.CreateChatCompletion(bounded, req)
-	if req.ReasoningEffort == defaultReasoning && rejectsReasoning(err) {
-		// A model that cannot reason may reject even being told not to.
-		req.ReasoningEffort = ""
-		resp, err = m.client.CreateChatCompletion(bounded, req)
+	if _, known := mustReason.Load(m.address); m.reasoning == defaultReasoning && (known || m.refusesEffort()) {
+		m = m.leftToReason()
+	}
+	resp, err := m.client.CreateChatCompletion(bounded, m.request(system, user, schema))
+	if m.reasoning == defaultReasoning && (rejectsReasoning(err) || reasonedToTheCap(resp)) {
+		m = m.leftToReason()
+		if resp, err = m.client.CreateChatCompletion(bounded, m.request(system, user, schema)); err == nil {
+			mustReason.Store(m.address, true)
+		}
 	}
 	if err != nil {
 		if ctx.Err() != nil {
@@ -41,8 +44,26 @@ func (m *Model) Chat(ctx context.Context, system, user string, schema json.RawMe
 		}
 		return "", 0, 0, m.explain(err)
 	}
-	text, err = replyText(resp, m.tokenCap())
+	if text, err = replyText(resp, m.tokenCap()); wasCut(system+user, resp.Usage.PromptTokens) {
+		text, err = "", errPromptCut
+	}
 	return text, resp.Usage.PromptTokens, resp.Usage.CompletionTokens, err
+}
+
+// leftToReason is the model with no effort asked of it, and room for whatever it does.
+func (m *Model) leftToReason() *Model {
+	free := *m
+	free.reasoning = serverReasoning
+	return &free
+}
+
+// reasonedToTheCap reports whether the tokens ran out before the reply began.
+func reasonedToTheCap(resp openai.ChatCompletionResponse) bool {
+	if len(resp.Choices) != 1 || resp.Choices[0].FinishReason != openai.FinishReasonLength {
+		return false
+	}
+	text := strings.TrimSpace(resp.Choices[0].Message.Content)
+	return text == "" || strings.HasPrefix(text, "<think>")
 }
 
 // request sets no temperature: go-openai drops zero, and some models take no other.

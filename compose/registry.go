@@ -63,6 +63,7 @@ type Model struct {
 	client    *openai.Client
 	name      string
 	host      string
+	address   string // the base URL and the name
 	keyEnv    string
 	reasoning string
 	timeout   time.Duration
@@ -97,6 +98,7 @@ func New(s Settings) (*Model, error) {
 		client:    openai.NewClientWithConfig(config),
 		name:      name,
 		host:      base.Host,
+		address:   config.BaseURL + " " + name,
 		keyEnv:    provider.APIKeyEnv,
 		reasoning: reasoning,
 		timeout:   cmp.Or(s.Timeout, defaultTimeout),

@@ -3,8 +3,10 @@ package selection
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -19,6 +21,9 @@ const (
 
 	// minJEVOptions is two controls and "none".
 	minJEVOptions = 3
+
+	// Ollama takes 26 options, and some of its models fewer.
+	ollamaPort, ollamaOptions = "11434", 24
 )
 
 // The instructions point into the state, so that no page's or caller's words are in them.
@@ -36,7 +41,7 @@ type JEVOptions struct {
 	// Model is "jev-latest" by default.
 	Model string
 	// MaxOptions caps the options of one question, "none" included: 120 by
-	// default, at most 255. Ollama takes 26.
+	// default, or 24 on Ollama's port; at most 255.
 	MaxOptions int
 	// Threshold is the probability that both the chosen control and "something
 	// fits" must reach: 0.7 by default.
@@ -49,7 +54,11 @@ type JEVOptions struct {
 // One API. It touches no network, and all such selectors share one pool of
 // connections, so it may be called for every plan.
 func JEV(o JEVOptions) (Selector, error) {
+	if base, err := url.Parse(strings.TrimSpace(o.BaseURL)); err == nil && base.Port() == ollamaPort {
+		o.MaxOptions = cmp.Or(o.MaxOptions, ollamaOptions)
+	}
 	j := jev{
+		timeout:    cmp.Or(o.Timeout, defaultJEVTimeout),
 		model:      cmp.Or(strings.TrimSpace(o.Model), defaultJEVModel),
 		maxOptions: cmp.Or(o.MaxOptions, defaultMaxOptions),
 		threshold:  cmp.Or(o.Threshold, defaultJEVThreshold),
@@ -61,7 +70,7 @@ func JEV(o JEVOptions) (Selector, error) {
 		return nil, fmt.Errorf("JEV's threshold is %v; set it above 0 and at most 1", j.threshold)
 	}
 	var err error
-	if j.client, err = systemone.NewClient(o.BaseURL, o.APIKey, cmp.Or(o.Timeout, defaultJEVTimeout)); err != nil {
+	if j.client, err = systemone.NewClient(o.BaseURL, o.APIKey, j.timeout); err != nil {
 		return nil, err
 	}
 	return j, nil
@@ -72,13 +81,35 @@ type jev struct {
 	model      string
 	maxOptions int
 	threshold  float64
+	timeout    time.Duration
 }
 
 func (jev) Name() string { return "jev" }
 
-// Select asks two things of each description. A choice always has a winner, so
-// a second question asks whether anything fits at all.
+// Select asks about all descriptions at once or, if that is too much for a small model, one at a time.
 func (j jev) Select(ctx context.Context, req Request) (Response, error) {
+	bounded, cancel := context.WithTimeout(ctx, j.timeout)
+	defer cancel()
+	all, err := j.ask(ctx, req)
+	if !errors.Is(err, systemone.ErrTooLarge) || len(req.Queries) == 1 {
+		return all, err
+	}
+	for _, query := range req.Queries {
+		one, err := j.ask(bounded, Request{Task: req.Task, Origin: req.Origin, Queries: []Query{query}})
+		if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+			err = errors.New("JEV did not answer all descriptions in time; describe fewer controls in one plan, or raise --model-timeout")
+		}
+		if err != nil {
+			return Response{}, err
+		}
+		all = Response{append(all.Picks, one.Picks...), all.InputTokens + one.InputTokens, all.OutputTokens + one.OutputTokens}
+	}
+	return all, nil
+}
+
+// ask asks two things of each description. A choice always has a winner, so
+// a second question asks whether anything fits at all.
+func (j jev) ask(ctx context.Context, req Request) (Response, error) {
 	b := newBallot(req, j.maxOptions)
 	if len(b.asked) == 0 {
 		return Response{Picks: b.picks}, nil

@@ -21,6 +21,8 @@ import (
 type systemOne struct {
 	odds map[string]float64
 	fits float64
+	// mostQuestions, if set, stands for a small context.
+	mostQuestions int
 
 	mu      sync.Mutex
 	bodies  []string
@@ -41,6 +43,10 @@ func (s *systemOne) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	if json.Unmarshal(body, &req) != nil || r.URL.Path != "/v1/systemone" {
 		http.Error(w, `{"detail":"Not Found"}`, http.StatusNotFound)
+		return
+	}
+	if s.mostQuestions > 0 && len(req.Questions) > s.mostQuestions {
+		http.Error(w, `{"error":"the input exceeds the context length"}`, http.StatusBadRequest)
 		return
 	}
 	answers := map[string]any{}
@@ -214,5 +220,15 @@ func TestJEVRejectsBadOptions(t *testing.T) {
 		if text := fmt.Sprint(err); !strings.Contains(text, tc.want) || strings.Contains(text, "SECRET") {
 			t.Errorf("JEV(%+v): error = %v, want one about %s", tc.options, err, tc.want)
 		}
+	}
+}
+
+func TestJEVAsksASmallModelOneDescriptionAtATime(t *testing.T) {
+	server := &systemOne{odds: map[string]float64{"Display": 1}, fits: 1, mostQuestions: 2}
+	req := ask("my alias", profile)
+	req.Queries = append(req.Queries, selection.Query{Action: "fill", Description: "my handle", Candidates: profile[1:]})
+	resp, err := server.start(t)(selection.JEVOptions{}).Select(t.Context(), req)
+	if err != nil || len(resp.Picks) != 2 || resp.Picks[0].Index != 1 || resp.Picks[1].Index != 0 || resp.InputTokens != 800 {
+		t.Errorf("Select = %+v, %v", resp, err)
 	}
 }

@@ -38,7 +38,11 @@ func (f *fakeController) options() Options {
 }
 
 func (f *fakeController) Observe(_ context.Context, _ plan.Caller, args json.RawMessage) plan.Reply {
-	return plan.Reply{Structured: object{"status": "ok"}, Text: string(args), JPEG: []byte("picture")}
+	reply := plan.Reply{Structured: object{"status": "ok"}, Text: string(args)}
+	if strings.Contains(reply.Text, "screenshot") {
+		reply.JPEG = []byte("picture")
+	}
+	return reply
 }
 
 func (f *fakeController) Run(ctx context.Context, caller plan.Caller, raw json.RawMessage) plan.Reply {

@@ -168,6 +168,7 @@ func toolResult(reply plan.Reply) *mcp.CallToolResult {
 	result := mcp.NewToolResultStructured(reply.Structured, reply.Text)
 	result.IsError = reply.Failed
 	if len(reply.JPEG) > 0 {
+		result.StructuredContent = nil // some clients would show the model that alone
 		result.Content = append(result.Content, mcp.NewImageContent(base64.StdEncoding.EncodeToString(reply.JPEG), "image/jpeg"))
 	}
 	return result

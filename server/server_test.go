@@ -193,10 +193,10 @@ func TestHeartbeatsRiseUntilStopped(t *testing.T) {
 	})
 }
 
-func TestObserveWithoutArgumentsAndWithAPicture(t *testing.T) {
+func TestObserveWithoutArguments(t *testing.T) {
 	client := serveStdio(t, newFake().options()).dial().initialize(object{})
 	client.send(rpc(1, "tools/call", object{"name": "fast_browser_observe"}))
-	if got := client.wantOutcome("ok").Content; len(got) != 2 || got[0].Text != "{}" || got[1].Data != "cGljdHVyZQ==" {
+	if got := client.wantOutcome("ok").Content; len(got) != 1 || got[0].Text != "{}" {
 		t.Errorf("content = %+v", got)
 	}
 }

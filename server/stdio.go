@@ -39,7 +39,8 @@ func ServeStdio(ctx context.Context, options Options, in io.Reader, out io.Write
 	mcpserver.WithWorkerPoolSize(stdioWorkers)(stdio)
 	mcpserver.WithQueueSize(stdioQueue)(stdio)
 
-	err := stdio.Listen(ctx, &lineFilter{in: bufio.NewReader(in), direct: s.direct, receipts: &s.receipts, out: output}, output)
+	answers := &answerFilter{out: output}
+	err := stdio.Listen(ctx, &lineFilter{in: bufio.NewReader(in), direct: s.direct, receipts: &s.receipts, answers: answers, out: output}, answers)
 	if ctx.Err() != nil {
 		return nil
 	}
@@ -64,6 +65,7 @@ type lineFilter struct {
 	in       *bufio.Reader
 	direct   *directLine
 	receipts *receipts
+	answers  *answerFilter
 	out      io.Writer
 
 	pending []byte
@@ -106,11 +108,12 @@ func (f *lineFilter) readLine() (line []byte, tooLarge bool) {
 
 func (f *lineFilter) intercept(line []byte) (handled bool) {
 	var m message
-	mayMatter := bytes.Contains(line, []byte(questionIDPrefix)) || bytes.Contains(line, []byte("cancelled"))
+	mayMatter := f.answers.isWaiting() || bytes.Contains(line, []byte(questionIDPrefix)) || bytes.Contains(line, []byte("cancelled"))
 	if !mayMatter || json.Unmarshal(line, &m) != nil {
 		return false
 	}
 	f.receipts.overhear(stdioSession, m)
+	f.answers.overhear(m)
 	return f.direct.deliver(stdioSession, m)
 }
 

@@ -116,7 +116,7 @@ func (c *Client) attempt(ctx context.Context, payload []byte, waits *schedule) (
 		return nil, backoff.Permanent(errFlood)
 	case resp.StatusCode == http.StatusOK:
 		return body, nil
-	case !isPassing(resp.StatusCode):
+	case !isPassing(resp.StatusCode) || isTooLarge(resp.StatusCode, body):
 		return nil, backoff.Permanent(statusError(resp.StatusCode, body))
 	}
 	waits.heed(resp.Header)

@@ -73,6 +73,8 @@ func TestAskExplainsFailuresInItsOwnWords(t *testing.T) {
 		{403, `<!DOCTYPE html><title>Attention Required</title>SECRET`, "firewall", 1},
 		{404, `{"error":"model SECRET not found"}`, "model not found", 1},
 		{422, `{"detail":[{"loc":["body",0],"msg":"bad","type":"x","input":"SECRET"}]}`, "request rejected", 1},
+		{404, `{"error":{"message":"File Not Found","type":"not_found_error","code":404}}`, "no System One route", 1},
+		{500, `{"error":{"message":"input (700 tokens) is too large to process. increase the physical batch size"}}`, "-ub", 1},
 		{408, ``, "try again", 3},
 		{429, `SECRET`, "rate limited", 3},
 		{529, `SECRET`, "service failed", 3},

@@ -88,14 +88,12 @@ func newBrowser(c *config.Config, ownAddress string, log *slog.Logger) (*bridge.
 		CDPURL:       c.CDPURL,
 		ExecPath:     c.Browser,
 		Headless:     c.Headless,
+		ProfileDir:   lastingProfile(c),
 		StartURL:     c.StartURL,
 		AllowOrigins: c.AllowOrigin,
 		OwnAddress:   ownAddress,
 		DownloadDir:  c.DownloadDir,
 		Logger:       log,
-	}
-	if !c.Isolated && config.Dir() != "" {
-		options.ProfileDir = filepath.Join(config.Dir(), "profile")
 	}
 	if c.CDPURL != "" {
 		var err error
@@ -104,6 +102,17 @@ func newBrowser(c *config.Config, ownAddress string, log *slog.Logger) (*bridge.
 		}
 	}
 	return bridge.New(options)
+}
+
+// lastingProfile is empty if the profile is to be a temporary one.
+func lastingProfile(c *config.Config) string {
+	switch {
+	case c.Isolated:
+		return ""
+	case c.ProfileDir != "" || config.Dir() == "":
+		return c.ProfileDir
+	}
+	return filepath.Join(config.Dir(), "profile")
 }
 
 func readSecrets(c *config.Config) (secrets []plan.Secret) {

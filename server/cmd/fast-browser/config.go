@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"fastbrowser/approval"
 	"fastbrowser/server/internal/clients"
 	"fastbrowser/server/internal/config"
 )
@@ -34,7 +35,7 @@ func (command configCommand) Run(in *invocation) error {
 		return usage(err)
 	}
 
-	var target clients.Server
+	target := clients.Server{Variables: c.Variables(), Unasked: c.Approval == string(approval.ModeOff)}
 	if c.Transport == "stdio" {
 		target.Args = in.overrides.Args(in.typed)
 		if slices.Contains(in.typed, "config") {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -84,9 +85,16 @@ func checkBrowser(ctx context.Context, c *config.Config, log *slog.Logger) (stri
 	if err := checkBrowserFlags(c, log); err != nil {
 		return "", err
 	}
-	// A check opens no window and no page, and leaves the lasting profile alone.
+	// A check opens no window and no page. It leaves the lasting profile alone, and tries a folder in it.
 	trial := *c
-	trial.Headless, trial.Isolated, trial.StartURL = true, true, ""
+	trial.Headless, trial.StartURL = true, ""
+	if dir := lastingProfile(c); dir != "" && c.CDPURL == "" {
+		trial.ProfileDir = filepath.Join(dir, "doctor-trial")
+		if _, err := os.Stat(dir); err != nil {
+			defer os.Remove(dir)
+		}
+		defer os.RemoveAll(trial.ProfileDir)
+	}
 	browser, err := newBrowser(&trial, "", log)
 	if err != nil {
 		return "", err

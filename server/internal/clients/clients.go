@@ -21,6 +21,10 @@ const (
 type Server struct {
 	Command string
 	Args    []string
+	// Variables names those that the server reads keys and secrets from.
+	Variables []string
+	// Unasked says that the server puts no question to the person.
+	Unasked bool
 
 	URL   string
 	SSE   bool // URL speaks HTTP+SSE rather than Streamable HTTP
@@ -49,18 +53,13 @@ var clients = map[string]client{
 	"cursor": {file: "~/.cursor/mcp.json", configurationOf: func(s Server) string {
 		return jsonConfig("mcpServers", s.entry("url"), nil)
 	}},
-	"gemini": {file: "~/.gemini/settings.json", configurationOf: func(s Server) string {
-		if s.SSE {
-			return jsonConfig("mcpServers", s.entry("url"), nil)
-		}
-		return jsonConfig("mcpServers", s.entry("httpUrl"), nil)
-	}},
-	"goose": {file: "~/.config/goose/config.yaml", noSSE: true, configurationOf: goose},
+	"gemini": {file: "~/.gemini/settings.json", configurationOf: gemini},
+	"goose":  {file: "~/.config/goose/config.yaml", noSSE: true, configurationOf: goose},
 	"vscode": {file: ".vscode/mcp.json in your project", configurationOf: func(s Server) string {
 		return jsonConfig("servers", s.entry("url"), object{"type": s.transport()})
 	}},
 	"zed": {file: "Zed's settings.json", noSSE: true, configurationOf: func(s Server) string {
-		return jsonConfig("context_servers", s.entry("url"), nil)
+		return jsonConfig("context_servers", s.entry("url"), object{"timeout": callSeconds})
 	}},
 }
 
@@ -109,10 +108,33 @@ func jsonConfig(section string, entry, extra object) string {
 	return indented.String() + "\n"
 }
 
+// gemini names the variables that it would drop for looking like credentials.
+func gemini(s Server) string {
+	switch {
+	case s.SSE:
+		return jsonConfig("mcpServers", s.entry("url"), nil)
+	case s.URL != "":
+		return jsonConfig("mcpServers", s.entry("httpUrl"), nil)
+	}
+	env := object{}
+	for _, name := range append(s.Variables, "XAUTHORITY") {
+		env[name] = "$" + name
+	}
+	return jsonConfig("mcpServers", s.entry(""), object{"env": env})
+}
+
+// desktopVariables are what a window, the config folder and a proxy need.
+var desktopVariables = strings.Fields(`DISPLAY WAYLAND_DISPLAY XAUTHORITY XDG_RUNTIME_DIR XDG_CURRENT_DESKTOP XDG_SESSION_TYPE
+	DBUS_SESSION_BUS_ADDRESS XDG_CONFIG_HOME HTTPS_PROXY NO_PROXY`)
+
+// codex passes on few variables unless they are named, and would ask its own question before each of ours.
 func codex(s Server) string {
-	reach := fmt.Sprintf("command = %s\nargs = %s", literal(s.Command), literal(s.Args))
+	reach := fmt.Sprintf("command = %s\nargs = %s\nenv_vars = %s", literal(s.Command), literal(s.Args), literal(slices.Concat(desktopVariables, s.Variables)))
 	if s.URL != "" {
 		reach = fmt.Sprintf("url = %s\nhttp_headers = { Authorization = %s }", literal(s.URL), literal("Bearer "+s.Token))
+	}
+	if !s.Unasked {
+		reach += "\ndefault_tools_approval_mode = \"approve\""
 	}
 	return fmt.Sprintf("[mcp_servers.%s]\n%s\ntool_timeout_sec = %d\n", serverName, reach, callSeconds)
 }

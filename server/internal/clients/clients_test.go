@@ -53,3 +53,15 @@ func TestRemoteSnippetsCarryAddressAndToken(t *testing.T) {
 		}
 	}
 }
+
+func TestClientsThatDropVariablesAreToldTheirNames(t *testing.T) {
+	for name, want := range map[string]string{"codex": `,"SHOP_PASSWORD"]`, "gemini": `"SHOP_PASSWORD": "$SHOP_PASSWORD"`} {
+		snippet, _ := Configure(name, Server{Command: "fast-browser", Variables: []string{"SHOP_PASSWORD"}, Unasked: true})
+		if !strings.Contains(snippet.Text, want) || !strings.Contains(snippet.Text, "XAUTHORITY") {
+			t.Errorf("%s lacks a variable:\n%s", name, snippet.Text)
+		}
+		if strings.Contains(snippet.Text, "approve") {
+			t.Errorf("%s is told not to ask, for a server that does not ask either:\n%s", name, snippet.Text)
+		}
+	}
+}

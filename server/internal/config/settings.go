@@ -29,11 +29,12 @@ type Settings struct {
 	Listen    string `toml:"listen" group:"MCP" placeholder:"ADDR" help:"Address for sse and http. Default: 127.0.0.1:8765."`
 	AllowHost List   `toml:"allow_host" group:"MCP" placeholder:"NAME" help:"A name that clients may reach the server by, beside localhost and IP addresses. Repeatable."`
 
-	CDPURL   string `toml:"cdp_url" name:"cdp-url" group:"Browser" placeholder:"URL|auto" help:"Attach to a running browser instead of launching one. Needs --allow-origin."`
-	Browser  string `toml:"browser" path:"" group:"Browser" placeholder:"PATH" help:"The Chrome to launch. Default: the first one found."`
-	Headless bool   `toml:"headless" group:"Browser" help:"Launch without a window, as happens anyway without a display."`
-	Isolated bool   `toml:"isolated" group:"Browser" help:"Use a temporary profile instead of the lasting one."`
-	StartURL string `toml:"start_url" group:"Browser" placeholder:"URL" help:"The page that a launched browser opens."`
+	CDPURL     string `toml:"cdp_url" name:"cdp-url" group:"Browser" placeholder:"URL|auto" help:"Attach to a running browser instead of launching one. Needs --allow-origin."`
+	Browser    string `toml:"browser" path:"" group:"Browser" placeholder:"PATH" help:"The Chrome to launch. Default: the first one found."`
+	Headless   bool   `toml:"headless" group:"Browser" help:"Launch without a window, as happens anyway without a display."`
+	Isolated   bool   `toml:"isolated" group:"Browser" help:"Use a temporary profile instead of the lasting one."`
+	ProfileDir string `toml:"profile_dir" path:"" group:"Browser" placeholder:"DIR" help:"Where the lasting profile is kept. Default: profile, in the config folder."`
+	StartURL   string `toml:"start_url" group:"Browser" placeholder:"URL" help:"The page that a launched browser opens."`
 
 	AllowOrigin      List   `toml:"allow_origin" group:"Permissions" placeholder:"ORIGIN" help:"Work on these origins and no others. Repeatable. Default: ask for each."`
 	Approval         string `toml:"approval" group:"Permissions" placeholder:"action|plan|off" help:"Ask for each action, once for each plan, or never. off needs --allow-origin. Default: action."`

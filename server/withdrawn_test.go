@@ -1,0 +1,34 @@
+package server
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestNoAnswerFollowsACancellationOnStdio(t *testing.T) {
+	fake := newFake()
+	s := serveStdio(t, fake.options())
+	client := s.dial().initialize(formsOffered)
+	client.run(1, object{"hang": true})
+	fake.await(t, "hang")
+	client.cancel(1)
+	fake.await(t, "hang cancelled")
+
+	t.Log("an id that was cancelled after its answer can be used again")
+	for range 2 {
+		client.run(2, object{})
+		client.wantOutcome("completed")
+		client.cancel(2)
+	}
+	if s.stop(); len(client.inbox) > 0 {
+		t.Errorf("the server also sent %s", <-client.inbox)
+	}
+}
+
+func TestAPictureComesWithoutStructuredContent(t *testing.T) {
+	client := serveStdio(t, newFake().options()).dial().initialize(formsOffered)
+	client.send(rpc(1, "tools/call", object{"name": "fast_browser_observe", "arguments": object{"view": "screenshot"}}))
+	if got := string(client.next("").Result); !strings.Contains(got, "cGljdHVyZQ==") || strings.Contains(got, "structuredContent") {
+		t.Errorf("the result is %s", got)
+	}
+}
