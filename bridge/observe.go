@@ -52,7 +52,8 @@ type Page struct {
 	SameDocument bool
 	Skipped      int
 	// Standing is those of the turn's notes that say how the page is built, and so hold next time too.
-	Standing []string
+	// Each maps to what it holds for: the page's address, or its origin.
+	Standing map[string]string
 
 	start Position
 }
@@ -133,7 +134,7 @@ func (t *Turn) look(ctx context.Context, p *Page, reading func() error) error {
 		err = nil
 	}
 	if i := slices.IndexFunc(t.notes, func(note string) bool { return strings.HasPrefix(note, withheldNote) }); i >= 0 {
-		p.Standing = append(p.Standing, t.notes[i])
+		t.noteStanding(p, t.notes[i], t.Origin())
 	}
 	if p.URL = t.URL(); err == nil && p.URL == "about:blank" && p.Total == 0 {
 		t.note("The tab is blank. Run a navigate step to open a page.")
@@ -162,16 +163,15 @@ func (t *Turn) startListing(ctx context.Context, view View) (Page, error) {
 		if part.Text != "" {
 			digests = append(digests, part.Text)
 		}
-		p.Standing = append(p.Standing, part.Notes...)
+		for _, note := range part.Notes {
+			t.noteStanding(&p, note, t.URL())
+		}
 		if part.Loading {
 			t.note("The page is still loading.")
 		}
 		for _, first := range part.Scrollers {
-			p.Standing = append(p.Standing, "The list that shows \""+first+"\" scrolls, and may have more rows: scroll with one of its rows as the target.")
+			t.noteStanding(&p, "The list that shows \""+first+"\" scrolls, and may have more rows: scroll with one of its rows as the target.", t.URL())
 		}
-	}
-	for _, note := range p.Standing {
-		t.note(note)
 	}
 	if noRegion {
 		t.note("No row, card, group, dialog or frame has the text given in within.")
@@ -304,6 +304,13 @@ func (t *Turn) eachDocument(ctx context.Context, within string, visit func(scrip
 		}
 	}
 	return nil
+}
+
+func (t *Turn) noteStanding(p *Page, note, scope string) {
+	if t.note(note); p.Standing == nil {
+		p.Standing = map[string]string{}
+	}
+	p.Standing[note] = scope
 }
 
 const withheldNote = "Frames from origins that are not allowed are not read: "

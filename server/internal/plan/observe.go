@@ -92,7 +92,7 @@ func (c *call) frame(p bridge.Page) Observation {
 		Tabs: c.tabs(2),
 	}
 	for _, note := range c.turn.Notes() {
-		if !slices.Contains(p.Standing, note) || c.isNews(note) {
+		if scope, standing := p.Standing[note]; !standing || c.isNews(note, scope) {
 			o.Notes = append(o.Notes, c.secrets.redact(note))
 		}
 	}
@@ -100,7 +100,7 @@ func (c *call) frame(p bridge.Page) Observation {
 		o.Dialog = new(c.secrets.redact(p.Dialog))
 	}
 	if names := c.secrets.namesFor(p.URL); len(names) > 0 {
-		if note := clip(fmt.Sprintf("Secrets that fill can use here: %s.", strings.Join(names, ", ")), 300); c.isNews(note) {
+		if note := clip(fmt.Sprintf("Secrets that fill can use here: %s.", strings.Join(names, ", ")), 300); c.isNews(note, c.turn.Origin()) {
 			o.Notes = append(o.Notes, note)
 		}
 	}

@@ -85,9 +85,9 @@ func (c *call) glimpse(controls []seen) {
 	c.keepSight(s)
 }
 
-// isNews reports whether the caller has yet to read this note about the origin, and takes it that it now will.
-func (c *call) isNews(note string) bool {
-	m, key := c.memory, c.turn.Origin()+" "+note
+// isNews reports whether the caller has yet to read this note about a page or an origin, and takes it that it now will.
+func (c *call) isNews(note, scope string) bool {
+	m, key := c.memory, scope+" "+note
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if dropped, told := m.notesTold[key]; told && !wasDropped(dropped) {
