@@ -14,10 +14,12 @@ import (
 const (
 	// briefBudget is the most characters in the observation and the new text together, in either form.
 	briefBudget = 4_000
-	// briefAim is the length of the text form beyond which links that are off screen are left to the cursor.
+	// briefAim is the length of the text form beyond which minor controls are left to the cursor.
 	briefAim  = 1_500
-	briefText = 1_000
-	mostGone  = 8
+	briefText = 800
+	mostGone  = 6
+	// sampleTwins is how many controls of one name show what the others are like.
+	sampleTwins = 2
 )
 
 // difference sorts a page's controls by what a sight had.
@@ -87,16 +89,19 @@ func withoutChanged(missing []seen, fresh []bridge.Control) []seen {
 	return missing
 }
 
+// goneNames gives a context only where there are few: many go with their page, menu or dialog.
 func (r *run) goneNames(gone []seen) (names []string) {
-	for _, old := range gone[:min(len(gone), mostGone)] {
+	for i, old := range gone {
+		if len(names) == mostGone {
+			return append(names, fmt.Sprintf("… %d more", len(gone)-i))
+		}
 		name := clip(r.secrets.redact(cmp.Or(old.Name, old.Hint, old.Role)), 40)
-		if old.Context != "" {
+		if old.Context != "" && len(gone) <= mostGone {
 			name += " in " + clip(r.secrets.redact(old.Context), 30)
 		}
-		names = append(names, name)
-	}
-	if len(gone) > mostGone {
-		names = append(names, fmt.Sprintf("… %d more", len(gone)-mostGone))
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
 	}
 	return names
 }
@@ -120,14 +125,9 @@ func (r *run) briefView(p bridge.Page) (string, Observation) {
 	appeared, digest := r.briefTexts(p, before, d.fresh)
 	o.Text = digest
 
-	slices.SortStableFunc(d.fresh, func(a, b bridge.Control) int { return count(isFarLink(a)) - count(isFarLink(b)) })
 	room := roomIn(&o, briefBudget-jsonLength(appeared))
-	fitting := r.fitting(d.fresh, room, briefAim-length(appeared+o.text()))
-	shown, cut := d.fresh[:fitting], d.fresh[fitting:]
-	if len(cut) == 0 {
-		shown = bridge.Page{Controls: shown}.InPageOrder()
-	}
-	all := slices.Concat(r.renewed(d.unchanged), r.show(&o, shown))
+	shown, cut := r.pick(d.fresh, room, briefAim-length(appeared+o.text()))
+	all := slices.Concat(r.renewed(d.unchanged), r.show(&o, bridge.Page{Controls: shown}.InPageOrder()))
 	if len(cut) > 0 || unread {
 		r.cutAt(&o, cursor{position: p.Start(), given: all})
 	}
@@ -135,8 +135,32 @@ func (r *run) briefView(p bridge.Page) (string, Observation) {
 	return appeared, o
 }
 
-// isFarLink reports whether a control is of the kind that a task is least likely to need next.
-func isFarLink(c bridge.Control) bool { return c.Role == "link" && !c.OnScreen() }
+// pick divides the controls into those that are listed and those that are left to the cursor.
+// The minor ones, which a task is least likely to need told, get only what is left of aim.
+func (r *run) pick(controls []bridge.Control, room, aim int) (shown, cut []bridge.Control) {
+	var major, farLinks, twins []bridge.Control
+	named := map[string]int{}
+	for _, c := range controls {
+		key := c.Role + "\n" + c.Name + "\n" + c.Hint
+		switch named[key]++; {
+		case named[key] > sampleTwins && c.Value == "":
+			twins = append(twins, c)
+		case c.Role == "link" && !c.OnScreen():
+			farLinks = append(farLinks, c)
+		default:
+			major = append(major, c)
+		}
+	}
+	ranked := slices.Concat(major, farLinks, twins)
+	n := r.fitting(ranked, room)
+	for i, c := range ranked[:n] {
+		if aim -= length(r.publicControl(c).text()); aim < 0 && i >= max(len(major), 1) {
+			n = i
+			break
+		}
+	}
+	return ranked[:n], ranked[n:]
+}
 
 // renewed keeps the refs of unchanged controls good, since the caller is given no new ones.
 func (r *run) renewed(unchanged []seen) []seen {
@@ -168,9 +192,7 @@ func (r *run) briefTexts(p bridge.Page, before sight, fresh []bridge.Control) (a
 	for _, control := range fresh {
 		names[gist(r.secrets.redact(control.Name))] = true
 	}
-	join := func(lines []string) string {
-		return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return isOnlyNames(line, names) }), "\n")
-	}
+	join := func(lines []string) string { return strings.Join(withoutNames(lines, names), "\n") }
 	appeared = clip(join(brought), briefText)
 	return appeared, clip(join(onScreen), max(briefText-length(appeared), briefText/4))
 }

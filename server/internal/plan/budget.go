@@ -43,15 +43,13 @@ func roomIn(o *Observation, budget int) int {
 	return budget - used()
 }
 
-// fitting counts the controls that there is room for, of which far links have only what is left of aim.
-// One always fits, so that a cursor always moves on.
-func (c *call) fitting(controls []bridge.Control, room, aim int) int {
+// fitting counts the controls that there is room for; one always fits, so that a cursor always moves on.
+func (c *call) fitting(controls []bridge.Control, room int) int {
 	for i, control := range controls {
 		shown := c.publicControl(control)
 		shown.Ref = refPrefix + "1234567"
 		room -= max(jsonLength(shown), length(shown.text())) + 1
-		aim -= length(shown.text())
-		if i > 0 && (room < 0 || aim < 0 && isFarLink(control)) {
+		if i > 0 && room < 0 {
 			return i
 		}
 	}

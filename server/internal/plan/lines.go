@@ -59,6 +59,18 @@ func withoutKnown(lines []string, known lineSet) (kept []string) {
 	return kept
 }
 
+// withoutNames leaves out the lines that only name controls. What follows such a line then belongs to
+// nothing, so it is not said a second time: the "opened" and "by" of each row in a list of links.
+func withoutNames(lines []string, names lineSet) (kept []string) {
+	said, adrift := lineSet{}, false
+	for _, line := range lines {
+		if adrift = isOnlyNames(line, names) || adrift && said[line]; !adrift {
+			kept, said[line] = append(kept, line), true
+		}
+	}
+	return kept
+}
+
 // isOnlyNames reports whether a line is nothing but these names, one after another.
 func isOnlyNames(line string, names lineSet) bool {
 	words := strings.Fields(gist(line))

@@ -144,7 +144,7 @@ func (c *call) controlsView(p bridge.Page, from cursor, appeared string) Observa
 	p.Controls = slices.DeleteFunc(p.Controls, func(control bridge.Control) bool {
 		return slices.ContainsFunc(from.given, func(given seen) bool { return given.known && given.Same(control) })
 	})
-	fitting := c.fitting(p.Controls, roomIn(&o, budget), budget)
+	fitting := c.fitting(p.Controls, roomIn(&o, budget))
 	controls := p.Controls[:fitting]
 	if from.position = p.After(fitting); from.position != nil {
 		c.cutAt(&o, from)
