@@ -1,0 +1,173 @@
+// Package job runs one plan for each row of a table, so that no row is sent
+// twice and none is lost, whatever is killed.
+//
+// It has no way to a page: [Job.Work] hands each row to the controller, which
+// announces every input before it sends it. What is announced is in the
+// journal, and on the disk, first. So after a crash a row is in one of three
+// states, and the doubtful one is never tried again:
+//
+//	pending ──before its first click──▶ held ──every step proven──▶ verified
+//	   ▲                                  │
+//	   └──── that click was never sent ───┘
+package job
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"iter"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"fastbrowser/server/internal/rowfile"
+)
+
+// A State is what is known of a row.
+type State string
+
+// The states.
+const (
+	Pending  State = "pending"  // nothing was sent that could not be sent again
+	Held     State = "held"     // it may have been entered: a person must look
+	Verified State = "verified" // every step was proven
+)
+
+// Work is what a job is to do. It is deleted once no row is pending.
+type Work struct {
+	Task    string            `json:"task"`
+	Steps   []json.RawMessage `json:"steps"`
+	Columns []string          `json:"columns"`
+	Rows    []rowfile.Row     `json:"rows"`
+	// Origins, if there are any, are those of the flow that the steps came from.
+	Origins []string `json:"origins,omitempty"`
+	// Save is the name under which to keep the steps once the job is done.
+	Save string `json:"save,omitempty"`
+}
+
+// All yields the rows in order.
+func (w *Work) All() iter.Seq[Row] {
+	var keys []string
+	for _, column := range w.Columns {
+		keys = append(keys, rowfile.Key(column))
+	}
+	return func(yield func(Row) bool) {
+		for i, row := range w.Rows {
+			if !yield(Row{row, i + 1, keys}) {
+				return
+			}
+		}
+	}
+}
+
+// Counts are a job's rows by state.
+type Counts struct {
+	Total    int `json:"total"`
+	Verified int `json:"verified"`
+	Held     int `json:"held"`
+	Pending  int `json:"pending"`
+}
+
+// A Job is open in one call of one process at a time, and must be closed.
+type Job struct {
+	ID string
+	// Todo is empty, but for the rows' lines, if the job had finished before it was opened.
+	Todo Work
+
+	dir     string
+	lock    *flock.Flock
+	journal *journal
+}
+
+// Counts returns how far the job has come.
+func (j *Job) Counts() Counts { return j.journal.counts() }
+
+// State returns that of a row.
+func (j *Job) State(row Row) State { return j.journal.states[row.Number-1] }
+
+// Reason returns the error code that the row last stopped with, if there was time to record one.
+func (j *Job) Reason(row Row) string { return j.journal.reasons[row.Number] }
+
+// A Worker takes rows through the plan.
+type Worker interface {
+	// Take returns nil if every step was proven. It calls [Attempt.Announce] before each input.
+	Take(ctx context.Context, attempt *Attempt) error
+	// Tired reports whether the call should return before another row.
+	Tired() bool
+}
+
+// Work takes the pending rows in order, until one fails or the worker is tired.
+func (j *Job) Work(ctx context.Context, worker Worker) error {
+	taken := 0
+	for row := range j.Todo.All() {
+		switch {
+		case j.State(row) != Pending:
+			continue
+		case ctx.Err() != nil:
+			return ctx.Err()
+		case taken > 0 && worker.Tired():
+			return nil
+		}
+		taken++
+		attempt := &Attempt{Row: row, journal: j.journal}
+		if err := attempt.end(worker.Take(ctx, attempt)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// An Attempt is one try at a row.
+type Attempt struct {
+	Row
+	// Committed is for the worker to set once an input that cannot be repeated may have reached the page.
+	Committed bool
+	// Reason is for the worker to set to its error's code.
+	Reason string
+	// Read is what the row's steps have read, to be kept with its outcome.
+	Read json.RawMessage
+
+	journal     *journal
+	begun, held bool
+}
+
+// Announce records that input is about to be sent. If it fails, that input must not be.
+func (a *Attempt) Announce(repeatable bool) error {
+	if a.held || a.begun && repeatable {
+		return nil
+	}
+	state := Held
+	if repeatable {
+		state = Pending
+	}
+	a.begun, a.held = true, !repeatable
+	return a.journal.write(event{Row: a.Number, Line: a.Line, State: state})
+}
+
+// end records the outcome. If that is lost, what was announced stands.
+func (a *Attempt) end(failure error) error {
+	outcome := event{Row: a.Number, Line: a.Line, State: Pending, Reason: a.Reason}
+	switch {
+	case failure == nil:
+		outcome.State = Verified
+	case a.Committed:
+		outcome.State = Held
+	case !a.begun:
+		return failure
+	}
+	// The row's outcome matters more than what it read, so it is written in any case.
+	err := errors.Join(a.journal.keepRead(a.Number, a.Read), a.journal.write(outcome))
+	if failure != nil {
+		return failure
+	}
+	return err
+}
+
+// A Summary describes a job without opening it.
+type Summary struct {
+	ID, Task string
+	Counts
+	// Touched is when its journal was last written.
+	Touched time.Time
+	Running bool
+}
