@@ -4,7 +4,10 @@ import { knownId } from '../outline/ids.js';
 
 const TELLING = ['aria-label', 'aria-checked', 'aria-expanded', 'aria-selected', 'aria-pressed', 'aria-current'];
 
-/** A listing's controls, each with a hash of what it showed. @typedef {{ elements: Element[], hashes: Int32Array }} Marks */
+/**
+ * A listing's controls, each with a hash of what it showed; and those that it, or one that it followed, has described.
+ * @typedef {{ elements: Element[], hashes: Int32Array, described: WeakSet<Element> }} Marks
+ */
 
 /** @param {Element} el */
 function hashOf(el) {
@@ -18,7 +21,11 @@ function hashOf(el) {
 }
 
 /** @param {Element[]} elements @returns {Marks} */
-export const marksOf = (elements) => ({ elements, hashes: Int32Array.from(elements, hashOf) });
+export const marksOf = (elements) => ({
+  elements,
+  hashes: Int32Array.from(elements, hashOf),
+  described: new WeakSet(),
+});
 
 /** The controls that are new or changed, and the ids of those that have left. @param {Marks} before @param {Marks} now */
 export function compare(before, now) {

@@ -11,7 +11,6 @@ import { allControls, roughText, shownRole, surfaceOf } from '../outline/control
 import { displayedChoice } from '../outline/display.js';
 import { candidates, find, unfitness } from '../outline/find.js';
 import { describe } from '../outline/identity.js';
-import { knownId } from '../outline/ids.js';
 import { hintOf, namesOf } from '../outline/names.js';
 import { isPassword, isSensitive, mask, publish } from '../outline/privacy.js';
 import { narrow, regionsNamed } from '../outline/regions.js';
@@ -97,10 +96,13 @@ function describeAll(elements, links) {
 function newsIn(marks, { since = 0, scrolled, limit }) {
   const before = listings.get(since)?.marks;
   if (!before || marks.elements.length <= limit) return undefined;
+  marks.described = before.described;
   const { changed, left } = compare(before, marks);
   return {
     left,
-    elements: marks.elements.filter((el) => changed.has(el) || ((scrolled || knownId(el)) && rankOf(el) < 2)),
+    elements: marks.elements.filter(
+      (el) => changed.has(el) || ((scrolled || marks.described.has(el)) && rankOf(el) < 2),
+    ),
   };
 }
 
@@ -145,6 +147,7 @@ export function listMore({ listing, offset, limit }) {
   const part = kept.items.slice(offset, offset + limit);
   const alive = part.filter((el) => el.isConnected && kept.isListed(el));
   const described = describeAll(alive, kept.links);
+  for (const el of alive) kept.marks?.described.add(el);
   for (const [i, el] of alive.entries()) if (kept.alike?.has(el)) described[i].alike = kept.alike.get(el);
   return { listing, total: kept.items.length, controls: part.map((el) => described[alive.indexOf(el)] ?? null) };
 }

@@ -117,9 +117,7 @@ func TestBrief(t *testing.T) {
 			`<button onclick="first.remove();b700.textContent='Moved';did('last')">Last</button>`, "")
 		b.server.Observe(nil)
 		got := b.brief(t, click("Last", "Did last"))
-		if names := got.Observation.Names(); !slices.Contains(names, "Moved") || len(names) > 2 || got.unchanged+len(names) != 1501 || !slices.Equal(got.gone, []string{"First"}) {
-			t.Error(got.Content)
-		}
+		got.want(t, "Moved", 1500, "First")
 		contains(t, b.brief(t, step("scroll", "Crate 900")).Content, `"Crate 901"`)
 	})
 }
