@@ -37,6 +37,7 @@ func (t *Turn) Act(ctx context.Context, action Action) (Outcome, error) {
 		defer t.tab.ExpectDownload()()
 	}
 	kind := kindOf(action)
+	defer t.share(kind)()
 	a := &attempt{Turn: t, Action: action, kind: kind, evidence: kind.evidence}
 	defer func() { t.standDown(a.inFlight...) }()
 

@@ -41,6 +41,8 @@ type Control struct {
 	// Dialog is the message of the JavaScript dialog that the control answers, if InDialog.
 	Dialog   string
 	InDialog bool
+	// Stakes are set by [Turn.Find].
+	Stakes Stakes
 
 	tab      *tabs.Tab
 	epoch    int
@@ -51,6 +53,23 @@ type Control struct {
 	// path and rank place it in the page; offset, in its document's listing.
 	path         []int
 	rank, offset int
+	// offered is the page as [Turn.Offer] found it.
+	offered *reading
+}
+
+// Stakes are what a question says of a control's surroundings. [Turn.Act] checks them again.
+type Stakes struct {
+	// Heading is that of its dialog or section; Dialog and Row are what those say.
+	Heading, Dialog, Row string
+	// Ticked counts the ticked rows of other lists than its own.
+	Ticked int
+	// Submit names the button that Enter would press.
+	Submit string
+	// Unmasked has words that may be hidden elsewhere for being a password too. It is for matching, and must never be shown.
+	Unmasked struct {
+		Names          []string
+		Submit, Around string
+	}
 }
 
 func (t *Turn) controlsFrom(p script.Placed, all ...script.Described) []Control {
@@ -62,7 +81,7 @@ func (t *Turn) controlsFrom(p script.Placed, all ...script.Described) []Control 
 			NameFrom: d.NameFrom, Nth: d.Nth, Twins: d.Twins, Alike: d.Alike,
 			Value: d.Value, State: d.State, Options: d.Options, Href: d.Href,
 			Placeholder: d.Placeholder, Autocomplete: d.Autocomplete, InputType: d.Type, Password: d.Password, Unusable: d.Unusable,
-			URL: url, Origin: p.Origin,
+			URL: url, Origin: p.Origin, Stakes: Stakes(d.Stakes),
 			tab: t.tab, epoch: epoch, document: p.Document, handle: d.Handle, opaque: d.Opaque,
 			path: append(slices.Clone(p.Path), d.Order), rank: p.RankOf(d.Rank),
 		}

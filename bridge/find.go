@@ -74,6 +74,7 @@ func (t *Turn) Find(ctx context.Context, target Target, action Action) (Control,
 	}
 	t.beginPhase(action.Timeout)
 	kind := kindOf(action)
+	defer t.share(kind)()
 	s := &search{Turn: t, target: target, action: action, kind: kind, check: kind.checkOf(action), began: time.Now()}
 	var control Control
 	err := t.until(ctx, t.deadline, func() (done bool, err error) {

@@ -30,6 +30,8 @@ type kind struct {
 	submits bool
 	// loads is for an action that brings a new page.
 	loads bool
+	// waits is for one that sends nothing. The person may use the tab meanwhile, and take it elsewhere.
+	waits bool
 	// inDialog is the role of the control that it can use in a JavaScript dialog.
 	inDialog string
 
@@ -51,7 +53,8 @@ var kinds = map[string]kind{
 	"navigate":     {validate: (*Browser).checkDestination, check: (*attempt).checkDeparture, send: (*attempt).navigate, evidence: evidenceLoaded, loads: true},
 	"hover":        {use: "point", gesture: "none", send: (*attempt).hover, evidence: evidenceHovered},
 	"scroll":       {use: "point", check: (*attempt).checkNothing, send: (*attempt).scroll, evidence: evidenceScrolled},
-	"wait":         {use: "point", check: (*attempt).checkNothing, send: (*attempt).sendNothing},
+	"wait":         {use: "point", check: (*attempt).checkNothing, send: (*attempt).sendNothing, waits: true},
+	"handover":     {validate: (*Browser).checkWindow, check: (*attempt).checkHandedBack, send: (*attempt).sendNothing, waits: true},
 }
 
 func kindOf(a Action) kind {

@@ -43,6 +43,8 @@ type Turn struct {
 	run int64
 	// resumed is set when the run began on a page that a dialog had paused; acted, once it has sent input.
 	resumed, acted bool
+	// waiting is set during a step that waits for a tab that is elsewhere to come back.
+	waiting bool
 	// guard is the one that may be up, and armed is what Find left for Act, if the step was granted.
 	guard guard
 	armed *armed
@@ -225,6 +227,9 @@ func (t *Turn) Hold(c Control) (resume func()) {
 
 func (t *Turn) layout(ctx context.Context, regions ...string) (script.Layout, error) {
 	l, err := t.browser.script.Layout(ctx, t.tab, regions...)
+	for t.awaitReturn(ctx, err) {
+		l, err = t.browser.script.Layout(ctx, t.tab, regions...)
+	}
 	if l.Crowded {
 		t.note(fmt.Sprintf("The page has more than %d frames; the rest are not read.", script.MostFrames))
 	}

@@ -38,6 +38,9 @@ type Options struct {
 	Version    string         // reported to clients
 	Fallback   approval.Asker // asks on behalf of clients without elicitation; may be nil
 	Logger     *slog.Logger   // may be nil
+
+	// OnlyFallback has Fallback ask on behalf of every client.
+	OnlyFallback bool
 }
 
 // A service is the two tools on one transport.
@@ -116,10 +119,11 @@ func (s *service) handle(ctx context.Context, request mcp.CallToolRequest, tool 
 	}
 	s.parking.withdrawAbandoned(ctx, id, request)
 
-	elicits := canElicit(ctx)
+	elicits, client := canElicit(ctx) && !s.OnlyFallback, clientName(ctx)
 	if mayAsk && elicits && mcpserver.IsModernRequest(ctx) {
 		return s.parking.start(ctx, lifetime, caller, request, func(ctx context.Context, caller plan.Caller) *mcp.CallToolResult {
 			defer release()
+			caller.Asker = s.timed(caller.Asker, client)
 			return s.call(ctx, tool, caller, args)
 		})
 	}
@@ -129,7 +133,7 @@ func (s *service) handle(ctx context.Context, request mcp.CallToolRequest, tool 
 	defer cancel()
 	defer context.AfterFunc(lifetime, cancel)()
 	if elicits {
-		caller.Asker = midCallAsker{s, ctx}
+		caller.Asker = s.timed(midCallAsker{s, ctx}, client)
 	}
 	return s.call(ctx, tool, caller, args)
 }

@@ -39,7 +39,7 @@ mutationState unverified means input was sent and its outcome is unproven: inspe
 const runSchema = `{"type":"object","additionalProperties":false,"required":["task","steps"],"properties":{
 "task":{"type":"string","description":"The purpose, in a sentence for the person."},
 "steps":{"type":"array","minItems":1,"maxItems":%d,"items":{"type":"object","additionalProperties":false,"required":["action"],"properties":{
-"action":{"type":"string","enum":["click","double_click","right_click","fill","select","check","uncheck","press","drag","upload","navigate","hover","scroll","wait"]},
+"action":{"type":"string","enum":["click","double_click","right_click","fill","select","check","uncheck","press","drag","upload","navigate","handover","hover","scroll","wait"]},
 "target":{"type":"string","description":"The control's exact name or label."},
 "describe":{"type":"string","description":"Or the control in your own words."},
 "ref":{"type":"string","description":"Or a ref from the latest result."},

@@ -42,6 +42,7 @@ const (
 	ApprovalExpired     = "approval_expired"
 	ApprovalLimit       = "approval_limit"
 	ApprovalUnavailable = "approval_unavailable"
+	PolicyDenied        = "policy_denied"
 )
 
 // The step's outcome could not be proven.

@@ -16,6 +16,7 @@ import { forgetLostFill, leaveFill, stopWatching } from './step/filled.js';
 import { cancelClick, disarm, endGesture, isLatest } from './step/guard.js';
 import { awaitFiles } from './step/outcome.js';
 import { step } from './step/step.js';
+import { nextTouch } from './step/touch.js';
 import { armKey, paste, setValue } from './step/typing.js';
 import { appeared } from './view/appeared.js';
 import { exposure, listCandidates, listMore, observe, pageTitle, positionOf, rankOf, read } from './view/listing.js';
@@ -38,6 +39,7 @@ const throughout = (value) => [value, value];
 const methods = {
   step,
   nextChange,
+  nextTouch,
   /** A guard that Go gave up on may be disarmed after the next one is armed. @param {number} guard */
   disarm(guard) {
     if (!isLatest(guard)) return {};

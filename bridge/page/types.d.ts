@@ -34,6 +34,20 @@ interface Terms {
   filling?: number;
   /** Its text nodes, if the pointer had yet to come. */
   unhovered?: string[];
+  /** The heading and the dialog's text, and the count of ticked rows, as a question shows them. */
+  said?: string[];
+  ticked?: number;
+}
+
+/** What a question says of a control's surroundings. */
+interface Stakes {
+  heading: string;
+  dialog: string;
+  row: string;
+  ticked: number;
+  submit: string;
+  /** Only for matching rules and drastic words: a password may have any word in it. */
+  unmasked: { names: string[]; submit: string; around: string };
 }
 
 interface Control {
@@ -57,6 +71,7 @@ interface Control {
   type?: string;
   password?: boolean;
   opaque?: boolean;
+  stakes?: Stakes;
   /** 0 in an open dialog, 1 on screen, 2 elsewhere. */
   rank?: number;
   order?: number;

@@ -72,6 +72,21 @@ type Described struct {
 	Order        int      `json:"order"`
 	Problem      string   `json:"problem"`
 	Detail       string   `json:"detail"`
+	Stakes       Stakes   `json:"stakes"`
+}
+
+// Stakes are what a question says of a control's surroundings.
+type Stakes struct {
+	Heading  string `json:"heading"`
+	Dialog   string `json:"dialog"`
+	Row      string `json:"row"`
+	Ticked   int    `json:"ticked"`
+	Submit   string `json:"submit"`
+	Unmasked struct {
+		Names  []string `json:"names"`
+		Submit string   `json:"submit"`
+		Around string   `json:"around"`
+	} `json:"unmasked"`
 }
 
 // Found is one document's answer to a Query.

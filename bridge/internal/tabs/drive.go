@@ -41,7 +41,7 @@ func (t *Tab) Drive() {
 	defer t.link.mu.Unlock()
 	if !t.driven {
 		t.link.raiseGate()
-		t.driven, t.gated, t.seen = true, true, Events{}
+		t.driven, t.gated, t.seen, t.sharing = true, true, Events{}, nil
 	}
 	// A background tab then keeps its timers and focus events, without being
 	// brought forward. It stays on: switching it off would close open menus.

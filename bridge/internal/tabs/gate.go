@@ -38,10 +38,13 @@ func (l *link) lowerGate() {
 	}
 }
 
-func (t *Tab) isGated() bool { return t.gated || time.Now().Before(t.gatedUntil) }
+func (t *Tab) isGated() bool {
+	return !t.sharing.isOpen() && (t.gated || time.Now().Before(t.gatedUntil))
+}
 
 func (l *link) judgeRequest(e fetch.EventRequestPaused) {
 	t := l.tabs[target.ID(e.FrameID)]
+	t.noticePerson(e)
 	switch {
 	case t != nil && t.replaying && e.Request.Method == http.MethodPost:
 		t.seen.reposted, t.replaying = true, false

@@ -42,6 +42,7 @@ type Tab struct {
 	// driven is true from Drive to Release; gated is too, except while the person has the tab.
 	driven, gated, bypassing bool
 	gatedUntil               time.Time
+	sharing                  *sharing
 	keyHolds                 []keyHold
 	// replaying is true while a reload or history step must not send a POST.
 	replaying bool

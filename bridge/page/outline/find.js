@@ -16,7 +16,7 @@ import { recordAround } from './outline.js';
 import { isPassword } from './privacy.js';
 import { narrow, regionsNamed } from './regions.js';
 import { contextOf } from './surroundings.js';
-import { termsOf } from './terms.js';
+import { bind } from './terms.js';
 
 const MOST_TWINS = 10;
 
@@ -78,7 +78,7 @@ function report(elements, query, tier, role, counted) {
     const control = describe(el, el === document.body ? 'page' : role);
     if (role === 'text' && elements.length > 1) control.context = contextOf(el, elements.slice(0, MOST_TWINS));
     if (counted) Object.assign(control, { nth: counted.indexOf(el) + 1, twins: counted.length });
-    if (elements.length === 1 && control.handle.bound) control.handle.bound.terms = termsOf(el, query, control);
+    if (elements.length === 1) bind(el, query, control);
     return { ...control, ...(outcome && 'problem' in outcome ? outcome : {}) };
   });
   return { matches, count: elements.length, tier };

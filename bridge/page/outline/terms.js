@@ -9,10 +9,11 @@ import { shownValue } from './fields.js';
 import { elementOf, idOf } from './ids.js';
 import { RECORDS } from './kinds.js';
 import { countedTwins } from './matching.js';
-import { captionOf, partAt, partsAround } from './outline.js';
+import { captionOf, partAt } from './outline.js';
 import { publish } from './privacy.js';
 import { narrow } from './regions.js';
-import { answeringTo, isOwn, textsBeside } from './surroundings.js';
+import { isPressed, ownRecordOf, saidAround, stakesOf, tickedBeside } from './stakes.js';
+import { answeringTo, textsBeside } from './surroundings.js';
 import { standingOf } from './twins.js';
 
 const AGES =
@@ -37,7 +38,7 @@ function digest(text) {
 
 /** What the control's record and dialog say. @param {Element} el @param {boolean} all not only what has a number */
 function statedAround(el, all) {
-  const record = partsAround(el).find((part) => part.kind === 'record' && isOwn(part) && textsBeside(part, el).length);
+  const record = ownRecordOf(el);
   const dialog = closest(parentOf(el), DIALOGS);
   return [record, dialog && partAt(dialog)].flatMap((part) => {
     if (!part) return [];
@@ -88,9 +89,9 @@ function placeOf(el, query) {
 let filling = 0;
 
 /** @param {Element} el @param {Query} query @param {Control} control as it is shown @returns {Terms} */
-export function termsOf(el, query, control) {
+function termsOf(el, query, control) {
   const { use, name, role, within, nth, whole } = query;
-  const presses = use === 'click' || use === 'press';
+  const presses = isPressed(query);
   if (use === 'fill') filling = idOf(el);
   /** @type {Terms} */
   const terms = {
@@ -105,6 +106,17 @@ export function termsOf(el, query, control) {
   }
   if (presses && !is(el, ':hover')) terms.unhovered = textNodesIn(el);
   return terms;
+}
+
+/** Gives a found control its terms, and what a question is to say of them. @param {Element} el @param {Query} query @param {Control} control */
+export function bind(el, query, control) {
+  if (!control.handle.bound) return;
+  const terms = termsOf(el, query, control);
+  control.handle.bound.terms = terms;
+  if (query.use === 'point') return;
+  control.stakes = stakesOf(el, control.role, query, (text) => terms.texts.includes(timeless(text)));
+  terms.said = saidAround(el, isPressed(query)).map(timeless).filter(Boolean);
+  if (isPressed(query)) terms.ticked = control.stakes.ticked;
 }
 
 /** Whether the pointer has come since, and the control's own words still stand: it may then show more. @param {Element} el @param {Terms | undefined} terms */
@@ -128,6 +140,9 @@ export function brokenTerm(el, terms) {
   if (standing && !hovered && placeOf(el, query) !== standing) return 'its place among its twins has changed';
   if (terms.texts.length && !stillSaid(terms.texts, statedAround(el, true), hovered))
     return 'what its row or dialog says has changed';
+  if (terms.said?.length && !stillSaid(terms.said, saidAround(el, isPressed(query), true).map(timeless), hovered))
+    return 'its heading or what its dialog says has changed';
+  if (terms.ticked !== undefined && tickedBeside(el) !== terms.ticked) return 'the number of ticked rows has changed';
   if (addressOf(el) !== terms.address) return 'the address that it leads to has changed';
   if (terms.values !== undefined && valuesAround(el, elementOf(terms.filling ?? 0)) !== terms.values)
     return 'a field of its form has changed';

@@ -38,6 +38,7 @@ type app struct {
 	audit      *audit.Log
 	controller *plan.Controller
 	maxSteps   int
+	askIn      string
 	log        *slog.Logger
 }
 
@@ -45,11 +46,15 @@ type app struct {
 // browser is never sent there.
 func (in *invocation) newApp(current func() *config.Config, ownAddress string) (*app, error) {
 	c, log := current(), in.log
+	gate, err := c.NewGate()
+	if err != nil {
+		return nil, usage(err)
+	}
 	browser, err := newBrowser(c, ownAddress, log)
 	if err != nil {
 		return nil, usage(err)
 	}
-	a := &app{browser: browser, maxSteps: c.MaxSteps, log: log}
+	a := &app{browser: browser, maxSteps: c.MaxSteps, askIn: c.AskIn, log: log}
 	if c.AuditLog != "" {
 		if a.audit, err = audit.Open(c.AuditLog); err != nil {
 			browser.Close()
@@ -58,11 +63,12 @@ func (in *invocation) newApp(current func() *config.Config, ownAddress string) (
 	}
 	a.controller = plan.New(plan.Options{
 		Browser:          browser,
-		Gate:             approval.NewGate(approval.Mode(c.Approval)),
+		Gate:             gate,
 		Audit:            a.audit,
 		Selector:         func() (selection.Selector, error) { return current().NewSelector() },
 		Composer:         func() (*compose.Model, error) { return current().NewComposer() },
 		Secrets:          func() []plan.Secret { return readSecrets(current()) },
+		PasswordOrigins:  passwordOrigins(c),
 		UploadDir:        c.UploadDir,
 		AllowScreenshots: c.AllowScreenshots,
 		MaxSteps:         c.MaxSteps,
@@ -73,7 +79,11 @@ func (in *invocation) newApp(current func() *config.Config, ownAddress string) (
 }
 
 func (a *app) serverOptions() server.Options {
-	return server.Options{Controller: a.controller, MaxSteps: a.maxSteps, Version: buildVersion(), Fallback: approval.Desktop{}, Logger: a.log}
+	options := server.Options{Controller: a.controller, MaxSteps: a.maxSteps, Version: buildVersion(), Logger: a.log}
+	if a.askIn != "client" {
+		options.Fallback, options.OnlyFallback = approval.Desktop{}, a.askIn == "desktop"
+	}
+	return options
 }
 
 func (a *app) close() {
@@ -119,7 +129,21 @@ func readSecrets(c *config.Config) (secrets []plan.Secret) {
 	for _, name := range slices.Sorted(maps.Keys(c.Secrets)) {
 		value, readErr := c.Secrets[name].Read()
 		origins, originsErr := bridge.ParseOrigins(c.Secrets[name].Origins)
-		secrets = append(secrets, plan.Secret{Name: name, Value: value, Origins: origins, Err: cmp.Or(readErr, originsErr)})
+		secret := plan.Secret{Name: name, Value: value, Origins: origins, Err: cmp.Or(readErr, originsErr)}
+		if c.Secrets[name].TOTP && secret.Err == nil {
+			var key string
+			key, secret.Code, secret.Err = config.OneTimeCodes(value)
+			secret.Value = cmp.Or(key, value)
+		}
+		secrets = append(secrets, secret)
 	}
 	return secrets
+}
+
+func passwordOrigins(c *config.Config) *bridge.Origins {
+	origins, err := bridge.ParseOrigins(c.AllowPasswords)
+	if err != nil || len(c.AllowPasswords) == 0 {
+		return nil
+	}
+	return &origins
 }

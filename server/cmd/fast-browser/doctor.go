@@ -8,10 +8,12 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"fastbrowser/approval"
+	"fastbrowser/bridge"
 	"fastbrowser/selection"
 	"fastbrowser/server/internal/audit"
 	"fastbrowser/server/internal/config"
@@ -51,6 +53,7 @@ func (doctorCommand) Run(ctx context.Context, in *invocation) error {
 		{"browser", func() (string, error) { return checkBrowser(ctx, c, in.log) }},
 		{"origins", func() (string, error) { return checkOrigins(c) }},
 		{"approval", func() (string, error) { return checkApproval(c) }},
+		{"rules", func() (string, error) { return checkRules(c) }},
 		{"selector", func() (string, error) { return checkSelector(ctx, c) }},
 		{"composer", func() (string, error) { return checkComposer(ctx, c) }},
 		{"secrets", func() (string, error) { return checkSecrets(c) }},
@@ -121,10 +124,42 @@ func checkApproval(c *config.Config) (string, error) {
 	if c.Approval == "off" {
 		return "", caution{errors.New("off: actions on the allowed origins run unasked")}
 	}
-	if err := (approval.Desktop{}).CanAsk(); err != nil {
+	asked := "asked for each " + c.Approval
+	switch err := (approval.Desktop{}).CanAsk(); {
+	case c.AskIn == "client":
+		return asked + ", only in a client with elicitation", nil
+	case c.AskIn == "desktop" && err != nil:
+		return "", fmt.Errorf("--ask-in desktop leaves no way to ask you: %w", err)
+	case c.AskIn == "desktop":
+		return asked + ", in a desktop dialog", nil
+	case err != nil:
 		return "", caution{fmt.Errorf("only clients with elicitation can ask you: %w", err)}
 	}
-	return "asked for each " + c.Approval + ", in the client or else in a desktop dialog", nil
+	return asked + ", in the client or else in a desktop dialog", nil
+}
+
+// checkRules looks for rules that are well formed, and yet may not do what was meant.
+func checkRules(c *config.Config) (string, error) {
+	var decisions []string
+	for i, rule := range c.Rules {
+		switch {
+		case len(c.AllowOrigin) > 0 && !overlap(rule.Origins, c.AllowOrigin):
+			return "", caution{fmt.Errorf("rule %d never applies: none of its origins is allowed; compare scheme, host and port with --allow-origin", i+1)}
+		case rule.AllowsDrastic():
+			return "", caution{fmt.Errorf("rule %d lets steps that delete, pay or send run unasked; give it names, or drastic = false", i+1)}
+		}
+		decisions = append(decisions, fmt.Sprint(i+1, " ", rule.Decision))
+	}
+	return cmp.Or(strings.Join(decisions, ", "), "none"), nil
+}
+
+// overlap reports whether two lists of origins and patterns have an origin in common.
+func overlap(a, b []string) bool {
+	covers := func(patterns, others []string) bool {
+		set, _ := bridge.ParseOrigins(patterns) // config has checked them
+		return slices.ContainsFunc(others, func(other string) bool { return set.Covers(strings.Replace(other, "*.", "any.", 1)) })
+	}
+	return covers(a, b) || covers(b, a) || slices.Contains(a, "*")
 }
 
 func checkSelector(ctx context.Context, c *config.Config) (string, error) {
@@ -163,7 +198,11 @@ func checkSecrets(c *config.Config) (string, error) {
 		}
 		names = append(names, secret.Name)
 	}
-	return cmp.Or(strings.Join(names, ", "), "none"), nil
+	finding := cmp.Or(strings.Join(names, ", "), "none")
+	if len(c.AllowPasswords) > 0 {
+		return "", caution{fmt.Errorf("%s; the agent may type passwords of its own on %s", finding, strings.Join(c.AllowPasswords, ", "))}
+	}
+	return finding, nil
 }
 
 func checkAuditLog(c *config.Config) (string, error) {

@@ -40,7 +40,7 @@ func (o outcome) exitCode() int {
 		return exitUnverified
 	case o.Status == "completed":
 		return 0
-	case strings.HasPrefix(o.Error.Code, "approval_"):
+	case strings.HasPrefix(o.Error.Code, "approval_"), o.Error.Code == "policy_denied":
 		return exitUnapproved
 	case o.Error.Code == "invalid_request" && o.MutationState == "not_attempted":
 		return exitUsage

@@ -40,8 +40,13 @@ func (command runCommand) Run(ctx context.Context, in *invocation) error {
 	defer app.close()
 
 	caller := plan.Caller{ID: "terminal", Asker: dialogInstead{}}
-	if isTerminal(os.Stdin) {
+	switch {
+	case app.askIn == "desktop":
+		caller.Asker = approval.Desktop{}
+	case isTerminal(os.Stdin):
 		caller.Asker = newTerminal()
+	case app.askIn == "client":
+		caller.Asker = nil
 	}
 	reply := app.controller.Run(ctx, caller, args)
 

@@ -32,9 +32,11 @@ type Entry struct {
 	Role    string    `json:"role,omitempty"`
 	Name    string    `json:"name,omitempty"`
 	// Secret is a secret's name.
-	Secret        string `json:"secret,omitempty"`
-	SelectedBy    string `json:"selectedBy,omitempty"`
-	ApprovedBy    string `json:"approvedBy,omitempty"`
+	Secret     string `json:"secret,omitempty"`
+	SelectedBy string `json:"selectedBy,omitempty"`
+	ApprovedBy string `json:"approvedBy,omitempty"`
+	// Rule is the number of the rule that decided, from 1.
+	Rule          int    `json:"rule,omitempty"`
 	MutationState string `json:"mutationState,omitempty"`
 	Code          string `json:"code,omitempty"`
 }

@@ -24,6 +24,7 @@ type Config struct {
 	Providers  map[string]Provider `toml:"providers"`
 	JEV        JEV                 `toml:"jev"`
 	Secrets    map[string]Secret   `toml:"secrets"`
+	Rules      []Rule              `toml:"rules"`
 	CDPHeaders map[string]any      `toml:"cdp_headers"` // each a string, or { env = "NAME" }
 }
 
@@ -47,6 +48,7 @@ type Secret struct {
 	Env     string `toml:"env"`
 	File    string `toml:"file"`
 	Origins List   `toml:"origins"`
+	TOTP    bool   `toml:"totp"` // the value is a key, whose present code is typed
 }
 
 // Read returns the secret's present value.
@@ -190,6 +192,10 @@ func (c *Config) keepFixed(old *Config) (keys []string) {
 	if !reflect.DeepEqual(c.CDPHeaders, old.CDPHeaders) {
 		c.CDPHeaders = old.CDPHeaders
 		keys = append(keys, "cdp_headers")
+	}
+	if !reflect.DeepEqual(c.Rules, old.Rules) {
+		c.Rules = old.Rules
+		keys = append(keys, "rules")
 	}
 	return keys
 }

@@ -57,7 +57,7 @@ func (f file) parse() (*Config, error) {
 			return nil, f.errorAt(errors.New(`write the header's value as "text" or as { env = "VARIABLE" }`), "cdp_headers", name)
 		}
 	}
-	return c, nil
+	return c, f.checkRules(c.Rules)
 }
 
 func (s Secret) check() error {
@@ -102,6 +102,18 @@ func (f file) lineOf(key []string) int {
 	return line
 }
 
+// linesOfTables finds each [[name]].
+func (f file) linesOfTables(name string) (lines []int) {
+	var parser unstable.Parser
+	for parser.Reset(f.text); parser.NextExpression(); {
+		expression := parser.Expression()
+		if key := expression.Key(); expression.Kind == unstable.ArrayTable && key.Next() && strings.EqualFold(string(key.Node().Data), name) {
+			lines = append(lines, textfile.Line(f.text, int(key.Node().Raw.Offset)))
+		}
+	}
+	return lines
+}
+
 // explain rewords the decoder's error for someone who knows no Go.
 func (f file) explain(err error) error {
 	if strict, ok := errors.AsType[*toml.StrictMissingError](err); ok {
@@ -144,7 +156,7 @@ func describeType(goType string) string {
 		return "a number, without quotes"
 	case goType == "string", strings.HasSuffix(goType, "Duration"):
 		return "text in quotes"
-	case strings.HasSuffix(goType, "List"), goType == "slice":
+	case strings.HasSuffix(goType, "List"), goType == "slice", goType == "[]string":
 		return `a list of texts, as in ["a", "b"]`
 	}
 	return "a table, under a [heading] of its own"
@@ -158,6 +170,9 @@ func suggest(key []string) string {
 		if table.Kind() == reflect.Map {
 			table = table.Elem()
 			continue
+		}
+		if table.Kind() == reflect.Slice {
+			table = table.Elem()
 		}
 		if table.Kind() != reflect.Struct {
 			break

@@ -38,6 +38,8 @@ type Settings struct {
 
 	AllowOrigin      List   `toml:"allow_origin" group:"Permissions" placeholder:"ORIGIN" help:"Work on these origins and no others. Repeatable. Default: ask for each."`
 	Approval         string `toml:"approval" group:"Permissions" placeholder:"action|plan|off" help:"Ask for each action, once for each plan, or never. off needs --allow-origin. Default: action."`
+	AskIn            string `toml:"ask_in" group:"Permissions" placeholder:"auto|client|desktop" help:"Where questions are shown. Default: auto, which is the client if it can, else a desktop dialog."`
+	AllowPasswords   List   `toml:"allow_passwords" group:"Permissions" placeholder:"ORIGIN" help:"Let a plan's own value into password fields on this origin, for test accounts. Repeatable."`
 	UploadDir        string `toml:"upload_dir" path:"" group:"Permissions" placeholder:"DIR" help:"Allow uploads of the files in this folder."`
 	DownloadDir      string `toml:"download_dir" path:"" group:"Permissions" placeholder:"DIR" help:"Allow downloads, into this folder."`
 	AllowScreenshots bool   `toml:"allow_screenshots" group:"Permissions" help:"Allow the screenshot view."`
@@ -57,7 +59,7 @@ const maxStepsLimit = 50
 
 func defaults() Settings {
 	return Settings{
-		Transport: "stdio", Listen: "127.0.0.1:8765", Approval: "action", MaxSteps: 10,
+		Transport: "stdio", Listen: "127.0.0.1:8765", Approval: "action", AskIn: "auto", MaxSteps: 10,
 		Selector: "auto", ComposeReasoning: "none", ModelTimeout: Duration{20 * time.Second}, LogLevel: "info",
 	}
 }
@@ -178,6 +180,7 @@ func (s *Settings) check() (key string, err error) {
 	}{
 		{"transport", &s.Transport, []string{"stdio", "sse", "http"}},
 		{"approval", &s.Approval, []string{string(approval.ModeAction), string(approval.ModePlan), string(approval.ModeOff)}},
+		{"ask_in", &s.AskIn, []string{"auto", "client", "desktop"}},
 		{"selector", &s.Selector, []string{"auto", "exact", "local", "jev", "llm"}},
 		{"log_level", &s.LogLevel, []string{"debug", "info", "warn", "error"}},
 	} {
@@ -194,6 +197,9 @@ func (s *Settings) check() (key string, err error) {
 	}
 	if _, err := bridge.ParseOrigins(s.AllowOrigin); err != nil {
 		return "allow_origin", err
+	}
+	if _, err := bridge.ParseOrigins(s.AllowPasswords); err != nil {
+		return "allow_passwords", err
 	}
 	needsOrigins := errors.New("needs a list of the origins to work on; add --allow-origin https://example.com")
 	switch {

@@ -41,6 +41,7 @@ var actions = []action{
 	{name: "drag", mutates: true, target: required, pointer: true, value: "the name of the drop target", expect: required, check: checkDrag},
 	{name: "upload", mutates: true, target: required, pointer: true, value: "the file", list: true},
 	{name: "navigate", mutates: true, value: "a URL, back, forward or reload"},
+	{name: "handover", mutates: true, value: "what the person is to do", expect: required, check: checkHandover},
 	{name: "hover", target: required, pointer: true},
 	{name: "scroll", target: optional, pointer: true, value: "up, down, top or bottom", check: checkScroll},
 	{name: "wait", target: optional, pointer: true, check: checkWait},
@@ -65,6 +66,13 @@ func checkFill(s *step) error {
 }
 
 func checkDrag(s *step) error { return checkWords("value", s.text(), longestName) }
+
+func checkHandover(s *step) error {
+	if s.expect.Download != "" {
+		return errors.New("expect.download cannot prove a handover: expect what the page shows once the person is done")
+	}
+	return checkWords("value", s.text(), longestInstruction)
+}
 
 func checkScroll(s *step) error {
 	if s.text() == "" && s.hasTarget() || slices.Contains([]string{"up", "down", "top", "bottom"}, s.text()) {

@@ -29,7 +29,9 @@ type Options struct {
 	Selector func() (selection.Selector, error)
 	Composer func() (*compose.Model, error)
 	// Secrets is called once for each tool call.
-	Secrets          func() []Secret
+	Secrets func() []Secret
+	// PasswordOrigins, if set, is where a literal value may go into a password field.
+	PasswordOrigins  *bridge.Origins
 	UploadDir        string
 	AllowScreenshots bool
 	MaxSteps         int
@@ -54,6 +56,7 @@ type Caller struct {
 type Controller struct {
 	Options
 	lastRef atomic.Int64
+	filled  typedSecrets
 
 	mu      sync.Mutex
 	callers map[string]*memory

@@ -23,6 +23,8 @@ func refusalOf(err error) *bridge.Error {
 	switch {
 	case errors.Is(err, approval.ErrDenied):
 		kind = code.ApprovalDenied
+	case errors.Is(err, approval.ErrRule):
+		kind = code.PolicyDenied
 	case errors.Is(err, approval.ErrExpired):
 		kind = code.ApprovalExpired
 	case errors.Is(err, approval.ErrLimit):

@@ -133,7 +133,9 @@ func (c *call) listControls(ctx context.Context, from cursor) (Observation, erro
 	return c.controlsView(p, from, ""), nil
 }
 
-func (c *call) hasSecretFor(origin string) bool { return len(c.secrets.namesFor(origin)) > 0 }
+func (c *call) hasSecretFor(origin string) bool {
+	return len(c.secrets.namesFor(origin)) > 0 || c.PasswordOrigins != nil && c.PasswordOrigins.Covers(origin)
+}
 
 // controlsView gives refs to as many of the page's controls as fit. Its text leaves out what has appeared.
 func (c *call) controlsView(p bridge.Page, from cursor, appeared string) Observation {

@@ -25,6 +25,9 @@ func (r *run) resolve(ctx context.Context, i int, report *StepResult) (action br
 	case s.Action == "navigate":
 		action.Control, err = r.turn.Destination(ctx, action.Text)
 		return action, err
+	case s.Action == "handover":
+		action.Control, err = r.turn.Offer(ctx, action)
+		return action, err
 	case s.control != nil:
 		by = "ref"
 		action.Control, err = r.turn.Find(ctx, bridge.Target{Control: s.control}, action)

@@ -126,15 +126,15 @@ func (r *run) take(ctx context.Context, i int, report *StepResult) error {
 	if report.Ms.Compose = clock.lap(); s.Compose != "" {
 		action.Text = s.text()
 	}
-	if s.Secret != "" && !s.secret.Origins.Covers(action.Control.Origin) {
-		return refuse(code.OriginNotAllowed, "The secret %q is not for %s, so it was not filled. Check that this is the right site.", s.Secret, action.Control.Origin)
+	if err := r.admitSecret(s, &action); err != nil {
+		return err
 	}
 
 	entry := audit.Entry{
 		Event: audit.Intent, Run: r.id, Step: i + 1, Action: s.Action, Origin: action.Control.Origin,
 		Role: action.Control.Role, Name: r.secrets.redact(action.Control.Label), Secret: s.Secret, SelectedBy: report.SelectedBy,
 	}
-	entry.ApprovedBy, err = r.approve(ctx, i, &action, report)
+	err = r.approve(ctx, i, &action, report, &entry)
 	if report.Ms.Approval = clock.lap(); err != nil {
 		r.record(entry, audit.Refused, report, err)
 		return err

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"slices"
+	"time"
 
 	"fastbrowser/bridge"
 	"fastbrowser/bridge/code"
@@ -12,6 +13,8 @@ import (
 type Secret struct {
 	Name, Value string
 	Origins     bridge.Origins
+	// Code, if set, gives the one-time code that is filled. Value is then its key.
+	Code func(time.Time) string
 	// Err says why it could not be read.
 	Err error
 }
@@ -21,6 +24,7 @@ type secrets struct {
 	browser *bridge.Browser
 	log     *redact.Writer
 	all     []Secret
+	filled  *typedSecrets
 	// current hides all, and the passwords in typed.
 	current redact.Redactor
 	typed   []string
@@ -28,17 +32,28 @@ type secrets struct {
 
 // newSecrets reads the operator's secrets, and has the log hide them from now on.
 func (c *Controller) newSecrets() *secrets {
-	s := &secrets{browser: c.Browser, log: c.LogOutput}
+	s := &secrets{browser: c.Browser, log: c.LogOutput, filled: &c.filled}
 	if c.Secrets != nil {
 		s.all = c.Secrets()
 	}
-	var values, names []string
+	s.compile()
+	return s
+}
+
+// hideTyped hides, from now on, a value that a step is about to fill.
+func (s *secrets) hideTyped(value string) {
+	s.filled.add(value)
+	s.compile()
+}
+
+func (s *secrets) compile() {
+	var names []string
+	values := s.filled.all()
 	for _, secret := range s.all {
 		values, names = append(values, secret.Value), append(names, secret.Name)
 	}
 	s.current = redact.New(values, names)
 	s.use(s.typedPasswords())
-	return s
 }
 
 func (s *secrets) typedPasswords() []string {

@@ -46,6 +46,8 @@ type step struct {
 	kind   action
 	expect expectation
 	secret Secret
+	// mayBePassword lets Value into a password field, if the one that is found allows it; password is set if it went there.
+	mayBePassword, password bool
 	// control is what Ref stands for.
 	control *bridge.Control
 	// picked is a selector's answer, which may have been asked for ahead of the step's turn.
@@ -87,7 +89,7 @@ func (s *step) text() string {
 
 func (s *step) forBridge() bridge.Action {
 	return bridge.Action{
-		Name: s.Action, Text: cmp.Or(s.secret.Value, s.text()), Values: s.Values, Keys: s.Keys, Secret: s.Secret != "",
+		Name: s.Action, Text: cmp.Or(s.secret.Value, s.text()), Values: s.Values, Keys: s.Keys, Secret: s.Secret != "" || s.mayBePassword,
 		Expect: bridge.Expect(s.expect), Timeout: time.Duration(cmp.Or(s.TimeoutMs, defaultTimeoutMs)) * time.Millisecond,
 	}
 }
@@ -228,6 +230,7 @@ func (r *run) checkMeans(s *step) (err error) {
 	if s.Secret != "" {
 		s.secret, err = r.secrets.named(s.Secret)
 	}
+	s.mayBePassword = r.PasswordOrigins != nil && s.Action == "fill" && s.Value != nil
 	if s.Action == "upload" {
 		s.Values, err = uploadPaths(r.UploadDir, s.Values)
 	}
