@@ -5,7 +5,7 @@ import "time"
 // Action is one step, with everything resolved.
 type Action struct {
 	// Name is click, double_click, right_click, fill, select, check, uncheck,
-	// press, drag, upload, navigate, hover, scroll or wait.
+	// press, drag, upload, navigate, handover, hover, scroll or wait.
 	Name string
 	// Control is what [Turn.Find] returned; Drop is where a drag ends.
 	Control, Drop Control

@@ -82,7 +82,7 @@ func (c Control) refusal(p script.Problem) *Error {
 	case "unsuited":
 		return refuse(code.NotFound, "The %s cannot take this action. Use %s, or name another control.", subject, c.suitedAction())
 	case "protected":
-		return refuse(code.Protected, "The %s is a password field. Only fill with secret can type in it; otherwise ask the person to.", subject)
+		return refuse(code.Protected, "The %s is a password field. Only fill with secret can type in it; otherwise use a handover step.", subject)
 	case "no-secrets":
 		return refuse(code.Protected, "The %s is in a blank or sandboxed page, which has no origin of its own, so no secret is filled there. Ask the person to type it.", subject)
 	case "disabled":

@@ -29,6 +29,7 @@ Name a control with target (its exact name), ref, or describe (your own words). 
 - select: value or values (option labels). check, uncheck. upload: value or values (files). These verify themselves.
 - click, double_click, right_click, press (value: Enter, Control+a), drag (value: name of the drop target): REQUIRE expect, something false now and true afterwards. If you cannot predict it, make that step the last, with expect {"change":true}.
 - navigate: value is a URL, back, forward or reload.
+- handover: the person does value (sign in, CAPTCHA); needs expect.
 - hover, scroll (value: up, down, top, bottom), wait (expect): no approval.
 A JavaScript dialog is answered by clicking OK or Cancel.
 
