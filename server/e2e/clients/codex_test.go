@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -101,8 +102,40 @@ func (term terminal) await(words ...string) (screen string) {
 	return screen
 }
 
+// choose moves to the answer that has this word, and submits it.
+func (term terminal) choose(word string) {
+	selected := regexp.MustCompile(`› \d\..*`)
+	for n := 1; !strings.Contains(strings.ToLower(selected.FindString(term.await(fmt.Sprintf("› %d.", n)))), word); n++ {
+		term.tmux("send-keys", "Down")
+	}
+	term.tmux("send-keys", "Enter")
+}
+
 func TestCodexForm(t *testing.T) {
-	d := newDesk(t, responsesModel(run(fillName, click("Save", "Saved"), click("Delete account", "Gone"))))
+	long := []rig.M{fillName, click("Save", "Saved")}
+	for i := range 6 {
+		long = append(long, rig.M{"action": "fill", "target": "Display name", "value": strings.Repeat(fmt.Sprint("Name ", i, " "), 20)})
+	}
+	erase := click("Delete account", "Gone")
+	d := newDesk(t, responsesModel(run(erase), run(append(long, erase)...)))
 	term := d.openTerminal(d.setUpCodex(), "go")
-	t.Log(term.await("Display name", "eny"))
+
+	t.Log("Enter alone denies")
+	term.await("Delete account", d.shop.Origin, "› 1.")
+	term.tmux("send-keys", "Enter")
+
+	t.Log("a plan that is longer than the screen shows its drastic step, and runs on one answer")
+	screen := term.await("Display name", "Ada", "› 1.")
+	t.Log("\n" + screen)
+	if !strings.Contains(d.shown(), "approval_denied") || len(d.shop.Requests("/delete")) > 0 {
+		t.Fatalf("the first question was not denied:\n%s", d.lastTurns())
+	}
+	if _, question, _ := strings.Cut(screen, "Field 1/1"); !strings.Contains(question, "Delete account") || !strings.Contains(question, d.shop.Origin) {
+		t.Fatal("the site or the drastic step is out of sight")
+	}
+	term.choose("plan")
+	term.await("Finished.")
+	if saved, deleted := len(d.shop.Requests("/save")), len(d.shop.Requests("/delete")); saved != 1 || deleted != 1 {
+		t.Errorf("the shop saved %d times and deleted %d times", saved, deleted)
+	}
 }
