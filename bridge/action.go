@@ -25,6 +25,8 @@ type Action struct {
 	GrantedOn string
 	// Last says that no step follows that would notice the page undoing this one.
 	Last bool
+	// Turns is the table whose page the action turn_page turns, with a click on Control.
+	Turns *Table
 	// Next, if set, is the step that will follow.
 	//
 	// Deprecated: it is a hint, and is not used.

@@ -73,6 +73,7 @@ var objections = []func(trial) verdict{
 	trial.controlDisagrees,
 	trial.pageFailed,
 	trial.memberUnmet,
+	trial.notTurned,
 	trial.nothingIsNew,
 	trial.absenceIsDoubtful,
 	trial.stillArriving,

@@ -51,6 +51,7 @@ var kinds = map[string]kind{
 	"uncheck":      {use: "check", gesture: "click", tune: toState("false"), send: (*attempt).toggle, evidence: evidenceState},
 	"upload":       {use: "upload", gesture: "click", send: (*attempt).upload, evidence: evidenceFiles},
 	"navigate":     {validate: (*Browser).checkDestination, check: (*attempt).checkDeparture, send: (*attempt).navigate, evidence: evidenceLoaded, loads: true},
+	"turn_page":    {use: "click", gesture: "click", check: (*attempt).checkTurn, send: (*attempt).click, evidence: evidenceTurned, submits: true},
 	"hover":        {use: "point", gesture: "none", send: (*attempt).hover, evidence: evidenceHovered},
 	"scroll":       {use: "point", check: (*attempt).checkNothing, send: (*attempt).scroll, evidence: evidenceScrolled},
 	"wait":         {use: "point", check: (*attempt).checkNothing, send: (*attempt).sendNothing, waits: true},

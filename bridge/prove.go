@@ -134,8 +134,11 @@ func (p *proof) read(ctx context.Context) (now reading, err error) {
 	if p.want.Download != "" {
 		now.download = p.tab.Downloaded(p.want.Download)
 	}
+	if p.Turns != nil && !now.paused {
+		now.unturned, err = p.whyUnturned(ctx)
+	}
 	now.history = p.remember(now)
-	return now, nil
+	return now, err
 }
 
 func (p *proof) readDocuments(ctx context.Context) (reading, error) {

@@ -43,6 +43,8 @@ type reading struct {
 	partial, crowded bool
 	// download is the path of the expected file.
 	download string
+	// unturned says why a table is not on its next page, if the step was to turn it.
+	unturned string
 
 	// state is that of the step's control, before the input.
 	state []string

@@ -18,7 +18,7 @@ const observeDescription = `See the current page: its operable controls (ref, ro
 const observeSchema = `{"type":"object","additionalProperties":false,"properties":{
 "find":{"type":"string","description":"Only controls or passages with these words, in the whole page. Shows disabled ones and hrefs."},
 "within":{"type":"string","description":"Only the row, card, group, dialog or frame that has this text."},
-"view":{"type":"string","enum":["controls","text","screenshot"],"description":"Default controls. text: the content."},
+"view":{"type":"string","enum":["controls","text","table","screenshot"],"description":"Default controls. text: the content."},
 "cursor":{"type":"string","description":"Continue a result that was cut."},
 "tab":{"type":"string","description":"A handle from tabs."}}}`
 
@@ -40,7 +40,7 @@ mutationState unverified means input was sent and its outcome is unproven: inspe
 const runSchema = `{"type":"object","additionalProperties":false,"required":["task","steps"],"properties":{
 "task":{"type":"string","description":"The purpose, in a sentence for the person."},
 "steps":{"type":"array","minItems":1,"maxItems":%d,"items":{"type":"object","additionalProperties":false,"required":["action"],"properties":{
-"action":{"type":"string","enum":["click","double_click","right_click","fill","select","check","uncheck","press","drag","upload","navigate","handover","hover","scroll","wait"]},
+"action":{"type":"string","enum":["click","double_click","right_click","fill","select","check","uncheck","press","drag","upload","navigate","handover","hover","scroll","wait","read"]},
 "target":{"type":"string","description":"The control's exact name or label."},
 "describe":{"type":"string","description":"Or the control in your own words."},
 "ref":{"type":"string","description":"Or a ref from the latest result."},
@@ -52,6 +52,9 @@ const runSchema = `{"type":"object","additionalProperties":false,"required":["ta
 "compose":{"type":"string","description":"fill: an instruction from which a small model writes the text."},
 "secret":{"type":"string","description":"fill: a secret's name, for passwords."},
 "keys":{"type":"boolean","description":"fill: key by key, for masks."},
+"next":{"type":"string","description":"read table: the control that turns the page."},
+"limit":{"type":"integer","description":"read table: most rows. Default 1000."},
+"file":{"type":"string","description":"read table: save as this CSV."},
 "expect":{"type":"object","additionalProperties":false,"description":"The postcondition; every member given must hold.","properties":{
 "url":{"type":"string","description":"Start (https://… or /path) or part of the URL."},
 "text":{"type":"string","description":"Visible words, not a field's content."},

@@ -20,6 +20,8 @@ import { nextTouch } from './step/touch.js';
 import { armKey, paste, setValue } from './step/typing.js';
 import { appeared } from './view/appeared.js';
 import { exposure, listCandidates, listMore, observe, pageTitle, positionOf, rankOf, read } from './view/listing.js';
+import { textIn } from './view/reading.js';
+import { endTable, findTable, glanceAt, moreRows, pageTurner, startTable } from './view/table.js';
 
 /** Marks drawn with animations, which change no DOM and end by themselves. @type {Animation[]} */
 let marks = [];
@@ -71,6 +73,17 @@ const methods = {
   idOf,
   elementOf,
   observe,
+  findTable,
+  startTable,
+  moreRows,
+  endTable,
+  glanceAt,
+  pageTurner,
+  /** @param {Handle} handle */
+  controlText(handle) {
+    const el = successor(handle);
+    return el ? textIn(el) : { gone: true };
+  },
   /** @param {Parameters<typeof listMore>[0]} request */
   listMore: (request) => ({ ...listMore(request), title: pageTitle() }),
   /** @param {string} within */

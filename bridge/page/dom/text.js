@@ -17,6 +17,7 @@ import { fold, tidy } from './words.js';
  * @property {boolean} [onScreen] only what is in the viewport
  * @property {boolean} [ahead] also what will fade in once it is scrolled to
  * @property {(el: Element) => boolean} [skip]
+ * @property {(el: Element) => string | undefined} [instead] words to read in an element's place, however it is drawn
  * @property {number} [limit] stop after this many lines
  */
 
@@ -224,6 +225,8 @@ class Reader {
   read(el) {
     const { reading } = this;
     if (reading.onScreen && isOffScreen(el)) return;
+    const instead = reading.instead?.(el);
+    if (instead !== undefined) return this.write(` ${instead} `);
     const skipped = reading.skip?.(el);
     // Only a cell's place depends on how a skipped element looks.
     if (skipped && !reading.structure) return this.write(' ');
@@ -244,9 +247,8 @@ const UNPRINTED = /[\u00ad\u200b\u2060\ufeff\u202a-\u202e\u2066-\u2069\ue000-\uf
 const isEmptyLine = (el) =>
   !el.firstElementChild?.firstChild && !rawText(el) && !el.querySelector('br') && boxOf(el).height > 0;
 
-/** @param {Node[]} nodes @param {Reading} [reading] @returns {Line[]} */
-export function linesOf(nodes, reading = {}) {
-  const reader = new Reader(reading);
+/** @param {Reader} reader @param {Node[]} nodes */
+function feed(reader, nodes) {
   for (const node of nodes) {
     if (isElement(node)) {
       if (reader.lines.length < reader.limit) reader.read(node);
@@ -255,8 +257,22 @@ export function linesOf(nodes, reading = {}) {
       if (!parent || (styleOf(parent).visibility === 'visible' && isLegible(parent))) reader.write(node.data);
     }
   }
+}
+
+/** @param {Node[]} nodes @param {Reading} [reading] @returns {Line[]} */
+export function linesOf(nodes, reading = {}) {
+  const reader = new Reader(reading);
+  feed(reader, nodes);
   reader.endLine();
   return reader.lines;
+}
+
+/** Nodes read as one cell of a table: on one line, with their icons. @param {Node[]} nodes @param {Reading} reading */
+export function cellText(nodes, reading) {
+  const reader = new Reader({ ...reading, structure: true, cells: true });
+  reader.cellDepth = 1;
+  feed(reader, nodes);
+  return reader.takePart().trim();
 }
 
 /** @param {Node | Node[]} nodes @param {Reading} [reading] */

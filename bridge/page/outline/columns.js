@@ -4,15 +4,15 @@ import { attr, closest, is, parentOf, perCall } from '../dom/tree.js';
 import { CELLS } from './kinds.js';
 import { isDivider } from './sections.js';
 
-const ROWS = 'tr,[role=row]';
-const TABLES = 'table,[role=table],[role=grid],[role=treegrid]';
+export const ROWS = 'tr,[role=row]';
+export const TABLES = 'table,[role=table],[role=grid],[role=treegrid]';
 const HEADERS = 'th,thead td,[role=columnheader]';
 
 /** @param {Element} row */
 const cellsOf = (row) => [...row.children].filter((child) => is(child, CELLS));
 
 /** @param {Element} cell */
-const spanOf = (cell) => +attr(cell, 'colspan') || +attr(cell, 'aria-colspan') || 1;
+export const spanOf = (cell) => +attr(cell, 'colspan') || +attr(cell, 'aria-colspan') || 1;
 
 /** A row's cells, each as often as it has columns. @param {Element} row */
 const slotsOf = perCall((/** @type {Element} */ row) =>

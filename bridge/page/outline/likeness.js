@@ -57,7 +57,7 @@ const classesOf = perCall((/** @type {Element} */ el) =>
 export const templateOf = (el) => `${el.localName}.${classesOf(el)[0]?.replace(/\d+/g, '') ?? ''}`;
 
 /** @param {Element} el @param {Element} other */
-function isAlike(el, other) {
+export function isAlike(el, other) {
   if (el.localName !== other.localName) return false;
   const [own, others] = [classesOf(el), classesOf(other)];
   const shared = own.filter((name) => others.includes(name)).length;

@@ -1,6 +1,6 @@
 // The page as text: the text view, the digest, and what a screenshot would give away.
 
-import { DIALOGS, inputType, roleOf, takesText } from '../dom/roles.js';
+import { DIALOGS, inputType, isField, roleOf, takesText } from '../dom/roles.js';
 import { queryAll, scan } from '../dom/scan.js';
 import { linesOf, textOf, wholePage } from '../dom/text.js';
 import { attr, boxOf, climb, is, isElement, parentOf, perCall, styleOf } from '../dom/tree.js';
@@ -11,6 +11,7 @@ import { drawsOnlySomeLines, editorText, isNativeField, shownValue } from '../ou
 import { namesOf } from '../outline/names.js';
 import { isSensitive, mask, publish, typedText } from '../outline/privacy.js';
 import { regionsNamed } from '../outline/regions.js';
+import { masked } from '../outline/values.js';
 
 const DIGEST_LIMIT = 1500;
 const MOST_OPTIONS = 200;
@@ -53,18 +54,26 @@ function bracketed(el) {
   return text.includes('\n') ? `[\n${text}\n]` : text && `[${text}]`;
 }
 
-/** A line as it is laid out. A sensitive value is known in its tidy form, so spacing must not hide one. @param {Line} line */
-function faithful({ text, prefix, parts = [text] }) {
-  const masked = mask(parts.join(' | '));
-  const flat = tidy(masked);
-  return (prefix + (mask(flat) === flat ? masked : mask(flat))).replace(/^ \|/, '|').trimEnd();
-}
+/** A line as it is laid out. @param {Line} line */
+const faithful = ({ text, prefix, parts = [text] }) =>
+  (prefix + masked(parts.join(' | '))).replace(/^ \|/, '|').trimEnd();
 
 /** The text view. A field of several lines stays in one string. @param {string} within */
 export const read = (within) =>
   linesOf(within ? nodesWithin(within) : wholePage(), { structure: true, ahead: true, fields: bracketed }).map(
     faithful,
   );
+
+/** A control's whole text, or as much as a code editor has drawn. @param {Element} el */
+export function textIn(el) {
+  if (isSensitive(el)) return { sensitive: true };
+  const text = isField(el)
+    ? shownValue(el) || contentOf(el)
+    : linesOf([el], { structure: true, ahead: true, fields: bracketed })
+        .map((line) => faithful({ ...line, prefix: '' }))
+        .join('\n');
+  return { text: masked(text), partial: drawsOnlySomeLines(el) };
+}
 
 /** What the reader should know of the page's editors. */
 export function editorNotes() {

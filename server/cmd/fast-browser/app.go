@@ -70,6 +70,7 @@ func (in *invocation) newApp(current func() *config.Config, ownAddress string) (
 		Secrets:          func() []plan.Secret { return readSecrets(current()) },
 		PasswordOrigins:  passwordOrigins(c),
 		UploadDir:        c.UploadDir,
+		DownloadDir:      c.DownloadDir,
 		AllowScreenshots: c.AllowScreenshots,
 		MaxSteps:         c.MaxSteps,
 		Logger:           log,

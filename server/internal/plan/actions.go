@@ -45,6 +45,7 @@ var actions = []action{
 	{name: "hover", target: required, pointer: true},
 	{name: "scroll", target: optional, pointer: true, value: "up, down, top or bottom", check: checkScroll},
 	{name: "wait", target: optional, pointer: true, check: checkWait},
+	{name: "read", target: optional, pointer: true, value: "text or table", check: checkRead},
 }
 
 func actionNames() []string {

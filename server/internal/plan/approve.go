@@ -47,6 +47,7 @@ func (r *run) question(i int, control bridge.Control) approval.Request {
 		Step:      r.shown(s, &control),
 		Dialog:    r.secrets.redact(control.Dialog),
 		Sensitive: s.Secret != "" || s.Action == "upload",
+		Again:     s.again,
 	}
 	for _, later := range r.steps[i+1:] {
 		request.Remaining = append(request.Remaining, r.shown(later, later.control))
@@ -85,6 +86,9 @@ func (r *run) shown(s *step, control *bridge.Control) approval.Step {
 	shown := approval.Step{
 		Action: s.Action, Role: s.Role, Name: cmp.Or(s.Target, s.Describe), Context: s.Within, Described: s.Describe != "",
 		Nth: s.Nth, Text: s.Value, Values: s.Values, Secret: s.Secret,
+	}
+	if s.Next != "" {
+		shown = s.shownAsPaging()
 	}
 	if control != nil && control.Role != "" {
 		public := r.publicControl(*control)

@@ -33,6 +33,7 @@ type Options struct {
 	// PasswordOrigins, if set, is where a literal value may go into a password field.
 	PasswordOrigins  *bridge.Origins
 	UploadDir        string
+	DownloadDir      string
 	AllowScreenshots bool
 	MaxSteps         int
 	Logger           *slog.Logger

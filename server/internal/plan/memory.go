@@ -55,6 +55,8 @@ type cursor struct {
 	url   string
 	// reading is when the text was read. It does not point to the text, of which only the latest is kept.
 	reading time.Time
+	// kept is what a read step or the table view has read, and line the place in it.
+	kept *kept
 }
 
 // reading is a text view that had more than one page.

@@ -52,6 +52,8 @@ func (c *call) observe(ctx context.Context, args json.RawMessage) (o Observation
 	switch from.request.View {
 	case "text":
 		o, err = c.readText(ctx, from)
+	case "table":
+		o, err = c.tableView(ctx, from)
 	case "screenshot":
 		picture, err = c.turn.Screenshot(ctx, func(text string) bool { return c.secrets.redact(text) != text })
 		o = c.frame(bridge.Page{URL: c.turn.URL()})
@@ -66,7 +68,7 @@ func (c *call) readObserve(args json.RawMessage) (cursor, error) {
 	var request observeRequest
 	err := cmp.Or(decode(args, "the arguments", &request), checkWords("find", request.Find, longestName),
 		checkWords("within", request.Within, longestName), checkLength("tab", request.Tab, longestName))
-	switch views := []string{"controls", "text", "screenshot"}; {
+	switch views := []string{"controls", "text", "table", "screenshot"}; {
 	case err != nil:
 		return cursor{}, invalid(err)
 	case request.View != "" && !slices.Contains(views, request.View):

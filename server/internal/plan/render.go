@@ -106,6 +106,7 @@ func (o Observation) text() string {
 		p.line("Gone: %q", o.Gone)
 	}
 	p.quote("Text", o.Text)
+	p.table(o.Table)
 	if o.Advice != "" {
 		p.line("%s", o.Advice)
 	}
@@ -147,6 +148,7 @@ func (r Result) text() string {
 	}
 	for i, step := range r.Steps {
 		p.line("%d. %s", i+1, step.text(r.Observation != nil && r.Observation.Unchanged != nil))
+		p.read(step)
 	}
 	p.trouble(r.Error, r.Interrupted)
 	if r.Untrusted != "" {

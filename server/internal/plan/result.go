@@ -23,6 +23,7 @@ type Observation struct {
 	Unchanged   *int         `json:"unchanged,omitempty"`
 	Gone        []string     `json:"gone,omitempty"`
 	Text        string       `json:"text,omitempty"`
+	Table       *Table       `json:"table,omitempty"`
 	Cursor      string       `json:"cursor,omitempty"`
 	Advice      string       `json:"advice,omitempty"`
 	Tabs        []Tab        `json:"tabs,omitempty"`
@@ -81,6 +82,9 @@ type StepResult struct {
 	Confidence    float64  `json:"confidence,omitempty"`
 	Evidence      string   `json:"evidence,omitempty"`
 	Download      string   `json:"download,omitempty"`
+	Text          string   `json:"text,omitempty"`
+	Table         *Table   `json:"table,omitempty"`
+	Cursor        string   `json:"cursor,omitempty"`
 	Ms            Timings  `json:"ms"`
 }
 

@@ -115,7 +115,9 @@ func (r *run) take(ctx context.Context, i int, report *StepResult) error {
 	if action.Last = i == len(r.steps)-1; action.Last && r.observes() {
 		action.Closing = new(r.closingView(true))
 	}
-	if !s.kind.mutates {
+	if s.isRead() {
+		return r.read(ctx, i, action, report)
+	} else if !s.kind.mutates {
 		return r.act(ctx, action, report)
 	}
 

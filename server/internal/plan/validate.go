@@ -40,6 +40,9 @@ type step struct {
 	Compose   string          `json:"compose"`
 	Secret    string          `json:"secret"`
 	Keys      bool            `json:"keys"`
+	Next      string          `json:"next"`
+	Limit     int             `json:"limit"`
+	File      string          `json:"file"`
 	Expect    json.RawMessage `json:"expect"`
 	TimeoutMs int             `json:"timeoutMs"`
 
@@ -52,6 +55,9 @@ type step struct {
 	control *bridge.Control
 	// picked is a selector's answer, which may have been asked for ahead of the step's turn.
 	picked *pick
+	// turns is the table whose page a read step is turning; again says that it has turned one before.
+	turns *bridge.Table
+	again bool
 }
 
 // expectation is bridge.Expect, as it is written.
@@ -89,7 +95,7 @@ func (s *step) text() string {
 
 func (s *step) forBridge() bridge.Action {
 	return bridge.Action{
-		Name: s.Action, Text: cmp.Or(s.secret.Value, s.text()), Values: s.Values, Keys: s.Keys, Secret: s.Secret != "" || s.mayBePassword,
+		Name: s.bridgeName(), Turns: s.turns, Text: cmp.Or(s.secret.Value, s.text()), Values: s.Values, Keys: s.Keys, Secret: s.Secret != "" || s.mayBePassword,
 		Expect: bridge.Expect(s.expect), Timeout: time.Duration(cmp.Or(s.TimeoutMs, defaultTimeoutMs)) * time.Millisecond,
 	}
 }
@@ -141,7 +147,7 @@ func (s *step) read(raw json.RawMessage, last bool) error {
 	if s.TimeoutMs < 0 || s.TimeoutMs > longestTimeoutMs {
 		return fmt.Errorf("timeoutMs takes 1 to %d", longestTimeoutMs)
 	}
-	if err := cmp.Or(s.checkTarget(), s.checkValue(), s.checkExpect(last)); err != nil || s.kind.check == nil {
+	if err := cmp.Or(s.checkTarget(), s.prepareRead(), s.checkValue(), s.checkExpect(last)); err != nil || s.kind.check == nil {
 		return err
 	}
 	return s.kind.check(s)
@@ -155,7 +161,7 @@ func (s *step) checkTarget() error {
 		return fmt.Errorf("%s needs target, describe or ref, or else role with within", s.Action)
 	case given && s.kind.target == never:
 		return fmt.Errorf("%s takes no target: its value is %s", s.Action, s.kind.value)
-	case !given && (s.Role != "" || s.Within != ""):
+	case !given && (s.Role != "" || s.Within != "" && !s.isRead()):
 		return errors.New("role and within narrow a target: give one, or for a postcondition use expect.within")
 	case s.Role == "text" && (!s.kind.pointer || s.Target+s.Ref == ""):
 		return errors.New(`role "text" is for a pointer action with target`)
@@ -167,7 +173,7 @@ func (s *step) checkTarget() error {
 }
 
 func (s *step) checkNth() error {
-	if s.Nth != 0 && (!s.hasTarget() || s.Describe != "" || s.Ref != "") {
+	if s.Nth != 0 && s.Next == "" && (!s.hasTarget() || s.Describe != "" || s.Ref != "") {
 		return errors.New("only a target, or role with within, takes nth: give one of those")
 	}
 	return nil
@@ -234,5 +240,5 @@ func (r *run) checkMeans(s *step) (err error) {
 	if s.Action == "upload" {
 		s.Values, err = uploadPaths(r.UploadDir, s.Values)
 	}
-	return cmp.Or(err, r.Gate.CanShow(s.text()+strings.Join(s.Values, "")), r.Browser.Validate(s.forBridge()))
+	return cmp.Or(err, r.checkFolder(s), r.Gate.CanShow(s.text()+strings.Join(s.Values, "")), r.Browser.Validate(s.forBridge()))
 }

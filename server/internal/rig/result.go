@@ -41,6 +41,16 @@ type Page struct {
 	Total                            int
 	Notes                            []string
 	Tabs                             []struct{ Tab, URL, Title string }
+	Table                            Table
+}
+
+// A Table is what the table view or a read step gives.
+type Table struct {
+	Columns       []string
+	Rows, Footer  [][]string
+	Total, Stated int
+	Complete      bool
+	Missing, File string
 }
 
 // A Control is an entry of an observation, or a refusal's candidate.
@@ -55,6 +65,8 @@ type StepResult struct {
 	Control                                     Control
 	Confidence                                  float64
 	Ms                                          map[string]float64
+	Text, Cursor                                string
+	Table                                       Table
 }
 
 // A Failure is a result's error.

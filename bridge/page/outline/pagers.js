@@ -1,0 +1,193 @@
+// What the page says, around a collection, of rows that are elsewhere; and the control that turns to them.
+
+import { isDisabled, isInert } from '../dom/roles.js';
+import { linesOf, textOf } from '../dom/text.js';
+import { attr, childrenOf, climb, closest, holds, is, isElement, parentOf, perCall, rawText } from '../dom/tree.js';
+import { isVisible } from '../dom/visible.js';
+import { fold } from '../dom/words.js';
+import { controlsNamed } from './matching.js';
+import { namesOf } from './names.js';
+
+const MOST_LEVELS = 8;
+const MOST_ELEMENTS = 1500;
+const OTHER_TABLES = 'table:has(th),[role=grid],[role=table]';
+const TURNERS = 'a,button,input[type=submit],input[type=button],[role=button],[role=link],[onclick]';
+const PAGERS = 'nav,[role=navigation],[class*=pagin i],[class*=pager i],[class*=paging i],[aria-label*=pagin i]';
+const CURRENT = '[aria-current]:not([aria-current=false]),.active,.current,.selected,.this-page';
+const BUSY =
+  '[aria-busy=true],[role=progressbar]:not([aria-valuenow]),progress:not([value]),[class*=spinner i],[class*=skeleton i]';
+
+const ONWARD =
+  /^(go to )?(next|older|more|(load|show|view|see) (\d+ )?(more|all)|last page|weiter|n\u00e4chste|mehr laden|(page )?suivante?|siguiente|pr\u00f3xim[ao]|volgende|successiv[ao]|\u0434\u0430\u043b\u0435\u0435|\u6b21\u3078|\u4e0b\u4e00[\u9875\u9801]|\ub2e4\uc74c)( \S+)?$|^[>\u203a\u00bb\u2192\u25b6]+$/;
+const BACKWARD =
+  /^(go to )?(prev|previous|newer|first page|vorherige|(page )?pr\u00e9c\u00e9dente?|anterior|vorige|precedente|\u524d\u3078|\u4e0a\u4e00[\u9875\u9801]|\uc774\uc804)( \S+)?$|^[<\u2039\u00ab\u2190\u25c0]+$/;
+const NUMBER = String.raw`(\d+(?:[,.\s]\d{3})*)`;
+const OF = '(?:of|von|sur|de|di|van|/)';
+const RANGE = new RegExp(String.raw`${NUMBER} ?(?:[-\u2013\u2014]|to|bis|\u00e0|a) ?${NUMBER} ${OF} ${NUMBER}`);
+const SHARE = new RegExp(String.raw`(?:showing|displaying|loaded) ${NUMBER} (?:\S+ )?(?:out )?${OF} ${NUMBER}`);
+const PAGE_OF = new RegExp(String.raw`(?:page|seite|p[a\u00e1]gina) ${NUMBER} ?${OF} ?${NUMBER}`);
+export const LOADING = /^(loading|fetching|please wait)( [a-z]+){0,2} ?(\.{3}|\u2026)?$/i;
+
+/** @param {Element} el */
+const isOtherTable = (el) => is(el, OTHER_TABLES) || el.querySelector(OTHER_TABLES) !== null;
+
+/** What lies before and after a collection's records, the nearest first, up to the next table. */
+const neighboursOf = perCall((/** @type {Collection} */ { el, records, header }) => {
+  const own = new Set(records.flat());
+  /** @type {Element[]} */
+  const found = [];
+  let inner = /** @type {Node} */ (records.at(-1)?.[0] ?? el);
+  for (let level = 0, ended = false; level < MOST_LEVELS && !ended; level += +!holds(el, inner)) {
+    const parent = parentOf(inner);
+    if (!parent || parent === document.documentElement) break;
+    const siblings = childrenOf(parent);
+    const at = siblings.indexOf(inner);
+    for (const side of [siblings.slice(at + 1), siblings.slice(0, at).reverse()]) {
+      const others = side
+        .filter(isElement)
+        .filter((other) => !own.has(other) && !header.some((row) => holds(other, row)));
+      const end = others.findIndex(isOtherTable);
+      found.push(...others.slice(0, end < 0 ? MOST_ELEMENTS : end));
+      ended ||= end >= 0;
+    }
+    inner = parent;
+  }
+  return found.filter((other) => !holds(other, records[0]?.[0] ?? null));
+});
+
+/** The neighbours and all that is in them. */
+const elementsBeside = perCall((/** @type {Collection} */ collection) => {
+  /** @type {Element[]} */
+  const all = [];
+  /** @param {Element} el */
+  const visit = (el) => {
+    if (all.length < MOST_ELEMENTS && all.push(el)) childrenOf(el).filter(isElement).forEach(visit);
+  };
+  neighboursOf(collection).forEach(visit);
+  return all;
+});
+
+/** Pagers often only look disabled. @param {Element} el */
+const isOff = (el) =>
+  isDisabled(el) || is(el, '[disabled],[class~=disabled],[class*=-disabled],[class~=disabled]>*,[class*=-disabled]>*');
+
+/** @param {Element} el */
+const wordsOn = (el) => fold(namesOf(el).label || textOf(el));
+
+/** @param {Element} el @param {RegExp} words @param {string} relation */
+const leads = (el, words, relation) =>
+  is(el, `[rel~=${relation}]`) ||
+  (!is(el, '[aria-haspopup],[aria-expanded]') &&
+    [wordsOn(el), wordsOn(el).replace(/^[^\p{L}]+|[^\p{L}]+$/gu, '')].some((name) => words.test(name)));
+
+/** @param {Element} el */
+const numberOn = (el) => (/^\s*\d{1,6}\s*$/.test(rawText(el)) ? +rawText(el) : 0);
+
+/** Whether numbered links lead to earlier and later pages. @param {Element[]} beside @param {Element[]} turners */
+function numberedPages(beside, turners) {
+  const linked = new Set(turners.map(numberOn).filter(Boolean));
+  const marked = beside.find((el) => is(el, CURRENT) && numberOn(el) && isVisible(el));
+  const unlinked = [1, ...[...linked].map((n) => n + 1)].find((n) => !linked.has(n)) ?? 1;
+  const current = marked ? numberOn(marked) : unlinked;
+  if (!linked.has(current - 1) && !linked.has(current + 1)) return { earlier: false, later: false };
+  // With every number a link and none marked, this may be any of the pages.
+  const isWritten = (/** @type {Element} */ el) =>
+    childrenOf(el).some((node) => !isElement(node) && rawText(node).split(/\s+/).includes(`${current}`));
+  const unknown = !marked && !linked.has(current + 1) && !beside.some(isWritten);
+  return { earlier: current > 1 && !unknown, later: linked.has(current + 1), unknown };
+}
+
+/** The numbers in lines such as "21-40 of 67", for each way to say it. @param {Collection} collection */
+function statedRange(collection) {
+  const counting = neighboursOf(collection).filter((el) => /\d/.test(rawText(el)) || el.shadowRoot);
+  const lines = linesOf(counting, { limit: 60 }).map(({ text }) => fold(text));
+  /** @param {RegExp} pattern */
+  const numbers = (pattern) =>
+    (lines.map((line) => pattern.exec(line)).find(Boolean) ?? []).slice(1).map((n) => +n.replace(/\D/g, ''));
+  return [RANGE, SHARE, PAGE_OF].map(numbers);
+}
+
+/** @param {Collection} collection */
+function statedPlace(collection) {
+  const [[from, to, all], [shown, of], [page, pages]] = statedRange(collection);
+  if (from <= to && to <= all) return { earlier: from > 1, later: to < all, stated: all };
+  if (shown <= of) return { earlier: false, later: shown < of, stated: of };
+  return page <= pages ? { earlier: page > 1, later: page < pages, stated: 0 } : null;
+}
+
+/**
+ * Whether there are rows on `earlier` and `later` pages, and how many the page says that there are in all.
+ * `onward` is a weaker sign: a control whose words may mean a later page.
+ * @param {Collection} collection
+ */
+export function pagesAround(collection) {
+  const beside = elementsBeside(collection);
+  const turners = beside.filter(
+    (el) =>
+      is(el, TURNERS) && !is(el, 'a:not([href],[onclick],[tabindex],[role],[class])') && isVisible(el) && !isOff(el),
+  );
+  const numbered = numberedPages(beside, turners);
+  const stated = statedPlace(collection);
+  const onward = numbered.unknown || turners.some((el) => leads(el, ONWARD, 'next'));
+  const backward = turners.some((el) => leads(el, BACKWARD, 'prev'));
+  return {
+    earlier: stated ? stated.earlier : numbered.earlier || backward,
+    later: Boolean(stated?.later || numbered.later),
+    onward: onward && !stated,
+    last: stated !== null && !stated.later && !numbered.later,
+    stated: Math.max(stated?.stated ?? 0, collection.stated),
+  };
+}
+
+/** What the address and the pager say of which page this is. @param {Collection} collection */
+export function placeAmongPages(collection) {
+  const marked = elementsBeside(collection).filter((el) => is(el, CURRENT) || is(el, 'input,select'));
+  const shown = marked.map((el) =>
+    el instanceof HTMLInputElement || el instanceof HTMLSelectElement ? el.value : rawText(el),
+  );
+  return JSON.stringify([location.href, statedRange(collection), shown]);
+}
+
+/** Whether the page shows that it is fetching the collection's rows. @param {Collection} collection */
+export function isBusy(collection) {
+  if (document.readyState === 'loading' || closest(collection.el, '[aria-busy=true]')) return true;
+  const says = (/** @type {Element} */ el) =>
+    !el.firstElementChild && rawText(el).length < 40 && LOADING.test(rawText(el).trim());
+  return elementsBeside(collection)
+    .slice(0, 200)
+    .some((el) => (is(el, BUSY) || says(el)) && isVisible(el));
+}
+
+/** Whether the markup says that scrolling to the end fetches more. @param {Collection} collection */
+export const isEndless = (collection) =>
+  collection.stated < 0 ||
+  (is(collection.el, '[role=feed]') && !collection.stated) ||
+  [collection.el, ...neighboursOf(collection).slice(0, 3)].some((el) =>
+    /sentinel|infinite|endless|load-?more/i.test(`${attr(el, 'class')} ${attr(el, 'id')}`),
+  );
+
+/** @param {Element} el */
+const destinationOf = (el) => (/^(#|javascript:|$)/.test(attr(el, 'href')) ? '' : attr(el, 'href'));
+
+/** Whether two controls are one pager's, drawn above and below. @param {Element} el @param {Element} other */
+const turnAlike = (el, other) =>
+  destinationOf(el) === destinationOf(other) &&
+  (destinationOf(el) !== '' || [el, other].every((each) => closest(each, PAGERS)));
+
+/**
+ * The controls with this name that may turn a collection's page: none if the name is gone, and several if that is in doubt.
+ * One inside a record belongs to that record. @param {Collection | undefined} collection @param {string} name @param {number} nth
+ */
+export function turnersNamed(collection, name, nth) {
+  const own = new Set(collection?.records.flat());
+  const beside = collection ? elementsBeside(collection) : [];
+  const isInRecord = (/** @type {Element} */ el) => climb(el, (outer) => own.has(outer));
+  const named = /^\d+$/.test(name)
+    ? beside.filter((el) => is(el, TURNERS) && numberOn(el) === +name && isVisible(el))
+    : controlsNamed({ use: 'click', name }).elements.filter((el) => !isInRecord(el));
+  const present = named.filter((el) => !isInert(el) || named.every(isInert));
+  const near = beside.filter((el) => present.includes(el));
+  const twins = nth ? present.slice(nth - +(nth > 0)).slice(0, 1) : near.length ? near : present;
+  const chosen = twins.every((el) => turnAlike(el, twins[0])) ? twins.slice(0, 1) : twins;
+  return chosen.every(isOff) ? { off: chosen.length > 0, turners: [] } : { off: false, turners: chosen };
+}
