@@ -5,11 +5,15 @@ package approval
 import (
 	"encoding/base64"
 	"errors"
+	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
+	"time"
 )
 
 // installDialog makes a script the only dialog program there is.
@@ -64,6 +68,34 @@ func TestDesktopRefusesWhatItCannotShowWhole(t *testing.T) {
 	got, err := Desktop{}.Ask(t.Context(), Prompt{request: request(fill("Essay", strings.Repeat("a", 3000)))})
 	if got != Deny || !errors.Is(err, ErrUnavailable) {
 		t.Errorf("Ask = %q, %v; want a refusal", got, err)
+	}
+}
+
+func TestADialogDiesWithItsServer(t *testing.T) {
+	if os.Getenv("ACT_AS_SERVER") != "" {
+		_, _ = Desktop{}.Ask(t.Context(), Prompt{request: request(click("Pay"))})
+		return
+	}
+	// The dialog holds the pipe open for as long as it lives.
+	dir := installDialog(t, "zenity", `exec 3> "$0.pipe"; sleep 1; echo >&3; exec sleep 60`)
+	pipe := filepath.Join(dir, "zenity.pipe")
+	server := exec.Command(os.Args[0], "-test.run="+t.Name())
+	server.Env = append(os.Environ(), "ACT_AS_SERVER=1")
+	if err := errors.Join(syscall.Mkfifo(pipe, 0o600), server.Start()); err != nil {
+		t.Fatal(err)
+	}
+	alive, err := os.Open(pipe)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer alive.Close()
+	_, _ = alive.Read(make([]byte, 1))
+	_ = server.Process.Kill()
+	_ = server.Wait()
+
+	_ = alive.SetReadDeadline(time.Now().Add(30 * time.Second))
+	if _, err := io.ReadAll(alive); err != nil {
+		t.Errorf("the dialog is still there: %v", err)
 	}
 }
 
