@@ -22,10 +22,12 @@ const (
 	// maxUnscrolled is what fits a small screen, in characters, in a dialog
 	// that cannot scroll.
 	maxUnscrolled = 2_000
-	// A dialog that scrolls opens with windowRows in sight, in a window that fits a small
-	// screen. The three lines, a gap and a heading come before the steps.
-	windowWidth, windowHeight   = "860", "600"
-	windowRows, rowsBeforeSteps = 22, 5
+	// A dialog that scrolls fits a small screen, and has room for windowRows beside its legend.
+	windowWidth, windowHeight = "860", "600"
+	windowRows                = 22
+
+	legend    = "For 30 minutes: Allow routine still asks to delete, pay, send or share. Allow site does not."
+	overflows = "SCROLL DOWN: this question goes on below."
 )
 
 // Desktop is an [Asker] that shows a native dialog through the system's own
@@ -42,8 +44,21 @@ func (Desktop) CanAsk() error {
 	return err
 }
 
-// rowsForSteps keeps a plan grant to the steps that are in sight without scrolling.
-func (Desktop) rowsForSteps() int { return windowRows - rowsBeforeSteps }
+// rowsInSight keeps a plan grant to the steps that show without scrolling.
+func (Desktop) rowsInSight() int { return windowRows }
+
+// dialogText puts what the buttons mean under the three lines.
+func dialogText(p Prompt) string {
+	text := p.Text()
+	head, rest, _ := strings.Cut(text, "\n\n")
+	if rowsOf(strings.Split(text, "\n")...) > windowRows {
+		head += "\n" + overflows
+	}
+	if !p.isHandover() {
+		head += "\n\n" + legend
+	}
+	return strings.TrimSpace(head + "\n\n" + rest)
+}
 
 // Ask shows p until the person answers or ctx ends.
 func (Desktop) Ask(ctx context.Context, p Prompt) (Decision, error) {
@@ -51,7 +66,7 @@ func (Desktop) Ask(ctx context.Context, p Prompt) (Decision, error) {
 	if err != nil {
 		return Deny, err
 	}
-	text, choices := p.Text(), p.Choices()
+	text, choices := dialogText(p), p.Choices()
 	if !program.scrolls && utf8.RuneCountInString(text) > maxUnscrolled {
 		return Deny, fmt.Errorf("%w: the question does not fit the desktop dialog; send fewer steps or less text, or use an MCP client that supports elicitation", ErrUnavailable)
 	}

@@ -33,7 +33,7 @@ func TestDesktopApprovesOnlyByLabel(t *testing.T) {
 		fails    bool
 	}{
 		"echo Allow once; exit 1":               {Once, false},
-		"echo Allow site for 30 min":            {Site, false},
+		"echo Allow site":                       {Site, false},
 		"echo Allow this plan":                  {Deny, false}, // not offered for a last step
 		"exit 0":                                {Deny, false},
 		"exit 1":                                {Deny, false},

@@ -121,8 +121,8 @@ func (s *Session) Approve(ctx context.Context, r Request) (by string, err error)
 	}
 
 	prompt := Prompt{request: r, wholePlan: s.gate.mode == ModePlan, rule: rule}
-	if window, ok := s.asker.(interface{ rowsForSteps() int }); ok {
-		prompt.rowsForSteps = window.rowsForSteps()
+	if window, ok := s.asker.(interface{ rowsInSight() int }); ok {
+		prompt.rows = window.rowsInSight()
 	}
 	decision, err := s.ask(ctx, prompt)
 	switch {

@@ -48,12 +48,20 @@ func (o offer) covers(r Request) bool {
 	return true
 }
 
-// after keeps what an earlier question about the same steps has named, so that
-// a job with more drastic steps than fit one line does not ask in every row.
+// after keeps what an earlier question about the same steps has shown, so that
+// a job that does not fit one question does not ask in every row.
 func (o offer) after(earlier offer) offer {
-	for i := range o {
-		if len(earlier) == len(o) && earlier[i].named && (earlier[i].drastic || !o[i].named) {
-			o[i] = earlier[i]
+	if len(earlier) != len(o) {
+		return o
+	}
+	for i, e := range earlier {
+		now := &o[i]
+		if !e.sameInput(now.Step) {
+			continue
+		}
+		now.inFull = now.inFull || e.inFull
+		if e.named {
+			now.named, now.warned, now.drastic = true, e.warned || now.named && now.warned, e.drastic || now.drastic
 		}
 	}
 	return o
@@ -83,26 +91,35 @@ func (p Prompt) offer() offer {
 	return o
 }
 
-func (p Prompt) fitSteps() (o offer) {
-	characters, rows := maxShownInput, p.rowsForSteps
-	for _, step := range p.request.listed() {
-		entry := offered{Step: step, drastic: step.IsDrastic()}
-		longestLabel := max(utf8.RuneCountInString(step.Name), utf8.RuneCountInString(step.Context))
-		entry.inFull = step.inputLength() <= characters && longestLabel <= maxShownLabel
-		if p.rowsForSteps > 0 {
-			entry.inFull = entry.inFull && rowsOf(entry.listing(plainQuotes)) <= rows
-			rows -= rowsOf(entry.listing(plainQuotes))
+// fitSteps shows in full as many steps as there is room for. A job's are taken from its present step on.
+func (p Prompt) fitSteps() offer {
+	const fixedRows = 8 // the three lines, the gaps, and the lines above and below the steps
+	steps, start := p.request.listed(), 0
+	if p.request.Job != nil {
+		start = p.request.Job.Index
+	}
+	o := make(offer, len(steps))
+	characters, rows := maxShownInput, p.rows-fixedRows-rowsOf(p.details(plainQuotes)...)
+	for n := range steps {
+		e := &o[(start+n)%len(steps)]
+		e.Step = steps[(start+n)%len(steps)]
+		e.drastic, e.inFull = e.IsDrastic(), true
+		longestLabel := max(utf8.RuneCountInString(e.Name), utf8.RuneCountInString(e.Context))
+		needed := rowsOf(e.listing(plainQuotes))
+		if e.inFull = e.inputLength() <= characters && longestLabel <= maxShownLabel && (p.rows == 0 || needed <= rows); e.inFull {
+			characters, rows = characters-e.inputLength(), rows-needed
 		}
-		if entry.inFull {
-			characters -= step.inputLength()
-		}
-		o = append(o, entry)
 	}
 	return o
 }
 
-// rowsOf is how many rows a numbered line takes when it is wrapped.
-func rowsOf(text string) int { return 1 + columns(text)/lineWidth }
+// rowsOf is how many rows some lines take when they are wrapped.
+func rowsOf(lines ...string) (rows int) {
+	for _, text := range lines {
+		rows += 1 + columns(text)/(lineWidth+1)
+	}
+	return rows
+}
 
 // listing is a later step on one line.
 func (e offered) listing(q quoter) string {
@@ -138,7 +155,7 @@ func (p Prompt) nameSteps(o offer) {
 	for _, i := range slices.Concat(drastic, confirming, others) {
 		o[i].named = true
 		// Both kinds of quotes must agree on what is named.
-		o[i].named = max(columns(p.thirdLine(plainQuotes, o)), columns(p.thirdLine(codeSpans, o))) <= lineWidth
+		o[i].named = max(columns(p.planLine(plainQuotes, o)), columns(p.planLine(codeSpans, o))) <= lineWidth
 	}
 }
 
@@ -168,8 +185,8 @@ func (e offered) mention(q quoter) string {
 	return l.whole(q, lineWidth) + quote(" in ", e.Context).narrowed(q, contextWidth)
 }
 
-// thirdLine says what a plan grant would add.
-func (p Prompt) thirdLine(q quoter, o offer) string {
+// planLine says what a plan grant would add.
+func (p Prompt) planLine(q quoter, o offer) string {
 	var mentions []string
 	times, added := map[string]int{}, 0
 	for _, e := range o {

@@ -24,8 +24,8 @@ type Prompt struct {
 	request   Request
 	wholePlan bool // Once counts as Plan
 	rule      rule // the one that has it asked, if any
-	// rowsForSteps is how many rows of later steps the asker keeps in sight; 0 is all.
-	rowsForSteps int
+	// rows is how many the asker shows without scrolling; 0 is any number.
+	rows int
 }
 
 // A Choice is an answer that is worth offering.
@@ -46,7 +46,7 @@ func (p Prompt) Choices() []Choice {
 	if p.hasLaterSteps() {
 		choices = append(choices, Choice{Plan, "Allow this plan"})
 	}
-	return append(choices, Choice{Routine, "Allow routine steps for 30 min"}, Choice{Site, "Allow site for 30 min"})
+	return append(choices, Choice{Routine, "Allow routine"}, Choice{Site, "Allow site"})
 }
 
 // FormChoices lists the answers for an elicitation form, Deny first. A program may be
@@ -81,8 +81,8 @@ func (p Prompt) hasLaterSteps() bool {
 
 func (p Prompt) render(q quoter) string {
 	o := p.offer()
-	head := p.head(q, o)
-	details := p.details(q, head[0]+head[1])
+	first, second := p.opening(q)
+	head, details := []string{first, second, p.third(q, o)}, p.details(q)
 	slices.SortStableFunc(details, func(a, b string) int { return cmp.Compare(rowsOf(a), rowsOf(b)) })
 	long := slices.IndexFunc(details, func(detail string) bool { return rowsOf(detail) > 1 })
 	if long < 0 {
@@ -91,9 +91,6 @@ func (p Prompt) render(q quoter) string {
 
 	// What is long comes last, so that it pushes nothing else out of sight.
 	blocks := [][]string{head, details[:long], p.steps(q, o), details[long:]}
-	if p.rowsForSteps > 0 {
-		blocks = [][]string{head, p.steps(q, o), details}
-	}
 	var text []string
 	for _, block := range blocks {
 		if len(block) > 0 {
@@ -103,28 +100,31 @@ func (p Prompt) render(q quoter) string {
 	return strings.Join(text, "\n\n")
 }
 
-// head is the three lines.
-func (p Prompt) head(q quoter, o offer) []string {
+// opening is the first two lines.
+func (p Prompt) opening(q quoter) (first, second string) {
 	s := p.request.step()
-	first := say("Allow this? ").and(s.headline())
-	second := p.site().and(s.labelledInput())
-	third := p.lastLine().fitted(q, lineWidth)
+	what, where := say("Allow this? ").and(s.headline()), p.site().and(s.labelledInput())
 	switch stakes := s.atStake(); {
 	case p.isHandover():
-		first = say("Your turn in the browser:").and(s.input())
-		second = second.and(say(", which is not read meanwhile"))
-		third = "- Answer when you have done it, within 5 minutes"
-	case len(s.labelledInput()) == 0 || columns(second.and(stakes).whole(q, lineWidth)) <= lineWidth:
-		second = second.and(stakes)
+		what, where = say("Your turn in the browser:").and(s.input()), where.and(say(", which is not read meanwhile"))
+	case len(s.labelledInput()) == 0 || columns(where.and(stakes).whole(q, lineWidth)) <= lineWidth:
+		where = where.and(stakes)
 	}
-	if p.hasLaterSteps() {
-		third = p.thirdLine(q, o)
-	}
-	return []string{first.fitted(q, lineWidth), fitSecond(q, second), third}
+	return what.fitted(q, lineWidth), fitSecond(q, where)
 }
 
-// lastLine is the third line when a plan grant would add nothing.
-func (p Prompt) lastLine() line { return quote("- For the task ", p.request.Task) }
+func (p Prompt) third(q quoter, o offer) string {
+	switch {
+	case p.isHandover():
+		return "- Answer when you have done it, within 5 minutes"
+	case p.hasLaterSteps():
+		return p.planLine(q, o)
+	}
+	return p.taskLine().fitted(q, lineWidth)
+}
+
+// taskLine is the third line when a plan grant would add nothing.
+func (p Prompt) taskLine() line { return quote("- For the task ", p.request.Task) }
 
 // site begins the second line.
 func (p Prompt) site() line {
@@ -143,11 +143,12 @@ func fitSecond(q quoter, second line) string {
 	return say(second[:1].narrowed(q, siteWidth)).and(second[1:]).fitted(q, lineWidth)
 }
 
-// details has a line for each exact value that head does not give whole.
-func (p Prompt) details(q quoter, head string) (lines []string) {
+// details has a line for each exact value that the first lines do not give whole.
+func (p Prompt) details(q quoter) (lines []string) {
+	first, second := p.opening(q)
 	r, s := p.request, p.request.step()
 	add := func(label string, l line, limit int) {
-		if text := l.whole(q, limit); !strings.Contains(head, text) {
+		if text := l.whole(q, limit); !strings.Contains(first+second, text) {
 			lines = append(lines, "- "+strings.ToUpper(label[:1])+label[1:]+":"+text)
 		}
 	}
@@ -177,7 +178,7 @@ func (p Prompt) details(q quoter, head string) (lines []string) {
 	if !strings.HasPrefix(r.URL+"/", r.Origin+"/") {
 		addText("site", r.Origin, maxShownLabel)
 	}
-	if p.hasLaterSteps() || p.isHandover() || columns(p.lastLine().whole(q, lineWidth)) > lineWidth {
+	if p.hasLaterSteps() || p.isHandover() || columns(p.taskLine().whole(q, lineWidth)) > lineWidth {
 		addText("task", r.Task, maxShownLabel)
 	}
 	if p.rule.Ruling == RuleAsk {
@@ -201,8 +202,16 @@ func (p Prompt) steps(q quoter, o offer) []string {
 	if job := p.request.Job; job != nil {
 		lines[0] = fmt.Sprintf("Steps for each of %s:", counted(job.Rows, "row"))
 	}
+	leftOut := 0
 	for i, e := range o {
-		lines = append(lines, fmt.Sprintf("%d. %s", i+1, e.listing(q)))
+		if p.rows > 0 && !e.inFull {
+			leftOut++
+		} else {
+			lines = append(lines, fmt.Sprintf("%d. %s", i+1, e.listing(q)))
+		}
+	}
+	if leftOut > 0 {
+		lines = append(lines, fmt.Sprintf("There is no room here for %s, which will ask again.", counted(leftOut, "other step")))
 	}
 	return lines
 }

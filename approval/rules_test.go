@@ -166,12 +166,21 @@ func TestOneApprovalTurnsEveryPage(t *testing.T) {
 
 type window struct{ Asker }
 
-func (window) rowsForSteps() int { return 3 }
+func (window) rowsInSight() int { return 13 } // three are left for steps
 
 func TestAGrantEndsWhereTheWindowDoes(t *testing.T) {
 	steps := []Step{click("Start"), fill("One", strings.Repeat("x", 80)), click("Two"), click("Three")}
 	got := walk(t, NewGate(ModeAction).Begin("caller", window{answers(Plan)}), steps, nil)
 	if want := []string{"plan", "plan", "plan", "denied"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
+	}
+
+	// Two questions show a job between them, and then its rows ask no more.
+	session := NewGate(ModeAction).Begin("caller", window{answers(Plan, Plan)})
+	steps = []Step{click("One"), click("Two"), click("Three"), click("Four")}
+	for range 2 {
+		if got := walk(t, session, steps, func(i int, r *Request) { r.Job = &Job{Steps: steps, Index: i, Rows: 2} }); slices.Contains(got, "denied") {
+			t.Errorf("got %q", got)
+		}
 	}
 }

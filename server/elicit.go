@@ -19,18 +19,20 @@ const quickestPerson = 400 * time.Millisecond
 // decisionForm has one field. It is required, and deny comes first and is the
 // default, because some clients accept an empty form, or take the default or
 // the first option, by themselves.
-func decisionForm(prompt approval.Prompt) mcp.ElicitationParams {
+func decisionForm(prompt approval.Prompt, client string) mcp.ElicitationParams {
 	var decisions []approval.Decision
 	var titles []string
+	var titled []map[string]any
 	for _, choice := range prompt.FormChoices() {
 		decisions, titles = append(decisions, choice.Decision), append(titles, choice.Label)
+		titled = append(titled, map[string]any{"const": choice.Decision, "title": choice.Label})
 	}
 	message := prompt.Markdown()
 	schema, _ := json.Marshal(map[string]any{ // strings always encode
 		"type": "object", "required": []string{"decision"},
 		"properties": map[string]any{"decision": map[string]any{
-			"type": "string", "title": "Your answer", "description": fieldDescription(message),
-			"enum": decisions, "enumNames": titles, "default": approval.Deny,
+			"type": "string", "title": "Your answer", "description": fieldDescription(message, client),
+			"enum": decisions, "enumNames": titles, "oneOf": titled, "default": approval.Deny,
 		}},
 	})
 	return mcp.ElicitationParams{Message: message, RequestedSchema: json.RawMessage(schema)}
@@ -38,7 +40,10 @@ func decisionForm(prompt approval.Prompt) mcp.ElicitationParams {
 
 // fieldDescription repeats the question for clients that cut the message, or show only
 // the field. Its first three lines will do, unless they have had to leave something out.
-func fieldDescription(message string) string {
+func fieldDescription(message, client string) string {
+	if strings.HasPrefix(strings.ToLower(client), "codex") {
+		return "" // it shows both, which pushes the choices off the screen
+	}
 	head, _, _ := strings.Cut(message, "\n\n")
 	if strings.Contains(head, "…") || strings.Contains(message, "\n1. ") {
 		return message
@@ -125,9 +130,9 @@ func (a midCallAsker) Ask(ctx context.Context, prompt approval.Prompt) (approval
 	var answer *mcp.ElicitationResult
 	var err error
 	if a.direct != nil {
-		answer, err = a.direct.elicit(question, callerID(question), decisionForm(prompt))
+		answer, err = a.direct.elicit(question, callerID(question), decisionForm(prompt, clientName(a.call)))
 	} else {
-		answer, err = a.mcp.RequestElicitation(question, mcp.ElicitationRequest{Params: decisionForm(prompt)})
+		answer, err = a.mcp.RequestElicitation(question, mcp.ElicitationRequest{Params: decisionForm(prompt, clientName(a.call))})
 	}
 	if err != nil {
 		return approval.Deny, fmt.Errorf("the MCP client did not show the question (%.200s)", err.Error())

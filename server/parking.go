@@ -51,6 +51,7 @@ type parking struct {
 type parkedPlan struct {
 	parking *parking
 	caller  string
+	client  string // its name
 	call    fingerprint
 	cancel  context.CancelCauseFunc
 	ended   chan struct{}
@@ -96,7 +97,7 @@ func (k *parking) start(ctx, lifetime context.Context, caller plan.Caller, reque
 	work func(context.Context, plan.Caller) *mcp.CallToolResult,
 ) *mcp.CallToolResult {
 	planCtx, cancel := context.WithCancelCause(lifetime)
-	p := &parkedPlan{parking: k, caller: caller.ID, call: fingerprintOf(request), cancel: cancel, ended: make(chan struct{}), driver: caller}
+	p := &parkedPlan{parking: k, caller: caller.ID, client: clientName(ctx), call: fingerprintOf(request), cancel: cancel, ended: make(chan struct{}), driver: caller}
 	first := newLeg(p)
 	first.started, p.current = true, first
 
@@ -250,7 +251,7 @@ func (p *parkedPlan) Ask(ctx context.Context, prompt approval.Prompt) (approval.
 
 func (p *parkedPlan) park(prompt approval.Prompt) *leg {
 	token, next := rand.Text(), newLeg(p)
-	question := mcpserver.NewInputRequestBuilder(token).Elicit(answerKey, decisionForm(prompt)).ToolResult()
+	question := mcpserver.NewInputRequestBuilder(token).Elicit(answerKey, decisionForm(prompt, p.client)).ToolResult()
 
 	p.parking.mu.Lock()
 	defer p.parking.mu.Unlock()

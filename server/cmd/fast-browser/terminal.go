@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -63,7 +64,11 @@ type terminal struct {
 func newTerminal() terminal { return terminal{bufio.NewReader(os.Stdin), os.Stderr} }
 
 func (t terminal) Ask(ctx context.Context, prompt approval.Prompt) (approval.Decision, error) {
-	return t.choose(ctx, prompt.Text(), prompt.Choices())
+	// A terminal has room for the longer labels.
+	choices := slices.DeleteFunc(prompt.FormChoices(), func(long approval.Choice) bool {
+		return !slices.ContainsFunc(prompt.Choices(), func(offered approval.Choice) bool { return offered.Decision == long.Decision })
+	})
+	return t.choose(ctx, prompt.Text(), choices)
 }
 
 // choose takes a decision's name or its initial, and y for the narrowest
