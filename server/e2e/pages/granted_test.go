@@ -38,6 +38,7 @@ func TestGrantedFillsGiveThePageWhatApprovedOnesWould(t *testing.T) {
 		{name: "a turn after each input", html: fieldsWith(`oninput = (e) => { log.push(e.target.id); scheduler.postTask(() => log.push('turn')) }`), steps: fillThree, log: "a,turn,b,turn,c,turn"},
 		{name: "lines and emoji", html: threeFields, steps: then(fill("A", "🙂 <b>"), fill("B", "x\r\n\n y"), fill("A", "")), check: `a.value + b.value == 'x\n\n y'`},
 		{name: "a field that comes late", html: fieldsWith(`b.disabled = true; a.oninput = () => setTimeout(() => b.disabled = false, 80)`), steps: fillThree, check: filled},
+		{name: "a field that is renamed as it is focused", html: fieldsWith(`b.onfocus = () => queueMicrotask(() => b.previousSibling.data = 'Other')`), steps: fillThree, check: filled},
 		{name: "a field that is drawn anew", html: fieldsWith(`a.oninput = () => b.replaceWith(b.cloneNode())`), steps: fillThree, check: filled},
 		{name: "a field that a style reveals", html: threeFields + `<style>label:has(#b:placeholder-shown) + label { display: none }</style><script>b.placeholder = ' '</script>`, steps: fillThree, check: filled},
 		{name: "a date and an editor among them", html: threeFields + `<input id=d type=date aria-label=D><div id=e contenteditable aria-label=E></div>`, check: filled + ` && d.value + e.textContent == '2030-01-02x'`,
@@ -60,7 +61,6 @@ func TestGrantedFillsStopWhereApprovedOnesWould(t *testing.T) {
 		refused("read-only", fieldsWith(`b.readOnly = true`), "target_disabled"),
 		refused("too short", fieldsWith(`b.maxLength = 2`), "value_mismatch"),
 		refused("covered by the first fill", fieldsWith(`a.oninput = () => wall.showModal()`)+`<dialog id=wall>Wait</dialog>`, "target_covered"),
-		refused("renamed as it is focused", fieldsWith(`b.onfocus = () => queueMicrotask(() => b.previousSibling.data = 'Other')`), "target_not_found"),
 		{name: "undone in a microtask", html: fieldsWith(`b.oninput = async () => { await 0; await 0; b.value = '' }`), steps: fillThree,
 			code: "value_mismatch", state: "unverified", check: holding("one,,"), says: `2. fill textbox "B": failed, unverified`},
 		{name: "focus stolen before the text", html: fieldsWith(`b.onfocus = () => queueMicrotask(() => a.focus())`), steps: fillThree,
@@ -75,12 +75,16 @@ func TestGrantedFillsStopWhereApprovedOnesWould(t *testing.T) {
 func TestADialogEndsARowOfFills(t *testing.T) {
 	t.Parallel()
 	b := newBench(t, rig.Flags("--approval", "off"))
-	for _, when := range []string{"oninput", "onchange"} {
+	// The change event comes only as the third field is focused.
+	for when, tc := range map[string]struct {
+		completed int
+		state     string
+	}{"oninput": {1, "unverified"}, "onchange": {2, "verified"}} {
 		b.show(fieldsWith(`b.`+when+` = () => { alert('Sure?'); did('answer') }`), "")
 		result := b.run(t, fillThree)
-		want(t, result, "dialog_open", "unverified")
-		if result.CompletedSteps != 1 || len(result.Steps) != 2 {
-			t.Errorf("%s: want one fill verified and one begun:\n%s", when, result.Content)
+		want(t, result, "dialog_open", tc.state)
+		if result.CompletedSteps != tc.completed || len(result.Steps) != tc.completed+1 {
+			t.Errorf("%s: want %d fills verified and one begun:\n%s", when, tc.completed, result.Content)
 		}
 		b.run(t, then(click("OK", "Did answer"), fill("A", "new"))).WantCompleted()
 		b.chrome.Want(fieldValues, "new,two,")
