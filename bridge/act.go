@@ -3,9 +3,16 @@ package bridge
 import (
 	"cmp"
 	"context"
+	"time"
 
 	"fastbrowser/bridge/code"
 	"fastbrowser/bridge/internal/script"
+)
+
+const (
+	// mostAims is how often a control that keeps moving is aimed at, and slideTime the pause between.
+	mostAims  = 8
+	slideTime = 60 * time.Millisecond
 )
 
 // attempt is one action under way.
@@ -28,7 +35,7 @@ type attempt struct {
 
 // Act checks the control again, sends the input once, and waits for the proof.
 func (t *Turn) Act(ctx context.Context, action Action) (Outcome, error) {
-	if err := cmp.Or(ctx.Err(), t.browser.Validate(action)); err != nil {
+	if err := cmp.Or(ctx.Err(), t.browser.Validate(action), t.refuseRepeat(action, action.Control)); err != nil {
 		return Outcome{}, err
 	}
 	t.beginPhase(action.Timeout)
@@ -38,11 +45,17 @@ func (t *Turn) Act(ctx context.Context, action Action) (Outcome, error) {
 	}
 	kind := kindOf(action)
 	defer t.share(kind)()
-	a := &attempt{Turn: t, Action: action, kind: kind, evidence: kind.evidence}
+	a := &attempt{Turn: t, Action: withUses(action), kind: kind, evidence: kind.evidence}
 	defer func() { t.standDown(a.inFlight...) }()
 
 	v := a.take(ctx)
-	t.note(v.note)
+	// The guard cancelled all of it, so the page has had nothing, and the control is aimed at again.
+	for aims := 1; v.slipped && aims < mostAims && t.tab.Pause(ctx, nil, slideTime) == nil; aims++ {
+		v = a.take(ctx)
+	}
+	if t.note(v.note); v.err != nil {
+		a.noteUnanswered()
+	}
 	return Outcome{Sent: a.sent, Verified: v.verified, Evidence: v.evidence, Download: v.download}, public(v.err)
 }
 

@@ -18,6 +18,8 @@ type Action struct {
 	Expect       Expect
 	// Timeout bounds the wait for the control, and again that for the postcondition.
 	Timeout time.Duration
+	// EndWhenIdle ends either wait sooner, once the page has done nothing for a second.
+	EndWhenIdle bool
 	// Shown says that the person was shown the control's URL, which must then not have changed.
 	Shown bool
 	// GrantedOn is an origin on which the action is approved already. There [Turn.Find]

@@ -68,7 +68,7 @@ func (g *armed) spend(ctx context.Context, a *attempt) (wire.Session, error) {
 	if !a.sent {
 		a.sent, a.acted = true, true
 		a.allow(a.Timeout)
-		a.tab.NoteInput()
+		a.tab.NoteInput(a.Control.Origin)
 		a.tab.HoldKeys()
 	}
 	if a.kind.submits || a.kind.loads {

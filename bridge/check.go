@@ -60,7 +60,7 @@ func (a *attempt) checkUntilReady(ctx context.Context, c Control, wanted check) 
 		if err := a.stillThere(ctx, c); err != nil {
 			return true, err
 		}
-		if !a.sent && a.Shown && movedOn(c.URL, a.addressOf(c.document)) {
+		if (!a.sent || wanted.submits) && a.Shown && movedOn(c.URL, a.addressOf(c.document)) {
 			return true, c.changed("the page's address changed while the person was deciding")
 		}
 		wanted.preparation.Settled = time.Since(began) > longestMotion || time.Until(a.deadline) < 2*tabs.SlowPoll
@@ -107,8 +107,8 @@ func (t *Turn) armControl(ctx context.Context, c Control, wanted check, answers 
 	}
 	before := t.readPage(answers)
 	before.state = ready.State
-	if wanted.submits && !wanted.expect.isZero() && !wanted.expect.isProvableFrom(before) {
-		return nil, none, errAlreadyMet
+	if err := wanted.expect.checkUnmet(before); wanted.submits && err != nil {
+		return nil, none, err
 	}
 	g := armed{control: c, check: wanted, ready: *ready, before: before}
 	for _, p := range answers.Documents {

@@ -74,14 +74,18 @@ func (t *Turn) dialogFacts(d *tabs.Dialog, e Expect) script.Facts {
 	offers := func(name string) bool {
 		return slices.ContainsFunc(t.dialogControls(d), func(c Control) bool { return strings.EqualFold(c.Name, name) })
 	}
-	return script.Facts{Text: []string{d.Message}, TextGone: newPhrase(e.TextGone).isIn(d.Message), Control: offers(e.Control), ControlGone: offers(e.ControlGone)}
+	controls := 0
+	if offers(e.controlName()) {
+		controls = 1
+	}
+	return script.Facts{Text: []string{d.Message}, TextGone: newPhrase(e.TextGone).isIn(d.Message), Controls: controls, ControlGone: offers(e.ControlGone)}
 }
 
 // readDialog leaves every absence unknown, for the page behind the dialog cannot be read.
 func (a *attempt) readDialog(d *tabs.Dialog) reading {
 	r, facts := a.readTab(), a.dialogFacts(d, a.Expect)
-	if r.paused, r.lines = true, facts.Text; facts.Control {
-		r.control = present
+	if r.paused, r.lines = true, facts.Text; facts.Controls > 0 {
+		r.control, r.controls = present, facts.Controls
 	}
 	if a.Control.dialog == d && a.own != nil {
 		r.own = &script.Verified{Holds: d.Response == *a.own.Text}
@@ -98,9 +102,10 @@ func (a *attempt) checkDialog(ctx context.Context) (*armed, error) {
 	if !a.kind.submits {
 		return a.arm(ctx, g)
 	}
-	if a.Expect.isOnlyURL() && !a.Expect.isProvableFrom(g.before) {
-		return nil, errAlreadyMet
+	if err := a.Expect.checkUnmet(g.before); a.Expect.isOnlyURL() && err != nil {
+		return nil, err
 	}
+	a.tab.WatchRequests(a.session())
 	// The dialog's own text and buttons can go. Those that follow it are another dialog's, and so are new.
 	own := a.dialogFacts(d, a.Expect)
 	g.before.add(script.Facts{TextGone: own.TextGone, ControlGone: own.ControlGone})

@@ -30,8 +30,6 @@ func refuse(code, format string, args ...any) *Error {
 	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
 }
 
-var errAlreadyMet = refuse(code.AlreadyMet, "The expect already holds, so it could prove nothing. Check whether the step is still needed; if so, expect something that is not yet true.")
-
 // public gives a refusal from the packages below the type that callers know.
 func public(err error) error {
 	if refused, ok := errors.AsType[*refusal.Error](err); ok {

@@ -14,9 +14,13 @@ type Expect struct {
 	URL string
 	// Text and TextGone are phrases of visible text; Control and ControlGone, names of operable controls.
 	Text, TextGone, Control, ControlGone string
+	// Count is exactly how many operable controls must have the name Control.
+	Count *int
+	// Enables is the next step's control, which must have become usable. It is given alone.
+	Enables *Enabled
 	// Within narrows those four, and Change, to the region with this text.
 	Within string
-	// State is one that the step's control must have, such as "expanded".
+	// State is one that the step's control must have, such as "expanded", or "changed".
 	State string
 	// Value is what a filled field shows, if it reformats its input.
 	Value *string
@@ -24,6 +28,16 @@ type Expect struct {
 	Download string
 	// Change asks only that the page changes and settles. It proves nothing.
 	Change bool
+}
+
+// Enabled is a control that an action is to use.
+type Enabled struct {
+	Target Target
+	// Action is the action's name.
+	Action string
+
+	// use is what that needs of its control.
+	use string
 }
 
 // isZero reports whether there is nothing to check beyond the field's own value.
@@ -37,7 +51,35 @@ func (e Expect) forPage(p script.Placed) *script.Expect {
 	if e.isZero() {
 		return nil
 	}
-	return &script.Expect{Text: e.Text, TextGone: e.TextGone, Control: e.Control, ControlGone: e.ControlGone, Within: p.Narrowing(e.Within), Change: e.Change, View: e.isOnlyURL()}
+	request := &script.Expect{
+		Text: e.Text, TextGone: e.TextGone, ControlGone: e.ControlGone, Within: p.Narrowing(e.Within),
+		Change: e.Change, Changed: e.State == "changed", View: e.isOnlyURL(), Absence: e.TextGone+e.ControlGone != "" || e.Count != nil,
+	}
+	if e.Control != "" {
+		request.Control = Target{Name: e.Control, Within: e.Within}.query(script.Intent{Use: "click"}, p)
+	} else if e.Enables != nil {
+		request.Control = e.Enables.Target.query(script.Intent{Use: e.Enables.use, Secret: true}, p)
+	}
+	return request
+}
+
+// controlName is the name of the control that must be there, if any.
+func (e Expect) controlName() string {
+	if e.Enables != nil {
+		return e.Enables.Target.Name
+	}
+	return e.Control
+}
+
+// hasSegments reports whether a path that is wanted is whole segments of the address's, anywhere in it.
+func hasSegments(address, want string) bool {
+	parsed, err := url.Parse(address)
+	segments, query, _ := strings.Cut(want, "?")
+	segments = strings.TrimSuffix(segments, "/") + "/"
+	if err != nil || !strings.HasPrefix(want, "/") || !strings.HasPrefix(parsed.RawQuery, query) {
+		return false
+	}
+	return strings.Contains(parsed.Path+"/", segments) || strings.Contains(parsed.EscapedPath()+"/", segments)
 }
 
 func urlMatches(address, want string) bool {

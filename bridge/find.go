@@ -62,7 +62,8 @@ type search struct {
 
 	began, revealed time.Time
 	hovered         script.Point
-	left            bool
+	// waiting is set after the first look, and left once the last field has been.
+	waiting, left bool
 }
 
 // Find waits until the target is one control that the action can use now, and
@@ -73,6 +74,7 @@ func (t *Turn) Find(ctx context.Context, target Target, action Action) (Control,
 		return Control{}, err
 	}
 	t.beginPhase(action.Timeout)
+	action = withUses(action)
 	kind := kindOf(action)
 	defer t.share(kind)()
 	s := &search{Turn: t, target: target, action: action, kind: kind, check: kind.checkOf(action), began: time.Now()}
@@ -104,7 +106,12 @@ func (s *search) look(ctx context.Context) (c Control, done bool, err error) {
 	if err != nil {
 		return c, !isReplaced(err), err
 	}
-	return s.conclude(ctx, answers)
+	c, done, err = s.conclude(ctx, answers)
+	if !done && s.action.EndWhenIdle && ctx.Err() == nil && min(time.Since(s.began), s.readPage(answers).idleFor) >= idleTime {
+		return c, true, endedIdle(err)
+	}
+	s.waiting = true
+	return c, done, err
 }
 
 // survey asks the likeliest document last. If the step is granted, and no other has
@@ -123,6 +130,7 @@ func (s *search) survey(ctx context.Context) (script.Survey, error) {
 		} else if s.kind.submits {
 			request.Expect = s.action.Expect.forPage(p)
 		}
+		request.Idle = s.waiting && s.action.EndWhenIdle
 		if ref := s.target.Control; ref == nil || ref.document == p.Document {
 			request.Find = s.target.query(s.check.preparation.Intent, p)
 		}
@@ -163,14 +171,20 @@ func (s *search) conclude(ctx context.Context, answers script.Survey) (c Control
 		refused := refuse(code.Ambiguous, "%d controls are named %q. Add within, role or nth, or use a candidate's ref.", count, s.target.Name)
 		refused.Candidates = matches
 		return c, !s.acted || time.Since(s.began) > twinGrace, refused
+	case matches[0].Role == "page" && s.kind.use != "press":
+		return c, false, refuse(code.NotFound, "No control has the keyboard focus. Give a target.")
 	case problems[0].Kind != "":
 		s.leaveFieldFor(matches[0], problems[0])
 		return matches[0], !mayPass(problems[0]), matches[0].refusal(problems[0])
 	}
 	c = matches[0]
 	before := s.readPage(answers)
-	if before.state = c.State; s.kind.submits && !s.action.Expect.isZero() && !s.action.Expect.isProvableFrom(before) {
-		return c, true, errAlreadyMet
+	before.state = c.State
+	if err := s.action.Expect.checkUnmet(before); s.kind.submits && err != nil {
+		return c, true, err
+	}
+	if err := s.refuseRepeat(s.action, c); err != nil {
+		return c, true, err
 	}
 	// A check that did not pass is made again by Act, which can wait, and says why.
 	if answers.Reports[c.document].Prepared != nil && before.lost == "" {

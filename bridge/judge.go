@@ -1,8 +1,10 @@
 package bridge
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
-	"slices"
+	"strings"
 	"time"
 
 	"fastbrowser/bridge/code"
@@ -16,6 +18,10 @@ const (
 	// quietTime is how long a changed page must stay as it is to have settled; settleTime, how long that is waited for.
 	quietTime  = 150 * time.Millisecond
 	settleTime = 1500 * time.Millisecond
+	// buildTime is how long a new page gets to fetch what it is built from.
+	buildTime = time.Second
+	// idleTime is how long a page must have done nothing for a wait to end early.
+	idleTime = time.Second
 )
 
 const (
@@ -44,8 +50,8 @@ type want struct {
 
 	// sent says that there was input; aimed, that the guard must have seen it land.
 	sent, aimed bool
-	// submits and loads are the kind's; last and keys, the action's.
-	submits, loads, last, keys bool
+	// submits and loads are the kind's; the others, the action's.
+	submits, loads, last, keys, endsIdle bool
 }
 
 // verdict is the judge's answer to one reading.
@@ -55,6 +61,10 @@ type verdict struct {
 	final bool
 	// leave and render ask that the field be left, or the page be given a turn, before the next reading.
 	leave, render bool
+	// again, if set, is how soon to read again even if nothing happens.
+	again time.Duration
+	// slipped says that no input reached the page, because the control had moved.
+	slipped bool
 
 	verified                 bool
 	evidence, download, note string
@@ -70,6 +80,7 @@ type trial struct {
 // objections are raised in this order. A step that meets none is proven.
 var objections = []func(trial) verdict{
 	trial.wentAstray,
+	trial.writeFailed,
 	trial.controlDisagrees,
 	trial.pageFailed,
 	trial.memberUnmet,
@@ -79,39 +90,67 @@ var objections = []func(trial) verdict{
 	trial.stillArriving,
 	trial.notSaved,
 	trial.notSettled,
+	trial.writeIsOpen,
+	trial.timerIsSet,
 	trial.mayBeUndone,
 }
 
 // judge is the only place that says verified. It has no context, lock or clock.
 func judge(w want, before, now reading, elapsed time.Duration) verdict {
 	t := trial{w, before, now, elapsed}
-	for _, objection := range objections {
-		if v := objection(t); v.err != nil && now.paused {
-			return verdict{err: tabs.ErrDialog, final: true} // nothing changes until it is answered
-		} else if v.err != nil {
-			return v
-		}
+	v := t.object()
+	switch {
+	case now.paused && (v.err != nil || w.isZero() && !t.controlHolds()):
+		return verdict{err: tabs.ErrDialog, final: true} // nothing changes until it is answered
+	case v.err == nil:
+		v = verdict{final: true, verified: !w.Change, evidence: t.grounds(), download: now.download}
+	case !v.final && w.endsIdle && min(elapsed, now.idleFor) >= idleTime:
+		v.err, v.final = endedIdle(v.err), true
 	}
-	if now.paused && w.isZero() && !t.controlHolds() {
-		return verdict{err: tabs.ErrDialog, final: true}
-	}
-	v := verdict{final: true, verified: !w.Change, evidence: t.grounds(), download: now.download}
-	if t.replaced() && now.status >= 400 {
-		v.note = fmt.Sprintf("The page answered with status %d.", now.status)
-	}
+	v.note = cmp.Or(t.statusNote(), t.writeNote(), t.buildNote(v))
 	return v
 }
 
+func (t trial) object() verdict {
+	for _, objection := range objections {
+		if v := objection(t); v.err != nil {
+			return v
+		}
+	}
+	return verdict{}
+}
+
 func (t trial) grounds() string {
+	byControl := t.controlHolds() || t.own != nil && t.now.held && !t.now.paused
 	switch {
 	case t.Change:
 		return evidenceChanged
-	case t.own == nil && t.isZero(), t.controlHolds(), t.own != nil && t.now.held && !t.now.paused:
-		if t.evidence != "" {
-			return t.evidence
-		}
+	case t.evidence != "" && (byControl || t.own == nil && t.isZero()):
+		return t.evidence
 	}
 	return evidenceExpect
+}
+
+func (t trial) statusNote() string {
+	if t.replaced() && t.now.status >= 400 && !t.loads {
+		return fmt.Sprintf("The page answered with status %d.", t.now.status)
+	}
+	return ""
+}
+
+func (t trial) buildNote(v verdict) string {
+	if v.err == nil && t.last && t.replaced() && t.now.scripts+t.now.data > 0 {
+		return "The page is still loading."
+	}
+	return ""
+}
+
+// endedIdle adds to a refusal that its wait was cut short.
+func endedIdle(err error) error {
+	refused, _ := errors.AsType[*Error](public(err))
+	shortened := *refused
+	shortened.Message += " The wait ended early, for the page had been idle for a second; give timeoutMs to wait regardless."
+	return &shortened
 }
 
 func (t trial) replaced() bool { return t.now.page != t.before.page }
@@ -119,17 +158,22 @@ func (t trial) replaced() bool { return t.now.page != t.before.page }
 func (t trial) controlHolds() bool { return t.own != nil && t.now.own != nil && t.now.own.Holds }
 
 func (t trial) notMet(format string, args ...any) verdict {
-	reason := fmt.Sprintf(format, args...)
+	reason, waited := fmt.Sprintf(format, args...), min(t.timeout, t.elapsed.Round(100*time.Millisecond))
 	if !t.sent {
-		return verdict{err: refuse(code.NotMet, "The expect did not come true within %v: %s. Read the page as it is now, or allow more time with timeoutMs.", t.timeout, reason)}
+		return verdict{err: refuse(code.NotMet, "The expect did not come true within %v: %s. Read the page as it is now, or allow more time with timeoutMs.", waited, reason)}
 	}
-	return verdict{err: refuse(code.NotMet, "The input was sent, but after %v %s. Do not send it again: read the page as it is now, or wait for longer.", min(t.timeout, t.elapsed.Round(100*time.Millisecond)), reason)}
+	return verdict{err: refuse(code.NotMet, "The input was sent, but after %v %s. Do not send it again: read the page as it is now, or wait for longer.", waited, reason)}
 }
 
 func (t trial) notLoaded() verdict { return t.notMet("the next page has not finished loading") }
 
 func (v verdict) finalIf(final bool) verdict {
 	v.final = final
+	return v
+}
+
+func (v verdict) againIn(soon time.Duration) verdict {
+	v.again = soon
 	return v
 }
 
@@ -141,7 +185,7 @@ func (t trial) wentAstray() verdict {
 	switch seen := t.now.own; {
 	case seen == nil:
 	case t.aimed && !seen.Landed:
-		return verdict{err: errAstray(t.subject), final: true}
+		return verdict{err: errAstray(t.subject), final: true, slipped: seen.Slipped}
 	case seen.Spoiled != "":
 		return verdict{err: refuse(code.ValueMismatch, "The page changed the field %q as it was left, so the submission was cancelled. Read what it holds now, and fill it again or go on.", seen.Spoiled), final: true}
 	}
@@ -153,16 +197,29 @@ func (t trial) controlDisagrees() verdict {
 	switch {
 	case t.own == nil, t.controlHolds():
 		return verdict{}
+	case seen != nil && seen.Gone && t.own.State == "changed", t.handedOn():
+		return verdict{}
 	case seen == nil || seen.Gone:
 		// A control may leave once it has shown its outcome, or if the expect can prove the step instead.
 		if t.now.held || t.own.State == "" && !t.now.paused && t.isProvableFrom(t.before) {
 			return verdict{}
 		}
 		return t.notMet("the %s has left the page, so it cannot be read (an expect can prove such a step)", t.subject).finalIf(t.isZero() && t.elapsed > reformatTime)
+	case t.own.State == "changed":
+		return t.notMet("the %s has not changed", t.subject)
 	case t.own.State != "":
 		return t.notMet("the %s is not %s", t.subject, t.own.State)
 	}
 	return t.mismatch(seen)
+}
+
+// handedOn is true of a field that has kept at most the end of its text, as one does that makes chips. Its expect then decides.
+func (t trial) handedOn() bool {
+	seen := t.now.own
+	if t.own.Text == nil || t.Value != nil || seen == nil || seen.Shows == nil || t.Text+t.Control == "" {
+		return false
+	}
+	return strings.HasSuffix(strings.TrimSpace(*t.own.Text), strings.TrimSpace(*seen.Shows)) && t.isProvableFrom(t.before)
 }
 
 func (t trial) mismatch(seen *script.Verified) verdict {
@@ -180,15 +237,24 @@ func (t trial) mismatch(seen *script.Verified) verdict {
 	}
 }
 
+// pageFailed knows that an error page may have any address or text, and lacks everything.
 func (t trial) pageFailed() verdict {
-	if t.loads && t.Download == "" && t.now.status >= 400 {
-		return verdict{err: refuse(code.NavigationFailed, "The page answered with status %d. Check the URL; the observation shows what came.", t.now.status), final: true}
+	switch status := t.now.status; {
+	case status < 400 || t.Download != "":
+	case t.loads:
+		return verdict{err: refuse(code.NavigationFailed, "The page answered with status %d. Check the URL; the observation shows what came.", status), final: true}
+	case t.replaced() && !t.isZero() && !t.Change:
+		return t.notMet("the page that came has the error status %d", status).finalIf(true)
 	}
 	return verdict{}
 }
 
 func (t trial) memberUnmet() verdict {
-	reason := t.unmet(t.now)
+	before := t.before
+	if !t.sent {
+		before.url = "" // what is only waited for need not be new
+	}
+	reason := t.unmet(before, t.now)
 	if reason == "" {
 		return verdict{}
 	}
@@ -201,37 +267,6 @@ func (t trial) memberUnmet() verdict {
 	return v
 }
 
-// unmet names the first member that a reading does not bear out.
-func (e Expect) unmet(r reading) string {
-	where := ""
-	if e.Within != "" {
-		where = fmt.Sprintf(" within %q", e.Within)
-	}
-	switch {
-	case e.URL != "" && !urlMatches(r.url, e.URL):
-		return fmt.Sprintf("the URL does not match %q", e.URL)
-	case e.Text != "" && len(linesWith(e.Text, r.lines)) == 0:
-		return fmt.Sprintf("the text %q is not shown%s", e.Text, where)
-	case e.TextGone != "" && r.textGone != absent:
-		return fmt.Sprintf("the text %q is still shown%s", e.TextGone, where)
-	case e.Control != "" && r.control != present:
-		return fmt.Sprintf("no operable control%s is named %q", where, e.Control)
-	case e.ControlGone != "" && r.controlGone != absent:
-		return fmt.Sprintf("a control named %q is still there%s", e.ControlGone, where)
-	}
-	return ""
-}
-
-// isProvableFrom reports whether some member did not hold before the input. An absence counts only of what was seen.
-func (e Expect) isProvableFrom(before reading) bool {
-	return e.Change || e.Download != "" ||
-		e.State != "" && !slices.Contains(before.state, e.State) ||
-		e.URL != "" && !urlMatches(before.url, e.URL) ||
-		e.Text != "" && len(linesWith(e.Text, before.lines)) == 0 ||
-		e.Control != "" && before.control != present ||
-		before.textGone == present || before.controlGone == present
-}
-
 // nothingIsNew repeats the check that comes before the input, which a page that a dialog has paused cannot answer in time.
 func (t trial) nothingIsNew() verdict {
 	if !t.submits || t.isZero() || t.isProvableFrom(t.before) || len(linesWith(t.Text, t.now.lines)) > len(linesWith(t.Text, t.before.lines)) {
@@ -240,22 +275,37 @@ func (t trial) nothingIsNew() verdict {
 	return t.notMet("the page shows nothing of the expect that it did not show before")
 }
 
-// absenceIsDoubtful knows that everything is absent from a page that has not loaded, or has failed to.
+func (t trial) countFalls() bool { return t.Count != nil && *t.Count < max(1, t.before.controls) }
+
+// absenceIsDoubtful knows that everything is absent from a page that has not loaded, and that a page hides things while it waits.
 func (t trial) absenceIsDoubtful() verdict {
 	now := t.now
-	wasSeen := t.before.textGone == present || t.before.controlGone == present
+	wasSeen := t.before.textGone == present || t.before.controlGone == present || t.before.control == present
+	// A frame or an image that streams keeps its page from ever being complete.
+	unloaded := now.readyState == "loading" || now.readyState != "complete" && now.sinceArrival < min(settleTime, t.timeout/2)
 	switch {
-	case t.TextGone == "" && t.ControlGone == "":
-	case t.replaced() && now.status >= 400:
-		return t.notMet("the page that came has the error status %d", now.status).finalIf(true)
-	case now.navigating, now.partial, t.replaced() && now.readyState != "complete":
+	case t.TextGone+t.ControlGone == "" && !t.countFalls():
+	case now.navigating, now.partial, t.replaced() && unloaded:
 		return t.notLoaded()
 	case now.crowded && !wasSeen:
 		return t.notMet("it may be in one of the frames that are not read").finalIf(true)
-	case t.isEarly() && now.spinners > t.before.spinners:
-		return t.notLoaded() // what a spinner has replaced may come back
+	case now.spinners > t.before.spinners && (t.sent || t.isEarly()):
+		return t.notMet("a spinner is still turning, and what it has replaced may come back")
+	case now.disabled > t.before.disabled && t.mayBeWaiting():
+		return t.notMet("the control %q is only disabled, as it would be while the page waits", t.ControlGone)
 	}
 	return verdict{}
+}
+
+// mayBeWaiting is false once the page has had its answer or, having asked for none, its time.
+func (t trial) mayBeWaiting() bool {
+	switch {
+	case t.now.data > 0:
+		return true
+	case len(t.now.writes) > 0:
+		return false
+	}
+	return t.isEarly() || t.now.timers && t.hasTimeLeft()
 }
 
 func (t trial) isEarly() bool { return t.elapsed < min(settleTime, t.timeout/2) }
@@ -265,10 +315,20 @@ func (t trial) stillArriving() verdict {
 	loading := now.readyState == "loading" && (t.loads || t.URL != "" || t.Change || now.popup)
 	// A router sets the address first, and the next step must not meet the old view.
 	oldView := t.isOnlyURL() && t.sent && !t.last && !now.paused && !t.replaced() && movedOn(t.before.url, now.url) && now.signature == t.before.signature
-	if loading || oldView && t.isEarly() {
+	if loading || oldView && t.isEarly() || t.isBuilding() {
 		return t.notLoaded()
 	}
 	return verdict{}
+}
+
+// isBuilding gives a new page a moment to get its scripts, without which it is deaf. Its data
+// matters only to the closing observation: a later step waits for its own control.
+func (t trial) isBuilding() bool {
+	now := t.now
+	if !t.sent || !t.replaced() || now.popup || now.sinceArrival > buildTime || !t.hasTimeLeft() {
+		return false
+	}
+	return now.readyState == "loading" || now.scripts > 0 || t.last && (now.data > 0 || now.sinceRequest < takeInTime)
 }
 
 func (t trial) notSaved() verdict {

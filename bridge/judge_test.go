@@ -124,3 +124,27 @@ func TestJudgingADialog(t *testing.T) {
 		{name: "OK, on a page never read", want: answered(Expect{TextGone: "Row"}), now: reading{textGone: absent}, verdict: notYet},
 	})
 }
+
+func TestJudgingAfterWritesAndTimers(t *testing.T) {
+	saved, gone := clicked(Expect{Text: "Saved"}), clicked(Expect{TextGone: "Row"})
+	seen, late := reading{textGone: present}, 5*time.Second
+	after := func(w write) reading { return reading{lines: []string{"Saved"}, textGone: absent, writes: []write{w}} }
+	timed := reading{lines: []string{"Saved"}, history: history{timers: true}}
+	idle := saved
+	idle.endsIdle = true
+	runTrials(t, []judged{
+		{name: "no answer yet", want: saved, now: after(write{}), verdict: notYet},
+		{name: "new text outlasts the wait", want: saved, now: after(write{}), elapsed: late, verdict: evidenceExpect},
+		{name: "an absence does not", want: gone, before: seen, now: after(write{}), elapsed: late, verdict: notYet},
+		{name: "just answered", want: saved, now: after(write{status: 200}), verdict: notYet},
+		{name: "answered", want: saved, now: after(write{status: 200, age: takeInTime}), verdict: evidenceExpect},
+		{name: "refused, and may be undone", want: gone, before: seen, now: after(write{status: 409, age: takeInTime}), verdict: notYet},
+		{name: "refused, and not undone", want: saved, now: after(write{status: 409, age: undoTime}), verdict: evidenceExpect},
+		{name: "a server error", want: saved, now: after(write{status: 502, age: time.Second}), verdict: code.RequestFailed},
+		{name: "a network error", want: saved, now: after(write{failed: true, age: time.Second}), verdict: code.RequestFailed},
+		{name: "a timer is set", want: saved, now: timed, verdict: notYet},
+		{name: "and has had its moment", want: saved, now: timed, elapsed: timerTime, verdict: evidenceExpect},
+		{name: "idle", want: idle, now: reading{idleFor: idleTime}, elapsed: idleTime, verdict: code.NotMet},
+		{name: "idle, but told to wait", want: saved, now: reading{idleFor: idleTime}, elapsed: idleTime, verdict: notYet},
+	})
+}

@@ -69,6 +69,14 @@ func kindOf(a Action) kind {
 	return k
 }
 
+// withUses looks up what the next step needs of the control that this one enables.
+func withUses(a Action) Action {
+	if next := a.Expect.Enables; next != nil {
+		a.Expect.Enables = &Enabled{next.Target, next.Action, kinds[next.Action].use}
+	}
+	return a
+}
+
 // preparation is what the page is told of the input to come.
 func (k kind) preparation(a Action) script.Preparation {
 	p := script.Preparation{Intent: script.Intent{Use: k.use, Secret: a.Secret}, Gesture: k.gesture}

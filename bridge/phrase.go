@@ -60,7 +60,12 @@ func joins(r rune) bool {
 }
 
 // isIn reports whether the line has the phrase.
-func (p phrase) isIn(line string) bool {
+func (p phrase) isIn(line string) bool { return p.occurs(line, false) }
+
+// isStatedIn is isIn, unless the line only denies it.
+func (p phrase) isStatedIn(line string) bool { return p.occurs(line, true) }
+
+func (p phrase) occurs(line string, undenied bool) bool {
 	line = fold(line)
 	for from := 0; from < len(line); {
 		at := p.pattern.FindStringIndex(line[from:])
@@ -68,7 +73,7 @@ func (p phrase) isIn(line string) bool {
 			return false
 		}
 		start, end := from+at[0], from+at[1]
-		if standsAlone(line[:start], line[start:end], line[end:]) {
+		if standsAlone(line[:start], line[start:end], line[end:]) && (!undenied || !isDenied(line[:start], line[end:])) {
 			return true
 		}
 		_, size := utf8.DecodeRuneInString(line[start:])
@@ -87,14 +92,14 @@ func standsAlone(before, match, after string) bool {
 	return !inWord && !inNumber && (!endsInCompound.MatchString(match) || !continuesCompound.MatchString(after))
 }
 
-// linesWith returns those of the lines that have the phrase.
+// linesWith returns those of the lines that state the phrase.
 func linesWith(text string, lines []string) (found []string) {
 	if len(lines) == 0 {
 		return nil
 	}
 	wanted := newPhrase(text)
 	for _, line := range lines {
-		if wanted.isIn(line) {
+		if wanted.isStatedIn(line) {
 			found = append(found, line)
 		}
 	}

@@ -1,6 +1,26 @@
 package bridge
 
-import "testing"
+import (
+	"slices"
+	"testing"
+)
+
+func TestADenialStatesNothing(t *testing.T) {
+	for phrase, lines := range map[string]struct{ denying, stating []string }{
+		"saved": {
+			[]string{"Not saved", "Your changes could not be saved", "It wasn’t saved", "No changes were saved", "Not yet fully saved"},
+			[]string{"Saved", "Not bad: saved", "Not saved before, saved now", "Draft no 5 saved"},
+		},
+		"Not saved":   {nil, []string{"Not saved"}},
+		"Task 5":      {nil, []string{"Not started Task 5", "Ann No Task 5"}},
+		"gespeichert": {[]string{"Nicht gespeichert"}, []string{"Erfolgreich gespeichert"}},
+		"保存":          {[]string{"未保存", "保存失败", "保存できませんでした"}, []string{"已保存", "保存しました"}},
+	} {
+		if got := linesWith(phrase, append(lines.denying, lines.stating...)); !slices.Equal(got, lines.stating) {
+			t.Errorf("%q is stated in %q, want %q", phrase, got, lines.stating)
+		}
+	}
+}
 
 func TestAPhraseIsFoundAsWholeWords(t *testing.T) {
 	for _, tc := range []struct {

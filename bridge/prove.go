@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"fastbrowser/bridge/internal/refusal"
@@ -40,7 +41,7 @@ func (a *attempt) wanted() want {
 	}
 	return want{
 		Expect: a.Expect, own: own, subject: a.Control.title(), evidence: a.evidence, timeout: a.Timeout,
-		sent: a.sent, aimed: a.aimed, submits: a.kind.submits, loads: a.kind.loads, last: a.Last, keys: a.Keys,
+		sent: a.sent, aimed: a.aimed, submits: a.kind.submits, loads: a.kind.loads, last: a.Last, keys: a.Keys, endsIdle: a.EndWhenIdle,
 	}
 }
 
@@ -57,6 +58,9 @@ func (a *attempt) prove(ctx context.Context, g *armed) verdict {
 		if p.last = p.look(ctx); p.last.render {
 			p.last = p.look(ctx)
 		}
+		if p.last.again > 0 {
+			time.AfterFunc(p.last.again, a.tab.Wake)
+		}
 		return p.last.final, p.last.err
 	})
 	stopped := a.tab.TakeStopped()
@@ -64,7 +68,7 @@ func (a *attempt) prove(ctx context.Context, g *armed) verdict {
 	case refusal.IsOneOf(err, tabs.ErrLoading, tabs.ErrGone):
 		return trial{want: p.want, elapsed: time.Since(p.began)}.notLoaded()
 	case err != nil:
-		return verdict{err: err}
+		return verdict{err: err, note: p.last.note, slipped: p.last.slipped}
 	case stopped != nil:
 		a.note(stopped.Error())
 	}
@@ -101,6 +105,8 @@ func (p *proof) look(ctx context.Context) verdict {
 	}
 	var v verdict
 	if now, err := p.read(ctx); err == nil {
+		v = judge(p.want, p.before, now, time.Since(p.began))
+	} else if now := p.readTab(); errors.Is(err, script.ErrErrorPage) && slices.ContainsFunc(now.writes, write.isBroken) {
 		v = judge(p.want, p.before, now, time.Since(p.began))
 	} else {
 		mayReturn := errors.Is(err, tabs.ErrGone) || errors.Is(err, tabs.ErrClosed) && p.tab.Opener() != nil
@@ -176,7 +182,7 @@ func (p *proof) readDocuments(ctx context.Context) (reading, error) {
 // request is what one document is asked.
 func (p *proof) request(d script.Placed, alone bool) script.Request {
 	w := p.want
-	request := script.Request{Expect: w.forPage(d)}
+	request := script.Request{Expect: w.forPage(d), Idle: w.endsIdle && p.last.err != nil}
 	if w.loads && request.Expect == nil {
 		request.Expect = &script.Expect{}
 	}
@@ -203,6 +209,7 @@ func (p *proof) remember(now reading) history {
 	if seen := now.own; seen != nil && (seen.Holds || !seen.Gone) {
 		p.history.held = seen.Holds
 	}
+	p.timers = p.timers || now.own != nil && now.own.Timers
 	at := time.Now()
 	moved := now.page != p.before.page || now.url != p.before.url || p.Control.InDialog
 	if now.signature != p.signature || !p.changed && moved {
@@ -215,7 +222,7 @@ func (p *proof) remember(now reading) history {
 // lookInPopups moves the turn to a tab that the step opened, if the expect holds there.
 func (p *proof) lookInPopups(ctx context.Context) (verdict, bool) {
 	w, home := p.want, p.tab
-	showsSomething := w.Text != "" || w.Control != ""
+	showsSomething := w.Text+w.controlName() != ""
 	if w.own != nil || w.Download != "" || w.URL == "" && !showsSomething && !w.Change {
 		return verdict{}, false
 	}

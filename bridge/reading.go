@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"cmp"
 	"time"
 
 	"fastbrowser/bridge/internal/script"
@@ -35,16 +36,25 @@ type reading struct {
 	// lines are those in which Expect.Text may be. The other three are for what the like-named members name.
 	lines                          []string
 	textGone, control, controlGone presence
-	spinners                       int
-	signature                      int64
-	readyState                     string
-	status                         int
+	// controls counts the operable ones, and unusable says why others are not. disabled counts those that are to go, and are only that.
+	controls, disabled int
+	unusable           string
+	spinners           int
+	signature          int64
+	readyState         string
+	status             int
 	// partial is set when a frame could not be read this time; crowded, when some never are.
 	partial, crowded bool
 	// download is the path of the expected file.
 	download string
 	// unturned says why a table is not on its next page, if the step was to turn it.
 	unturned string
+
+	// writes are those that the input began. scripts and data count the open requests for those, of which
+	// the last ended sinceRequest ago. The document came sinceArrival ago, and has done nothing for idleFor.
+	writes                              []write
+	scripts, data                       int
+	sinceRequest, sinceArrival, idleFor time.Duration
 
 	// state is that of the step's control, before the input.
 	state []string
@@ -60,6 +70,8 @@ type reading struct {
 type history struct {
 	// held is true if the control showed its outcome when it was last seen.
 	held bool
+	// timers is true if the input made the page set one.
+	timers bool
 	// rendered is true once the page has been given a turn to undo the input.
 	rendered bool
 	// changed is true once the page has differed from before, changedFor ago; it has stayed as it is for quietFor.
@@ -70,15 +82,23 @@ type history struct {
 // readTab is what is known without asking the page.
 func (t *Turn) readTab() reading {
 	state := t.tab.State()
-	return reading{url: readableURL(state), page: state.Top, navigating: state.Navigating}
+	traffic := t.tab.Traffic()
+	return reading{
+		url: readableURL(state), page: state.Top, navigating: state.Navigating,
+		writes: writesOf(traffic), scripts: traffic.Scripts, data: traffic.Data, sinceRequest: time.Since(traffic.LastEnded), sinceArrival: time.Since(traffic.Arrived),
+	}
 }
 
 // readPage merges the documents' answers. The state of loading is the top document's, unless a frame lags.
 func (t *Turn) readPage(answers script.Survey) reading {
 	r := t.readTab()
 	r.partial, r.crowded = answers.Partial, answers.Crowded
+	if r.scripts+r.data == 0 && !r.navigating && !r.partial {
+		r.idleFor = r.sinceRequest
+	}
 	for _, p := range answers.Documents {
 		report := answers.Reports[p.Document]
+		r.idleFor = min(r.idleFor, time.Duration(report.IdleMs)*time.Millisecond)
 		if report.Lost != "" {
 			r.lost = report.Lost
 		}
@@ -100,7 +120,8 @@ func (t *Turn) readPage(answers script.Survey) reading {
 func (r *reading) add(f script.Facts) {
 	r.lines = append(r.lines, f.Text...)
 	r.textGone = max(r.textGone, presenceOf(f.TextGone))
-	r.control = max(r.control, presenceOf(f.Control))
+	r.control = max(r.control, presenceOf(f.Controls > 0))
+	r.controls, r.disabled, r.unusable = r.controls+f.Controls, r.disabled+f.Disabled, cmp.Or(r.unusable, f.Unusable)
 	r.controlGone = max(r.controlGone, presenceOf(f.ControlGone))
 	r.spinners += f.Spinners
 	r.signature = r.signature*31 + f.Signature

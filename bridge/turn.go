@@ -245,6 +245,10 @@ func (t *Turn) ask(p script.Placed, request script.Request) script.Question {
 	if request.Prepare != nil {
 		request.Guard = t.nextGuard(p.Document)
 	}
+	// Sent ahead of the check, this is in force before any input.
+	if request.Prepare != nil && request.Prepare.Gesture != "none" || request.Idle {
+		t.tab.WatchRequests(p.Session())
+	}
 	return p.Ask(request)
 }
 

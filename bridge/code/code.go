@@ -49,5 +49,6 @@ const (
 const (
 	AlreadyMet    = "postcondition_already_met"
 	NotMet        = "postcondition_not_met"
+	RequestFailed = "request_failed"
 	ValueMismatch = "value_mismatch"
 )

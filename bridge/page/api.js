@@ -15,7 +15,7 @@ import { lastSeen } from './step/expect.js';
 import { forgetLostFill, leaveFill, stopWatching } from './step/filled.js';
 import { cancelClick, disarm, endGesture, isLatest } from './step/guard.js';
 import { awaitFiles } from './step/outcome.js';
-import { step } from './step/step.js';
+import { abandonStep, step } from './step/step.js';
 import { nextTouch } from './step/touch.js';
 import { armKey, paste, setValue } from './step/typing.js';
 import { appeared } from './view/appeared.js';
@@ -44,6 +44,7 @@ const methods = {
   nextTouch,
   /** A guard that Go gave up on may be disarmed after the next one is armed. @param {number} guard */
   disarm(guard) {
+    abandonStep(guard);
     if (!isLatest(guard)) return {};
     stopWatching();
     return disarm();

@@ -125,10 +125,14 @@ interface Found {
 interface Expect {
   text?: string;
   textGone?: string;
-  control?: string;
+  control?: Query;
   controlGone?: string;
   within?: string;
   change?: boolean;
+  /** The step's own control must change. */
+  changed?: boolean;
+  /** Asks for the spinners, behind which something may only seem to have gone. */
+  absence?: boolean;
   /** Asks for a signature of the text alone. */
   view?: boolean;
 }
@@ -138,8 +142,12 @@ interface Facts {
   /** The lines that hold it. */
   text: string[];
   textGone: boolean;
-  control: boolean;
+  /** How many are operable, and else why those that are there are not. */
+  controls: number;
+  unusable: string;
   controlGone: boolean;
+  /** How many that are to go are only disabled. */
+  disabled: number;
   spinners: number;
   signature: number;
   readyState: string;

@@ -13,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/net/idna"
+	"golang.org/x/net/publicsuffix"
 )
 
 // Origin is a scheme, host and port in canonical form. The zero value matches nothing.
@@ -139,4 +140,16 @@ func (s Set) Covers(address string) bool {
 func Name(address string) string {
 	o, _ := Of(address)
 	return o.String()
+}
+
+// SameSite reports whether two addresses are under one registered domain or, having none, on one host.
+func SameSite(a, b string) bool {
+	site := func(address string) string {
+		o, _ := Of(address)
+		if domain, err := publicsuffix.EffectiveTLDPlusOne(o.host); err == nil {
+			return domain
+		}
+		return o.host
+	}
+	return site(a) != "" && site(a) == site(b)
 }

@@ -25,6 +25,8 @@ type Request struct {
 	Expect  *Expect      `json:"expect,omitzero"`
 	Prepare *Preparation `json:"prepare,omitzero"`
 	Verify  *Outcome     `json:"verify,omitzero"`
+	// Idle asks for IdleMs.
+	Idle bool `json:"idle,omitzero"`
 	// Observe is answered if the expected text is there.
 	Observe  *ListRequest `json:"observe,omitzero"`
 	Revealed bool         `json:"revealed,omitzero"`
@@ -44,13 +46,15 @@ const (
 type Report struct {
 	// Unrevealed is the whole answer when Chrome must first be asked about closed roots.
 	Unrevealed bool `json:"unrevealed"`
-	// Lost names a field that no longer holds what it was given.
+	// Lost names the fields that no longer hold what they were given.
 	Lost     string    `json:"lost"`
 	Found    *Found    `json:"found"`
 	Facts    *Facts    `json:"facts"`
 	Prepared *Prepared `json:"prepared"`
 	Verified *Verified `json:"verified"`
 	Listing  *Listing  `json:"listing"`
+	// IdleMs is how long the document has shown no change, animation or spinner.
+	IdleMs int `json:"idleMs"`
 }
 
 // Question is a Request that has been sent.
@@ -137,7 +141,7 @@ func (d *Document) LastSeen(e *Expect) Reply[*Facts] { return send[*Facts](d, "l
 // LeaveFill takes the focus from the field that was filled last.
 func (d *Document) LeaveFill() { send[any](d, "leaveFill") }
 
-// ForgetLostFill stops watching the field that a Report named as Lost.
+// ForgetLostFill stops watching the fields that a Report named as Lost.
 func (d *Document) ForgetLostFill() { send[any](d, "forgetLostFill") }
 
 // Outline marks the controls with these ids, and no others.

@@ -102,7 +102,9 @@ type Found struct {
 type Expect struct {
 	Text        string `json:"text,omitzero"`
 	TextGone    string `json:"textGone,omitzero"`
-	Control     string `json:"control,omitzero"`
+	Control     *Query `json:"control,omitzero"`
+	Changed     bool   `json:"changed,omitzero"`
+	Absence     bool   `json:"absence,omitzero"`
 	ControlGone string `json:"controlGone,omitzero"`
 	Within      string `json:"within,omitzero"`
 	Change      bool   `json:"change,omitzero"`
@@ -114,7 +116,9 @@ type Facts struct {
 	// Text holds the lines in which the phrase may be, for the judge to read.
 	Text        []string `json:"text"`
 	TextGone    bool     `json:"textGone"`
-	Control     bool     `json:"control"`
+	Controls    int      `json:"controls"`
+	Unusable    string   `json:"unusable"`
+	Disabled    int      `json:"disabled"`
 	ControlGone bool     `json:"controlGone"`
 	Spinners    int      `json:"spinners"`
 	Signature   int64    `json:"signature"`
@@ -162,9 +166,13 @@ type Outcome struct {
 // Verified is what the guard saw, and whether the control shows its Outcome.
 type Verified struct {
 	// Spoiled names a field that changed as it was left, for which the guard cancelled the click.
-	Spoiled string  `json:"spoiled"`
-	Landed  bool    `json:"landed"`
-	Holds   bool    `json:"holds"`
-	Gone    bool    `json:"gone"`
-	Shows   *string `json:"shows"`
+	Spoiled string `json:"spoiled"`
+	Landed  bool   `json:"landed"`
+	// Slipped says that none of the input reached the page, because the control had moved.
+	Slipped bool `json:"slipped"`
+	// Timers says that the input made the page set one.
+	Timers bool    `json:"timers"`
+	Holds  bool    `json:"holds"`
+	Gone   bool    `json:"gone"`
+	Shows  *string `json:"shows"`
 }

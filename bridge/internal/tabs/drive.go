@@ -66,8 +66,8 @@ func (t *Tab) Release() {
 	defer t.link.mu.Unlock()
 	if t.bypassing {
 		wire.Send(t.session, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{})
-		wire.Send(t.session, network.Disable, cdp.Empty{})
 	}
+	t.stopWatchingRequests()
 	if t.gated {
 		t.ungate()
 	}
@@ -80,16 +80,23 @@ func (t *Tab) BypassWorkers() {
 	defer t.link.mu.Unlock()
 	if !t.bypassing {
 		t.bypassing = true
-		wire.Send(t.session, network.Enable, network.EnableParams{MaxTotalBufferSize: new(int64(0)), MaxResourceBufferSize: new(int64(0))})
+		t.watchRequests(t.session)
 		wire.Send(t.session, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true})
 	}
 }
 
 // BeginStep forgets the events of the step before.
-func (t *Tab) BeginStep() { t.locked(func() { t.seen = Events{} }) }
+func (t *Tab) BeginStep() {
+	t.locked(func() { t.seen, t.requests.writes, t.requests.sites, t.requests.form = Events{}, nil, nil, Write{} })
+}
 
-// NoteInput ends the epoch.
-func (t *Tab) NoteInput() { t.locked(func() { t.epoch++ }) }
+// NoteInput ends the epoch. From now on, a request to the site of the tab, or of the input's frame, may be the step's write.
+func (t *Tab) NoteInput(frameOrigin string) {
+	t.locked(func() {
+		t.epoch++
+		t.requests.sites, t.requests.open = []string{t.origin(), frameOrigin}, nil
+	})
+}
 
 // Revive lets commands be sent to a crashed or hung tab, so that a navigation can recover it.
 func (t *Tab) Revive() { t.locked(func() { t.hung, t.crashed = false, false }) }

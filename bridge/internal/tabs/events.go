@@ -18,7 +18,10 @@ import (
 
 func (t *Tab) handle(e wire.Event) {
 	if strings.HasPrefix(e.Method, "Network.") {
-		return // on only to bypass service workers
+		if t.requests.watched != nil && t.requests.follow(e) {
+			t.notify()
+		}
+		return
 	}
 	t.followFrames(e)
 	t.followNavigation(e)
@@ -64,7 +67,7 @@ func (t *Tab) followNavigation(e wire.Event) {
 		f.url = e.URL
 	})
 	wire.On(e, page.FrameRequestedNavigation, func(e page.EventFrameRequestedNavigation) {
-		if isTop(e.FrameID) && t.gated {
+		if t.requests.navigationRequested(e); isTop(e.FrameID) && t.gated {
 			t.gatedUntil = time.Now().Add(time.Second)
 		}
 	})
@@ -108,6 +111,7 @@ func (t *Tab) navigated(s wire.Session, e page.EventFrameNavigated) {
 	}
 	if f == t.top() {
 		t.epoch++
+		t.requests.pageArrived()
 		t.seen.Navigated = true
 		t.navigating, t.replaying, t.crashed, t.hung = false, false, false, false
 		t.gatedUntil = time.Time{}

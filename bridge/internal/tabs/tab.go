@@ -20,10 +20,12 @@ type Tab struct {
 	lane   *lane
 	opener *Tab
 
-	// Deadline is how long a slow page is waited for. It belongs to whoever holds the lane, as does Round.
+	// Deadline is how long a slow page is waited for. It belongs to whoever holds the lane, as do Round and Unanswered.
 	Deadline time.Time
 	// Round counts the inputs that may have submitted a form. A field is watched for the round in which it was filled.
 	Round int
+	// Unanswered is the last input that failed while its write had no answer.
+	Unanswered Unanswered
 
 	// The link's mutex guards the rest.
 	listedURL, title string
@@ -47,6 +49,7 @@ type Tab struct {
 	// replaying is true while a reload or history step must not send a POST.
 	replaying bool
 	seen      Events
+	requests  requests
 
 	// changed is closed and replaced whenever any of the above changes.
 	changed chan struct{}
@@ -62,6 +65,12 @@ type Events struct {
 	stopped   string // the origin that the gate kept it from
 	reposted  bool
 	downloads []*download
+}
+
+// Unanswered says which input it was, and when.
+type Unanswered struct {
+	Input string
+	At    time.Time
 }
 
 // Chooser is a file input that has asked for its dialog.

@@ -47,6 +47,9 @@ export function refresh() {
 /** Resolves once the document differs from the last scan. @returns {Promise<void>} */
 export const nextChange = () => new Promise((wake) => (current ? waiting.push(wake) : wake()));
 
+/** Lets the page's microtasks run. After input, Chrome holds tasks of a lower priority back until it has drawn a frame. @returns {Promise<void>} */
+export const nextTask = () => scheduler.postTask(() => {}, { priority: 'user-blocking' });
+
 /** Gives the page one turn to render, which is when a framework undoes what it did not accept. @returns {Promise<void>} */
 export function nextTurn() {
   // A hidden page has no frames and slow timers, and one that may run no script has no timers at all.

@@ -1,7 +1,7 @@
 // The facts on which Go judges a postcondition.
 
-import { isDisabled, roleOf, stateOf } from '../dom/roles.js';
-import { queryAll } from '../dom/scan.js';
+import { isDisabled, roleOf, stateOf, suits } from '../dom/roles.js';
+import { queryAll, scan } from '../dom/scan.js';
 import { linesOf, pageShows, snapshotLines, textOf, wholePage, wordsIn } from '../dom/text.js';
 import { attr } from '../dom/tree.js';
 import { isVisible } from '../dom/visible.js';
@@ -12,20 +12,13 @@ import { controlsNamed } from '../outline/find.js';
 import { isPassword, mask } from '../outline/privacy.js';
 import { inRegions, regionsNamed } from '../outline/regions.js';
 import { beforeInput, lines } from '../view/appeared.js';
+import { hash, marksOf, selectionNow } from './changes.js';
+import { spinners } from './idle.js';
 
-const SPINNERS =
-  '[aria-busy=true],[role=progressbar]:not([aria-valuenow]),progress:not([value]),[class*=spinner i],[class*=skeleton i]';
 const SCRIPTS_MS = 3000;
 const MOST_LINES = 30;
 const REGION_LINES = 5;
 const NAMING = ['aria-label', 'title', 'placeholder'];
-
-/** @param {string} text */
-function hash(text) {
-  let sum = 0;
-  for (let i = 0; i < text.length; i++) sum = (Math.imul(sum, 31) + text.charCodeAt(i)) | 0;
-  return sum;
-}
 
 /** The lines that hold the phrase or, failing that, the fewest that do together. @param {Phrase} phrase @param {string[]} all */
 function linesHolding(phrase, all) {
@@ -42,12 +35,25 @@ function linesHolding(phrase, all) {
   return [mask(all.slice(start, end).join(' '))];
 }
 
+/** @param {Region[] | null} regions @returns {(el: Element) => boolean} */
+const shownIn = (regions) => (el) => isVisible(el) && (!regions || inRegions(regions, el));
+
+/** A list that lies open shows its options as text. @param {Region[] | null} regions */
+function listedOptions(regions) {
+  const lists = /** @type {HTMLSelectElement[]} */ (queryAll('select[multiple],select[size]').filter(shownIn(regions)));
+  return lists
+    .filter((list) => list.multiple || list.size > 1)
+    .flatMap((list) => [...list.options].filter((option) => !option.hidden).map((option) => option.label));
+}
+
 /** The lines in which Go's judge is to look for the text. @param {string | undefined} text @param {Region[] | null} regions */
 function linesWith(text, regions) {
   if (!text) return [];
   const phrase = new Phrase(text, 'proof');
   /** @param {Node[]} nodes */
   const among = (nodes) => linesHolding(phrase, wordsIn(linesOf(nodes)));
+  const listed = listedOptions(regions).filter((label) => phrase.isIn(label));
+  if (listed.length) return listed.slice(0, MOST_LINES).map(mask);
   if (regions) return regions.flatMap((region) => among(region.nodes));
   if (!pageShows(phrase)) return [];
   const quick = linesHolding(phrase, snapshotLines());
@@ -73,46 +79,64 @@ export function lastSeen({ text, textGone, control, controlGone, within }) {
   return {
     text: text ? linesHolding(new Phrase(text, 'proof'), near) : [],
     textGone: showed(textGone, all),
-    control: showed(control, near) || (!within && labelled(control)),
+    controls: +(showed(control?.name, near) || (!within && labelled(control?.name))),
     controlGone: showed(controlGone, all) || labelled(controlGone),
   };
 }
 
-/** @param {Expect} expect @returns {Facts} */
-export function factsFor(expect) {
-  const { within } = expect;
-  const regions = within ? regionsNamed(within, false) : null;
-  /** @param {string | undefined} text */
-  const shows = (text) => {
-    if (!text) return false;
-    const phrase = new Phrase(text);
-    return regions ? regions.some((region) => phrase.isIn(textOf(region.nodes))) : pageShows(phrase);
-  };
-  /** @param {string | undefined} name */
-  const offers = (name) => Boolean(name) && controlsNamed({ use: 'click', name, within }).elements.some(isOperable);
-  // A button that is only disabled for now counts as one.
-  const spinners = () =>
-    queryAll(SPINNERS).filter((el) => isVisible(el) && (!regions || inRegions(regions, el))).length +
-    (expect.controlGone
-      ? controlsNamed({ use: 'click', name: expect.controlGone, within }).elements.filter(isDisabled).length
-      : 0);
-  const signature = () => {
-    const controls = roleControls().filter((el) => (!regions || inRegions(regions, el)) && isOperable(el));
-    const text = regions ? regions.map((region) => textOf(region.nodes)) : snapshotLines();
-    return hash([...text, ...controls.map((el) => stateOf(el) + (isPassword(el) ? '' : shownValue(el)))].join('\n'));
-  };
+/** @param {string | undefined} text @param {Region[] | null} regions */
+function shows(text, regions) {
+  if (!text) return false;
+  const phrase = new Phrase(text);
+  const inText = regions ? regions.some((region) => phrase.isIn(textOf(region.nodes))) : pageShows(phrase);
+  return inText || listedOptions(regions).some((label) => phrase.isIn(label));
+}
+
+/** How many such controls can be used, and else why those that are there cannot. @param {Query | undefined} query */
+function controlFacts(query) {
+  const named = query ? controlsNamed(query).elements.filter((el) => suits(el, query.use)) : [];
+  // A wrapper may bear the name of the control inside it.
+  const usable = named.filter(
+    (el) => isOperable(el) && (named.length > 50 || !named.some((inner) => inner !== el && el.contains(inner))),
+  );
+  const unusable = named.some(isDisabled) ? 'disabled' : named.length ? 'covered or hidden' : '';
+  return { controls: usable.length, unusable };
+}
+
+/** Differs whenever the text, a control, any element's attributes or the selection does. @param {Region[] | null} regions */
+function signatureOf(regions) {
+  const isInside = (/** @type {Element} */ el) => !regions || inRegions(regions, el);
+  const controls = roleControls().filter((el) => isInside(el) && isOperable(el));
+  const text = regions ? regions.map((region) => textOf(region.nodes)) : snapshotLines();
+  const values = controls.map((el) => stateOf(el) + (isPassword(el) ? '' : shownValue(el)));
+  const marked = scan().elements.filter((el) => el.hasAttributes() && isInside(el) && !el.closest('head'));
+  return marked.reduce(
+    (sum, el) => hash(marksOf(el).join(), sum),
+    hash([...text, ...values, selectionNow()].join('\n')),
+  );
+}
+
+function loadingFacts() {
   const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType('navigation'));
   // Until its deferred scripts have run, a page may be empty or deaf. One that is slow about it is taken as it is.
   const awaitsScripts =
     document.readyState === 'interactive' && !navigation?.domContentLoadedEventEnd && performance.now() < SCRIPTS_MS;
+  return { readyState: awaitsScripts ? 'loading' : document.readyState, status: navigation?.responseStatus ?? 0 };
+}
+
+/** @param {Expect} expect @returns {Facts} */
+export function factsFor(expect) {
+  const { within, textGone, controlGone } = expect;
+  const regions = within ? regionsNamed(within, false) : null;
+  const going = controlGone ? controlsNamed({ use: 'click', name: controlGone, within }).elements : [];
   return {
     text: linesWith(expect.text, regions),
-    textGone: shows(expect.textGone),
-    control: offers(expect.control),
-    controlGone: offers(expect.controlGone),
-    spinners: expect.textGone || expect.controlGone ? spinners() : 0,
-    signature: expect.change ? signature() : expect.view ? hash(lines().join()) : 0,
-    readyState: awaitsScripts ? 'loading' : document.readyState,
-    status: navigation?.responseStatus ?? 0,
+    textGone: shows(textGone, regions),
+    ...controlFacts(expect.control),
+    controlGone: going.some(isOperable),
+    disabled: going.filter(isDisabled).length,
+    spinners: expect.absence ? spinners().filter(shownIn(regions)).length : 0,
+    signature: expect.change ? signatureOf(regions) : expect.view ? hash(lines().join()) : 0,
+    ...loadingFacts(),
   };
 }

@@ -1,17 +1,34 @@
 // What earlier steps have set, which a click or a key must not submit once the page has changed it.
 
 import { checkedOf, isCheckable, isDisabled, roleOf, takesText } from '../dom/roles.js';
-import { refresh } from '../dom/scan.js';
+import { nextTask, refresh } from '../dom/scan.js';
 import { pageShows } from '../dom/text.js';
-import { attr, focused } from '../dom/tree.js';
-import { fold, Phrase } from '../dom/words.js';
+import { attr, climb, focused, holds, is, styleOf } from '../dom/tree.js';
+import { Phrase } from '../dom/words.js';
 import { surfaceOf } from '../outline/controls.js';
-import { leave, shownValue } from '../outline/fields.js';
+import { isNativeField, leave, shownValue } from '../outline/fields.js';
 import { elementOf, isSameRecord, successor } from '../outline/identity.js';
+import { isOtherText, saysSomethingElse } from './formatting.js';
+import { markTimers, takeTimers } from './timers.js';
 
-/** What each control showed when its step was verified, and in which run. @type {Map<number, { handle: Handle, value: string, run: number }>} */
+/** How long the timers that typing set are waited for (`debounceTime` in writes.go), and those that leaving a field set. */
+const DEBOUNCE_MS = 600;
+const LEAVING_MS = 300;
+const MOST_LOST = 5;
+
+/**
+ * @typedef {object} Fill what a control showed when its step was verified
+ * @property {Handle} handle
+ * @property {string} value
+ * @property {number} run
+ * @property {(now: string) => boolean} [isSpoiled] set once the field has been left for a submit, which may reformat it
+ */
+
+/** @type {Map<number, Fill>} */
 const filled = new Map();
 const current = { round: 0, run: 0 };
+/** When the timers that this round's fills set have had their moment. */
+let timersDue = 0;
 
 /** A round ends with any input in the tab that may have submitted its fills. @param {number} round @param {number} [run] */
 export function enterRound(round, run) {
@@ -37,36 +54,36 @@ export function remember(el, handle) {
     filled.set(handle.id, { handle, value: readOf(el), run: current.run });
 }
 
-/** Whether a field's new text is more than the old one with its formatting changed. @param {string} before @param {string} now */
-function isOtherText(before, now) {
-  if (!now || saysSomethingElse(before, now)) return true;
-  const [was, is] = [before, now].map((text) => fold(text).replace(/[^\p{L}\p{N}]/gu, ''));
-  return amountsIn(before).length === 0 && !is.includes(was);
-}
-
-let lostId = 0;
-
 /**
- * The name of the first control that no longer shows what was verified. Only before a submit in the same run
- * must it be exact: otherwise the caller sees how the page has formatted it.
- * @param {'submit' | 'end'} when
+ * Only before a submit in the same run must a text be exact: otherwise the caller sees how the page has formatted it.
+ * @param {Fill} fill @param {'submit' | 'end'} when
  */
-export function lostFill(when) {
-  for (const [id, { handle, value, run }] of filled) {
-    // A search box may well be emptied by the choice that it led to.
-    if (when === 'end' && (run !== current.run || handle.role === 'searchbox')) continue;
-    const el = successor(handle);
-    if (!el || !surfaceOf(el) || isDisabled(el) || readOf(el) === value) continue;
-    // A list may have given the box to another row.
-    if (isCheckable(el) && !isSameRecord(el, handle)) continue;
-    if ((when === 'end' || run !== current.run) && takesText(el) && !isOtherText(value, readOf(el))) continue;
-    lostId = id;
-    return handle.label || handle.role;
-  }
-  return '';
+function isLost({ handle, value, run, isSpoiled }, when) {
+  // A search box may well be emptied by the choice that it led to.
+  if (when === 'end' && (run !== current.run || handle.role === 'searchbox')) return false;
+  const el = successor(handle);
+  if (!el || !surfaceOf(el) || isDisabled(el) || readOf(el) === value) return false;
+  // A list may have given the box to another row.
+  if (isCheckable(el)) return isSameRecord(el, handle);
+  if (isSpoiled) return isSpoiled(readOf(el));
+  return (when === 'submit' && run === current.run) || !takesText(el) || isOtherText(value, readOf(el));
 }
 
-export const forgetLostFill = () => void filled.delete(lostId);
+/** @type {Fill[]} */
+let lost = [];
+
+/** The names of the controls that no longer show what was verified. @param {'submit' | 'end'} when */
+export function lostFill(when) {
+  lost = [...filled.values()].filter((fill) => isLost(fill, when));
+  return lost
+    .slice(0, MOST_LOST)
+    .map(({ handle }) => handle.label || handle.role)
+    .join(', ');
+}
+
+export function forgetLostFill() {
+  for (const { handle } of lost) filled.delete(handle.id);
+}
 
 const focusedFill = () => [...filled.values()].find(({ handle }) => elementOf(handle.id) === focused());
 
@@ -76,22 +93,52 @@ export function leaveFill() {
   if (el && focusedFill() && takesText(el)) leave(el);
 }
 
-/** What a text that is one amount may be worth, with a decimal point or a decimal comma. @param {string} text */
-function amountsIn(text) {
-  const digits = text.match(/^[^\d-]*(-?\d[\d.,' \u00a0\u202f]*)\D*$/)?.[1].replace(/[^\d.,-]/g, '');
-  return digits ? [digits.replaceAll(',', ''), digits.replaceAll('.', '').replace(',', '.')].map(Number) : [];
+/** Judges what a field holds once it has been left. @param {Fill} entry @returns {(now: string) => boolean} */
+function spoilingOf({ value }) {
+  const phrase = new Phrase(value.slice(0, 200));
+  const wasShown = pageShows(phrase);
+  // A field that has emptied itself may have made a chip of its text.
+  return (now) => (now ? saysSomethingElse(value, now) : wasShown || !pageShows(phrase));
 }
 
-/** Another amount, or other words. Any other change is taken for formatting. @param {string} before @param {string} now */
-function saysSomethingElse(before, now) {
-  if (before === now) return false;
-  if (/^-?\d+(\.\d+)?$/.test(before)) {
-    // A long number is a phone or a card, which gains spaces and prefixes.
-    const formatted = before.length > 6 && now.replace(/\D/g, '').endsWith(before.replace(/^0/, ''));
-    return !formatted && amountsIn(now).length > 0 && !amountsIn(now).includes(Number(before));
-  }
-  const [was, is] = [before, now].map((text) => fold(text).replace(/\P{L}/gu, ''));
-  return was.length > 2 && is.length > 2 && !is.includes(was.slice(0, 3)) && !was.includes(is.slice(0, 3));
+/** A fill has made the page set a timer, which may carry its text on to where a submit takes it from. */
+export function noteFillTimers() {
+  timersDue = performance.now() + DEBOUNCE_MS;
+}
+
+/** How many milliseconds a submit must still wait. */
+export const fillTimersLeft = () => timersDue - performance.now();
+
+export const hasFills = () => filled.size > 0;
+
+/** A button that works on the field, or is one of its suggestions, may be built to leave the focus there. @param {Element} button @param {Element} field */
+function belongsTo(button, field) {
+  const floats = (/** @type {Element} */ el) => /absolute|fixed/.test(styleOf(el).position) && el !== button;
+  const layer = climb(button, (el) => is(el, '[role=toolbar],[role=listbox],[role=menu]') || floats(el));
+  return layer !== null && !holds(layer, field);
+}
+
+/**
+ * Leaves the last filled field before a button is clicked, as the click would, so that what the page then does to it can be read first.
+ * @param {Element} button
+ */
+export async function leaveForSubmit(button) {
+  const el = focused();
+  const entry = focusedFill();
+  if (
+    !el ||
+    !entry?.value ||
+    !isNativeField(el) ||
+    !takesText(el) ||
+    readOf(el) !== entry.value ||
+    belongsTo(button, el)
+  )
+    return;
+  entry.isSpoiled = spoilingOf(entry);
+  markTimers();
+  leave(el);
+  await nextTask();
+  if (takeTimers()) timersDue = Math.max(timersDue, performance.now() + LEAVING_MS);
 }
 
 /** @type {AbortController | undefined} */
@@ -106,18 +153,14 @@ export function watchLeaving() {
   watch = new AbortController();
   const options = { capture: true, signal: watch.signal };
   let leftIntact = false;
-  const phrase = new Phrase(entry.value.slice(0, 200));
-  const wasShown = pageShows(phrase);
+  const isSpoiled = spoilingOf(entry);
   for (const type of ['change', 'blur'])
     el.getRootNode().addEventListener(type, () => (leftIntact ||= readOf(el) === entry.value), options);
   /** @param {Event} event */
   const judge = (event) => {
     refresh();
-    const now = readOf(el);
-    // A field that has emptied itself may have made a chip of its text.
-    const changed = now ? saysSomethingElse(entry.value, now) : wasShown || !pageShows(phrase);
-    if (!leftIntact || !el.isConnected || !changed) return void watch?.abort();
     watch?.abort();
+    if (!leftIntact || !el.isConnected || !isSpoiled(readOf(el))) return;
     spoiled = entry.handle.label || entry.handle.role;
     event.preventDefault();
     event.stopImmediatePropagation();

@@ -8,8 +8,9 @@
 // No clock stands it down, for input can be delayed for any time. Go does, or the
 // input's landing, or, if Go has gone, the person's pressing once more than Go would have.
 
-import { queryAll, refresh } from '../dom/scan.js';
-import { closedRoots, focused, forgetLayout, holds } from '../dom/tree.js';
+import { nextTask, queryAll, refresh } from '../dom/scan.js';
+import { boxOf, closedRoots, focused, forgetLayout, holds } from '../dom/tree.js';
+import { markTimers } from './timers.js';
 
 /** How long after arming Go may still send: `lease` in armed.go. */
 const LEASE_MS = 2000;
@@ -56,6 +57,8 @@ function closedRootsAround(el) {
 class Guard {
   landed = false;
   blocked = false;
+  /** The whole gesture was cancelled because the control was no longer where it had been aimed at. */
+  slipped = false;
   /** False once the input has landed whole, or the guard has stood down. */
   judging = true;
   presses = 0;
@@ -72,6 +75,7 @@ class Guard {
     this.gesture = gesture;
     this.aim = aim;
     this.roots = closedRootsAround(aim.el);
+    this.box = boxOf(aim.el);
     // A frame that slid over the control would take the click unseen.
     const frames = gesture.judged === POINTER ? queryAll('iframe') : [];
     this.shields = frames.map((frame) => frame.animate({ pointerEvents: ['none', 'none'] }, { fill: 'forwards' }));
@@ -117,8 +121,11 @@ class Guard {
     if (!this.blocked && this.isForInnerRoot(event, hit)) return;
     refresh();
     if (!this.blocked && hit && accepts(hit) && (this.landed || (unchanged?.() ?? true))) {
+      // What the pointer's arrival set going is no outcome. Typing is counted from the focus on.
+      if (!this.landed && this.gesture !== GESTURES.type) markTimers();
       this.landed = true;
     } else {
+      if (!this.landed && !this.blocked) this.slipped = event.type === 'pointerdown' && this.hasMoved();
       this.blocked = true;
       event.preventDefault();
       event.stopImmediatePropagation();
@@ -130,6 +137,11 @@ class Guard {
     if (event.type !== this.gesture.last || !this.landed) return;
     this.stopJudging();
     if (event.type === 'click' && this.blocked && hasShifted?.()) el.dispatchEvent(new PointerEvent('click', event));
+  }
+
+  hasMoved() {
+    const { left, top } = boxOf(this.aim.el);
+    return this.aim.el.isConnected && (left !== this.box.left || top !== this.box.top);
   }
 
   stopJudging() {
@@ -167,8 +179,7 @@ export const isLatest = (number) => latest?.number === number;
 /** Resolves in the task after the one in which a guard's gesture ends. @param {number} number */
 export async function gestureEnd(number) {
   if (isLatest(number)) await latest?.ended.promise;
-  // After input, Chrome holds tasks of a lower priority back until it has drawn a frame.
-  await scheduler.postTask(() => {}, { priority: 'user-blocking' });
+  await nextTask();
 }
 
 /** Go says that the input has been handled, though its last event did not come here. @param {number} number */
@@ -179,5 +190,5 @@ export function endGesture(number) {
 /** Stands down, and tells what was seen. */
 export function disarm() {
   latest?.standDown();
-  return { landed: Boolean(latest?.landed) };
+  return { landed: Boolean(latest?.landed), slipped: Boolean(latest?.slipped) };
 }

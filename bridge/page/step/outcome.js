@@ -1,9 +1,10 @@
 // Reading what an action did to its own control.
 
-import { checkedOf, stateOf } from '../dom/roles.js';
+import { checkedOf } from '../dom/roles.js';
 import { clipboardEvent, equalsText, fileNames, leave, shownValue } from '../outline/fields.js';
 import { isSameRecord, successor } from '../outline/identity.js';
 import { isSensitive, publish } from '../outline/privacy.js';
+import { hasState } from './changes.js';
 import { hasChosen } from './choices.js';
 import { remember, stopWatching } from './filled.js';
 import { disarm } from './guard.js';
@@ -46,7 +47,7 @@ export function verify(outcome) {
     (outcome.text === undefined || equalsText(el, value, outcome.text)) &&
     (!outcome.checked || checkedOf(el) === outcome.checked) &&
     (!outcome.chosen || hasChosen(el, outcome.chosen)) &&
-    (!outcome.state || stateOf(el).includes(outcome.state));
+    (!outcome.state || hasState(el, outcome.state));
   // A code editor can be read whole only by selecting in it, which is input.
   if (holdsAll && !outcome.copy && (outcome.text !== undefined || outcome.checked || outcome.chosen))
     remember(el, outcome.handle);

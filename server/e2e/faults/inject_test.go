@@ -160,7 +160,9 @@ func (s *stage) rehearse(a action) (commands int, inputs []string) {
 	s.server.RunWith(with(planOf(with(a.step, "timeoutMs", patient)), "observe", false)).WantCompleted()
 	s.proxy.settle(s.t)
 	s.chrome.Want(a.effect, "true")
-	return len(s.proxy.seen()), s.log()
+	commands, inputs = len(s.proxy.seen()), s.log()
+	s.ping().WantCompleted() // after a click, no fill is watched
+	return commands, inputs
 }
 
 // inject runs the step with the fault at its nth command, and reports whether it got that far.

@@ -104,7 +104,12 @@ func (s *stage) log() []string { return strings.Fields(s.chrome.Eval("sessionSto
 func (s *stage) ping() rig.Result {
 	s.t.Helper()
 	next := s.chrome.Eval("pings + 1")
-	return s.server.RunWith(with(planOf(click("Ping", "Pong "+next)), "observe", false))
+	plan := with(planOf(click("Ping", "Pong "+next)), "observe", false)
+	// A field that an earlier call filled, and the test has since emptied, stops one click.
+	if result := s.server.RunWith(plan); result.Error.Code != "value_mismatch" {
+		return result
+	}
+	return s.server.RunWith(plan)
 }
 
 func click(target, text string) rig.M {

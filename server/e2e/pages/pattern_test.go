@@ -43,7 +43,7 @@ type bench struct {
 
 func newBench(t *testing.T, options ...rig.Option) *bench {
 	t.Helper()
-	b := &bench{site: rig.Serve(t, rig.Pages{"/{$}": "Ready"}), denied: rig.Serve(t, rig.Pages{"/": "Denied"})}
+	b := &bench{site: rig.Serve(t, rig.Pages{"/{$}": "Ready", "/api": answerAsTold}), denied: rig.Serve(t, rig.Pages{"/": "Denied"})}
 	b.chrome = rig.StartChrome(t, b.site.Origin)
 	b.server = rig.Start(t, append([]rig.Option{rig.Attach(b.chrome, b.site.Origin, b.site.CrossSite)}, options...)...)
 	return b

@@ -16,6 +16,7 @@ const mostCandidates = 5
 func (r *run) resolve(ctx context.Context, i int, report *StepResult) (action bridge.Action, err error) {
 	s := r.steps[i]
 	action = s.forBridge()
+	action.EndWhenIdle = r.request.Brief && s.TimeoutMs == 0
 	target := s.target()
 	if origin := r.turn.Origin(); s.Describe == "" && r.isGranted(i, origin) {
 		action.GrantedOn = origin
@@ -36,6 +37,9 @@ func (r *run) resolve(ctx context.Context, i int, report *StepResult) (action br
 		if action.Control, chosen, err = r.findDescribed(ctx, i, target); chosen != nil {
 			by, report.Confidence = r.selector.Name(), chosen.Confidence
 		}
+	case s.Focused:
+		by = ""
+		action.Control, err = r.turn.Find(ctx, bridge.Target{}, action)
 	case s.hasTarget():
 		action.Control, err = r.findNamed(ctx, target, action)
 	case s.Action == "press":
@@ -47,7 +51,7 @@ func (r *run) resolve(ctx context.Context, i int, report *StepResult) (action br
 	if err != nil {
 		return action, err
 	}
-	if r.noteControl(report, action.Control, by); s.hasTarget() {
+	if r.noteControl(report, action.Control, by); s.hasTarget() && !s.Focused {
 		r.named = append(r.named, action.Control)
 	}
 	if s.Action == "drag" {
@@ -79,6 +83,18 @@ func (r *run) findDrop(ctx context.Context, drag bridge.Action) (bridge.Control,
 		return r.findNamed(ctx, bridge.Target{Name: drag.Text, Role: "text", Whole: true}, pointing)
 	}
 	return control, err
+}
+
+// withExpectedNames adds the nearest names to the refusal of a step that waited in vain for a control.
+func (r *run) withExpectedNames(ctx context.Context, err error, e bridge.Expect) error {
+	switch {
+	case codeOf(err) != code.NotMet:
+	case e.Enables != nil:
+		return r.withNearest(ctx, err, e.Enables.Target, bridge.Action{Name: e.Enables.Action})
+	case e.Control != "" && e.Count == nil:
+		return r.withNearest(ctx, err, bridge.Target{Name: e.Control, Within: e.Within}, bridge.Action{Name: "click"})
+	}
+	return err
 }
 
 // withNearest adds to a refusal the usable controls that come closest, looking ever more widely.

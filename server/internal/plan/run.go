@@ -160,7 +160,7 @@ func (r *run) act(ctx context.Context, action bridge.Action, report *StepResult)
 	clock := stopwatch{time.Now()}
 	outcome, err := r.turn.Act(ctx, action)
 	r.noteOutcome(report, outcome, clock.lap())
-	return err
+	return r.withExpectedNames(ctx, err, action.Expect)
 }
 
 func (r *run) record(entry audit.Entry, event string, report *StepResult, err error) {

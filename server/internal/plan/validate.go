@@ -35,6 +35,7 @@ type step struct {
 	Role      string          `json:"role"`
 	Within    string          `json:"within"`
 	Nth       int             `json:"nth"`
+	Focused   bool            `json:"focused"`
 	Value     *string         `json:"value"`
 	Values    []string        `json:"values"`
 	Compose   string          `json:"compose"`
@@ -62,21 +63,23 @@ type step struct {
 
 // expectation is bridge.Expect, as it is written.
 type expectation struct {
-	URL         string  `json:"url"`
-	Text        string  `json:"text"`
-	TextGone    string  `json:"textGone"`
-	Control     string  `json:"control"`
-	ControlGone string  `json:"controlGone"`
-	Within      string  `json:"within"`
-	State       string  `json:"state"`
-	Value       *string `json:"value"`
-	Download    string  `json:"download"`
-	Change      bool    `json:"change"`
+	URL         string          `json:"url"`
+	Text        string          `json:"text"`
+	TextGone    string          `json:"textGone"`
+	Control     string          `json:"control"`
+	ControlGone string          `json:"controlGone"`
+	Count       *int            `json:"count"`
+	Enables     *bridge.Enabled `json:"-"`
+	Within      string          `json:"within"`
+	State       string          `json:"state"`
+	Value       *string         `json:"value"`
+	Download    string          `json:"download"`
+	Change      bool            `json:"change"`
 }
 
 // hasTarget reports whether the step names a control, if only by its role and place.
 func (s *step) hasTarget() bool {
-	return s.Target != "" || s.Describe != "" || s.Ref != "" || s.Role != "" && s.Within != ""
+	return s.Target != "" || s.Describe != "" || s.Ref != "" || s.Focused || s.Role != "" && s.Within != ""
 }
 
 func (s *step) expects() bool { return s.expect != expectation{} }
@@ -116,7 +119,7 @@ func (r *run) validate(args json.RawMessage) error {
 	}
 	for i, raw := range request.Steps {
 		s := &step{}
-		err := s.read(raw, i == len(request.Steps)-1)
+		err := s.read(raw, request.Steps[i+1:])
 		if err != nil {
 			err = invalid(err)
 		} else {
@@ -133,7 +136,7 @@ func (r *run) validate(args json.RawMessage) error {
 	return nil
 }
 
-func (s *step) read(raw json.RawMessage, last bool) error {
+func (s *step) read(raw json.RawMessage, later []json.RawMessage) error {
 	if err := cmp.Or(decode(raw, "a step", s), decode(s.Expect, "expect", &s.expect)); err != nil {
 		return err
 	}
@@ -147,7 +150,8 @@ func (s *step) read(raw json.RawMessage, last bool) error {
 	if s.TimeoutMs < 0 || s.TimeoutMs > longestTimeoutMs {
 		return fmt.Errorf("timeoutMs takes 1 to %d", longestTimeoutMs)
 	}
-	if err := cmp.Or(s.checkTarget(), s.prepareRead(), s.checkValue(), s.checkExpect(last)); err != nil || s.kind.check == nil {
+	s.leadTo(later)
+	if err := cmp.Or(s.checkTarget(), s.prepareRead(), s.checkValue(), s.checkExpect(len(later) == 0)); err != nil || s.kind.check == nil {
 		return err
 	}
 	return s.kind.check(s)
@@ -155,8 +159,10 @@ func (s *step) read(raw json.RawMessage, last bool) error {
 
 func (s *step) checkTarget() error {
 	switch given := s.hasTarget(); {
-	case count(s.Target != "", s.Describe != "", s.Ref != "") > 1:
-		return errors.New("give only one of target, describe and ref")
+	case count(s.Target != "", s.Describe != "", s.Ref != "", s.Focused) > 1:
+		return errors.New("give only one of target, describe, ref and focused")
+	case s.Focused && (s.Role != "" || s.Within != "" || s.Nth != 0):
+		return errors.New("focused takes no role, within or nth: there is only one such control")
 	case !given && s.kind.target == required:
 		return fmt.Errorf("%s needs target, describe or ref, or else role with within", s.Action)
 	case given && s.kind.target == never:
@@ -201,13 +207,29 @@ func (s *step) checkValue() error {
 	return cmp.Or(checkLength("value", s.text()+strings.Join(s.Values, ""), longestValue), checkWords("compose", s.Compose, longestInstruction))
 }
 
+// leadTo gives a step that needs an expect, and has none, the next step's control as its postcondition.
+func (s *step) leadTo(later []json.RawMessage) {
+	var next step
+	// A fault in the next step is reported in its turn.
+	if s.kind.expect != required || s.kind.target == never || s.expects() || len(later) == 0 || decode(later[0], "a step", &next) != nil || next.Target == "" {
+		return
+	}
+	if next.Role = strings.ToLower(strings.TrimSpace(next.Role)); next.Role == "text" {
+		s.expect.Text, s.expect.Within = next.Target, next.Within
+		return
+	}
+	s.expect.Enables = &bridge.Enabled{Target: next.target(), Action: respell(next.Action, actionNames())}
+}
+
 func (s *step) checkExpect(last bool) error {
 	e := s.expect
-	switch states := []string{"expanded", "collapsed", "selected", "pressed"}; {
+	switch states := []string{"expanded", "collapsed", "selected", "pressed", "checked", "unchecked", "focused", "changed"}; {
 	case s.kind.expect == required && !s.expects():
-		return fmt.Errorf(`%s needs expect: something that is false now and true afterwards, such as {"text": "Saved"} or {"url": "/done"}. To explore, make it the last step with {"change": true}`, s.Action)
+		return fmt.Errorf(`%s needs expect: something that is false now and true afterwards, such as {"text": "Saved"} or {"url": "/done"}. It may be left out if the next step has a target that this one brings. To explore, make it the last step with {"change": true}`, s.Action)
 	case e.Change && !last:
 		return errors.New("expect.change proves nothing, so it is only for the last step: end the plan here, or expect something definite")
+	case e.Count != nil && (e.Control == "" || *e.Count < 0):
+		return errors.New("expect.count says how many controls have the name in expect.control: give both, and 0 or more")
 	case e.Value != nil && s.Action != "fill":
 		return errors.New("expect.value is only for fill")
 	case e.Download != "" && !s.kind.mutates:

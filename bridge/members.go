@@ -1,0 +1,110 @@
+package bridge
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"fastbrowser/bridge/code"
+)
+
+// How each member of an Expect is read, before the input and after it.
+
+// longestQuote is how many characters of a line an error repeats.
+const longestQuote = 160
+
+func quote(line string) string {
+	if runes := []rune(line); len(runes) > longestQuote {
+		line = string(runes[:longestQuote]) + "…\u2060" // as clip in page/dom/words.js
+	}
+	return fmt.Sprintf("%q", line)
+}
+
+func (e Expect) where() string {
+	if e.Within == "" {
+		return ""
+	}
+	return fmt.Sprintf(" within %q", e.Within)
+}
+
+// unmet names the first member that does not hold now, and says what was seen instead.
+func (e Expect) unmet(before, now reading) string {
+	switch {
+	case e.URL != "" && !urlMatches(now.url, e.URL) && (!hasSegments(now.url, e.URL) || hasSegments(before.url, e.URL)):
+		return fmt.Sprintf("the URL does not match %q", e.URL)
+	case e.Text != "" && len(linesWith(e.Text, now.lines)) == 0:
+		if i := slices.IndexFunc(now.lines, newPhrase(e.Text).isIn); i >= 0 {
+			return fmt.Sprintf("the text %q is only denied%s, in %s", e.Text, e.where(), quote(now.lines[i]))
+		}
+		return fmt.Sprintf("the text %q is not shown%s", e.Text, e.where())
+	case e.TextGone != "" && now.textGone != absent:
+		return fmt.Sprintf("the text %q is still shown%s", e.TextGone, e.where())
+	case e.ControlGone != "" && now.controlGone != absent:
+		return fmt.Sprintf("a control named %q is still there%s", e.ControlGone, e.where())
+	}
+	return e.controlUnmet(before, now)
+}
+
+func (e Expect) controlUnmet(before, now reading) string {
+	name, where, needed := e.Control, e.where(), 1
+	switch {
+	case e.Enables != nil:
+		name, where, needed = e.Enables.Target.Name, ", as the next step needs,", e.Enables.needed(before)
+	case name == "":
+		return ""
+	case e.Count != nil && (now.controls != *e.Count || now.control == unknown):
+		return fmt.Sprintf("%d operable controls%s are named %q, not %d", now.controls, where, name, *e.Count)
+	case e.Count != nil:
+		return ""
+	}
+	switch {
+	case now.controls >= needed:
+		return ""
+	case now.controls > 0:
+		return fmt.Sprintf("no further control%s is named %q", where, name)
+	case now.unusable != "":
+		return fmt.Sprintf("the control %q is there but %s", name, now.unusable)
+	}
+	return fmt.Sprintf("no operable control%s is named %q", where, name)
+}
+
+// needed is how many such controls there must be. One that is counted from the end must be new.
+func (n *Enabled) needed(before reading) int {
+	if n.Target.Nth < 0 {
+		return max(before.controls+1, -n.Target.Nth)
+	}
+	return max(1, n.Target.Nth)
+}
+
+// isProvableFrom reports whether some member did not hold before the input. An absence counts only of what was seen.
+func (e Expect) isProvableFrom(before reading) bool {
+	return e.Change || e.Download != "" ||
+		e.State != "" && !slices.Contains(before.state, e.State) ||
+		e.URL != "" && !urlMatches(before.url, e.URL) ||
+		e.Text != "" && len(linesWith(e.Text, before.lines)) == 0 ||
+		e.controlUnmet(before, before) != "" ||
+		before.textGone == present || before.controlGone == present
+}
+
+// checkUnmet refuses an expect that could prove nothing, and says what already meets it.
+func (e Expect) checkUnmet(before reading) error {
+	if e.isZero() || e.isProvableFrom(before) {
+		return nil
+	}
+	var seen string
+	switch {
+	case e.Enables != nil:
+		return refuse(code.AlreadyMet, "The next step's control %q is usable already, so it cannot prove this step. Check whether this step is still needed; if so, give it an expect that is not yet true.", e.Enables.Target.Name)
+	case e.Text != "":
+		seen = fmt.Sprintf("the page already says %s%s", quote(linesWith(e.Text, before.lines)[0]), e.where())
+	case e.Control != "":
+		seen = fmt.Sprintf("%d operable control(s)%s already have the name %q", before.controls, e.where(), e.Control)
+	case e.TextGone+e.ControlGone != "":
+		seen = fmt.Sprintf("%q is not there%s to begin with", cmp.Or(e.TextGone, e.ControlGone), e.where())
+	case e.URL != "":
+		seen = fmt.Sprintf("the URL already matches %q", e.URL)
+	default:
+		seen = "the control is already " + e.State
+	}
+	return refuse(code.AlreadyMet, "The expect could prove nothing: %s. Check whether the step is still needed; if so, expect something that is not yet true, or narrow it with expect.within.", seen)
+}
