@@ -29,8 +29,9 @@ func (t *Turn) Offer(ctx context.Context, action Action) (Control, error) {
 	answers, err := t.surveyFor(ctx, action.Expect)
 	switch {
 	case err == nil:
-		if before = t.readPage(answers); !action.Expect.isProvableFrom(before) {
-			return Control{}, errAlreadyMet
+		before = t.readPage(answers)
+		if err := action.Expect.checkUnmet(before); err != nil {
+			return Control{}, err
 		}
 	case !refusal.IsOneOf(err, tabs.ErrGone, tabs.ErrDialog, tabs.ErrLoading, script.ErrOffOrigin, script.ErrErrorPage):
 		return Control{}, public(err)
@@ -43,7 +44,7 @@ func (t *Turn) Offer(ctx context.Context, action Action) (Control, error) {
 func (t *Turn) HandOver() (resume func()) {
 	resume = t.Hold(Control{})
 	t.tab.FreeKeys()
-	t.tab.NoteInput()
+	t.tab.NoteInput("")
 	if !t.tab.BringForward() {
 		t.note("The attached browser is headless: the person has no window to work in, unless its provider shows one.")
 	}
