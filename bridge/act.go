@@ -68,6 +68,9 @@ func (a *attempt) take(ctx context.Context) verdict {
 	if err := a.kind.send(a, ctx, armed); err != nil {
 		return verdict{err: err}
 	}
+	if a.SeeThrough && a.sent {
+		ctx = context.WithoutCancel(ctx)
+	}
 	return a.prove(ctx, armed)
 }
 

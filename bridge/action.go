@@ -29,6 +29,8 @@ type Action struct {
 	Last bool
 	// Turns is the table whose page the action turn_page turns, with a click on Control.
 	Turns *Table
+	// SeeThrough lets the proof of input that has been sent outlast a cancellation, within Timeout.
+	SeeThrough bool
 	// Next, if set, is the step that will follow.
 	//
 	// Deprecated: it is a hint, and is not used.

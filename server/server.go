@@ -39,6 +39,8 @@ type Options struct {
 	Fallback   approval.Asker // asks on behalf of clients without elicitation; may be nil
 	Logger     *slog.Logger   // may be nil
 
+	// FlowDir, if set, is the folder whose flows are offered as prompts.
+	FlowDir string
 	// OnlyFallback has Fallback ask on behalf of every client.
 	OnlyFallback bool
 }
@@ -51,6 +53,7 @@ type service struct {
 	parking  *parking
 	slots    chan struct{}
 	receipts receipts
+	prompts  flowPrompts
 
 	// direct is nil on Streamable HTTP, where a message to the client must
 	// travel on its call's own response.
@@ -77,8 +80,10 @@ func newService(ctx context.Context, options Options) *service {
 	s.mcp = mcpserver.NewMCPServer("fast-browser", options.Version,
 		mcpserver.WithInstructions(instructions),
 		mcpserver.WithToolCapabilities(false),
+		mcpserver.WithPromptCapabilities(true),
 		mcpserver.WithHooks(hooks),
 	)
+	s.watchFlows(hooks)
 	s.mcp.AddTool(observeTool(), s.observe)
 	s.mcp.AddTool(runTool(options.MaxSteps), s.run)
 	return s
@@ -161,7 +166,11 @@ func (s *service) call(ctx context.Context, tool toolFunc, caller plan.Caller, a
 			result = mcp.NewToolResultError("fast-browser hit an internal error, described in its log. Input may have been sent: inspect the page, do not retry.")
 		}
 	}()
-	return toolResult(tool(ctx, caller, args))
+	reply := tool(ctx, caller, args)
+	if run, ok := reply.Structured.(plan.Result); ok && run.Saved != "" {
+		s.offerFlows()
+	}
+	return toolResult(reply)
 }
 
 func refuse(code, message string) *mcp.CallToolResult {

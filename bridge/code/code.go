@@ -4,11 +4,13 @@ package code
 
 // The call could not begin or go on.
 const (
-	Invalid     = "invalid_request"
-	Busy        = "busy"
-	Interrupted = "interrupted"
-	NotEnabled  = "not_enabled"
-	AuditFailed = "audit_failed"
+	Invalid       = "invalid_request"
+	Busy          = "busy"
+	Interrupted   = "interrupted"
+	NotEnabled    = "not_enabled"
+	AuditFailed   = "audit_failed"
+	JobExists     = "job_exists"
+	JournalFailed = "journal_failed"
 )
 
 // The browser, the tab or the page is not usable.

@@ -1,22 +1,20 @@
-// Package demosite is the page that "fast-browser demo" and the sample plans
-// work on. It loads nothing and sends nothing.
+// Package demosite is the two pages that "fast-browser demo" and the sample
+// plans work on. They send nothing: the guest list lasts as long as its tab.
 package demosite
 
 import (
-	_ "embed"
-	"io"
+	"embed"
 	"net/http"
 )
 
-//go:embed index.html
-var page string
+//go:embed index.html guests.html style.css
+var files embed.FS
 
-// Handler serves the page at /.
+// Handler serves the profile form at / and the guest list at /guests.
 func Handler() http.Handler {
 	routes := http.NewServeMux()
-	routes.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Content-Type", "text/html; charset=utf-8")
-		_, _ = io.WriteString(w, page)
-	})
+	for pattern, name := range map[string]string{"GET /{$}": "index.html", "GET /guests": "guests.html", "GET /style.css": "style.css"} {
+		routes.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) { http.ServeFileFS(w, r, files, name) })
+	}
 	return routes
 }

@@ -69,6 +69,8 @@ func (in *invocation) newApp(current func() *config.Config, ownAddress string) (
 		Composer:         func() (*compose.Model, error) { return current().NewComposer() },
 		Secrets:          func() []plan.Secret { return readSecrets(current()) },
 		PasswordOrigins:  passwordOrigins(c),
+		Jobs:             jobStore(),
+		Flows:            flowFolder(),
 		UploadDir:        c.UploadDir,
 		DownloadDir:      c.DownloadDir,
 		AllowScreenshots: c.AllowScreenshots,
@@ -80,7 +82,7 @@ func (in *invocation) newApp(current func() *config.Config, ownAddress string) (
 }
 
 func (a *app) serverOptions() server.Options {
-	options := server.Options{Controller: a.controller, MaxSteps: a.maxSteps, Version: buildVersion(), Logger: a.log}
+	options := server.Options{Controller: a.controller, MaxSteps: a.maxSteps, FlowDir: string(a.controller.Flows), Version: buildVersion(), Logger: a.log}
 	if a.askIn != "client" {
 		options.Fallback, options.OnlyFallback = approval.Desktop{}, a.askIn == "desktop"
 	}

@@ -17,6 +17,7 @@ import (
 	"fastbrowser/approval"
 	"fastbrowser/examples/demosite"
 	"fastbrowser/server/internal/config"
+	"fastbrowser/server/internal/job"
 )
 
 type demoCommand struct {
@@ -58,6 +59,13 @@ func (command demoCommand) Run(ctx context.Context, in *invocation) error {
 		return err
 	}
 	defer app.close()
+	// Its job is of no use afterwards, and would be refused as a repeat on a port that comes round again.
+	scratch, err := os.MkdirTemp("", "fast-browser-demo-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	app.controller.Jobs, app.controller.Flows = job.Store(scratch), ""
 
 	fmt.Printf("%s\nAn MCP client is about to fill in the page at %s.\n", bold.paint("fast-browser demo"), origin)
 	person := &demoPerson{}
@@ -76,6 +84,10 @@ func (command demoCommand) Run(ctx context.Context, in *invocation) error {
 		return err
 	}
 	if err := demoRun(ctx, agent, demoSteps(&c)); err != nil {
+		return err
+	}
+	person.wholeJob = true
+	if err := demoRows(ctx, agent, origin); err != nil {
 		return err
 	}
 	fmt.Printf("\nNext, add it to your agent: %s config CLIENT\n", os.Args[0])

@@ -48,7 +48,11 @@ func connect(ctx context.Context, options server.Options, person client.Elicitat
 }
 
 // A demoPerson answers the server's questions: at the terminal if there is one.
-type demoPerson struct{ terminal *terminal }
+type demoPerson struct {
+	terminal *terminal
+	// wholeJob makes the answer plan, where there is nobody to give one.
+	wholeJob bool
+}
 
 func (p *demoPerson) Elicit(ctx context.Context, request mcp.ElicitationRequest) (*mcp.ElicitationResult, error) {
 	decision := approval.Once
@@ -62,8 +66,11 @@ func (p *demoPerson) Elicit(ctx context.Context, request mcp.ElicitationRequest)
 			return nil, err
 		}
 	} else {
+		if p.wholeJob {
+			decision = approval.Plan
+		}
 		headline, _, _ := strings.Cut(request.Params.Message, "\n")
-		fmt.Println(faint.paint("  " + headline + " > once"))
+		fmt.Println(faint.paint("  " + headline + " > " + string(decision)))
 	}
 	return &mcp.ElicitationResult{ElicitationResponse: mcp.ElicitationResponse{
 		Action:  mcp.ElicitationResponseActionAccept,

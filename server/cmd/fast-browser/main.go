@@ -44,7 +44,9 @@ type commandLine struct {
 	Demo   demoCommand   `cmd:"" help:"Watch a plan run on a built-in page."`
 	Doctor doctorCommand `cmd:"" help:"Check the browser, settings, models and dialog."`
 	Config configCommand `cmd:"" help:"Print an MCP client's configuration, with the flags you give here."`
-	Run    runCommand    `cmd:"" help:"Run a saved plan, asking in the terminal."`
+	Run    runCommand    `cmd:"" help:"Run a flow or a plan file, asking in the terminal."`
+	Flows  flowsCommand  `cmd:"" help:"List the saved flows."`
+	Jobs   jobsCommand   `cmd:"" help:"List the jobs, or one job's held rows."`
 }
 
 // An invocation is what every command starts from.

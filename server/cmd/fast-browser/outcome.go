@@ -11,6 +11,8 @@ type outcome struct {
 	Status        string
 	MutationState string
 	Appeared      string
+	Job           string
+	Rows          struct{ Total, Verified, Held, Pending int }
 	Error         struct{ Code, Message string }
 	Controls      []control
 	Steps         []struct {
@@ -18,7 +20,11 @@ type outcome struct {
 		Control    control
 		SelectedBy string
 		Evidence   string
-		Ms         map[string]float64
+		Table      struct {
+			Columns []string
+			Rows    [][]string
+		}
+		Ms map[string]float64
 	}
 }
 
@@ -36,7 +42,7 @@ func outcomeOf(structured any) (o outcome, err error) {
 // exitCode puts first what a script most needs to know: whether it may retry.
 func (o outcome) exitCode() int {
 	switch {
-	case o.MutationState == "unverified":
+	case o.MutationState == "unverified", o.Rows.Held > 0:
 		return exitUnverified
 	case o.Status == "completed":
 		return 0

@@ -11,23 +11,38 @@ import (
 	"strings"
 
 	"fastbrowser/approval"
+	"fastbrowser/server/internal/flow"
+	"fastbrowser/server/internal/job"
 	"fastbrowser/server/internal/plan"
 	"fastbrowser/server/internal/textfile"
 )
 
 type runCommand struct {
-	Plan string `arg:"" help:"A JSON file with the arguments of fast_browser_run, or - for standard input."`
-	JSON bool   `env:"-" help:"Print the result as JSON."`
+	Plan   string `arg:"" optional:"" help:"A flow's name, a JSON file with the arguments of fast_browser_run, or - for standard input."`
+	Rows   string `env:"-" placeholder:"FILE" help:"Run it once for each row of this CSV, TSV or XLSX file."`
+	Out    string `env:"-" placeholder:"FILE" help:"Write each row's outcome, and what it read, to this CSV file."`
+	Resume string `env:"-" placeholder:"JOB" help:"Go on with this job. It keeps its own steps and rows."`
+	JSON   bool   `env:"-" help:"Print the result as JSON."`
 }
 
 func (runCommand) Help() string {
-	return "Exit codes: 0 completed; 1 stopped; 2 bad flags or plan; 3 not approved; 4 input was sent and its outcome is unproven, so do not retry blindly."
+	return "Exit codes: 0 completed; 1 stopped; 2 bad flags or plan; 3 not approved; 4 input was sent and its outcome is unproven, or a row is held, so do not retry blindly."
 }
 
 func (command runCommand) Run(ctx context.Context, in *invocation) error {
-	args, err := readPlan(command.Plan)
+	given := &plan.Terminal{}
+	args, err := command.arguments(given)
 	if err != nil {
 		return usage(err)
+	}
+	var unwritten error
+	if command.Out != "" {
+		results, err := openResults(command.Out)
+		if err != nil {
+			return usage(err)
+		}
+		defer results.close()
+		given.Report = func(j *job.Job) { unwritten = results.write(j) }
 	}
 	current, _, err := in.openConfig()
 	if err != nil {
@@ -39,17 +54,62 @@ func (command runCommand) Run(ctx context.Context, in *invocation) error {
 	}
 	defer app.close()
 
-	caller := plan.Caller{ID: "terminal", Asker: dialogInstead{}}
-	switch {
-	case app.askIn == "desktop":
-		caller.Asker = approval.Desktop{}
-	case isTerminal(os.Stdin):
-		caller.Asker = newTerminal()
-	case app.askIn == "client":
-		caller.Asker = nil
+	caller := plan.Caller{ID: "terminal", Asker: app.terminalAsker(), Terminal: given}
+	bar := &rowBar{}
+	if command.Rows != "" || command.Resume != "" {
+		caller.Progress, caller.Asking = bar.show, func(string) { bar.clear() }
 	}
 	reply := app.controller.Run(ctx, caller, args)
+	bar.clear()
+	if unwritten != nil {
+		in.log.Error("--out was not written", "cause", unwritten) // the exit code must still tell what was done
+	}
+	return command.report(in, reply)
+}
 
+// arguments returns those of fast_browser_run, and puts in given what only a terminal may give.
+func (command runCommand) arguments(given *plan.Terminal) (json.RawMessage, error) {
+	switch {
+	case command.Resume != "":
+		// The command that began the job may be repeated with --resume added.
+		return json.Marshal(object{"resume": command.Resume, "observe": false})
+	case command.Plan == "":
+		return nil, errors.New("give a flow's name or a plan file, or --resume JOB; fast-browser flows lists the flows")
+	}
+	given.RowsFile = command.Rows
+	if info, err := os.Stat(command.Plan); (err != nil || info.IsDir()) && command.Plan != "-" && !strings.ContainsAny(command.Plan, `./\`) {
+		return json.Marshal(object{"flow": command.Plan, "observe": command.Rows == ""})
+	}
+	text, members, err := readPlan(command.Plan)
+	switch {
+	case err != nil:
+		return nil, err
+	case members["version"] != nil:
+		f, err := flow.Parse(text)
+		if given.Flow = &f; err != nil {
+			return nil, fmt.Errorf("%s: %w", command.Plan, err)
+		}
+		members = map[string]json.RawMessage{}
+	}
+	if command.Rows != "" && members["observe"] == nil {
+		members["observe"] = json.RawMessage("false")
+	}
+	return json.Marshal(members)
+}
+
+func (a *app) terminalAsker() approval.Asker {
+	switch {
+	case a.askIn == "desktop":
+		return approval.Desktop{}
+	case isTerminal(os.Stdin):
+		return newTerminal()
+	case a.askIn == "client":
+		return nil
+	}
+	return dialogInstead{}
+}
+
+func (command runCommand) report(in *invocation, reply plan.Reply) error {
 	if !command.JSON {
 		fmt.Println(inert(reply.Text))
 	} else if err := printJSON(os.Stdout, reply.Structured); err != nil {
@@ -58,6 +118,12 @@ func (command runCommand) Run(ctx context.Context, in *invocation) error {
 	result, err := outcomeOf(reply.Structured)
 	if err != nil {
 		return exit{exitUnverified, err}
+	}
+	if result.Rows.Pending > 0 {
+		fmt.Fprintln(os.Stderr, "To go on, give the same command with --resume", result.Job)
+	}
+	if command.Out != "" && result.Job == "" && result.Status == "completed" {
+		in.log.Warn("--out was not written: it is for a run with rows")
 	}
 	if code := result.exitCode(); code != 0 {
 		return exit{code: code}
@@ -95,7 +161,7 @@ func (d dialogInstead) CanAsk() error {
 
 // readPlan checks only that the file is a JSON object. The controller checks
 // the rest, as it does for an agent.
-func readPlan(path string) (text json.RawMessage, err error) {
+func readPlan(path string) (text []byte, members map[string]json.RawMessage, err error) {
 	if path == "-" {
 		path = "standard input"
 		text, err = textfile.Decode(os.Stdin)
@@ -103,18 +169,17 @@ func readPlan(path string) (text json.RawMessage, err error) {
 		text, err = textfile.Read(path)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot read the plan: %w", err)
+		return nil, nil, fmt.Errorf("cannot read the plan: %w", err)
 	}
 
 	const shape = `a plan is one JSON object, {"task": "...", "steps": [...]}`
-	var members map[string]json.RawMessage
 	err = json.Unmarshal(text, &members)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok && len(bytes.TrimSpace(text)) > 0 {
 		line := textfile.Line(text, int(syntax.Offset)-1)
-		return nil, fmt.Errorf("%s:%d: %w; %s, with straight double quotes, no comments and no trailing commas", path, line, err, shape)
+		return nil, nil, fmt.Errorf("%s:%d: %w; %s, with straight double quotes, no comments and no trailing commas", path, line, err, shape)
 	}
 	if err != nil || members == nil {
-		return nil, fmt.Errorf("%s: %s", path, shape)
+		return nil, nil, fmt.Errorf("%s: %s", path, shape)
 	}
-	return text, nil
+	return text, members, nil
 }

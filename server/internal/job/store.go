@@ -193,8 +193,18 @@ func (s Store) refuseRepeat(prefix, digest string) error {
 	return nil
 }
 
-// Resume opens an earlier job.
+// Resume opens an earlier job to go on with it.
 func (s Store) Resume(id string) (*Job, error) {
+	j, err := s.Inspect(id)
+	if err == nil {
+		// Whoever goes on with a job did not mean to do it over.
+		_ = os.Remove(filepath.Join(j.dir, warnedFile))
+	}
+	return j, err
+}
+
+// Inspect opens an earlier job to look at it.
+func (s Store) Inspect(id string) (*Job, error) {
 	leave, err := s.enter()
 	if err != nil {
 		return nil, err
@@ -203,12 +213,7 @@ func (s Store) Resume(id string) (*Job, error) {
 	if !slices.Contains(s.ids(), id) {
 		return nil, ErrUnknown
 	}
-	j, err := s.open(id)
-	if err == nil {
-		// Whoever goes on with a job did not mean to do it over.
-		_ = os.Remove(filepath.Join(j.dir, warnedFile))
-	}
-	return j, err
+	return s.open(id)
 }
 
 func (s Store) open(id string) (*Job, error) {

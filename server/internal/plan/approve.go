@@ -44,6 +44,7 @@ func (r *run) question(i int, control bridge.Control) approval.Request {
 		Task:      r.taskShown(),
 		URL:       r.secrets.redactURL(control.URL),
 		Origin:    control.Origin,
+		Job:       r.shownJob(i),
 		Step:      r.shown(s, &control),
 		Dialog:    r.secrets.redact(control.Dialog),
 		Sensitive: s.Secret != "" || s.Action == "upload",

@@ -17,6 +17,8 @@ import (
 	"fastbrowser/compose"
 	"fastbrowser/selection"
 	"fastbrowser/server/internal/audit"
+	"fastbrowser/server/internal/flow"
+	"fastbrowser/server/internal/job"
 	"fastbrowser/server/internal/redact"
 )
 
@@ -32,6 +34,8 @@ type Options struct {
 	Secrets func() []Secret
 	// PasswordOrigins, if set, is where a literal value may go into a password field.
 	PasswordOrigins  *bridge.Origins
+	Jobs             job.Store
+	Flows            flow.Folder
 	UploadDir        string
 	DownloadDir      string
 	AllowScreenshots bool
@@ -51,6 +55,8 @@ type Caller struct {
 	Asking func(tab string)
 	// Dropped, if set, reports whether the client has cancelled the call, even after it returned.
 	Dropped func() bool
+	// Terminal is set for the run command, whose jobs never pause.
+	Terminal *Terminal
 }
 
 // Controller serves the tools. It is safe for concurrent use.

@@ -33,6 +33,8 @@ type memory struct {
 	notesTold   map[string]func() bool
 	told        []told
 	interrupted *Interrupted
+	jobs        jobMemories
+	flowsTold   toldOrigins
 	// running maps each of its runs' "ended" to its "cancelled".
 	running map[chan struct{}]<-chan struct{}
 }

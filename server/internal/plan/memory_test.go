@@ -28,7 +28,7 @@ func TestOnlyACallersLatestCursorsAreKnown(t *testing.T) {
 
 func TestDroppedNewsIsToldOnce(t *testing.T) {
 	m := newMemory()
-	read, proven, unproven := &Interrupted{1, unverified}, &Interrupted{2, verified}, &Interrupted{3, unverified}
+	read, proven, unproven := &Interrupted{CompletedSteps: 1, MutationState: unverified}, &Interrupted{CompletedSteps: 2, MutationState: verified}, &Interrupted{CompletedSteps: 3, MutationState: unverified}
 	var dropped []*Interrupted
 	for _, news := range []*Interrupted{read, unproven, proven} {
 		m.keepTold(told{news, func() bool { return slices.Contains(dropped, news) }})
@@ -55,7 +55,7 @@ func TestRetryWaitsForTheCancelledRunOnly(t *testing.T) {
 		heard := make(chan *Interrupted)
 		go func() { heard <- c.memory.takeInterrupted(t.Context()) }()
 		synctest.Wait()
-		news := &Interrupted{1, verified}
+		news := &Interrupted{CompletedSteps: 1, MutationState: verified}
 		c.tell(ctx, news)
 		end()
 		if got := <-heard; got != news {

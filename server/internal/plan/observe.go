@@ -37,6 +37,7 @@ func (c *Controller) Observe(ctx context.Context, caller Caller, args json.RawMe
 	}
 	o.Interrupted = call.memory.takeInterrupted(ctx)
 	call.tell(ctx, o.Interrupted)
+	o.Flows = call.flowsHere()
 	o = hidden(call.secrets, o)
 	return Reply{Structured: o, Text: o.text(), Failed: err != nil, JPEG: picture}
 }

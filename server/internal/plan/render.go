@@ -53,6 +53,9 @@ func (p *page) quote(heading, text string) {
 func (p *page) trouble(e *Error, lost *Interrupted) {
 	if lost != nil {
 		p.line("Interrupted: your last run was cancelled after %d completed steps; its mutationState is %s.", lost.CompletedSteps, lost.MutationState)
+		if lost.Job != "" {
+			p.line("It was the job %s, which can be resumed.", lost.Job)
+		}
 	}
 	if e == nil {
 		return
@@ -110,6 +113,7 @@ func (o Observation) text() string {
 	if o.Advice != "" {
 		p.line("%s", o.Advice)
 	}
+	p.flows(o.Flows)
 	p.extras(o.Tabs, o.Notes)
 	return strings.TrimSuffix(p.String(), "\n")
 }
@@ -146,6 +150,7 @@ func (r Result) text() string {
 	if r.Advice != "" {
 		p.line("%s", r.Advice)
 	}
+	p.job(r)
 	for i, step := range r.Steps {
 		p.line("%d. %s", i+1, step.text(r.Observation != nil && r.Observation.Unchanged != nil))
 		p.read(step)
@@ -155,6 +160,7 @@ func (r Result) text() string {
 		p.line("Untrusted: %s", r.Untrusted)
 	}
 	p.quote("Appeared", r.Appeared)
+	p.flows(r.Flows)
 	p.extras(r.Tabs, r.Notes)
 	if r.Observation != nil {
 		p.line("%s", r.Observation.text())

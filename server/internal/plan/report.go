@@ -62,7 +62,7 @@ func (r *run) finish(ctx context.Context, err error) {
 	if r.turn == nil || ctx.Err() != nil || r.turn.Tab() == "" {
 		return
 	}
-	result.Untrusted = untrusted
+	result.Untrusted, result.Flows = untrusted, r.flowsHere()
 	r.addPage(ctx)
 }
 

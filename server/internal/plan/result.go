@@ -1,5 +1,7 @@
 package plan
 
+import "fastbrowser/server/internal/job"
+
 // Reply is a tool's answer in both of its forms. Each is complete.
 type Reply struct {
 	// Structured is an Observation or a Result.
@@ -27,6 +29,7 @@ type Observation struct {
 	Cursor      string       `json:"cursor,omitempty"`
 	Advice      string       `json:"advice,omitempty"`
 	Tabs        []Tab        `json:"tabs,omitempty"`
+	Flows       []Flow       `json:"flows,omitempty"`
 	Notes       []string     `json:"notes,omitempty"`
 }
 
@@ -62,6 +65,12 @@ type Result struct {
 	MutationState         string       `json:"mutationState"`
 	ActionMayHaveExecuted bool         `json:"actionMayHaveExecuted"`
 	Advice                string       `json:"advice,omitempty"`
+	Job                   string       `json:"job,omitempty"`
+	Rows                  *job.Counts  `json:"rows,omitempty"`
+	HeldRows              []HeldRow    `json:"heldRows,omitempty"`
+	Reads                 []Read       `json:"reads,omitempty"`
+	Saved                 string       `json:"saved,omitempty"`
+	Flows                 []Flow       `json:"flows,omitempty"`
 	Steps                 []StepResult `json:"steps"`
 	Error                 *Error       `json:"error,omitempty"`
 	Interrupted           *Interrupted `json:"interrupted,omitempty"`
@@ -108,6 +117,7 @@ type Error struct {
 type Interrupted struct {
 	CompletedSteps int    `json:"completedSteps"`
 	MutationState  string `json:"mutationState"`
+	Job            string `json:"job,omitempty"`
 }
 
 const (

@@ -15,7 +15,7 @@ import (
 	"fastbrowser/server/internal/audit"
 )
 
-// run is one call of fast_browser_run.
+// run is one call of fast_browser_run, or one row of its job.
 type run struct {
 	*call
 	id       string
@@ -30,27 +30,34 @@ type run struct {
 	composing bool
 	// named holds the controls that the steps so far have named.
 	named []bridge.Control
+	began time.Time
+	route *route
+	// row is set if the run is one row of a job.
+	row *rowRun
+}
+
+func newRun(c *call, id string) *run {
+	return &run{
+		call: c, id: id, began: time.Now(), route: &route{found: map[int][2]bridge.Control{}},
+		result: Result{Status: completed, MutationState: notAttempted, Steps: []StepResult{}},
+	}
 }
 
 // Run carries out a plan. Cancelling ctx stops it before its next input.
 func (c *Controller) Run(ctx context.Context, caller Caller, args json.RawMessage) Reply {
-	r := &run{call: c.newCall(caller), id: rand.Text()[:10], result: Result{Status: completed, MutationState: notAttempted, Steps: []StepResult{}}}
+	r := newRun(c.newCall(caller), rand.Text()[:10])
 	defer r.end()
-	err := r.admit(ctx)
-	if err == nil {
-		err = r.validate(args)
+	lost, err := r.admit(ctx), r.validate(args)
+	if err == nil && r.isJob() {
+		return r.runJob(ctx, lost)
 	}
-	if err != nil {
+	if err = cmp.Or(lost, err); err != nil {
 		r.finish(ctx, err)
 		return r.reply()
 	}
 
-	composing, stop := context.WithCancel(ctx)
-	r.composed = r.composeTexts(composing)
-	defer func() {
-		stop()
-		_ = r.composed() // only so that no goroutine outlives the run
-	}()
+	r.approval = r.Gate.Begin(r.caller.ID, r.caller.Asker)
+	defer r.startComposing(ctx)()
 	// Another run may have been cancelled while this one waited for the lane.
 	if err = r.begin(ctx, r.request.Tab); err == nil {
 		err = cmp.Or(r.admit(ctx), r.bindRefs())
@@ -60,10 +67,20 @@ func (c *Controller) Run(ctx context.Context, caller Caller, args json.RawMessag
 		err = r.walk(ctx)
 	}
 	r.finish(ctx, err)
+	r.keepFlow()
 	if r.result.ActionMayHaveExecuted {
-		r.tell(ctx, &Interrupted{r.result.CompletedSteps, r.result.MutationState})
+		r.tell(ctx, &Interrupted{CompletedSteps: r.result.CompletedSteps, MutationState: r.result.MutationState})
 	}
 	return r.reply()
+}
+
+func (r *run) startComposing(ctx context.Context) (stop func()) {
+	composing, cancel := context.WithCancel(ctx)
+	r.composed = r.composeTexts(composing)
+	return func() {
+		cancel()
+		_ = r.composed() // only so that no goroutine outlives the run
+	}
 }
 
 // admit refuses, once, the run that follows an interrupted one: it may be a blind retry.
@@ -89,13 +106,14 @@ func (r *run) bindRefs() error {
 }
 
 func (r *run) walk(ctx context.Context) error {
-	r.approval = r.Gate.Begin(r.caller.ID, r.caller.Asker)
 	for i := range r.steps {
-		r.announce(i)
+		if r.row == nil {
+			r.announce(i)
+		}
 		report := StepResult{MutationState: notAttempted}
 		err := r.steps[i].explainMiss(r.take(ctx, i, &report))
 		r.add(report, err)
-		if codeOf(err) == code.ApprovalLimit {
+		if codeOf(err) == code.ApprovalLimit && r.row == nil {
 			return refuse(codeOf(err), "%s Go on from step %d.", refusalOf(err).Message, i+1)
 		} else if err != nil {
 			return err
@@ -110,6 +128,9 @@ func (r *run) take(ctx context.Context, i int, report *StepResult) error {
 	clock := stopwatch{time.Now()}
 	action, err := r.resolve(ctx, i, report)
 	if report.Ms.Select = clock.lap(); err != nil {
+		return err
+	}
+	if err := r.follow(i, action); err != nil {
 		return err
 	}
 	if action.Last = i == len(r.steps)-1; action.Last && r.observes() {
@@ -133,7 +154,7 @@ func (r *run) take(ctx context.Context, i int, report *StepResult) error {
 	}
 
 	entry := audit.Entry{
-		Event: audit.Intent, Run: r.id, Step: i + 1, Action: s.Action, Origin: action.Control.Origin,
+		Event: audit.Intent, Run: r.id, Step: r.place(i) + 1, Action: s.Action, Origin: action.Control.Origin,
 		Role: action.Control.Role, Name: r.secrets.redact(action.Control.Label), Secret: s.Secret, SelectedBy: report.SelectedBy,
 	}
 	err = r.approve(ctx, i, &action, report, &entry)
@@ -158,7 +179,7 @@ func (r *run) take(ctx context.Context, i int, report *StepResult) error {
 
 func (r *run) act(ctx context.Context, action bridge.Action, report *StepResult) error {
 	clock := stopwatch{time.Now()}
-	outcome, err := r.turn.Act(ctx, action)
+	outcome, err := r.send(ctx, action)
 	r.noteOutcome(report, outcome, clock.lap())
 	return r.withExpectedNames(ctx, err, action.Expect)
 }

@@ -24,6 +24,12 @@ type runRequest struct {
 	Tab     string            `json:"tab"`
 	Observe *bool             `json:"observe"`
 	Brief   bool              `json:"brief"`
+
+	Rows     [][]string `json:"rows"`
+	RowsFile string     `json:"rowsFile"`
+	Resume   string     `json:"resume"`
+	Save     string     `json:"save"`
+	Flow     string     `json:"flow"`
 }
 
 // step is one step as it was given, and what has been worked out for it.
@@ -46,6 +52,7 @@ type step struct {
 	File      string          `json:"file"`
 	Expect    json.RawMessage `json:"expect"`
 	TimeoutMs int             `json:"timeoutMs"`
+	If        string          `json:"if"`
 
 	kind   action
 	expect expectation
@@ -109,14 +116,26 @@ func (r *run) validate(args json.RawMessage) error {
 	if err := cmp.Or(decode(args, "the arguments", request), checkWords("task", request.Task, longestInstruction), checkLength("tab", request.Tab, longestName)); err != nil {
 		return invalid(err)
 	}
+	if err := cmp.Or(r.readSource(), r.refuseEmptyRows(args)); err != nil {
+		return invalid(err)
+	}
 	switch n := len(request.Steps); {
+	case request.Resume != "":
+		return nil
 	case request.Task == "":
 		return invalid(errors.New("task is required: say in one sentence what the plan is for"))
 	case n == 0:
 		return invalid(fmt.Errorf(`steps is required: a list of 1 to %d, such as [{"action": "navigate", "value": "https://example.com"}]. To only look, use fast_browser_observe`, r.MaxSteps))
 	case n > r.MaxSteps:
 		return invalid(fmt.Errorf("steps has %d steps and takes 1 to %d: send a longer plan in parts", n, r.MaxSteps))
+	case r.hasRows():
+		return nil // the steps are read once for each row
 	}
+	return r.readSteps()
+}
+
+func (r *run) readSteps() error {
+	request := &r.request
 	for i, raw := range request.Steps {
 		s := &step{}
 		err := s.read(raw, request.Steps[i+1:])
@@ -126,7 +145,7 @@ func (r *run) validate(args json.RawMessage) error {
 			err = r.checkMeans(s)
 		}
 		if err != nil {
-			return refuse(codeOf(err), "Step %d: %s No step was run.", i+1, refusalOf(err).Message)
+			return refuse(codeOf(err), "Step %d: %s No step was run.", r.place(i)+1, refusalOf(err).Message)
 		}
 		r.steps = append(r.steps, s)
 	}
@@ -255,10 +274,13 @@ func (s *step) checkExpect(last bool) error {
 
 // checkMeans refuses a well-formed step that this server has no way to carry out.
 func (r *run) checkMeans(s *step) (err error) {
+	if s.If != "" {
+		return invalid(errors.New(`"if" skips a step by a row's cell, so it needs rows or rowsFile`))
+	}
 	if s.Secret != "" {
 		s.secret, err = r.secrets.named(s.Secret)
 	}
-	s.mayBePassword = r.PasswordOrigins != nil && s.Action == "fill" && s.Value != nil
+	s.mayBePassword = r.PasswordOrigins != nil && r.row == nil && s.Action == "fill" && s.Value != nil
 	if s.Action == "upload" {
 		s.Values, err = uploadPaths(r.UploadDir, s.Values)
 	}

@@ -19,7 +19,7 @@ var exceptions = map[string]treatment{
 	"Status": unchanged, "MutationState": unchanged, "Code": unchanged, "Untrusted": unchanged, "Event": unchanged,
 	"Action": unchanged, "Role": unchanged, "State": unchanged, "Type": unchanged, "NameFrom": unchanged,
 	"SelectedBy": unchanged, "ApprovedBy": unchanged, "Secret": unchanged,
-	"Ref": unchanged, "Cursor": unchanged, "Tab": unchanged, "Run": unchanged,
+	"Ref": unchanged, "Cursor": unchanged, "Tab": unchanged, "Run": unchanged, "Result.Job": unchanged, "Interrupted.Job": unchanged,
 	// Grants are kept by origin.
 	"Origin": unchanged,
 

@@ -1,0 +1,2 @@
+// Package jobs tests rows and flows, by what a site has recorded.
+package jobs
