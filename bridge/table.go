@@ -283,6 +283,8 @@ func (t *Turn) TextOf(ctx context.Context, c Control) (string, error) {
 		return "", refuse(code.Protected, "The %s holds a password, a secret, a card number or a code, so it is not read.", c.title())
 	case text.Partial:
 		t.note("The editor draws only some of its lines, so this is part of its text: scroll it to read more.")
+	case text.Redrawn:
+		t.note("The editor is read as it is drawn: a tab is spaces, and a wrapped line is several.")
 	}
 	return text.Text, nil
 }

@@ -108,10 +108,12 @@ func (d *Document) PageTurners(ctx context.Context, like *Likeness, name string,
 
 // ControlText is all that a control shows.
 type ControlText struct {
-	Text      string `json:"text"`
-	Partial   bool   `json:"partial"`
-	Sensitive bool   `json:"sensitive"`
-	Gone      bool   `json:"gone"`
+	Text    string `json:"text"`
+	Partial bool   `json:"partial"`
+	// Redrawn is set for an editor that draws its text otherwise than it holds it.
+	Redrawn   bool `json:"redrawn"`
+	Sensitive bool `json:"sensitive"`
+	Gone      bool `json:"gone"`
 }
 
 // TextOf reads a control.

@@ -3,7 +3,7 @@
 import { DIALOGS, inputType, isField, roleOf, takesText } from '../dom/roles.js';
 import { queryAll, scan } from '../dom/scan.js';
 import { linesOf, textOf, wholePage } from '../dom/text.js';
-import { attr, boxOf, climb, is, isElement, parentOf, perCall, styleOf } from '../dom/tree.js';
+import { attr, boxOf, climb, closest, is, isElement, parentOf, perCall, styleOf } from '../dom/tree.js';
 import { inViewport, isVisible } from '../dom/visible.js';
 import { tidy } from '../dom/words.js';
 import { codeEditorOf, surfaceOf } from '../outline/controls.js';
@@ -12,6 +12,7 @@ import { namesOf } from '../outline/names.js';
 import { isSensitive, mask, publish, typedText } from '../outline/privacy.js';
 import { regionsNamed } from '../outline/regions.js';
 import { masked } from '../outline/values.js';
+import { wholeTextOf } from './editor.js';
 
 const DIGEST_LIMIT = 1500;
 const MOST_OPTIONS = 200;
@@ -64,15 +65,18 @@ export const read = (within) =>
     faithful,
   );
 
-/** A control's whole text, or as much as a code editor has drawn. @param {Element} el */
-export function textIn(el) {
+/** A control's whole text, or as much as a code editor would draw. @param {Element} el */
+export async function textIn(el) {
   if (isSensitive(el)) return { sensitive: true };
+  const whole = drawsOnlySomeLines(el) ? await wholeTextOf(codeEditorOf(el) ?? el) : null;
+  const redrawn = closest(el, '.monaco-editor,.ace_editor') !== null;
+  if (whole !== null) return { text: masked(whole), redrawn };
   const text = isField(el)
     ? shownValue(el) || contentOf(el)
     : linesOf([el], { structure: true, ahead: true, fields: bracketed })
         .map((line) => faithful({ ...line, prefix: '' }))
         .join('\n');
-  return { text: masked(text), partial: drawsOnlySomeLines(el) };
+  return { text: masked(text), partial: drawsOnlySomeLines(el), redrawn };
 }
 
 /** What the reader should know of the page's editors. */

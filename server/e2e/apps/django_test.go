@@ -17,6 +17,7 @@ func TestDjango(t *testing.T) {
 		{"action": "fill", "target": "Password", "secret": "password"},
 		click("Log in", M{"text": "Site administration"}),
 	}, []task{
+		{"read every page of customers", readCustomers},
 		{"add three customers and delete one", addAndDeleteCustomers},
 		{"inline rows", editInlineRows},
 	})

@@ -16,6 +16,7 @@ func TestGitea(t *testing.T) {
 		{"action": "click", "target": "Sign In", "role": "button", "expect": M{"control": "Pull Requests"}},
 	}, []task{
 		{"create a repository and commit a file", commitToNewRepository},
+		{"read every page of bugs", readBugs},
 		{"filter issues", filterIssues},
 		{"profile menu", editProfile},
 		{"issue with label, milestone and assignee", fileIssue},
