@@ -35,11 +35,11 @@ func (t *Tab) HoldKeys() {
 	})
 }
 
-// FreeKeys lets the person type in the tab without clicking in it first.
+// FreeKeys lets the person type in the tab without clicking in it first. What the agent left focused loses the focus.
 func (t *Tab) FreeKeys() {
 	if t.link.windowed {
 		t.locked(func() {
-			endHolds(append(t.keyHolds, t.runEverywhere("globalThis.keysHeld = false")...))
+			endHolds(append(t.keyHolds, t.runEverywhere("if (globalThis.keysHeld) document.activeElement?.blur(); globalThis.keysHeld = false")...))
 			t.keyHolds = nil
 		})
 	}

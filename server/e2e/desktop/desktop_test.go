@@ -129,6 +129,15 @@ func TestSharedDesktop(t *testing.T) {
 	server.Run(rig.M{"action": "click", "target": "Cancel", "expect": rig.M{"textGone": "Really"}}).WantCompleted()
 	wantRequests("/erase", 0)
 
+	t.Log("a hand-over takes the person's keys at once, but not to the button that was clicked")
+	meanwhile <- func() {}
+	meanwhile <- func() {
+		rig.Until(t, "the browser has come forward", func() bool { return s.isActive("Shop") })
+		s.xdotool("key", "Return", "Tab", "shift+Tab", "shift+Tab", "z")
+	}
+	server.Run(click("Pay", "Paid"), rig.M{"action": "handover", "value": "Type a note", "expect": rig.M{"text": "Typed z"}}).WantCompleted()
+	wantRequests("/pay", 3)
+
 	t.Log("a closed window is reported as such")
 	s.activate("Shop")
 	s.xdotool("key", "alt+F4")
