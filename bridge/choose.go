@@ -10,8 +10,16 @@ import (
 	"fastbrowser/bridge/internal/tabs"
 )
 
-// openTime is how long a list that can be searched gets to open by itself before it is typed in.
-const openTime = 200 * time.Millisecond
+const (
+	// openTime is how long a list that can be searched gets to open by itself before it is typed in.
+	openTime = 200 * time.Millisecond
+	// suggestTime is how long it then gets before it is taken to wait for a real key.
+	suggestTime = time.Second
+	// closeTime is how long a list gets to close after Escape.
+	closeTime = 400 * time.Millisecond
+)
+
+var escape = chord{key: namedKey("Escape")}
 
 func (a *attempt) choose(ctx context.Context, g *armed) (err error) {
 	a.own = &script.Outcome{Handle: a.Control.handle, Chosen: a.Values}
@@ -19,14 +27,22 @@ func (a *attempt) choose(ctx context.Context, g *armed) (err error) {
 		a.held, err = a.setValue(ctx, g)
 		return err
 	}
-	if err = a.chooseInList(ctx); !a.sent {
+	if g.ready.Insert != nil {
+		return a.enterText(ctx, g, false)
+	}
+	switch err = a.chooseInList(ctx); {
+	case !a.sent:
 		a.evidence = evidenceAlready
+	case err != nil:
+		a.abandonChoice(ctx)
+	default:
+		a.own.Picked = true
 	}
 	a.own.Handle = a.Control.handle
 	return err
 }
 
-// chooseInList leaves an ARIA list with the wanted options chosen, and no others.
+// chooseInList leaves a list that the page draws with the wanted options chosen, and no others.
 func (a *attempt) chooseInList(ctx context.Context) error {
 	for _, label := range a.Values {
 		list, err := a.showOption(ctx, label, true)
@@ -55,8 +71,8 @@ func (a *attempt) partOf(part script.Described) Control {
 // showOption opens the list if it is closed, and searches it if it must, until
 // the option shows or, where that is enough, is seen to be chosen.
 func (a *attempt) showOption(ctx context.Context, label string, orChosen bool) (list script.OptionList, err error) {
-	var openedAt time.Time
-	typed := false
+	var openedAt, typedAt time.Time
+	keyed := false
 	err = a.until(ctx, a.deadline, func() (done bool, err error) {
 		if a.sent {
 			a.Control.handle.Bound = nil // its row now tells of the choice
@@ -71,9 +87,13 @@ func (a *attempt) showOption(ctx context.Context, label string, orChosen bool) (
 		case !list.Open && openedAt.IsZero() && c.Role != "listbox":
 			openedAt = time.Now()
 			err = a.clickPart(ctx, c, a.kind.preparation(a.Action).Intent)
-		case list.Typeable && !typed && (list.Open || time.Since(openedAt) > openTime):
-			typed = true
-			err = a.typeToSearch(ctx, label)
+		case !list.Typeable:
+		case typedAt.IsZero() && (list.Open || time.Since(openedAt) > openTime):
+			typedAt = time.Now()
+			err = a.typeToSearch(ctx, label, false)
+		case !typedAt.IsZero() && !keyed && !list.Open && time.Since(typedAt) > suggestTime:
+			keyed = true
+			err = a.typeToSearch(ctx, label, true)
 		}
 		if err != nil {
 			return true, err
@@ -112,11 +132,35 @@ func (a *attempt) endChoice(ctx context.Context) error {
 	if err != nil || focused == nil {
 		return err
 	}
-	g, err := a.checkPart(ctx, a.partOf(*focused), script.Preparation{Intent: script.Intent{Use: "press"}, Gesture: "press"})
+	return a.pressEscape(ctx, *focused)
+}
+
+func (a *attempt) pressEscape(ctx context.Context, focused script.Described) error {
+	g, err := a.checkPart(ctx, a.partOf(focused), script.Preparation{Intent: script.Intent{Use: "press"}, Gesture: "press"})
 	if err != nil {
 		return ctx.Err() // it is closing by itself
 	}
-	return g.deliver(ctx, a, chord{key: namedKey("Escape")}.send)
+	return g.deliver(ctx, a, escape.send)
+}
+
+// abandonChoice takes back a search that found nothing, and closes the list. The step has failed already, so its own failures are not told.
+func (a *attempt) abandonChoice(ctx context.Context) {
+	a.allow(3 * closeTime)
+	c := a.Control
+	list, err := c.document.Closer(ctx, c.handle)
+	if err == nil && list.Searched {
+		_ = a.typeToSearch(ctx, "", false)
+		list, err = c.document.Closer(ctx, c.handle)
+	}
+	if err == nil && list.Escape != nil && a.pressEscape(ctx, *list.Escape) == nil {
+		err = a.until(ctx, time.Now().Add(closeTime), func() (done bool, err error) {
+			list, err = c.document.Closer(ctx, c.handle)
+			return err != nil || !list.Toggles, err
+		})
+	}
+	if err == nil && list.Toggles {
+		_ = a.clickPart(ctx, c, a.kind.preparation(a.Action).Intent)
+	}
 }
 
 // clickPart is one guarded click of an action that has several.
@@ -135,10 +179,10 @@ func (a *attempt) clickPart(ctx context.Context, c Control, why script.Intent) e
 	return nil
 }
 
-func (a *attempt) typeToSearch(ctx context.Context, label string) error {
+func (a *attempt) typeToSearch(ctx context.Context, label string, byKey bool) error {
 	g, err := a.checkPart(ctx, a.Control, script.Preparation{Intent: script.Intent{Use: "fill"}, Gesture: "type", Text: label})
 	if err == nil {
-		err = a.enterText(ctx, g)
+		err = a.enterText(ctx, g, byKey)
 	}
 	if err == nil {
 		err = a.delivered(ctx)

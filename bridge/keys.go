@@ -8,6 +8,7 @@ import (
 
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp/kb"
+	"golang.org/x/text/unicode/norm"
 
 	"fastbrowser/bridge/code"
 	"fastbrowser/bridge/internal/wire"
@@ -60,11 +61,18 @@ func parseChord(text string) (chord, error) {
 	} else {
 		return c, refuse(code.Invalid, "%.40q is not a key. Give one character or one of %s, after any of Control+, Alt+, Shift+ and Meta+. To type text, use fill.", text, strings.Join(namedKeys[:14], ", "))
 	}
-	key := strings.ToLower(c.key.Key)
-	if command && slices.Contains([]string{"c", "x", "v", "insert"}, key) || c.modifiers&kb.ModifierShift != 0 && (key == "insert" || key == "delete") {
+	if c.usesClipboard() {
 		return c, refuse(code.Invalid, "%.40q would use the clipboard, which is the person's and is never touched. Use fill to enter text, and observe to read it.", text)
 	}
 	return c, nil
+}
+
+// usesClipboard goes by key code, as Chrome does: in a Russian layout, Control+с copies too.
+func (c chord) usesClipboard() bool {
+	const insertKey, deleteKey = 45, 46
+	key := c.key.Windows
+	return c.modifiers&(kb.ModifierCtrl|kb.ModifierMeta) != 0 && slices.Contains([]int64{'C', 'X', 'V', insertKey}, key) ||
+		c.modifiers&kb.ModifierShift != 0 && (key == insertKey || key == deleteKey)
 }
 
 func namedKey(name string) kb.Key {
@@ -76,16 +84,65 @@ func namedKey(name string) kb.Key {
 	return kb.Key{Key: name, Code: name}
 }
 
-// chordFor types r. Beyond ASCII, chromedp's table uses runes as stand-ins for special keys.
+// inputMethodKey is the code of every key while an input method is at work.
+const inputMethodKey = 229
+
+// layouts give the letters of Russian and Greek keyboards, over the keys of a US one that are in their place.
+var layouts = [][2][]rune{
+	{[]rune("ёйцукенгшщзхъфывапролджэячсмитьбю"), []rune("`qwertyuiop[]asdfghjkl;'zxcvbnm,.")},
+	{[]rune("ςερτυθιοπασδφγηξκλζχψωβνμ"), []rune("wertyuiopasdfghjklzxcvbnm")},
+}
+
+// chordFor types r. A letter outside ASCII has the code of its key, or of its letter without the accent; the rest come as from an input method.
 func chordFor(r rune) chord {
-	key, known := kb.Keys[r]
-	switch {
-	case !known || r >= utf8.RuneSelf:
-		return chord{key: kb.Key{Key: string(r), Text: string(r)}}
-	case key.Shift:
-		return chord{*key, kb.ModifierShift}
+	typed := chord{key: kb.Key{Windows: inputMethodKey}}
+	if key, known := kb.Keys[placeOf(r)]; known {
+		if typed.key = *key; key.Shift || unicode.IsUpper(r) {
+			typed.modifiers = kb.ModifierShift
+		}
 	}
-	return chord{key: *key}
+	if r >= utf8.RuneSelf {
+		typed.key.Key, typed.key.Text = string(r), string(r)
+	}
+	return typed
+}
+
+// placeOf returns the ASCII character on r's key, or -1. Beyond ASCII, chromedp's table uses runes as stand-ins for special keys.
+func placeOf(r rune) rune {
+	if r < utf8.RuneSelf {
+		return r
+	}
+	plain, _ := utf8.DecodeRuneInString(norm.NFD.String(string(r)))
+	for _, letter := range []rune{unicode.ToLower(r), unicode.ToLower(plain)} {
+		for _, layout := range layouts {
+			if i := slices.Index(layout[0], letter); i >= 0 {
+				return layout[1][i]
+			}
+		}
+		if letter < utf8.RuneSelf {
+			return letter
+		}
+	}
+	return -1
+}
+
+// commands are what macOS, and not the page, makes of these keys with Command. Chrome leaves them to whoever sends the key.
+var commands = map[string]string{
+	"a": "selectAll", "z": "undo", "Z": "redo", "Backspace": "deleteToBeginningOfLine",
+	"ArrowLeft": "moveToLeftEndOfLine", "ArrowRight": "moveToRightEndOfLine",
+	"ArrowUp": "moveToBeginningOfDocument", "ArrowDown": "moveToEndOfDocument",
+}
+
+func (c chord) commands() []string {
+	command := commands[c.key.Key]
+	switch {
+	case c.modifiers == kb.ModifierCtrl && c.key.Key == "a":
+	case command == "" || c.modifiers&^kb.ModifierShift != kb.ModifierMeta:
+		return nil
+	case c.modifiers&kb.ModifierShift != 0 && strings.HasPrefix(command, "move"):
+		command += "AndModifySelection"
+	}
+	return []string{command}
 }
 
 // send puts the text on the key-down alone; a separate char event would double it.
@@ -93,11 +150,8 @@ func (c chord) send(s wire.Session) []sentInput {
 	down := input.DispatchKeyEventParams{Type: kb.KeyRawDown, Key: c.key.Key, Code: c.key.Code, WindowsVirtualKeyCode: c.key.Windows, Modifiers: c.modifiers.Int64()}
 	up := down
 	up.Type = kb.KeyUp
-	switch shortcut := c.modifiers&^kb.ModifierShift != 0; {
-	case !shortcut && c.key.Text != "":
+	if down.Commands = c.commands(); c.modifiers&^kb.ModifierShift == 0 && c.key.Text != "" {
 		down.Type, down.Text = kb.KeyDown, c.key.Text
-	case c.key.Key == "a" && (c.modifiers == kb.ModifierCtrl || c.modifiers == kb.ModifierMeta):
-		down.Commands = []string{"selectAll"} // on macOS the menu does this, not the key
 	}
 	return []sentInput{wire.Send(s, input.DispatchKeyEvent, down), wire.Send(s, input.DispatchKeyEvent, up)}
 }

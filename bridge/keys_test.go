@@ -22,7 +22,7 @@ var chords = map[string]struct {
 
 var refusedChords = map[string][]string{
 	"is not a key": {"", "Hello", "Control", "Control+", "Hyper+a", "a+b", "F13", "\n", "\x16", "\xff", "Paste", strings.Repeat("Alt+", 2000)},
-	"clipboard":    {"Control+c", "Control+V", "Meta+x", "Ctrl+Shift+v", "Ctrl+Alt+v", "Shift+Insert", "Control+Insert", "Shift+Del"},
+	"clipboard":    {"Control+c", "Control+V", "Meta+x", "Ctrl+Shift+v", "Ctrl+Alt+v", "Shift+Insert", "Control+Insert", "Shift+Del", "Control+с", "Meta+ω"},
 }
 
 func TestParseChord(t *testing.T) {

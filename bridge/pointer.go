@@ -53,15 +53,6 @@ func (a *attempt) click(ctx context.Context, g *armed) error {
 	})
 }
 
-func (a *attempt) toggle(ctx context.Context, g *armed) error {
-	a.own = &script.Outcome{Handle: a.Control.handle, Checked: g.check.preparation.Checked}
-	if g.ready.Method == "already" {
-		a.evidence = evidenceAlready
-		return nil
-	}
-	return a.click(ctx, g)
-}
-
 func (a *attempt) move(ctx context.Context, s wire.Session, to script.Point, button input.MouseButton) error {
 	return a.tab.Pause(ctx, sendMouse(s, mouseMoved, to, button, 0).Done(), longestMove)
 }

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp/kb"
@@ -16,8 +18,20 @@ import (
 	"fastbrowser/bridge/internal/wire"
 )
 
-// keystroke is the input for one key, or one insertion of text.
-type keystroke func(wire.Session) []sentInput
+const (
+	evidenceAdded    = "field holds the old text with the new"
+	evidenceSelected = "phrase is selected"
+)
+
+// keystroke is one key, or one insertion of text.
+type keystroke struct {
+	send func(wire.Session) []sentInput
+	// text is what it types, and after what the page must see to before it.
+	text  string
+	after script.Key
+}
+
+var backspace = keystroke{send: chord{key: namedKey("Backspace")}.send}
 
 func (a *attempt) press(ctx context.Context, g *armed) error {
 	key, err := parseChord(a.Text)
@@ -28,92 +42,186 @@ func (a *attempt) press(ctx context.Context, g *armed) error {
 	return g.send(ctx, a, key.send)
 }
 
+// fill replaces all that a control holds, or one phrase of it, or adds to it.
 func (a *attempt) fill(ctx context.Context, g *armed) error {
-	a.own = &script.Outcome{Handle: a.Control.handle, Text: cmp.Or(a.Expect.Value, &a.Text), Copy: g.ready.Method == "code"}
-	return a.enterText(ctx, g)
-}
-
-// enterText replaces what a control holds, by the method that the page script says it needs.
-func (a *attempt) enterText(ctx context.Context, g *armed) (err error) {
-	text := strings.ReplaceAll(g.check.preparation.Text, "\r\n", "\n")
-	switch {
-	case g.ready.Method == "set":
-		_, err = a.setValue(ctx, g)
-	case g.ready.Method == "code":
-		err = a.replaceCode(ctx, g, text)
-	case a.Keys || text == "":
-		err = a.typeKeys(ctx, g, keysFor(text, g.ready.Empty)...)
-	default:
-		err = g.send(ctx, a, insertion(text))
+	partial := keepsOldText(g.check.preparation)
+	a.own = &script.Outcome{Handle: a.Control.handle, Text: cmp.Or(a.Expect.Value, &a.Text), Edited: partial && a.Expect.Value == nil}
+	switch g.ready.Method {
+	case "already":
+		a.evidence = evidenceAlready
+		return nil
+	case "slide":
+		return a.slide(ctx, g)
+	case "code":
+		return a.fillCode(ctx, g)
 	}
-	return err
+	// An expect may come to decide the step, and must not do so over a key that was cancelled.
+	a.aimed = g.ready.Method == "rich" && a.typesLines(g) && a.Text != ""
+	return a.enterText(ctx, g, a.Keys)
 }
 
+func keepsOldText(p script.Preparation) bool { return p.Adds || p.Intent.Phrase != "" }
+
+// typesLines reports whether a line break is Enter, which only an editor takes for one.
+func (a *attempt) typesLines(g *armed) bool {
+	return g.ready.Method == "rich" && (a.Keys || g.check.preparation.Adds)
+}
+
+// enterText types over what the check has selected, by the method that the page script says it needs.
+func (a *attempt) enterText(ctx context.Context, g *armed, byKey bool) error {
+	if g.ready.Method == "set" {
+		_, err := a.setValue(ctx, g)
+		return err
+	}
+	text := strings.ReplaceAll(*cmp.Or(g.ready.Insert, &g.check.preparation.Text), "\r\n", "\n")
+	if g.ready.Method == "boxes" {
+		return a.typeKeys(ctx, g, keysForBoxes(text)...)
+	}
+	keys := keysFor(text, byKey, a.typesLines(g))
+	if !g.ready.Empty && (byKey || text == "" || text[0] == '\n' && a.typesLines(g)) {
+		keys = append([]keystroke{backspace}, keys...)
+	}
+	if g.ready.Lead {
+		keys[0].after = script.Key{Settle: true, SelectAll: true}
+		keys = append([]keystroke{backspace}, keys...)
+	}
+	if len(keys) == 1 && keys[0].text != "" {
+		return g.send(ctx, a, keys[0].send) // its proof can follow at once
+	}
+	return a.typeKeys(ctx, g, keys...)
+}
+
+// insertion ends with a key's release, as text from an input method does: some pages listen for nothing else.
 func insertion(text string) keystroke {
-	return func(s wire.Session) []sentInput {
-		return []sentInput{wire.Send(s, input.InsertText, input.InsertTextParams{Text: text})}
-	}
+	release := input.DispatchKeyEventParams{Type: kb.KeyUp, Key: "Process", WindowsVirtualKeyCode: inputMethodKey}
+	return keystroke{text: text, send: func(s wire.Session) []sentInput {
+		return []sentInput{wire.Send(s, input.InsertText, input.InsertTextParams{Text: text}), wire.Send(s, input.DispatchKeyEvent, release)}
+	}}
 }
 
-// keysFor types over what is selected.
-func keysFor(text string, empty bool) (keys []keystroke) {
-	if !empty {
-		keys = append(keys, chord{key: namedKey("Backspace")}.send)
+func keyFor(r rune) keystroke {
+	if unicode.IsControl(r) {
+		return insertion(string(r)) // never Enter or Tab, which act
 	}
-	for _, r := range text {
-		if unicode.IsControl(r) {
-			keys = append(keys, insertion(string(r))) // never Enter or Tab, which act
-		} else {
-			keys = append(keys, chordFor(r).send)
+	return keystroke{send: chordFor(r).send, text: string(r)}
+}
+
+// keysFor types text whole or key by key, with or without Enter between its lines.
+func keysFor(text string, byKey, enter bool) (keys []keystroke) {
+	lines := []string{text}
+	if enter {
+		lines = strings.Split(text, "\n")
+	}
+	for i, line := range lines {
+		if i > 0 {
+			keys = append(keys, keystroke{send: chord{key: namedKey("Enter")}.send, text: "\n"})
 		}
+		if byKey {
+			for _, r := range line {
+				keys = append(keys, keyFor(r))
+			}
+		} else if line != "" {
+			keys = append(keys, insertion(line))
+		}
+	}
+	for i := 1; enter && i < len(keys); i++ {
+		keys[i].after.Settle = keys[i-1].text == "\n" || keys[i].text == "\n" || endsShortcut(keys[:i])
+	}
+	return keys
+}
+
+// endsShortcut is true after the space in such as "## " or "1. ", which an editor may make a new block of.
+func endsShortcut(keys []keystroke) bool {
+	n := len(keys)
+	return n > 1 && keys[n-1].text == " " && strings.ContainsAny(keys[n-2].text, "#*+->.)]`")
+}
+
+func keysForBoxes(text string) []keystroke {
+	keys := keysFor(text, true, false)
+	for i := range keys {
+		keys[i].after.Box = i
 	}
 	return keys
 }
 
 func (a *attempt) setValue(ctx context.Context, g *armed) (holds bool, err error) {
-	if _, err := g.spend(ctx, a); err != nil {
-		return false, err
-	}
-	request := g.check.preparation
-	request.Handle = g.control.handle
-	set, err := g.control.document.SetValue(ctx, request)
-	switch {
-	case isReplaced(err):
-		return false, nil
-	case err == nil && set.Problem.Kind != "":
-		return false, g.control.refusal(set.Problem)
-	}
+	set, err := a.byScript(ctx, g, g.control.document.SetValue)
 	return set.Holds, err
 }
 
+func (a *attempt) highlight(ctx context.Context, g *armed) error {
+	a.own = &script.Outcome{Handle: a.Control.handle, Selected: a.Text}
+	_, err := a.byScript(ctx, g, g.control.document.Highlight)
+	return err
+}
+
+// byScript gives an input that has no real gesture. The page checks the control once more in the same task.
+func (a *attempt) byScript(ctx context.Context, g *armed, give func(context.Context, script.Preparation) (script.Prepared, error)) (script.Prepared, error) {
+	if _, err := g.spend(ctx, a); err != nil {
+		return script.Prepared{}, err
+	}
+	request := g.check.preparation
+	request.Handle = g.control.handle
+	given, err := give(ctx, request)
+	switch {
+	case isReplaced(err):
+		return given, nil
+	case err == nil && given.Problem.Kind != "":
+		return given, g.control.refusal(given.Problem)
+	}
+	return given, err
+}
+
 // typeKeys checks the focus before each key after the first, and awaits each, for masks move the caret between them.
-func (a *attempt) typeKeys(ctx context.Context, g *armed, keys ...keystroke) error {
+func (a *attempt) typeKeys(ctx context.Context, g *armed, keys ...keystroke) (err error) {
 	if len(keys) == 0 {
 		_, err := g.spend(ctx, a)
 		return err
 	}
 	for i, key := range keys {
 		if i > 0 {
-			next, err := a.checkFocus(ctx, g)
-			if next == nil {
-				return err
-			}
-			g = next
+			g, err = a.armKey(ctx, g, key.after)
 		}
-		if err := g.deliver(ctx, a, key); err != nil {
-			return err
+		if g != nil {
+			err = g.deliver(ctx, a, key.send)
+		}
+		if g == nil || err != nil {
+			return a.stoppedAt(keys, i, err)
 		}
 	}
 	return nil
 }
 
-// checkFocus arms one more keystroke. With neither result, the page has gone or is paused, which is for the proof to judge.
-func (a *attempt) checkFocus(ctx context.Context, last *armed) (*armed, error) {
+// stoppedAt says how far the typing got: in the refusal or, if that is left to the proof, in a note.
+func (a *attempt) stoppedAt(keys []keystroke, next int, err error) error {
+	typed, all := charactersIn(keys[:next]), charactersIn(keys)
+	if typed == 0 || a.Secret {
+		return err
+	}
+	progress := fmt.Sprintf("Typing stopped after %d of %d characters.", typed, all)
+	refused, ok := errors.AsType[*Error](public(err))
+	if !ok {
+		a.note(progress)
+		return err
+	}
+	return refuse(refused.Code, "%s %s", progress, refused.Message)
+}
+
+func charactersIn(keys []keystroke) (n int) {
+	for _, key := range keys {
+		n += utf8.RuneCountInString(key.text)
+	}
+	return n
+}
+
+// armKey arms one more keystroke. With neither result, the page has gone or is paused, which is for the proof to judge.
+func (a *attempt) armKey(ctx context.Context, last *armed, key script.Key) (*armed, error) {
 	c := last.control
 	if a.tab.State().Navigating {
 		return nil, nil
 	}
-	ready, err := c.document.ArmKey(ctx, c.handle, a.nextGuard(c.document))
+	key.Handle, key.Guard, key.Secret = c.handle, a.nextGuard(c.document), a.Secret
+	ready, err := c.document.ArmKey(ctx, key)
 	switch {
 	case isReplaced(err) || errors.Is(err, tabs.ErrLoading):
 		return nil, nil
@@ -122,30 +230,54 @@ func (a *attempt) checkFocus(ctx context.Context, last *armed) (*armed, error) {
 	case ready.Problem.Kind != "":
 		return nil, refuse(code.ValueMismatch, "The page took the focus from the %s, so the rest of the text was not typed. Read what it holds now.", c.title())
 	}
-	return a.arm(ctx, *last)
+	next := *last
+	next.ready.Slider = ready.Slider
+	return a.arm(ctx, next)
 }
 
-// replaceCode pastes over everything, then selects everything again so that it can be read back.
-func (a *attempt) replaceCode(ctx context.Context, g *armed, text string) error {
+// fillCode selects everything, pastes over it, and selects it again: only so can the lines that are not drawn be read.
+func (a *attempt) fillCode(ctx context.Context, g *armed) error {
 	selectAll := chord{chordFor('a').key, kb.ModifierCtrl}
 	if g.ready.Mac {
 		selectAll.modifiers = kb.ModifierMeta
 	}
-	if text == "" {
-		return a.typeKeys(ctx, g, selectAll.send, chord{key: namedKey("Backspace")}.send)
-	}
+	a.own.Copy, a.own.Edited = true, false
 	if err := g.deliver(ctx, a, selectAll.send); err != nil {
 		return err
 	}
-	pasted, err := g.control.document.Paste(ctx, g.control.handle, text)
+	text, err := a.wholeCode(ctx, g)
 	if err != nil {
 		return err
 	}
-	if g, err = a.checkFocus(ctx, g); g == nil {
+	a.own.Text = cmp.Or(a.Expect.Value, &text)
+	keys := []keystroke{backspace}
+	if text != "" {
+		pasted, err := g.control.document.Paste(ctx, g.control.handle, text)
+		if err != nil {
+			return err
+		}
+		if keys = []keystroke{insertion(text), {send: selectAll.send}}; pasted {
+			keys = keys[1:]
+		}
+	}
+	if g, err = a.armKey(ctx, g, script.Key{}); g == nil {
 		return err
 	}
-	if pasted {
-		return a.typeKeys(ctx, g, selectAll.send)
+	return a.typeKeys(ctx, g, keys...)
+}
+
+func (a *attempt) wholeCode(ctx context.Context, g *armed) (string, error) {
+	request := g.check.preparation
+	if !keepsOldText(request) {
+		return strings.ReplaceAll(request.Text, "\r\n", "\n"), nil
 	}
-	return a.typeKeys(ctx, g, insertion(text), selectAll.send)
+	request.Handle = g.control.handle
+	whole, err := g.control.document.Rewrite(ctx, request)
+	switch {
+	case err != nil:
+		return "", err
+	case whole.Insert == nil:
+		return "", g.control.refusal(whole.Problem)
+	}
+	return *whole.Insert, nil
 }

@@ -44,7 +44,7 @@ export const inputType = (el) => (el instanceof HTMLInputElement ? el.type : '')
 export const isEditingHost = (el) =>
   el instanceof HTMLElement &&
   el.isContentEditable &&
-  !el.parentElement?.isContentEditable &&
+  (!el.parentElement?.isContentEditable || el === document.body) &&
   el !== document.documentElement;
 
 /** @param {Element} el */
@@ -66,7 +66,7 @@ function nativeRole(el) {
         ? 'combobox'
         : (INPUT_ROLES[inputType(el)] ?? 'textbox');
     default:
-      return el.hasAttribute('contenteditable') && isEditingHost(el) ? 'textbox' : '';
+      return (el.hasAttribute('contenteditable') || el.localName === 'body') && isEditingHost(el) ? 'textbox' : '';
   }
 }
 
@@ -112,11 +112,10 @@ export function takesText(el) {
 export function suits(el, use) {
   switch (use) {
     case 'fill':
-      return takesText(el);
+      return takesText(el) || roleOf(el) === 'slider';
     case 'check':
       return isCheckable(el);
     case 'select':
-      if (el.hasAttribute('list')) return false;
       return (
         ['combobox', 'listbox'].includes(roleOf(el)) ||
         is(el, '[role=menu],[aria-haspopup]:not([aria-haspopup=false]),[aria-autocomplete=list]')

@@ -10,6 +10,8 @@ import { conceals, fadesInLater, hasArea, isFurtherOn, isLaidOut, isVisible } fr
 
 /** Elements with a control's role, in page order. */
 export const roleControls = perScan(() => {
+  // In design mode, nothing in the markup says that the body is an editor.
+  if (document.designMode === 'on' && document.body) return [document.body];
   if (scan().roots.length === 1 && !customElementsInUse().length) {
     const doubtful = new Set(queryAll('[role],[contenteditable],input[type=hidden]'));
     return doubtful.size ? queryAll(CONTROLS).filter((el) => !doubtful.has(el) || roleOf(el)) : queryAll(CONTROLS);
@@ -105,13 +107,20 @@ const isOftenPainted = (el) =>
 const isOverPaintedBoxes = (el) =>
   isClearPane(el) && !is(el, '[tabindex^="-"]') && !styleOf(el).zIndex.startsWith('-') && liesOnSibling(el);
 
+/** The painted thumb in which a slider is hidden. @param {Element} el */
+function thumbAround(el) {
+  // It may lie in a box that hides it from all but screen readers.
+  const thumb = inputType(el) === 'range' && isLaidOut(el) ? climb(el, isDrawn) : null;
+  return thumb && Math.max(boxOf(thumb).width, boxOf(thumb).height) <= 64 ? thumb : null;
+}
+
 /** What stands for a control that is not drawn itself. @param {Element} el */
 function standIn(el) {
   if (roleOf(el) === 'combobox') {
     if (isClearPane(el)) return el;
     return el instanceof HTMLInputElement && isLaidOut(el) ? parentOf(el) : null;
   }
-  if (isOftenPainted(el)) return isClearPane(el) ? el : (labelsOf(el).find(isDrawn) ?? null);
+  if (isOftenPainted(el)) return isClearPane(el) ? el : (labelsOf(el).find(isDrawn) ?? thumbAround(el));
   return takesText(el) && isOverPaintedBoxes(el) ? el : null;
 }
 

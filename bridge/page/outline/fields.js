@@ -1,51 +1,26 @@
 // Fields and editors: getting one ready for text, and reading it back.
 
-import { inputType, isField, roleOf, SET_FORMATS } from '../dom/roles.js';
+import { EditorText, selectionAt } from '../dom/editable.js';
+import { inputType, isEditingHost, isField, roleOf, SET_FORMATS } from '../dom/roles.js';
 import { textOf } from '../dom/text.js';
-import { attr, boxOf, childrenOf, focused, holds, is, isElement, isText, styleOf } from '../dom/tree.js';
+import { attr, boxOf, childrenOf, climb, focused, holds, is, isElement, isText, styleOf } from '../dom/tree.js';
 import { codeEditorOf } from './controls.js';
+import { optionText } from './options.js';
 import { typedText } from './privacy.js';
 
 /** @param {Element} el @returns {el is HTMLInputElement | HTMLTextAreaElement} */
 export const isNativeField = (el) => el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement;
 
+/** An editor of formatted text, or a part of one. @param {Element} el */
+export const isRich = (el) => el instanceof HTMLElement && el.isContentEditable && !isNativeField(el) && !codeEditorOf(el);
+
 /** The boxes in which code editors draw their lines. */
 const LINE_BOXES = '.view-lines,.cm-content,.CodeMirror-code,.ace_text-layer';
-/** What an editor draws among its text that is no part of it. */
-const TRIMMINGS =
-  '.cm-placeholder,[data-slate-placeholder],.CodeMirror-gutter-wrapper,[contenteditable=false][aria-hidden=true]';
 /** More room than a few lines take. */
 const GAP = 100;
 
-/** The text of a box, one line for each block: innerText doubles the breaks between paragraphs. @param {Element} editor */
-function blockText(editor) {
-  const lines = [''];
-  /** The last line has ended, so more text opens a new one. */
-  let ended = false;
-  /** @param {string} text */
-  const write = (text) => {
-    if (ended) lines.push('');
-    ended = false;
-    lines[lines.length - 1] += text;
-  };
-  /** @param {Node} node @param {boolean} collapsing */
-  const visit = (node, collapsing) => {
-    if (isText(node)) {
-      if (!collapsing || /[^ \n\t]|^ $/.test(node.data))
-        write(collapsing ? node.data.replace(/[ \n\t]+/g, ' ') : node.data);
-    } else if (node.nodeName === 'BR') {
-      write('');
-      ended = true;
-    } else if (isElement(node) && styleOf(node).display !== 'none' && !is(node, TRIMMINGS)) {
-      const block = !styleOf(node).display.startsWith('inline');
-      if (block && lines.at(-1)) ended = true;
-      for (const child of childrenOf(node)) visit(child, styleOf(node).whiteSpaceCollapse === 'collapse');
-      if (block && lines.at(-1)) ended = true;
-    }
-  };
-  visit(editor, true);
-  return lines.join('\n').replace(/[\u200b\ufeff]/g, '');
-}
+/** @param {Element} editor */
+const blockText = (editor) => new EditorText(editor).text;
 
 /** @param {Element} editor */
 const lineBoxOf = (editor) => (is(editor, LINE_BOXES) ? editor : editor.querySelector(LINE_BOXES));
@@ -85,7 +60,7 @@ export function drawsOnlySomeLines(el) {
 
 /** The value that a control shows; of a code editor, the lines that are drawn. @param {Element} el */
 export function shownValue(el) {
-  if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => option.label).join(', ');
+  if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map(optionText).join(', ');
   if (inputType(el) === 'file') return fileNames(el).join(', ');
   if (!isField(el) || roleOf(el) === 'listbox') return '';
   const editor = codeEditorOf(el);
@@ -112,16 +87,19 @@ function sanitized(el, text) {
   return scratch.value;
 }
 
+/** Editors keep runs of spaces as no-break spaces. @param {string} text */
+export const plainSpacing = (text) => text.replaceAll('\r\n', '\n').replaceAll('\u00a0', ' ');
+
 /** Whether el holds exactly this text. @param {Element} el @param {string} value what it was read as @param {string} text */
 export function equalsText(el, value, text) {
   if (inputType(el) === 'range') return Number(value) === Number(text);
+  if (roleOf(el) === 'slider' && el.hasAttribute('aria-valuenow') && text && Math.abs(+attr(el, 'aria-valuenow') - +text) < 1e-9) return true;
   if (inputType(el) === 'color') return value === text.toLowerCase();
   if (inputType(el) === 'datetime-local') return value === sanitized(/** @type {HTMLInputElement} */ (el), text);
   const wanted = text.replace(/\r\n?/g, '\n');
   if (isNativeField(el) && !codeEditorOf(el)) return value === wanted;
-  // Editors keep runs of spaces as no-break spaces, and a last empty line or not, as they please.
-  const plain = (/** @type {string} */ lines) =>
-    lines.replace(/\r\n/g, '\n').replaceAll('\u00a0', ' ').replace(/\n$/, '');
+  // Editors keep a last empty line or not, as they please.
+  const plain = (/** @type {string} */ lines) => plainSpacing(lines).replace(/\n$/, '');
   return plain(value) === plain(wanted);
 }
 
@@ -140,17 +118,27 @@ export function misfit(el, text, reformats) {
       problem: 'misfit',
       detail:
         el.maxLength === 1
-          ? 'it takes one character, so fill each box in turn'
+          ? 'it takes one character; a whole code goes into the first of its boxes'
           : `it takes at most ${el.maxLength} characters`,
     };
   }
   return null;
 }
 
+/** Whether keys that go to hit are el's. A box inside a larger editor never has the focus, only the caret. @param {Element} el @param {Element | null} hit */
+export function keysReach(el, hit) {
+  if (holds(el, hit)) return true;
+  if (!hit || !isRich(el) || !isRich(hit) || !holds(hit, el)) return false;
+  const { anchorNode, focusNode } = selectionAt(el);
+  return holds(el, anchorNode) && holds(el, focusNode);
+}
+
 /** @param {Element} el */
 export function focus(el) {
-  /** @type {HTMLElement} */ (el).focus({ preventScroll: true });
-  return holds(el, focused());
+  const host = (isRich(el) && climb(el, isEditingHost)) || el;
+  /** @type {HTMLElement} */ (host).focus({ preventScroll: true });
+  if (host !== el && !keysReach(el, focused())) selectionAt(el).collapse(el, 0);
+  return keysReach(el, focused());
 }
 
 /** @type {Element | null} */

@@ -3,12 +3,13 @@
 import { chromeSays } from '../dom/reveal.js';
 import { inputType, SET_FORMATS, stateOf } from '../dom/roles.js';
 import { textOf } from '../dom/text.js';
-import { attr, is } from '../dom/tree.js';
+import { attr, is, rawText } from '../dom/tree.js';
 import { tidy } from '../dom/words.js';
 import { allControls, shownRole, surfaceOf } from './controls.js';
-import { shownValue } from './fields.js';
+import { isRich, shownValue } from './fields.js';
 import { elementOf, idOf } from './ids.js';
 import { hintOf, namesOf } from './names.js';
+import { optionText, usableOptions } from './options.js';
 import { partsAround } from './outline.js';
 import { isPassword, isSensitive, publish } from './privacy.js';
 import { isOwn, nearestTo, openingAround, surroundingsOf } from './surroundings.js';
@@ -20,10 +21,13 @@ export { elementOf, idOf };
 const MOST_OPTIONS = 25;
 const MOST_BOUND = 8;
 
+/** @param {Element} el */
+const editedText = (el) => (isRich(el) ? tidy(rawText(el)) : '');
+
 /** @param {Element} el @param {string} role */
 function labelOf(el, role) {
   if (role === 'page') return '';
-  return publish(role === 'text' ? textOf(el) || attr(el, 'aria-label') : namesOf(el).label, 300);
+  return publish(role === 'text' ? textOf(el) || editedText(el) || attr(el, 'aria-label') : namesOf(el).label, 300);
 }
 
 /** Text without what a plan's own steps or the clock may change: counts, prices and ages. @param {string} text */
@@ -66,10 +70,8 @@ export function describe(el, role = shownRole(el)) {
   const value = shownValue(el);
   if (value && isSensitive(el)) control.state.push('filled');
   else control.value = publish(value, 300);
-  if (el instanceof HTMLSelectElement)
-    control.options = optionLabels(
-      [...el.options].filter((option) => !is(option, ':disabled,[hidden]')).map((option) => option.label),
-    );
+  const options = usableOptions(el);
+  if (options) control.options = optionLabels(options.map(optionText));
   if (inputType(el) in SET_FORMATS || inputType(el) === 'file') control.type = inputType(el);
   if (isPassword(el)) control.password = true;
   if (chromeSays.has(el)) control.opaque = true;

@@ -73,7 +73,7 @@ export function prefer(elements, test) {
 }
 
 /** Elements that show exactly this text or, failing that, hold it. @param {Query} query */
-export function textsNamed({ name = '', within, whole: wholeOnly }) {
+export function textsNamed({ name = '', within, whole: wholeOnly, use }) {
   const places = placesShowing(new Phrase(name));
   const whole = places.filter((place) => place.whole);
   const titled = queryAll('[aria-label],img[alt]').filter(
@@ -85,6 +85,7 @@ export function textsNamed({ name = '', within, whole: wholeOnly }) {
       ? titled
       : places.map((place) => place.node);
   const elements = /** @type {Element[]} */ (nodes.map((node) => (isElement(node) ? node : parentOf(node))));
+  if (!elements.length && !wholeOnly && use !== 'point') elements.push(...editedTexts(name));
   const all = [...new Set(elements)].filter((el) => el !== document.body);
   return within ? narrow(all, within, true) : all;
 }

@@ -1,7 +1,9 @@
 // Matching a label to a list's options.
 
-import { is } from '../dom/tree.js';
-import { bare, nameKey } from '../dom/words.js';
+import { roleOf } from '../dom/roles.js';
+import { attr, is, isElement, isText, rawText } from '../dom/tree.js';
+import { isVisible } from '../dom/visible.js';
+import { bare, hasWords, nameKey, tidy } from '../dom/words.js';
 import { optionLabels } from './identity.js';
 
 /** @template T @param {T[]} options @param {(option: T) => string} labelOf @param {string} label */
@@ -11,26 +13,68 @@ export function labelled(options, labelOf, label) {
   return exact.length ? exact : alike;
 }
 
-/** @param {HTMLSelectElement} select @param {string[]} labels @returns {HTMLOptionElement[] | Problem} */
-export function nativeOptions(select, labels) {
-  const usable = [...select.options].filter((option) => !is(option, ':disabled,[hidden]'));
-  if (labels.length > 1 && !select.multiple) return { problem: 'misfit', detail: 'it takes one option' };
+/** The datalist of a text field. @param {Element} el */
+export const suggestionsOf = (el) => (el instanceof HTMLInputElement && roleOf(el) === 'combobox' ? el.list : null);
+
+/** The texts of an option that is made of parts, as in a customizable select: its label runs them together. @param {Node} node @returns {string[]} */
+const partsOf = (node) =>
+  isElement(node) && !is(node, '[aria-hidden=true]')
+    ? [...node.childNodes].flatMap(partsOf)
+    : isText(node) && hasWords(node.data)
+      ? [tidy(node.data)]
+      : [];
+
+/** @param {HTMLOptionElement} option */
+export const optionText = (option) =>
+  (option.firstElementChild && !option.hasAttribute('label') ? partsOf(option).join(' ') : option.label) || (option.closest('datalist') ? option.value : '');
+
+/** The options of a select or a datalist; null for any other control. @param {Element} el */
+export function usableOptions(el) {
+  const list = el instanceof HTMLSelectElement ? el : suggestionsOf(el);
+  return list && [...list.options].filter((option) => !is(option, ':disabled,[hidden]'));
+}
+
+/** What an option may be called, the best first. @type {((option: HTMLOptionElement) => string)[]} */
+const OPTION_NAMES = [
+  (option) => option.label,
+  optionText,
+  (option) => (option.firstElementChild ? (partsOf(option)[0] ?? '') : ''),
+  (option) => (option.closest('datalist') ? option.value : ''),
+];
+
+/** @param {Element} el a select, or a field with a datalist @param {string[]} labels @returns {HTMLOptionElement[] | Problem} */
+export function nativeOptions(el, labels) {
+  const usable = usableOptions(el) ?? [];
+  if (labels.length > 1 && !is(el, 'select[multiple]')) return { problem: 'misfit', detail: 'it takes one option' };
   const chosen = [];
   for (const label of labels) {
-    const matches = labelled(usable, (option) => option.label, label);
+    const matches = OPTION_NAMES.map((name) => labelled(usable, name, label)).find((found) => found.length);
+    if (!matches) return { problem: 'no-option', detail: label, options: nearestFirst(usable.map(optionText), label) };
     if (new Set(matches.map((option) => option.value)).size > 1) return { problem: 'twin-options', detail: label };
-    if (!matches.length)
-      return {
-        problem: 'no-option',
-        detail: label,
-        options: nearestFirst(
-          usable.map((option) => option.label),
-          label,
-        ),
-      };
     chosen.push(matches[0]);
   }
   return chosen;
+}
+
+const LIST_WORDS = /select|drop.?down|picker|combo|menu|choos/i;
+
+/** Hidden entries that wait inside el or right after it. @param {Element} el */
+const hasListBeside = (el) =>
+  [...el.children, el.nextElementSibling].some(
+    (list) => list && !isVisible(list) && !is(list, 'script,style,template,svg,dialog') && (is(list, 'ul,ol') || list.querySelector('*+*')),
+  );
+
+/** Whether a control that declares no list shows signs of one. To click any other could do anything. @param {Element} el */
+export function mayOpenList(el) {
+  if (el instanceof HTMLInputElement) return ['text', 'search'].includes(el.type);
+  if (!['', 'button', 'link'].includes(roleOf(el)) || is(el, 'a[href]:not([href^="#"]),form button:not([type=button])')) return false;
+  const marks = [el, el.parentElement ?? el].flatMap((part) => [attr(part, 'class'), attr(part, 'id')]);
+  return (
+    el.hasAttribute('aria-expanded') ||
+    LIST_WORDS.test(marks.join(' ').replace(/select-none|selected|menu-?item/gi, '')) ||
+    /[\u25be\u25bc\u25bd\u2304]|^\s*(choose|pick|select an?)\b/i.test(rawText(el)) ||
+    hasListBeside(el)
+  );
 }
 
 /** @param {string[]} labels @param {string} wanted */

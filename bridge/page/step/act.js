@@ -12,8 +12,10 @@ import { reach } from '../outline/find.js';
 import { difference, elementOf, recall } from '../outline/identity.js';
 import { noteInput } from '../view/appeared.js';
 import { beginChoice } from './choices.js';
+import { keysReach } from '../outline/fields.js';
+import { pointOnWords } from '../outline/passages.js';
 import { arm } from './guard.js';
-import { prepareTyping } from './typing.js';
+import { prepareChoice, prepareTyping } from './typing.js';
 
 /**
  * @typedef {object} Preparation
@@ -39,17 +41,15 @@ export function prepare(request, guard) {
 
   switch (gesture) {
     case 'type':
-      return prepareTyping(el, request, point, guard);
+      return { ...point, ...prepareTyping(el, request, guard) };
     case 'press':
-      if (handle.role === 'page' ? (focused() ?? document.body) !== el : !holds(el, focused()) && !focus(el))
+      if (handle.role === 'page' ? (focused() ?? document.body) !== el : !keysReach(el, focused()) && !focus(el))
         return { problem: 'unfocusable' };
       noteInput();
-      arm(guard, gesture, { el, accepts: (hit) => (handle.role === 'page' ? hit === el : holds(el, hit)), unchanged });
+      arm(guard, gesture, { el, accepts: (hit) => (handle.role === 'page' ? hit === el : keysReach(el, hit)), unchanged });
       return point;
     case 'choose':
-      if (el instanceof HTMLSelectElement) return { method: 'set' };
-      beginChoice(el);
-      return point;
+      return { ...point, ...prepareChoice(el, request, guard) };
     case 'none':
       return point;
   }
@@ -67,7 +67,7 @@ export function prepare(request, guard) {
   // Leaving a field often shows or clears a message, which moves the button from under the release.
   const hasShifted = () => boxOf(el).top !== top && unchanged() && !('problem' in reach(el, request));
   arm(guard, gesture, { el, accepts: (hit) => reaches(el, hit) || hit === landing, unchanged, hasShifted });
-  return point;
+  return (handle.role === 'text' && pointOnWords(el, handle.bound?.terms?.query.name ?? '')) || point;
 }
 
 /** What else Go must know to give the input and judge it. @param {Preparation} request */

@@ -1,16 +1,17 @@
-// Choosing options, in a native select and in ARIA lists and comboboxes.
+// Choosing options, in a native select and in the lists that pages draw.
 
 import { checkedOf, DIALOGS, isInert, roleOf, takesText } from '../dom/roles.js';
 import { nextTurn } from '../dom/scan.js';
 import { linesOf, textOf } from '../dom/text.js';
 import { attr, boxOf, climb, closest, focused, holds, is, styleOf } from '../dom/tree.js';
+import { isChosen, keepList, nameOf, noteClosed, optionsOf, takesSeveral, textsBeside } from './lists.js';
 import { hasWords, nameKey, Phrase } from '../dom/words.js';
-import { isOperable, roleControls, surfaceOf } from '../outline/controls.js';
+import { isControl, isOperable, roleControls, surfaceOf } from '../outline/controls.js';
 import { chipsWith, displayOf, OPTION_ROLES } from '../outline/display.js';
 import { announce, leave, shownValue } from '../outline/fields.js';
 import { describe } from '../outline/identity.js';
 import { namesOf } from '../outline/names.js';
-import { labelled, nearestFirst } from '../outline/options.js';
+import { labelled, nativeOptions, nearestFirst, suggestionsOf } from '../outline/options.js';
 
 /** @param {HTMLSelectElement} select @param {HTMLOptionElement[]} chosen */
 export function setNative(select, chosen) {
@@ -18,55 +19,34 @@ export function setNative(select, chosen) {
   announce(select);
 }
 
-const LISTS = '[role=listbox],[role=menu]';
-
-const shownOptions = () => roleControls().filter((el) => OPTION_ROLES.includes(roleOf(el)) && surfaceOf(el));
-
-/** Options that were showing before the list was opened belong to something else. @type {WeakSet<Element>} */
-let foreign = new WeakSet();
 /** @type {string[]} */
 let shownBefore = [];
+/** @type {string[]} */
+let besideBefore = [];
+let wasEmpty = false;
 /** Labels seen marked in a list of several choices, which may since have closed. @type {Set<string>} */
 let markedBefore = new Set();
 /** The whole names of wanted options that were asked for by their first line. @type {Set<string>} */
 let picked = new Set();
 
+/** The value of the datalist's option that is being typed. */
+let suggested = '';
+
+/** A datalist's pop-up is the browser's, and choosing in it only writes the option's value. @param {Element} el @param {string[]} labels */
+export function suggestionFor(el, labels) {
+  [{ value: suggested }] = /** @type {HTMLOptionElement[]} */ (nativeOptions(el, labels));
+  return suggested;
+}
+
 /** @param {Element} el */
 export function beginChoice(el) {
-  foreign = new WeakSet(attr(el, 'aria-expanded') === 'true' ? [] : shownOptions());
+  noteClosed(el);
+  besideBefore = textsBeside(el).map(nameKey);
   shownBefore = displayOf(el);
+  wasEmpty = shownValue(el) === '';
   markedBefore = new Set();
   picked = new Set();
 }
-
-/** @param {Element} el */
-function optionsOf(el) {
-  const root = /** @type {Document} */ (el.getRootNode());
-  const ids = `${attr(el, 'aria-controls')} ${attr(el, 'aria-owns')}`.split(' ');
-  const lists = [el, ...ids.map((id) => root.getElementById(id))];
-  const options = shownOptions();
-  const own = options.filter((option) => lists.some((list) => list && holds(list, option)));
-  // Some lists hold plain links or buttons.
-  const entries = () =>
-    roleControls().filter(
-      (entry) =>
-        entry !== el &&
-        ['link', 'button'].includes(roleOf(entry)) &&
-        surfaceOf(entry) &&
-        lists.some((list) => list && holds(list, entry) && holds(list, closest(entry, LISTS))),
-    );
-  if (!own.length && entries().length) return entries();
-  return own.length || lists.filter(Boolean).length > 1 ? own : options.filter((option) => !foreign.has(option));
-}
-
-/** @param {Element} option */
-const isChosen = (option) => attr(option, 'aria-selected') === 'true' || checkedOf(option) === 'true';
-
-/** @param {Element} option */
-const nameOf = (option) => namesOf(option).name;
-
-/** @param {Element[]} options */
-const takesSeveral = (options) => options.some((option) => closest(option, '[aria-multiselectable=true]'));
 
 /** A virtual list has only the options that are in view. @param {Element[]} options */
 function drawMore(options) {
@@ -76,11 +56,16 @@ function drawMore(options) {
     box.scrollBy({ top: boxOf(last).top - boxOf(box).top, behavior: 'instant' });
 }
 
-/** The state of an ARIA list, and the option with this label. @param {Element} el @param {string} label @param {string[]} wanted */
+/** @param {Element} option */
+const describeOption = (option) => describe(option, isControl(option) ? undefined : 'text');
+
+/** The state of a drawn list, and the option with this label. @param {Element} el @param {string} label @param {string[]} wanted */
 export function lookForOption(el, label, wanted) {
+  keepList(false);
   const options = optionsOf(el).filter(isOperable);
   let matches = labelled(options, nameOf, label);
   if (!matches.length) matches = labelled(options, (option) => linesOf([option])[0]?.text ?? '', label);
+  keepList(matches.length > 0);
   if (matches.length === 1 && wanted.includes(label)) picked.add(nameOf(matches[0]));
   if (!matches.length && !takesText(el)) drawMore(options);
   const several = takesSeveral(options);
@@ -90,10 +75,11 @@ export function lookForOption(el, label, wanted) {
     ? several && isChosen(matches[0])
     : wanted.length > 1 && displayOf(el).includes(nameKey(label));
   return {
-    open: options.length > 0,
+    // Text that has appeared, such as a hint, may be no list.
+    open: options.some(roleOf) || matches.length > 0,
     typeable: takesText(el) && !is(el, '[readonly]'),
     count: matches.length,
-    option: matches.length === 1 ? describe(matches[0]) : undefined,
+    option: matches.length === 1 ? describeOption(matches[0]) : undefined,
     chosen: listed || chipsWith(el, [label]).length > 0,
     options: nearestFirst(options.map(nameOf), label),
   };
@@ -117,16 +103,29 @@ export function unwantedChoices(el, wanted) {
     .map(({ label, remover }) => ({ label, remover: remover ? describe(remover) : undefined }));
 }
 
+/** The ways to close el's list, if it is open: Closer in internal/script/typing.go. @param {Element} el */
+export function closerOf(el) {
+  const expanded = attr(el, 'aria-expanded') === 'true';
+  const options = optionsOf(el);
+  const searched = takesText(el) && wasEmpty && shownValue(el) !== '';
+  if (roleOf(el) === 'listbox' || (!expanded && !options.length)) return { searched };
+  const holder = focused() ?? document.body;
+  // In a dialog, Escape could close more than the list, unless that is modal too.
+  const escapes = (isInert(el) || !closest(el, DIALOGS)) && (roleOf(holder) || holder === document.body || holds(el, holder));
+  return {
+    escape: escapes ? describe(holder, holder === document.body ? 'page' : undefined) : undefined,
+    toggles: !takesText(el) && (expanded || !options.some((option) => roleOf(option) === 'option')),
+    searched,
+  };
+}
+
 /**
  * Ends the choosing. A text box may show an option that the page refused until it is left.
  * @param {Element} el @returns {Promise<Control | undefined>} what has the focus, if a list of several choices is still open
  */
 export async function endChoice(el) {
   const open = optionsOf(el).length > 0 && roleOf(el) !== 'listbox';
-  const holder = focused();
-  // In a dialog, Escape could close more than the list, unless that is modal too.
-  const closable = isInert(el) || !closest(el, DIALOGS);
-  if (open && closable && takesSeveral(optionsOf(el)) && holder && roleOf(holder)) return describe(holder);
+  if (open && takesSeveral(optionsOf(el))) return closerOf(el).escape;
   if (!open && takesText(el) && shownValue(el)) {
     leave(el);
     await nextTurn();
@@ -134,21 +133,39 @@ export async function endChoice(el) {
   return undefined;
 }
 
+/** @param {Element} el @param {string[]} labels */
+function hasNativeChoice(el, labels) {
+  if (!(el instanceof HTMLSelectElement)) return shownValue(el) === suggested;
+  const [wanted, chosen] = [nativeOptions(el, labels), [...el.selectedOptions]];
+  // A page may disable the option once it is chosen.
+  const [keys, shown] = [Array.isArray(wanted) ? wanted.map((option) => option.label) : labels, chosen.map((option) => option.label)].map((texts) => new Set(texts.map(nameKey)));
+  return keys.symmetricDifference(shown).size === 0;
+}
+
+/** Whether each label has newly come to stand beside el, or stands there and was marked in its list. @param {Element} el @param {string[]} labels */
+function standsBeside(el, labels) {
+  const beside = textsBeside(el).map(nameKey);
+  const marked = [...markedBefore].map(nameKey);
+  return labels.map(nameKey).every((key) => beside.includes(key) && (!besideBefore.includes(key) || marked.includes(key)));
+}
+
 /** Whether the choice is committed; a highlight in an open list is not. @param {Element} el @param {string[]} labels */
 export function hasChosen(el, labels) {
   const keys = labels.map(nameKey);
   /** @param {string[]} chosen */
   const exactly = (chosen) => keys.every((key) => chosen.includes(key)) && chosen.every((key) => keys.includes(key));
-  if (el instanceof HTMLSelectElement) return exactly([...el.selectedOptions].map((option) => nameKey(option.label)));
+  if (el instanceof HTMLSelectElement || suggestionsOf(el)) return hasNativeChoice(el, labels);
   const options = optionsOf(el);
-  const marked = options.filter(isChosen).map((option) => nameKey(namesOf(option).name));
+  const marked = options.filter(isChosen).map((option) => nameKey(nameOf(option)));
   if (roleOf(el) === 'listbox') return exactly(marked);
   if (takesSeveral(options) && exactly(marked)) return true;
   if (unwantedChoices(el, labels).length) return false;
   // While its list is open, a text box shows only what was typed to search it.
   if (options.length && takesText(el) && keys.includes(nameKey(shownValue(el)))) return false;
+  // An open list inside the control would be read as its choice.
+  if (options.some((option) => !roleOf(option) && holds(el, option))) return false;
   const shown = [...displayOf(el), ...chipsWith(el, labels).map(({ label }) => nameKey(label))];
-  if (keys.every((key) => shown.includes(key))) return true;
+  if (keys.every((key) => shown.includes(key)) || (!options.length && standsBeside(el, labels))) return true;
   // A button may wrap the choice in words of its own, as in "Sort: Newest".
   const changed = !takesText(el) && !shownBefore.includes(nameKey(textOf(el)));
   return (

@@ -34,6 +34,7 @@ const everyControl = recorder + `
   <button id=spin onclick="spinning()">Spin</button>
   <input id=who aria-label=Name onkeydown="event.key === 'Enter' && say('Entered')">
   <input id=city aria-label=City><input id=zip aria-label=Postcode>
+  <div id=motto contenteditable aria-label=Motto>An old saw</div><input id=heat aria-label=Heat type=range>
   <input id=day aria-label=Day type=date>
   <input id=agree aria-label=Agree type=checkbox>
   <input id=file aria-label=Attachment type=file>

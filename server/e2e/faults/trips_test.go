@@ -18,7 +18,7 @@ var (
 	tripToCheck      = trip{"page.outline", "page.outline", "page.step"}
 	tripToCheckFirst = trip{"page.outline", "page.outline", "Network.enable", "page.step"}
 	tripToReport     = trip{"page.appeared"}
-	tripToInsert     = trip{"Input.insertText", "page.step"}
+	tripToInsert     = trip{"Input.insertText", "Input.dispatchKeyEvent keyUp", "page.step"}
 	tripToClick      = trip{"Network.setBypassServiceWorker", "Input.dispatchMouseEvent mouseMoved", "Input.dispatchMouseEvent mousePressed", "Input.dispatchMouseEvent mouseReleased", "page.step"}
 	firstTrip        = append(trip{"Fetch.enable"}, tripToRead...)
 	firstGrantedTrip = trip{"Fetch.enable", "Network.enable", "page.step"}

@@ -55,6 +55,7 @@ func TestMUI(t *testing.T) {
 	play(t, "mui", []scenario{
 		{"select", []step{choose("Age", "Twenty"), choose("Age", "Thirty")}, "", "state.Age", "Thirty"},
 		{"select several", []step{choose("Ages", "Twenty", "Thirty"), check("Accept the terms")}, "", "state.Ages", `["Twenty","Thirty"]`},
+		{"slider with two thumbs", []step{fill("Lowest", "135"), fill("Highest", "905")}, "", "state.Price", "[135,905]"},
 		{"select missing", []step{choose("Age", "Forty")}, noOption, "state.Age", ""},
 		{"select rejected", []step{choose("Locked age", "Twenty")}, mismatch, "state['Locked age']", "Ten"},
 		{"autocomplete", []step{choose("Film", "Aliens"), choose("Film", "Alien")}, "", "state.Film", "Alien"},

@@ -29,6 +29,27 @@ func TestRichTextEditors(t *testing.T) {
 	}))
 }
 
+func replace(target, phrase, value string) step { return with(fill(target, value), "replace", phrase) }
+
+func typeIn(target, value string) step { return with(fill(target, value), "action", "type") }
+
+func TestEditingRichText(t *testing.T) {
+	var scenarios []scenario
+	for _, editor := range []string{"Quill", "Tiptap", "Lexical"} {
+		text, bold := fmt.Sprintf("textIn[%q]()", editor), fmt.Sprintf("boldIn(%q)", editor)
+		embolden := func(word string) []step {
+			return []step{fill(editor, "one two three"), with(fill(editor, word), "action", "highlight"), with(press("Control+b", "state", "changed"), "target", editor)}
+		}
+		scenarios = append(scenarios,
+			scenario{editor + " phrase", []step{fill(editor, "one two\nthree"), fill("Elsewhere", "x"), replace(editor, "two", "2")}, "", text, "one 2\nthree"},
+			scenario{editor + " added", []step{fill(editor, "one"), fill("Elsewhere", "x"), typeIn(editor, " two\nthree")}, "", text, "one two\nthree"},
+			scenario{editor + " bold word", append(embolden("two"), replace(editor, "one two", "1 two")), "", bold, "two"},
+			scenario{editor + " no stray bold", append(embolden("one"), fill(editor, "plain")), "", bold, ""},
+		)
+	}
+	play(t, "rich-text", scenarios)
+}
+
 // program is far longer than an editor draws, and invites auto-indent and auto-closing.
 func program() string {
 	var code strings.Builder
@@ -43,6 +64,7 @@ func codeScenarios(editors ...string) []scenario {
 	return append(
 		replacing(editors, [][2]string{{"long", program()}, {"unbalanced", "call({ a: ["}, {"cleared", ""}}),
 		scenario{"twice", []step{fill("Source", program()), fill("Source", "done()\n")}, "", "textIn.Source()", "done()\n"},
+		scenario{"phrase that is not drawn", []step{fill("Source", program()), replace("Source", "step30(", "middle("), typeIn("Source", "end(")}, "", "textIn.Source()", strings.Replace(program(), "step30(", "middle(", 1) + "end("},
 		scenario{"rejected", []step{fill("Frozen", "changed")}, mismatch, "textIn.Frozen()", old},
 		scenario{"clearing rejected", []step{fill("Frozen", "")}, mismatch, "textIn.Frozen()", old},
 	)

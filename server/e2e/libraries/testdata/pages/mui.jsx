@@ -1,6 +1,6 @@
 import {
   Autocomplete, Button, Checkbox, Dialog, DialogActions, DialogContent, DialogTitle, FormControl, FormControlLabel,
-  InputLabel, Menu, MenuItem, Select, Stack, Switch, TextField,
+  InputLabel, Menu, MenuItem, Select, Slider, Stack, Switch, TextField,
 } from '@mui/material';
 import { useState } from 'react';
 import { show, useShared } from './shared.jsx';
@@ -38,6 +38,11 @@ function Film({ label, initial = null, locked, ...props }) {
 function Toggle({ label, as: Tag, initial }) {
   const [checked, set] = useShared(label, initial);
   return <FormControlLabel label={label} control={<Tag checked={checked} onChange={(_, next) => set(next)} />} />;
+}
+
+function Price() {
+  const [range, set] = useShared('Price', [200, 800]);
+  return <Slider max={1000} step={5} value={range} onChange={(_, next) => set(next)} getAriaLabel={(i) => ['Lowest', 'Highest'][i]} />;
 }
 
 function Rename() {
@@ -96,6 +101,7 @@ show(() => (
     <Film label="Locked film" locked />
     <Toggle label="Accept the terms" as={Checkbox} initial={false} />
     <Toggle label="Notifications" as={Switch} initial />
+    <Price />
     <Rename />
     <Actions />
   </Stack>

@@ -8,7 +8,8 @@ import Quill from 'quill';
 document.querySelector('main').innerHTML = `
   <h2>Quill</h2><div id="quill"><p>Old <b>bold</b> text</p><ul><li>and a list</li></ul></div>
   <h2>Tiptap</h2><div id="tiptap"></div>
-  <h2>Lexical</h2><div id="lexical" contenteditable role="textbox" aria-label="Lexical"></div>`;
+  <h2>Lexical</h2><div id="lexical" contenteditable role="textbox" aria-label="Lexical"></div>
+  <input aria-label="Elsewhere">`;
 
 const quill = new Quill('#quill', { theme: 'snow', placeholder: 'Write here' });
 
@@ -33,4 +34,6 @@ window.textIn = {
   Tiptap: () => tiptap.getText({ blockSeparator: '\n' }),
   Lexical: () => lexical.read(() => $getRoot().getChildren().map((block) => block.getTextContent()).join('\n')),
 };
+window.boldIn = (name) =>
+  [...document.getElementById(name.toLowerCase()).querySelectorAll('[contenteditable] :is(b,strong)')].map((el) => el.textContent).join();
 window.ready = true;

@@ -1,0 +1,130 @@
+// Which elements are the options of a list that is not a native one.
+
+import { checkedOf, isCheckable, isField, roleOf } from '../dom/roles.js';
+import { scan } from '../dom/scan.js';
+import { textOf } from '../dom/text.js';
+import { attr, boxOf, climb, closest, holds, is, isText, parentOf, styleOf } from '../dom/tree.js';
+import { isVisible, seemsVisible } from '../dom/visible.js';
+import { roleControls, surfaceOf } from '../outline/controls.js';
+import { OPTION_ROLES } from '../outline/display.js';
+import { namesOf } from '../outline/names.js';
+
+const LISTS = '[role=listbox],[role=menu]';
+/** How far from its control a list with no roles may open, in pixels. */
+const NEAR = 60;
+
+const shownOptions = () => roleControls().filter((el) => OPTION_ROLES.includes(roleOf(el)) && surfaceOf(el));
+
+/** @param {Element} el */
+const hasOwnText = (el) => [...el.childNodes].some((node) => isText(node) && node.data.trim());
+
+/** Elements that show text of their own. @param {(el: Element) => boolean} among */
+const shownTexts = (among) =>
+  scan().elements.filter((el) => hasOwnText(el) && among(el) && (scan().large ? seemsVisible(el) : isVisible(el)));
+
+/** @param {Element} el */
+function namedLists(el) {
+  const root = /** @type {Document} */ (el.getRootNode());
+  return `${attr(el, 'aria-controls')} ${attr(el, 'aria-owns')}`.split(' ').flatMap((id) => root.getElementById(id) ?? []);
+}
+
+/** Options that were showing before the list was opened belong to something else. @type {WeakSet<Element>} */
+let foreign = new WeakSet();
+/** So does text, and all that holds it. @type {WeakSet<Element>} */
+let older = new WeakSet();
+/** The list that was found with no help from roles. @type {Element[]} */
+let panels = [];
+let settled = false;
+
+/** Notes what shows before el's list is opened. @param {Element} el */
+export function noteClosed(el) {
+  foreign = new WeakSet(attr(el, 'aria-expanded') === 'true' ? [] : shownOptions());
+  older = new WeakSet([el]);
+  panels = [];
+  settled = false;
+  for (const text of namedLists(el).length ? [] : shownTexts(() => true))
+    climb(text, (outer) => (outer !== el && older.has(outer)) || !older.add(outer));
+}
+
+/** @param {Element} a @param {Element} b */
+function isNear(a, b) {
+  const [one, other] = [boxOf(a), boxOf(b)];
+  return Math.max(one.top - other.bottom, other.top - one.bottom, one.left - other.right, other.left - one.right) < NEAR;
+}
+
+/** The entry that a text is part of: its link or button, or else its line. @param {Element} text @param {Element} list */
+function entryAround(text, list) {
+  const control = climb(text, (el) => el === list || roleOf(el) || is(el, 'label,li'));
+  if (control && control !== list) return control;
+  const line = climb(text, (el) => el === list || !styleOf(el).display.startsWith('inline'));
+  return line && (line !== list || hasOwnText(list)) ? line : text;
+}
+
+/** @param {Element} list */
+const entriesOf = (list) =>
+  [...new Set(shownTexts((el) => holds(list, el)).map((text) => entryAround(text, list)))].filter((el) => !isField(el));
+
+/** What has come into view beside el since it was closed. @param {Element} el */
+function newPanels(el) {
+  const texts = shownTexts((text) => !older.has(text));
+  const panels = new Set(texts.flatMap((text) => climb(text, (part) => older.has(parentOf(part) ?? el)) ?? []));
+  return [...panels].filter((panel) => !is(panel, '[role=alert],[role=status],[role=tooltip]')).filter((panel) =>
+    // A wrapper of floating parts has no place of its own.
+    [panel, ...panel.querySelectorAll(':scope>*,:scope>*>*')].some((part) => boxOf(part).height && isNear(el, part)),
+  );
+}
+
+/** The options that el's list declares, by their own role or by the list's. @param {Element} el */
+function declaredOptions(el) {
+  const named = namedLists(el);
+  const lists = [el, ...named];
+  const options = shownOptions();
+  const own = options.filter((option) => lists.some((list) => holds(list, option)));
+  if (own.length) return own;
+  const entries = roleControls().filter(
+    (entry) =>
+      entry !== el &&
+      ['link', 'button'].includes(roleOf(entry)) &&
+      surfaceOf(entry) &&
+      lists.some((list) => holds(list, entry) && holds(list, closest(entry, LISTS))),
+  );
+  return entries.length || named.length ? entries : options.filter((option) => !foreign.has(option));
+}
+
+/** The options that show, with roles or without. @param {Element} el */
+export function optionsOf(el) {
+  const declared = declaredOptions(el);
+  if (declared.length) return declared;
+  const named = namedLists(el).filter((list) => !holds(list, el));
+  if (named.length || roleOf(el) === 'listbox') return (named.length ? named : [el]).flatMap(entriesOf);
+  if (!settled) panels = newPanels(el);
+  return panels.filter((panel) => panel.isConnected).flatMap(entriesOf);
+}
+
+/** Once an option is found, what comes into view later is no list, but may be the choice. @param {boolean} found */
+export function keepList(found) {
+  settled = found;
+}
+
+/** @param {Element} option */
+export const nameOf = (option) => (roleOf(option) ? namesOf(option).name : textOf(option));
+
+/** Marked as a list of several choices marks them where it has no ARIA state. @param {Element} option */
+const isTicked = (option) => is(option, '.checked,.is-checked,:has(input[type=checkbox]:checked)');
+
+/** @param {Element} option */
+export const isChosen = (option) =>
+  attr(option, 'aria-selected') === 'true' || checkedOf(option) === 'true' || isTicked(option);
+
+/** @param {Element[]} options */
+export const takesSeveral = (options) =>
+  options.some((option) => isTicked(option) || closest(option, '[aria-multiselectable=true]'));
+
+/** The texts in the small box that el shares with no other field, where some lists show their choice. @param {Element} el */
+export function textsBeside(el) {
+  const box = parentOf(el);
+  const isOther = (/** @type {Element} */ field) => isField(field) && !holds(el, field) && surfaceOf(field);
+  if (!box || is(box, 'body,main,form') || roleControls().some((field) => holds(box, field) && isOther(field))) return [];
+  const options = optionsOf(el);
+  return shownTexts((text) => holds(box, text) && !options.some((option) => holds(option, text))).map((text) => textOf(text));
+}
