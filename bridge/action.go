@@ -4,13 +4,15 @@ import "time"
 
 // Action is one step, with everything resolved.
 type Action struct {
-	// Name is click, double_click, right_click, fill, select, check, uncheck,
+	// Name is click, double_click, right_click, fill, type, highlight, select, check, uncheck,
 	// press, drag, upload, navigate, handover, hover, scroll or wait.
 	Name string
 	// Control is what [Turn.Find] returned; Drop is where a drag ends.
 	Control, Drop Control
 	// Text is the text to fill, the key to press, the direction to scroll or the place to navigate to.
 	Text string
+	// Replace, for a fill, is the one phrase whose place Text takes.
+	Replace string
 	// Values are option labels, or the paths of files.
 	Values []string
 	// Keys types Text key by key. Secret lets it into a password field, and hides that field's value from then on.

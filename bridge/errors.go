@@ -44,7 +44,7 @@ func isReplaced(err error) bool { return refusal.IsOneOf(err, tabs.ErrGone, tabs
 // mayPass reports whether waiting could help.
 func mayPass(p script.Problem) bool {
 	switch p.Kind {
-	case "hidden", "disabled", "readonly", "covered", "moving", "no-option", "unsuited":
+	case "hidden", "disabled", "readonly", "covered", "moving", "no-option", "no-phrase", "unsuited":
 		return true
 	}
 	return false
@@ -97,6 +97,10 @@ func (c Control) refusal(p script.Problem) *Error {
 		return refuse(code.Covered, "The %s does not keep the keyboard focus. Click it first, or close what holds the focus.", subject)
 	case "misfit":
 		return refuse(code.ValueMismatch, "The %s cannot take this: %s. Change the step to fit.", subject, p.Detail)
+	case "no-phrase":
+		return refuse(code.ValueMismatch, "The %s does not hold that phrase. Read its text, and give the phrase as it is written there, capitals included.", subject)
+	case "twin-phrases":
+		return refuse(code.Ambiguous, "The %s holds that phrase more than once. Give more of the words around it.", subject)
 	case "twin-options":
 		return refuse(code.Ambiguous, "The %s has several options labelled %q. Click or press keys to reach the right one.", subject, p.Detail)
 	case "no-option":

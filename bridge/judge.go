@@ -125,6 +125,8 @@ func (t trial) grounds() string {
 	switch {
 	case t.Change:
 		return evidenceChanged
+	case t.own != nil && t.isZero() && t.optionLedOn():
+		return evidenceLoaded
 	case t.evidence != "" && (byControl || t.own == nil && t.isZero()):
 		return t.evidence
 	}
@@ -197,7 +199,7 @@ func (t trial) controlDisagrees() verdict {
 	switch {
 	case t.own == nil, t.controlHolds():
 		return verdict{}
-	case seen != nil && seen.Gone && t.own.State == "changed", t.handedOn():
+	case seen != nil && seen.Gone && t.own.State == "changed", t.handedOn(), t.optionLedOn():
 		return verdict{}
 	case seen == nil || seen.Gone:
 		// A control may leave once it has shown its outcome, or if the expect can prove the step instead.
@@ -213,13 +215,22 @@ func (t trial) controlDisagrees() verdict {
 	return t.mismatch(seen)
 }
 
-// handedOn is true of a field that has kept at most the end of its text, as one does that makes chips. Its expect then decides.
+// handedOn is true of a field that has kept at most the end of its text, as one does that makes chips, and of an
+// editor that has made blocks of it. Its expect then decides.
 func (t trial) handedOn() bool {
 	seen := t.now.own
 	if t.own.Text == nil || t.Value != nil || seen == nil || seen.Shows == nil || t.Text+t.Control == "" {
 		return false
 	}
-	return strings.HasSuffix(strings.TrimSpace(*t.own.Text), strings.TrimSpace(*seen.Shows)) && t.isProvableFrom(t.before)
+	kept := strings.HasSuffix(strings.TrimSpace(*t.own.Text), strings.TrimSpace(*seen.Shows))
+	return (kept || len(seen.Reshaped) > 0) && t.isProvableFrom(t.before)
+}
+
+// optionLedOn is true once an option that was clicked has brought a page, in which its list can no longer be read.
+func (t trial) optionLedOn() bool {
+	now := t.now
+	arrived := t.replaced() && !now.navigating && now.status < 400 && now.readyState != "" && now.readyState != "loading"
+	return t.own.Picked && arrived
 }
 
 func (t trial) mismatch(seen *script.Verified) verdict {

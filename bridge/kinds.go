@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"fastbrowser/bridge/internal/script"
 )
@@ -46,6 +47,8 @@ var kinds = map[string]kind{
 	"press":        {use: "press", gesture: "press", tune: withKey, validate: checkKey, send: (*attempt).press, submits: true},
 	"drag":         {use: "click", gesture: "drag", check: (*attempt).checkDrag, send: (*attempt).drag, submits: true},
 	"fill":         {use: "fill", gesture: "type", tune: withText, send: (*attempt).fill, evidence: evidenceValue, inDialog: "textbox"},
+	"type":         {use: "fill", gesture: "type", tune: withAddedText, send: (*attempt).fill, evidence: evidenceAdded},
+	"highlight":    {use: "press", gesture: "none", tune: withPhrase, send: (*attempt).highlight, evidence: evidenceSelected},
 	"select":       {use: "select", gesture: "choose", tune: withOptions, send: (*attempt).choose, evidence: evidenceChosen},
 	"check":        {use: "check", gesture: "click", tune: toState("true"), send: (*attempt).toggle, evidence: evidenceState},
 	"uncheck":      {use: "check", gesture: "click", tune: toState("false"), send: (*attempt).toggle, evidence: evidenceState},
@@ -92,7 +95,17 @@ func withKey(a Action, p *script.Preparation) {
 	p.Intent.Command = slices.Contains([]string{"enter", "tab", "shift+tab", "escape"}, strings.ToLower(a.Text))
 }
 
-func withText(a Action, p *script.Preparation) { p.Text, p.Reformats = a.Text, a.Expect.Value != nil }
+func withText(a Action, p *script.Preparation) {
+	p.Text, p.Reformats = a.Text, a.Expect.Value != nil
+	p.Intent.Phrase, p.Intent.Length = a.Replace, utf8.RuneCountInString(a.Text)
+}
+
+func withAddedText(a Action, p *script.Preparation) {
+	withText(a, p)
+	p.Adds = true
+}
+
+func withPhrase(a Action, p *script.Preparation) { p.Intent.Phrase = a.Text }
 
 func withOptions(a Action, p *script.Preparation) { p.Intent.Values = a.Values }
 

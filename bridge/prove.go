@@ -171,6 +171,7 @@ func (p *proof) readDocuments(ctx context.Context) (reading, error) {
 	now, report := p.readPage(answers), answers.Reports[c.document]
 	if now.own = report.Verified; now.own != nil {
 		p.guard = guard{} // reporting has disarmed it
+		now.lines = append(now.lines, now.own.Reshaped...)
 	}
 	if top := l.Documents[0]; answers.Reports[top.Document].Listing != nil {
 		p.listing = closingListing{top.Document, p.listRequest(top, *p.Closing), *answers.Reports[top.Document].Listing}
@@ -183,7 +184,7 @@ func (p *proof) readDocuments(ctx context.Context) (reading, error) {
 func (p *proof) request(d script.Placed, alone bool) script.Request {
 	w := p.want
 	request := script.Request{Expect: w.forPage(d), Idle: w.endsIdle && p.last.err != nil}
-	if w.loads && request.Expect == nil {
+	if (w.loads || w.own != nil && w.own.Picked) && request.Expect == nil {
 		request.Expect = &script.Expect{}
 	}
 	if w.last && !w.submits && !w.loads && p.acted {

@@ -40,7 +40,7 @@ mutationState unverified means input was sent and its outcome is unproven: inspe
 const runSchema = `{"type":"object","additionalProperties":false,"required":["task"],"properties":{
 "task":{"type":"string","description":"The purpose, in a sentence for the person."},
 "steps":{"type":"array","minItems":1,"maxItems":%d,"items":{"type":"object","additionalProperties":false,"required":["action"],"properties":{
-"action":{"type":"string","enum":["click","double_click","right_click","fill","select","check","uncheck","press","drag","upload","navigate","handover","hover","scroll","wait","read"]},
+"action":{"type":"string","enum":["click","double_click","right_click","fill","type","highlight","select","check","uncheck","press","drag","upload","navigate","handover","hover","scroll","wait","read"]},
 "target":{"type":"string","description":"The control's exact name or label."},
 "describe":{"type":"string","description":"Or the control in your own words."},
 "ref":{"type":"string","description":"Or a ref from the latest result."},
@@ -50,6 +50,7 @@ const runSchema = `{"type":"object","additionalProperties":false,"required":["ta
 "nth":{"type":"integer","description":"Among twins left by role and within: 1 is first, -1 last."},
 "value":{"type":"string"},
 "values":{"type":"array","items":{"type":"string"},"description":"Several options or files."},
+"replace":{"type":"string","description":"fill: change only this phrase."},
 "compose":{"type":"string","description":"fill: an instruction from which a small model writes the text."},
 "secret":{"type":"string","description":"fill: a secret's name, for passwords."},
 "keys":{"type":"boolean","description":"fill: key by key, for masks."},

@@ -10,14 +10,14 @@ import { elementOf, idOf, successor } from './outline/identity.js';
 import { knownPasswords, onPasswords, publish } from './outline/privacy.js';
 import { inRegions, regionsNamed } from './outline/regions.js';
 import { dropPoint, scroll } from './step/act.js';
-import { endChoice, lookForOption, unwantedChoices } from './step/choices.js';
+import { closerOf, endChoice, lookForOption, unwantedChoices } from './step/choices.js';
 import { lastSeen } from './step/expect.js';
 import { forgetLostFill, leaveFill, stopWatching } from './step/filled.js';
 import { cancelClick, disarm, endGesture, isLatest } from './step/guard.js';
 import { awaitFiles } from './step/outcome.js';
 import { abandonStep, step } from './step/step.js';
 import { nextTouch } from './step/touch.js';
-import { armKey, paste, setValue } from './step/typing.js';
+import { armKey, highlight, paste, rewrite, setValue } from './step/typing.js';
 import { appeared } from './view/appeared.js';
 import { exposure, listCandidates, listMore, observe, pageTitle, positionOf, rankOf, read } from './view/listing.js';
 import { textIn } from './view/reading.js';
@@ -63,6 +63,8 @@ const methods = {
   leaveFill,
   setValue,
   paste,
+  rewrite,
+  highlight,
   dropPoint,
   scroll,
   appeared,
@@ -103,6 +105,11 @@ const methods = {
   endChoice(handle) {
     const el = successor(handle);
     return el ? endChoice(el) : undefined;
+  },
+  /** @param {Handle} handle */
+  closer(handle) {
+    const el = successor(handle);
+    return el ? closerOf(el) : {};
   },
   /** Where child frames lie, and which of the regions hold them. @param {{ ids: number[], regions: string[] }} request */
   frames({ ids, regions }) {

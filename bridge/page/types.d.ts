@@ -98,6 +98,10 @@ interface Intent {
   values?: string[];
   /** A double or right click, which is more often meant for plain text. */
   seldomControl?: boolean;
+  /** What must occur once in the control's text. */
+  phrase?: string;
+  /** That of the text to type. */
+  length?: number;
 }
 
 interface Query extends Intent {

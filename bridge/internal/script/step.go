@@ -124,11 +124,6 @@ func (d *Document) EndGesture(guard int) { send[any](d, "endGesture", guard) }
 // CancelClick arms a guard that cancels the next click.
 func (d *Document) CancelClick(guard int) Reply[any] { return send[any](d, "cancelClick", guard) }
 
-// ArmKey arms the guard for one more key, if the field still has the focus.
-func (d *Document) ArmKey(ctx context.Context, h Handle, guard int) (Prepared, error) {
-	return call[Prepared](ctx, d, "armKey", h, guard)
-}
-
 // DropPoint arms the guard for the end of a drag.
 func (d *Document) DropPoint(ctx context.Context, h Handle, guard int) (Prepared, error) {
 	return call[Prepared](ctx, d, "dropPoint", h, guard)

@@ -32,6 +32,9 @@ type Intent struct {
 	Command       bool     `json:"command,omitzero"`
 	Values        []string `json:"values,omitempty"`
 	SeldomControl bool     `json:"seldomControl,omitzero"`
+	// Phrase must occur once in the control's text. Length is that of the text to type.
+	Phrase string `json:"phrase,omitzero"`
+	Length int    `json:"length,omitzero"`
 }
 
 // Query is how a step names its control.
@@ -134,6 +137,7 @@ type Preparation struct {
 	Gesture   string `json:"gesture"`
 	Text      string `json:"text"`
 	Reformats bool   `json:"reformats,omitzero"`
+	Adds      bool   `json:"adds,omitzero"`
 	Checked   string `json:"checked,omitzero"`
 	Settled   bool   `json:"settled,omitzero"`
 }
@@ -147,6 +151,10 @@ type Prepared struct {
 	Holds   bool     `json:"holds"`
 	State   []string `json:"state"`
 	Mac     bool     `json:"mac"`
+	// Insert, if set, is typed in place of the step's text. Lead says that only formatted words at the start are selected, to be removed first.
+	Insert *string `json:"insert"`
+	Lead   bool    `json:"lead"`
+	Slider Slider  `json:"slider"`
 	// Controlled is true when a service worker serves the page.
 	Controlled bool `json:"controlled"`
 }
@@ -161,6 +169,11 @@ type Outcome struct {
 	Chosen  []string `json:"chosen,omitempty"`
 	Files   []string `json:"files,omitempty"`
 	State   string   `json:"state,omitzero"`
+	// Edited says that Text is only the new part of what the control must hold.
+	Edited   bool   `json:"edited,omitzero"`
+	Selected string `json:"selected,omitzero"`
+	// Picked says that each of Chosen was clicked.
+	Picked bool `json:"-"`
 }
 
 // Verified is what the guard saw, and whether the control shows its Outcome.
@@ -175,4 +188,6 @@ type Verified struct {
 	Holds  bool    `json:"holds"`
 	Gone   bool    `json:"gone"`
 	Shows  *string `json:"shows"`
+	// Reshaped holds the new lines of an editor that made blocks of its own from the keys.
+	Reshaped []string `json:"reshaped"`
 }

@@ -68,8 +68,8 @@ export class EditorText {
     if (last.length) range.setEnd(last.node, last.from + Math.max(0, end - last.at));
     else range.setEndBefore(last.node);
     // A span that begins with the break after a block begins in that block.
-    const above = first.at > start && pieces[pieces.indexOf(first) - 1];
-    if (above && above.length) range.setStart(above.node, above.from + above.length);
+    const above = first.at > start ? pieces[pieces.indexOf(first) - 1] : null;
+    if (above?.length) range.setStart(above.node, above.from + above.length);
     return range;
   }
 }

@@ -43,6 +43,7 @@ export const CODE_EDITORS = '.monaco-editor,.CodeMirror,.ace_editor';
 function isTypedIn(el) {
   const tag = el.localName;
   if (tag === 'input' || tag === 'textarea' || tag === 'select') return true;
+  if (tag === 'body') return isEditingHost(el);
   return (
     el.hasAttributes() &&
     is(el, `[contenteditable],[role=textbox],[role=searchbox],${CODE_EDITORS}`) &&

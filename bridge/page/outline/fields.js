@@ -3,7 +3,7 @@
 import { EditorText, selectionAt } from '../dom/editable.js';
 import { inputType, isEditingHost, isField, roleOf, SET_FORMATS } from '../dom/roles.js';
 import { textOf } from '../dom/text.js';
-import { attr, boxOf, childrenOf, climb, focused, holds, is, isElement, isText, styleOf } from '../dom/tree.js';
+import { attr, boxOf, childrenOf, climb, focused, holds, is, isText } from '../dom/tree.js';
 import { codeEditorOf } from './controls.js';
 import { optionText } from './options.js';
 import { typedText } from './privacy.js';
@@ -12,7 +12,8 @@ import { typedText } from './privacy.js';
 export const isNativeField = (el) => el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement;
 
 /** An editor of formatted text, or a part of one. @param {Element} el */
-export const isRich = (el) => el instanceof HTMLElement && el.isContentEditable && !isNativeField(el) && !codeEditorOf(el);
+export const isRich = (el) =>
+  el instanceof HTMLElement && el.isContentEditable && !isNativeField(el) && !codeEditorOf(el);
 
 /** The boxes in which code editors draw their lines. */
 const LINE_BOXES = '.view-lines,.cm-content,.CodeMirror-code,.ace_text-layer';
@@ -93,7 +94,13 @@ export const plainSpacing = (text) => text.replaceAll('\r\n', '\n').replaceAll('
 /** Whether el holds exactly this text. @param {Element} el @param {string} value what it was read as @param {string} text */
 export function equalsText(el, value, text) {
   if (inputType(el) === 'range') return Number(value) === Number(text);
-  if (roleOf(el) === 'slider' && el.hasAttribute('aria-valuenow') && text && Math.abs(+attr(el, 'aria-valuenow') - +text) < 1e-9) return true;
+  if (
+    roleOf(el) === 'slider' &&
+    el.hasAttribute('aria-valuenow') &&
+    text &&
+    Math.abs(+attr(el, 'aria-valuenow') - +text) < 1e-9
+  )
+    return true;
   if (inputType(el) === 'color') return value === text.toLowerCase();
   if (inputType(el) === 'datetime-local') return value === sanitized(/** @type {HTMLInputElement} */ (el), text);
   const wanted = text.replace(/\r\n?/g, '\n');

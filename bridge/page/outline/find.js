@@ -6,13 +6,15 @@ import { placesShowing } from '../dom/text.js';
 import { climb, holds, is, isElement } from '../dom/tree.js';
 import { nameKey, Phrase } from '../dom/words.js';
 import { aim, rememberScroll } from './aim.js';
+import { boxesFrom } from './boxes.js';
 import { allControls, shownRole, surfaceOf } from './controls.js';
 import { keyTarget } from './fields.js';
 import { describe, recall } from './identity.js';
 import { controlsNamed, countedTwins, isPresent, prefer, textsNamed } from './matching.js';
 import { namesOf } from './names.js';
-import { nativeOptions } from './options.js';
+import { mayOpenList, nativeOptions, usableOptions } from './options.js';
 import { recordAround } from './outline.js';
+import { phraseProblem } from './phrases.js';
 import { isPassword } from './privacy.js';
 import { narrow, regionsNamed } from './regions.js';
 import { contextOf } from './surroundings.js';
@@ -22,18 +24,23 @@ const MOST_TWINS = 10;
 
 export { controlsNamed };
 
+/** The body, unless it is an editor. @param {Element} el */
+const isBarePage = (el) => el === document.body && !roleOf(el);
+
 /** Why el cannot be used, leaving aside what may cover it. @param {Element} el @param {Intent} intent @returns {Problem | null} */
 export function unfitness(el, intent) {
-  if (el === document.body || el === document.documentElement) return null;
+  if (isBarePage(el) || el === document.documentElement) return null;
   if (!isPresent(el, intent)) return { problem: 'hidden' };
-  if (!suits(el, intent.use)) return { problem: 'unsuited', detail: shownRole(el) };
+  if (!suits(el, intent.use) && !(intent.use === 'select' && mayOpenList(el)))
+    return { problem: 'unsuited', detail: shownRole(el) };
   if (intent.use === 'point') return null;
   if (isPassword(el) && !intent.secret && !intent.command) return { problem: 'protected' };
   if (isDisabled(el)) return { problem: 'disabled' };
   if (intent.use === 'fill' && isReadOnly(el)) return { problem: 'readonly' };
   if (isInert(el) && roleOf(el)) return { problem: 'covered' };
-  const options = el instanceof HTMLSelectElement && intent.values?.length ? nativeOptions(el, intent.values) : [];
-  return Array.isArray(options) ? null : options;
+  const options =
+    intent.values?.length && usableOptions(el) && intent.use === 'select' ? nativeOptions(el, intent.values) : [];
+  return Array.isArray(options) ? phraseProblem(el, intent) : options;
 }
 
 /** Where to aim at el, or why it cannot be used. @param {Element} el @param {Intent} intent @returns {Point | Problem} */
@@ -42,7 +49,9 @@ export function reach(el, intent) {
   if (problem) return problem;
   // The last step's button may still be there, fading, with the next one's name.
   if (intent.use !== 'point' && isFading(el)) return { problem: 'hidden' };
-  const unaimed = el === document.body || (intent.use === 'upload' && inputType(el) === 'file');
+  const unaimed =
+    (el === document.body && (isBarePage(el) || intent.use !== 'click')) ||
+    (intent.use === 'upload' && inputType(el) === 'file');
   return unaimed ? { x: 0, y: 0 } : aim(el, ['fill', 'press', 'select'].includes(intent.use));
 }
 
@@ -61,6 +70,8 @@ function contenders(twins, query) {
   // A search box and its button often share a name.
   if (query.use === 'click') left = prefer(left, (el) => !takesText(el));
   if (query.use === 'press') left = prefer(left, takesText);
+  // The boxes of a code often share a name, and the whole code goes into the first.
+  left = prefer(left, (el) => left.length === query.length && boxesFrom(el).length === query.length);
   if (query.use === 'upload') left = prefer(left, (el) => inputType(el) === 'file');
   // Covered means at any scroll position: passing under a sticky header does not count.
   return prefer(left, (el) => {
@@ -75,7 +86,7 @@ function contenders(twins, query) {
 function report(elements, query, tier, role, counted) {
   const matches = elements.slice(0, MOST_TWINS).map((el) => {
     const outcome = elements.length === 1 ? reach(el, query) : unfitness(el, query);
-    const control = describe(el, el === document.body ? 'page' : role);
+    const control = describe(el, isBarePage(el) ? 'page' : role);
     if (role === 'text' && elements.length > 1) control.context = contextOf(el, elements.slice(0, MOST_TWINS));
     if (counted) Object.assign(control, { nth: counted.indexOf(el) + 1, twins: counted.length });
     if (elements.length === 1) bind(el, query, control);

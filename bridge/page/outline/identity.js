@@ -3,13 +3,13 @@
 import { chromeSays } from '../dom/reveal.js';
 import { inputType, SET_FORMATS, stateOf } from '../dom/roles.js';
 import { textOf } from '../dom/text.js';
-import { attr, is, rawText } from '../dom/tree.js';
+import { attr, rawText } from '../dom/tree.js';
 import { tidy } from '../dom/words.js';
 import { allControls, shownRole, surfaceOf } from './controls.js';
 import { isRich, shownValue } from './fields.js';
 import { elementOf, idOf } from './ids.js';
 import { hintOf, namesOf } from './names.js';
-import { optionText, usableOptions } from './options.js';
+import { optionLabels, optionText, usableOptions } from './options.js';
 import { partsAround } from './outline.js';
 import { isPassword, isSensitive, publish } from './privacy.js';
 import { isOwn, nearestTo, openingAround, surroundingsOf } from './surroundings.js';
@@ -18,7 +18,6 @@ import { standingOf } from './twins.js';
 
 export { elementOf, idOf };
 
-const MOST_OPTIONS = 25;
 const MOST_BOUND = 8;
 
 /** @param {Element} el */
@@ -76,12 +75,6 @@ export function describe(el, role = shownRole(el)) {
   if (isPassword(el)) control.password = true;
   if (chromeSays.has(el)) control.opaque = true;
   return control;
-}
-
-/** @param {string[]} labels */
-export function optionLabels(labels) {
-  const shown = labels.slice(0, MOST_OPTIONS).map((label) => publish(tidy(label), 60));
-  return labels.length > shown.length ? [...shown, `\u2026 ${labels.length - shown.length} more`] : shown;
 }
 
 /** A message may be added to a record, but what it said must still be there. @param {Element} el @param {Bound} bound @param {boolean} hovered */

@@ -8,6 +8,7 @@ import { isVisible } from '../dom/visible.js';
 import { bare, nameKey, Phrase } from '../dom/words.js';
 import { allControls, roleControls, roughText, shownRole, surfaceOf } from './controls.js';
 import { namesOf, visibleLabelsOf } from './names.js';
+import { editedTexts } from './passages.js';
 import { likelyWithin, narrow } from './regions.js';
 
 const COUNT = String.raw`\p{Nd}+(?:[.,]\p{Nd}+)?[k+]?`;

@@ -170,6 +170,8 @@ const captionOn = (el) =>
 
 /** For a field that its markup leaves nameless: its own words come first. @param {Element} el */
 function improvisedName(el) {
+  // An editor that is a whole frame is known by that frame's title.
+  if (el === document.body) return { text: tidy(frameElement?.getAttribute('title') ?? ''), borrowed: false };
   const caption = captionOn(el);
   if (!caption) return { text: borrowedName(el), borrowed: true };
   const { text, certain } = labelBefore(el);

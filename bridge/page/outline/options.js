@@ -4,7 +4,9 @@ import { roleOf } from '../dom/roles.js';
 import { attr, is, isElement, isText, rawText } from '../dom/tree.js';
 import { isVisible } from '../dom/visible.js';
 import { bare, hasWords, nameKey, tidy } from '../dom/words.js';
-import { optionLabels } from './identity.js';
+import { publish } from './privacy.js';
+
+const MOST_OPTIONS = 25;
 
 /** @template T @param {T[]} options @param {(option: T) => string} labelOf @param {string} label */
 export function labelled(options, labelOf, label) {
@@ -26,7 +28,8 @@ const partsOf = (node) =>
 
 /** @param {HTMLOptionElement} option */
 export const optionText = (option) =>
-  (option.firstElementChild && !option.hasAttribute('label') ? partsOf(option).join(' ') : option.label) || (option.closest('datalist') ? option.value : '');
+  (option.firstElementChild && !option.hasAttribute('label') ? partsOf(option).join(' ') : option.label) ||
+  (option.closest('datalist') ? option.value : '');
 
 /** The options of a select or a datalist; null for any other control. @param {Element} el */
 export function usableOptions(el) {
@@ -61,13 +64,18 @@ const LIST_WORDS = /select|drop.?down|picker|combo|menu|choos/i;
 /** Hidden entries that wait inside el or right after it. @param {Element} el */
 const hasListBeside = (el) =>
   [...el.children, el.nextElementSibling].some(
-    (list) => list && !isVisible(list) && !is(list, 'script,style,template,svg,dialog') && (is(list, 'ul,ol') || list.querySelector('*+*')),
+    (list) =>
+      list &&
+      !isVisible(list) &&
+      !is(list, 'script,style,template,svg,dialog') &&
+      (is(list, 'ul,ol') || list.querySelector('*+*')),
   );
 
 /** Whether a control that declares no list shows signs of one. To click any other could do anything. @param {Element} el */
 export function mayOpenList(el) {
   if (el instanceof HTMLInputElement) return ['text', 'search'].includes(el.type);
-  if (!['', 'button', 'link'].includes(roleOf(el)) || is(el, 'a[href]:not([href^="#"]),form button:not([type=button])')) return false;
+  if (!['', 'button', 'link'].includes(roleOf(el)) || is(el, 'a[href]:not([href^="#"]),form button:not([type=button])'))
+    return false;
   const marks = [el, el.parentElement ?? el].flatMap((part) => [attr(part, 'class'), attr(part, 'id')]);
   return (
     el.hasAttribute('aria-expanded') ||
@@ -81,4 +89,10 @@ export function mayOpenList(el) {
 export function nearestFirst(labels, wanted) {
   const start = nameKey(wanted).slice(0, 3);
   return optionLabels(labels.toSorted((a, b) => +nameKey(b).includes(start) - +nameKey(a).includes(start)));
+}
+
+/** @param {string[]} labels */
+export function optionLabels(labels) {
+  const shown = labels.slice(0, MOST_OPTIONS).map((label) => publish(tidy(label), 60));
+  return labels.length > shown.length ? [...shown, `\u2026 ${labels.length - shown.length} more`] : shown;
 }

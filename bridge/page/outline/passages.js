@@ -2,7 +2,7 @@
 
 import { EditorText } from '../dom/editable.js';
 import { isEditingHost } from '../dom/roles.js';
-import { climb, elementAt, holds } from '../dom/tree.js';
+import { climb, elementAt } from '../dom/tree.js';
 import { Phrase } from '../dom/words.js';
 import { reaches } from './aim.js';
 import { roleControls, surfaceOf } from './controls.js';

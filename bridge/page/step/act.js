@@ -7,13 +7,11 @@ import { boxOf, climb, elementAt, focused, holds, styleOf } from '../dom/tree.js
 import { inViewport } from '../dom/visible.js';
 import { aim, reaches } from '../outline/aim.js';
 import { codeEditorOf } from '../outline/controls.js';
-import { focus, forgetLeft } from '../outline/fields.js';
+import { focus, forgetLeft, keysReach } from '../outline/fields.js';
 import { reach } from '../outline/find.js';
 import { difference, elementOf, recall } from '../outline/identity.js';
-import { noteInput } from '../view/appeared.js';
-import { beginChoice } from './choices.js';
-import { keysReach } from '../outline/fields.js';
 import { pointOnWords } from '../outline/passages.js';
+import { noteInput } from '../view/appeared.js';
 import { arm } from './guard.js';
 import { prepareChoice, prepareTyping } from './typing.js';
 
@@ -46,7 +44,11 @@ export function prepare(request, guard) {
       if (handle.role === 'page' ? (focused() ?? document.body) !== el : !keysReach(el, focused()) && !focus(el))
         return { problem: 'unfocusable' };
       noteInput();
-      arm(guard, gesture, { el, accepts: (hit) => (handle.role === 'page' ? hit === el : keysReach(el, hit)), unchanged });
+      arm(guard, gesture, {
+        el,
+        accepts: (hit) => (handle.role === 'page' ? hit === el : keysReach(el, hit)),
+        unchanged,
+      });
       return point;
     case 'choose':
       return { ...point, ...prepareChoice(el, request, guard) };

@@ -41,7 +41,7 @@ export function placeCaret(el, end) {
 
 /** The part of a replacement that differs, so that the words which stay keep their formatting. @param {string} whole @param {Span} span @param {string} text */
 export function narrowed(whole, { start, end }, text) {
-  const [was, now] = [whole.slice(start, end), text].map((words) => words.match(/[\p{L}\p{N}\p{M}]+|[^]/gu) ?? []);
+  const [was, now] = [whole.slice(start, end), text].map((words) => words.match(/[\p{L}\p{N}\p{M}]+|./gsu) ?? []);
   if (was.join('') === text) return { start, end, text };
   for (; was.length && was[0] === now[0]; now.shift()) start += was.shift()?.length ?? 0;
   for (; was.length && was.at(-1) === now.at(-1); now.pop()) end -= was.pop()?.length ?? 0;

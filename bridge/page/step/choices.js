@@ -1,17 +1,16 @@
 // Choosing options, in a native select and in the lists that pages draw.
 
-import { checkedOf, DIALOGS, isInert, roleOf, takesText } from '../dom/roles.js';
+import { DIALOGS, isInert, roleOf, takesText } from '../dom/roles.js';
 import { nextTurn } from '../dom/scan.js';
 import { linesOf, textOf } from '../dom/text.js';
 import { attr, boxOf, climb, closest, focused, holds, is, styleOf } from '../dom/tree.js';
-import { isChosen, keepList, nameOf, noteClosed, optionsOf, takesSeveral, textsBeside } from './lists.js';
 import { hasWords, nameKey, Phrase } from '../dom/words.js';
-import { isControl, isOperable, roleControls, surfaceOf } from '../outline/controls.js';
-import { chipsWith, displayOf, OPTION_ROLES } from '../outline/display.js';
+import { isControl, isOperable } from '../outline/controls.js';
+import { chipsWith, displayOf } from '../outline/display.js';
 import { announce, leave, shownValue } from '../outline/fields.js';
 import { describe } from '../outline/identity.js';
-import { namesOf } from '../outline/names.js';
 import { labelled, nativeOptions, nearestFirst, suggestionsOf } from '../outline/options.js';
+import { isChosen, keepList, nameOf, noteClosed, optionsOf, takesSeveral, textsBeside } from './lists.js';
 
 /** @param {HTMLSelectElement} select @param {HTMLOptionElement[]} chosen */
 export function setNative(select, chosen) {
@@ -111,7 +110,8 @@ export function closerOf(el) {
   if (roleOf(el) === 'listbox' || (!expanded && !options.length)) return { searched };
   const holder = focused() ?? document.body;
   // In a dialog, Escape could close more than the list, unless that is modal too.
-  const escapes = (isInert(el) || !closest(el, DIALOGS)) && (roleOf(holder) || holder === document.body || holds(el, holder));
+  const escapes =
+    (isInert(el) || !closest(el, DIALOGS)) && (roleOf(holder) || holder === document.body || holds(el, holder));
   return {
     escape: escapes ? describe(holder, holder === document.body ? 'page' : undefined) : undefined,
     toggles: !takesText(el) && (expanded || !options.some((option) => roleOf(option) === 'option')),
@@ -138,7 +138,10 @@ function hasNativeChoice(el, labels) {
   if (!(el instanceof HTMLSelectElement)) return shownValue(el) === suggested;
   const [wanted, chosen] = [nativeOptions(el, labels), [...el.selectedOptions]];
   // A page may disable the option once it is chosen.
-  const [keys, shown] = [Array.isArray(wanted) ? wanted.map((option) => option.label) : labels, chosen.map((option) => option.label)].map((texts) => new Set(texts.map(nameKey)));
+  const [keys, shown] = [
+    Array.isArray(wanted) ? wanted.map((option) => option.label) : labels,
+    chosen.map((option) => option.label),
+  ].map((texts) => new Set(texts.map(nameKey)));
   return keys.symmetricDifference(shown).size === 0;
 }
 
@@ -146,7 +149,9 @@ function hasNativeChoice(el, labels) {
 function standsBeside(el, labels) {
   const beside = textsBeside(el).map(nameKey);
   const marked = [...markedBefore].map(nameKey);
-  return labels.map(nameKey).every((key) => beside.includes(key) && (!besideBefore.includes(key) || marked.includes(key)));
+  return labels
+    .map(nameKey)
+    .every((key) => beside.includes(key) && (!besideBefore.includes(key) || marked.includes(key)));
 }
 
 /** Whether the choice is committed; a highlight in an open list is not. @param {Element} el @param {string[]} labels */

@@ -1,6 +1,5 @@
 // The typing that is under way: where its keys may land, and what must come of it.
 
-import { EditorText } from '../dom/editable.js';
 import { DIALOGS } from '../dom/roles.js';
 import { queryAll } from '../dom/scan.js';
 import { closest, focused } from '../dom/tree.js';

@@ -1,6 +1,6 @@
 // Which elements are the options of a list that is not a native one.
 
-import { checkedOf, isCheckable, isField, roleOf } from '../dom/roles.js';
+import { checkedOf, isField, roleOf } from '../dom/roles.js';
 import { scan } from '../dom/scan.js';
 import { textOf } from '../dom/text.js';
 import { attr, boxOf, climb, closest, holds, is, isText, parentOf, styleOf } from '../dom/tree.js';
@@ -25,7 +25,9 @@ const shownTexts = (among) =>
 /** @param {Element} el */
 function namedLists(el) {
   const root = /** @type {Document} */ (el.getRootNode());
-  return `${attr(el, 'aria-controls')} ${attr(el, 'aria-owns')}`.split(' ').flatMap((id) => root.getElementById(id) ?? []);
+  return `${attr(el, 'aria-controls')} ${attr(el, 'aria-owns')}`
+    .split(' ')
+    .flatMap((id) => root.getElementById(id) ?? []);
 }
 
 /** Options that were showing before the list was opened belong to something else. @type {WeakSet<Element>} */
@@ -49,7 +51,9 @@ export function noteClosed(el) {
 /** @param {Element} a @param {Element} b */
 function isNear(a, b) {
   const [one, other] = [boxOf(a), boxOf(b)];
-  return Math.max(one.top - other.bottom, other.top - one.bottom, one.left - other.right, other.left - one.right) < NEAR;
+  return (
+    Math.max(one.top - other.bottom, other.top - one.bottom, one.left - other.right, other.left - one.right) < NEAR
+  );
 }
 
 /** The entry that a text is part of: its link or button, or else its line. @param {Element} text @param {Element} list */
@@ -68,10 +72,12 @@ const entriesOf = (list) =>
 function newPanels(el) {
   const texts = shownTexts((text) => !older.has(text));
   const panels = new Set(texts.flatMap((text) => climb(text, (part) => older.has(parentOf(part) ?? el)) ?? []));
-  return [...panels].filter((panel) => !is(panel, '[role=alert],[role=status],[role=tooltip]')).filter((panel) =>
-    // A wrapper of floating parts has no place of its own.
-    [panel, ...panel.querySelectorAll(':scope>*,:scope>*>*')].some((part) => boxOf(part).height && isNear(el, part)),
-  );
+  return [...panels]
+    .filter((panel) => !is(panel, '[role=alert],[role=status],[role=tooltip]'))
+    .filter((panel) =>
+      // A wrapper of floating parts has no place of its own.
+      [panel, ...panel.querySelectorAll(':scope>*,:scope>*>*')].some((part) => boxOf(part).height && isNear(el, part)),
+    );
 }
 
 /** The options that el's list declares, by their own role or by the list's. @param {Element} el */
@@ -124,7 +130,10 @@ export const takesSeveral = (options) =>
 export function textsBeside(el) {
   const box = parentOf(el);
   const isOther = (/** @type {Element} */ field) => isField(field) && !holds(el, field) && surfaceOf(field);
-  if (!box || is(box, 'body,main,form') || roleControls().some((field) => holds(box, field) && isOther(field))) return [];
+  if (!box || is(box, 'body,main,form') || roleControls().some((field) => holds(box, field) && isOther(field)))
+    return [];
   const options = optionsOf(el);
-  return shownTexts((text) => holds(box, text) && !options.some((option) => holds(option, text))).map((text) => textOf(text));
+  return shownTexts((text) => holds(box, text) && !options.some((option) => holds(option, text))).map((text) =>
+    textOf(text),
+  );
 }

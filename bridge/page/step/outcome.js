@@ -1,14 +1,14 @@
 // Reading what an action did to its own control.
 
 import { checkedOf } from '../dom/roles.js';
+import { fold } from '../dom/words.js';
 import { clipboardEvent, equalsText, fileNames, leave, shownValue } from '../outline/fields.js';
 import { isSameRecord, successor } from '../outline/identity.js';
 import { isSensitive, publish } from '../outline/privacy.js';
-import { hasState } from './changes.js';
-import { fold } from '../dom/words.js';
 import { selectedText } from './caret.js';
-import { editOf } from './edit.js';
+import { hasState } from './changes.js';
 import { hasChosen } from './choices.js';
+import { editOf } from './edit.js';
 import { remember, stopWatching } from './filled.js';
 import { disarm } from './guard.js';
 
@@ -53,20 +53,28 @@ export function verify(outcome) {
     outcome.checked !== undefined && !isSameRecord(el, outcome.handle) && checkedOf(el) !== outcome.checked;
   const value = (outcome.copy ? clipboardEvent(el, 'copy') : null) ?? edit?.read(el) ?? shownValue(el);
   const holdsAll =
-    (outcome.text === undefined || (outcome.edited ? Boolean(edit?.isDone(value)) : equalsText(el, value, outcome.text))) &&
+    (outcome.text === undefined ||
+      (outcome.edited ? Boolean(edit?.isDone(value)) : equalsText(el, value, outcome.text))) &&
     (!outcome.selected || isSelected(el, outcome.selected)) &&
     (!outcome.checked || checkedOf(el) === outcome.checked) &&
     (!outcome.chosen || hasChosen(el, outcome.chosen)) &&
     (!outcome.state || hasState(el, outcome.state));
   const reshaped = edit?.reshapedLines(value) ?? [];
   // A code editor can be read whole only by selecting in it, which is input.
-  if ((holdsAll || reshaped.length) && !outcome.copy && (outcome.text !== undefined || outcome.checked || outcome.chosen))
+  if (
+    (holdsAll || reshaped.length) &&
+    !outcome.copy &&
+    (outcome.text !== undefined || outcome.checked || outcome.chosen)
+  )
     remember(el, outcome.handle);
   return {
     ...seen,
     holds: holdsAll,
     gone: reused,
-    shows: holdsAll || isSensitive(el) ? undefined : publish(outcome.selected ? selectedText(el) : outcome.edited && edit ? edit.excerpt(value) : value, 200),
+    shows:
+      holdsAll || isSensitive(el)
+        ? undefined
+        : publish(outcome.selected ? selectedText(el) : outcome.edited && edit ? edit.excerpt(value) : value, 200),
     reshaped,
   };
 }

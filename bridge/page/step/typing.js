@@ -164,7 +164,8 @@ export function prepareTyping(el, request, guard) {
     armFor(edit, guard);
     return { method: 'code' };
   }
-  const ready = request.adds || request.phrase ? preparePart(edit, request, hadCaret, guard) : prepareWhole(edit, guard);
+  const ready =
+    request.adds || request.phrase ? preparePart(edit, request, hadCaret, guard) : prepareWhole(edit, guard);
   return { method: edit.follows ? 'rich' : 'type', ...ready };
 }
 

@@ -25,6 +25,10 @@ type action struct {
 	value  string
 	list   bool
 	expect need
+	// writes is for an action that enters text.
+	writes bool
+	// complete fills in what a step may leave out.
+	complete func(*step)
 	// check holds any further rule.
 	check func(*step) error
 }
@@ -33,7 +37,9 @@ var actions = []action{
 	{name: "click", mutates: true, target: required, pointer: true, expect: required},
 	{name: "double_click", mutates: true, target: required, pointer: true, expect: required},
 	{name: "right_click", mutates: true, target: required, pointer: true, expect: required},
-	{name: "fill", mutates: true, target: required, value: "the text", check: checkFill},
+	{name: "fill", mutates: true, target: required, value: "the text", writes: true, check: checkFill},
+	{name: "type", mutates: true, target: required, value: "the text", writes: true},
+	{name: "highlight", mutates: true, target: required, pointer: true, value: "the phrase", complete: aimAtPhrase, check: checkHighlight},
 	{name: "select", mutates: true, target: required, value: "the option's label", list: true},
 	{name: "check", mutates: true, target: required},
 	{name: "uncheck", mutates: true, target: required},
@@ -62,9 +68,20 @@ func checkFill(s *step) error {
 		return errors.New("fill takes exactly one of value, compose and secret")
 	case s.Secret != "" && s.expect.Value != nil:
 		return errors.New("expect.value cannot be used with secret, which is checked as it is")
+	case s.Secret != "" && s.Replace != "":
+		return errors.New("a secret is filled whole, so it takes no replace")
 	}
-	return nil
+	return checkLength("replace", s.Replace, longestValue)
 }
+
+// aimAtPhrase makes a phrase that is looked for on the page its own target.
+func aimAtPhrase(s *step) {
+	if !s.hasTarget() && (s.Role == "" || s.Role == "text") {
+		s.Target, s.Role = s.text(), "text"
+	}
+}
+
+func checkHighlight(s *step) error { return checkWords("value", s.text(), longestValue) }
 
 func checkDrag(s *step) error { return checkWords("value", s.text(), longestName) }
 

@@ -86,7 +86,7 @@ func (r *run) isGranted(i int, origin string) bool {
 func (r *run) shown(s *step, control *bridge.Control) approval.Step {
 	shown := approval.Step{
 		Action: s.Action, Role: s.Role, Name: cmp.Or(s.Target, s.Describe), Context: s.Within, Described: s.Describe != "",
-		Nth: s.Nth, Text: s.Value, Values: s.Values, Secret: s.Secret,
+		Nth: s.Nth, Text: s.Value, Values: s.Values, Replace: s.Replace, Secret: s.Secret,
 	}
 	if s.Next != "" {
 		shown = s.shownAsPaging()

@@ -44,6 +44,7 @@ type step struct {
 	Focused   bool            `json:"focused"`
 	Value     *string         `json:"value"`
 	Values    []string        `json:"values"`
+	Replace   string          `json:"replace"`
 	Compose   string          `json:"compose"`
 	Secret    string          `json:"secret"`
 	Keys      bool            `json:"keys"`
@@ -105,7 +106,7 @@ func (s *step) text() string {
 
 func (s *step) forBridge() bridge.Action {
 	return bridge.Action{
-		Name: s.bridgeName(), Turns: s.turns, Text: cmp.Or(s.secret.Value, s.text()), Values: s.Values, Keys: s.Keys, Secret: s.Secret != "" || s.mayBePassword,
+		Name: s.bridgeName(), Turns: s.turns, Text: cmp.Or(s.secret.Value, s.text()), Values: s.Values, Replace: s.Replace, Keys: s.Keys, Secret: s.Secret != "" || s.mayBePassword,
 		Expect: bridge.Expect(s.expect), Timeout: time.Duration(cmp.Or(s.TimeoutMs, defaultTimeoutMs)) * time.Millisecond,
 	}
 }
@@ -166,6 +167,9 @@ func (s *step) read(raw json.RawMessage, later []json.RawMessage) error {
 		return fmt.Errorf("there is no action %q: %s", clip(s.Action, 40), suggest(s.Action, actionNames()))
 	}
 	s.kind, s.Role = actions[i], strings.ToLower(strings.TrimSpace(s.Role))
+	if s.kind.complete != nil {
+		s.kind.complete(s)
+	}
 	if s.TimeoutMs < 0 || s.TimeoutMs > longestTimeoutMs {
 		return fmt.Errorf("timeoutMs takes 1 to %d", longestTimeoutMs)
 	}
@@ -212,8 +216,8 @@ func (s *step) checkValue() error {
 		s.Values, s.Value = []string{*s.Value}, nil
 	}
 	switch given := s.text() != "" || len(s.Values) > 0; {
-	case s.Action != "fill" && (s.Compose != "" || s.Secret != "" || s.Keys):
-		return errors.New("compose, secret and keys are only for fill")
+	case s.Action != "fill" && s.Compose+s.Secret+s.Replace != "", s.Keys && !s.kind.writes:
+		return errors.New("compose, secret and replace are only for fill, and keys for fill and type")
 	case given && s.kind.value == "":
 		return fmt.Errorf("%s takes no value", s.Action)
 	case len(s.Values) > 0 && !s.kind.list:
@@ -249,8 +253,8 @@ func (s *step) checkExpect(last bool) error {
 		return errors.New("expect.change proves nothing, so it is only for the last step: end the plan here, or expect something definite")
 	case e.Count != nil && (e.Control == "" || *e.Count < 0):
 		return errors.New("expect.count says how many controls have the name in expect.control: give both, and 0 or more")
-	case e.Value != nil && s.Action != "fill":
-		return errors.New("expect.value is only for fill")
+	case e.Value != nil && !s.kind.writes:
+		return errors.New("expect.value is only for fill and type")
 	case e.Download != "" && !s.kind.mutates:
 		return errors.New("expect.download belongs on the step that starts the download")
 	case e.State != "" && !slices.Contains(states, e.State):
@@ -284,5 +288,5 @@ func (r *run) checkMeans(s *step) (err error) {
 	if s.Action == "upload" {
 		s.Values, err = uploadPaths(r.UploadDir, s.Values)
 	}
-	return cmp.Or(err, r.checkFolder(s), r.Gate.CanShow(s.text()+strings.Join(s.Values, "")), r.Browser.Validate(s.forBridge()))
+	return cmp.Or(err, r.checkFolder(s), r.Gate.CanShow(s.text()+s.Replace+strings.Join(s.Values, "")), r.Browser.Validate(s.forBridge()))
 }
