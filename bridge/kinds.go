@@ -63,6 +63,9 @@ var kinds = map[string]kind{
 
 func kindOf(a Action) kind {
 	k := kinds[a.Name]
+	if a.Replace != "" {
+		k.inDialog = "" // a prompt is answered whole
+	}
 	switch {
 	case a.Control.dialog != nil:
 		k.check, k.send = (*attempt).checkDialog, (*attempt).answerDialog
