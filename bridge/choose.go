@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -71,36 +72,54 @@ func (a *attempt) partOf(part script.Described) Control {
 // showOption opens the list if it is closed, and searches it if it must, until
 // the option shows or, where that is enough, is seen to be chosen.
 func (a *attempt) showOption(ctx context.Context, label string, orChosen bool) (list script.OptionList, err error) {
-	var openedAt, typedAt time.Time
-	keyed := false
-	err = a.until(ctx, a.deadline, func() (done bool, err error) {
-		if a.sent {
-			a.Control.handle.Bound = nil // its row now tells of the choice
+	var search listSearch
+	for {
+		var next func() error
+		err = a.until(ctx, a.deadline, func() (done bool, err error) {
+			if a.sent {
+				a.Control.handle.Bound = nil // its row now tells of the choice
+			}
+			c := a.Control
+			list, err = c.document.Option(ctx, c.handle, label, a.Values)
+			switch {
+			case err != nil, list.Count == 1, list.Chosen && orChosen:
+				return true, err
+			case list.Count > 1:
+				return true, c.refusal(script.Problem{Kind: "twin-options", Detail: label})
+			}
+			next = search.next(ctx, a, list, label)
+			return next != nil, c.refusal(script.Problem{Kind: "no-option", Detail: label, Options: list.Options})
+		})
+		if next == nil {
+			return list, err
 		}
-		c := a.Control
-		list, err = c.document.Option(ctx, c.handle, label, a.Values)
-		switch {
-		case err != nil, list.Count == 1, list.Chosen && orChosen:
-			return true, err
-		case list.Count > 1:
-			return true, c.refusal(script.Problem{Kind: "twin-options", Detail: label})
-		case !list.Open && openedAt.IsZero() && c.Role != "listbox":
-			openedAt = time.Now()
-			err = a.clickPart(ctx, c, a.kind.preparation(a.Action).Intent)
-		case !list.Typeable:
-		case typedAt.IsZero() && (list.Open || time.Since(openedAt) > openTime):
-			typedAt = time.Now()
-			err = a.typeToSearch(ctx, label, false)
-		case !typedAt.IsZero() && !keyed && !list.Open && time.Since(typedAt) > suggestTime:
-			keyed = true
-			err = a.typeToSearch(ctx, label, true)
+		if err := next(); err != nil {
+			return list, err
 		}
-		if err != nil {
-			return true, err
-		}
-		return false, c.refusal(script.Problem{Kind: "no-option", Detail: label, Options: list.Options})
-	})
-	return list, err
+	}
+}
+
+// listSearch is what has been tried to bring an option to light.
+type listSearch struct {
+	openedAt, typedAt time.Time
+	keyed             bool
+}
+
+// next returns the input to try now, if any. None is tried twice.
+func (s *listSearch) next(ctx context.Context, a *attempt, list script.OptionList, label string) func() error {
+	switch {
+	case !list.Open && s.openedAt.IsZero() && a.Control.Role != "listbox":
+		s.openedAt = time.Now()
+		return func() error { return a.clickPart(ctx, a.Control, a.kind.preparation(a.Action).Intent) }
+	case !list.Typeable:
+	case s.typedAt.IsZero() && (list.Open || time.Since(s.openedAt) > openTime):
+		s.typedAt = time.Now()
+		return func() error { return a.typeToSearch(ctx, label, false) }
+	case !s.typedAt.IsZero() && !s.keyed && !list.Open && time.Since(s.typedAt) > suggestTime:
+		s.keyed = true
+		return func() error { return a.typeToSearch(ctx, label, true) }
+	}
+	return nil
 }
 
 // dropUnwanted asks again after each click, which may have cleared others too. None is clicked twice.
@@ -173,7 +192,7 @@ func (a *attempt) clickPart(ctx context.Context, c Control, why script.Intent) e
 		return err
 	}
 	// A dialog or a new page is for the proof to judge.
-	if err := a.confirmLanding(ctx, c); !isReplaced(err) {
+	if err := a.confirmLanding(ctx, c); !isReplaced(err) && !errors.Is(err, tabs.ErrLoading) {
 		return err
 	}
 	return nil

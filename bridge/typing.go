@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -78,12 +79,12 @@ func (a *attempt) enterText(ctx context.Context, g *armed, byKey bool) error {
 		return a.typeKeys(ctx, g, keysForBoxes(text)...)
 	}
 	keys := keysFor(text, byKey, a.typesLines(g))
-	if !g.ready.Empty && (byKey || text == "" || text[0] == '\n' && a.typesLines(g)) {
-		keys = append([]keystroke{backspace}, keys...)
+	if !g.ready.Empty && g.ready.Lead < 2 && (byKey || text == "" || text[0] == '\n' && a.typesLines(g)) {
+		keys = slices.Insert(keys, 0, backspace)
 	}
-	if g.ready.Lead {
-		keys[0].after = script.Key{Settle: true, SelectAll: true}
-		keys = append([]keystroke{backspace}, keys...)
+	for i := range g.ready.Lead {
+		keys[0].after = script.Key{Settle: true, SelectAll: i == 0}
+		keys = slices.Insert(keys, 0, backspace)
 	}
 	if len(keys) == 1 && keys[0].text != "" {
 		return g.send(ctx, a, keys[0].send) // its proof can follow at once

@@ -151,9 +151,9 @@ type Prepared struct {
 	Holds   bool     `json:"holds"`
 	State   []string `json:"state"`
 	Mac     bool     `json:"mac"`
-	// Insert, if set, is typed in place of the step's text. Lead says that only formatted words at the start are selected, to be removed first.
+	// Insert, if set, is typed in place of the step's text. Lead is how many presses of Backspace first remove formatting that it would take on.
 	Insert *string `json:"insert"`
-	Lead   bool    `json:"lead"`
+	Lead   int    `json:"lead"`
 	Slider Slider  `json:"slider"`
 	// Controlled is true when a service worker serves the page.
 	Controlled bool `json:"controlled"`

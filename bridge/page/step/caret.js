@@ -54,25 +54,28 @@ function lookOf(el) {
   return [fontWeight, fontStyle, fontSize, fontFamily, color, textDecorationLine].join();
 }
 
-/** @param {Element} editor @param {Node} node */
-function isPlain(editor, node) {
-  /** @param {Element} el */
-  const formats = (el) =>
-    is(el, 'a,mark,h1,h2,h3,h4,h5,h6,li,blockquote,pre,td,[contenteditable=false]') ||
-    (styleOf(el).display.startsWith('inline') && lookOf(el) !== lookOf(parentOf(el) ?? el));
-  return climb(node, (el) => el === editor || formats(el)) === editor;
-}
+/** @param {Element} el */
+const formatsBlock = (el) => is(el, 'h1,h2,h3,h4,h5,h6,li,blockquote,pre');
+
+/** @param {Element} el */
+const formats = (el) =>
+  formatsBlock(el) ||
+  is(el, 'a,mark,td,[contenteditable=false]') ||
+  (styleOf(el).display.startsWith('inline') && lookOf(el) !== lookOf(parentOf(el) ?? el));
 
 /**
- * Selects the formatted words with which an editor begins, if plain ones follow. Text that is typed over
- * a selection takes the formatting of its start, in every editor; so those words go first. @param {Element} editor
+ * Text that is typed over a selection takes the formatting of its start, in every editor. So if plain words follow
+ * formatted ones, this selects what must be removed first. @param {Element} editor
+ * @returns {number} how often to press Backspace: an emptied heading or list goes with the second
  */
 export function selectFormattedLead(editor) {
   const content = new EditorText(editor);
-  const isWords = (/** @type {{ at: number, length: number }} */ { at, length }) =>
-    content.text.slice(at, at + length).trim();
-  const plain = content.pieces.find((piece) => isWords(piece) && isPlain(editor, piece.node));
-  const range = plain && plain !== content.pieces.find(isWords) && content.rangeOf(0, plain.at);
-  if (range) select(editor, range);
-  return Boolean(range);
+  /** @param {{ node: Node }} piece @param {(el: Element) => boolean} test */
+  const isIn = ({ node }, test) => climb(node, (el) => el === editor || test(el)) !== editor;
+  const words = content.pieces.filter(({ at, length }) => content.text.slice(at, at + length).trim());
+  const plain = words.find((piece) => !isIn(piece, formats));
+  if (!plain || plain === words[0]) return 0;
+  const whole = isIn(words[0], formatsBlock);
+  selectSpan(editor, { start: 0, end: whole ? content.text.length : plain.at });
+  return whole ? 2 : 1;
 }

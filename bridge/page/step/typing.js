@@ -32,7 +32,7 @@ import { positionOf, sliderMisfit, sliderState, stopShortOf } from './sliders.js
 /** @import { Edit } from './edit.js' */
 
 /** `adds` keeps the old text; a `phrase` is all that is replaced. @typedef {Intent & { handle: Handle, text?: string, reformats?: boolean, adds?: boolean }} Typing */
-/** Prepared in internal/script/types.go says what each member is for. @typedef {Prepared & { insert?: string, lead?: boolean, slider?: object }} Ready */
+/** Prepared in internal/script/types.go says what each member is for. @typedef {Prepared & { insert?: string, lead?: number, slider?: object }} Ready */
 
 const PASTE_MS = 1000;
 /** How many turns a page gets to answer a key. */
@@ -95,7 +95,7 @@ function armBox(box, secret, guard) {
 /** @param {Edit} edit @param {number} guard @returns {Ready} */
 function prepareWhole(edit, guard) {
   const { el, before, follows } = edit;
-  const lead = follows && edit.text !== '' && selectFormattedLead(el);
+  const lead = follows && edit.text !== '' ? selectFormattedLead(el) : 0;
   if (!lead) selectAll(el);
   // A field that strips its formatting a moment after it is focused loses the selection.
   armFor(edit, guard, () => {

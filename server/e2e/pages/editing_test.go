@@ -36,7 +36,7 @@ func TestEditing(t *testing.T) {
 		{name: "a phrase is removed", html: title, steps: replace("Title", " for two", ""), check: `a.value == 'Tea'`},
 		{name: "a phrase of an email address", html: `<input id=a type=email aria-label=To value=ann@old.io>`, steps: replace("To", "old", "new"), check: `a.value == 'ann@new.io'`},
 		{name: "a phrase that is not there", html: title, steps: replace("Title", "Coffee", "x"), code: "value_mismatch", check: `a.value == 'Tea for two'`},
-		{name: "a phrase that is there twice", html: title, steps: replace("Title", "o", "x"), code: "ambiguous_target", check: `a.value == 'Tea for two'`},
+		{name: "a phrase that is there twice", html: title, steps: replace("Title", "o", "x"), code: "target_ambiguous", check: `a.value == 'Tea for two'`},
 		{name: "a card number is not searched", html: `<input aria-label=Card value=4111111111111111>`, steps: replace("Card", "41", "x"), code: "value_mismatch", says: "private"},
 		{name: "the result would be too long", html: `<input id=a aria-label=Tag maxlength=4 value=abc>`, steps: replace("Tag", "b", "xyz"), code: "value_mismatch", check: `a.value == 'abc'`},
 		{name: "the page changes the rest", steps: replace("Title", "two", "six"), code: "value_mismatch", state: "unverified",

@@ -51,7 +51,7 @@ func TestWidgets(t *testing.T) {
 			<p id=o><i>Blue</i></p></section>`},
 		{name: "an option that loads a page", other: "Sorted", steps: choose("Sort", "Newest"), check: `location.pathname.endsWith('other')`,
 			html: `<button aria-haspopup=menu aria-controls=l onclick="l.hidden = false">Sort</button><div id=l role=menu hidden><a href=OTHER>Newest</a></div>`},
-		{name: "an option that loads an error", steps: choose("Sort", "Newest"), code: "postcondition_not_met", state: "unverified",
+		{name: "an option that loads an error", steps: valued("select", "Sort", "Newest", `"timeoutMs":2000`), code: "postcondition_not_met", state: "unverified",
 			html: `<button aria-haspopup=menu aria-controls=l onclick="l.hidden = false">Sort</button><div id=l role=menu hidden><a href=OTHER/missing>Newest</a></div>`},
 	})
 }
