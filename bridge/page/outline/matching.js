@@ -96,9 +96,16 @@ export function textsNamed({ name = '', within, whole: wholeOnly, use }) {
  * With no name, those of the role. @param {Query} query @param {boolean} [byLabel] pass over the names
  */
 export function controlsNamed(query, byLabel) {
+  const needsRole = ['fill', 'select', 'check'].includes(query.use);
+  const found = namedAmong(needsRole ? roleControls() : allControls(), query, byLabel);
+  // A dropdown may have no role.
+  return query.use === 'select' && !found.elements.length ? namedAmong(allControls(), query, byLabel) : found;
+}
+
+/** @param {Element[]} all @param {Query} query @param {boolean} [byLabel] */
+function namedAmong(all, query, byLabel) {
   const name = query.name ?? '';
   const key = nameKey(name);
-  const all = ['fill', 'select', 'check'].includes(query.use) ? roleControls() : allControls();
   /** @param {(el: Element, key: string) => boolean} bears @param {Element[]} among */
   const bearing = (bears, among) => {
     const matches = among.filter(
