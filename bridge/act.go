@@ -56,7 +56,7 @@ func (t *Turn) Act(ctx context.Context, action Action) (Outcome, error) {
 	if t.note(v.note); v.err != nil {
 		a.noteUnanswered()
 	}
-	return Outcome{Sent: a.sent, Verified: v.verified, Evidence: v.evidence, Download: v.download}, public(v.err)
+	return Outcome{Sent: a.sent, Verified: v.verified, Evidence: v.evidence, Download: v.download, Precedent: v.precedent}, public(v.err)
 }
 
 // take is the one path of every step: check, arm, send, read, judge.

@@ -31,6 +31,8 @@ type Action struct {
 	Last bool
 	// Turns is the table whose page the action turn_page turns, with a click on Control.
 	Turns *Table
+	// After, if set, says that the step has been taken before, with other words, and its expect may still show.
+	After *Precedent
 	// SeeThrough lets the proof of input that has been sent outlast a cancellation, within Timeout.
 	SeeThrough bool
 	// Next, if set, is the step that will follow.
@@ -49,6 +51,8 @@ type Outcome struct {
 	Verified bool
 	// Evidence is a fixed phrase, with nothing from the page in it.
 	Evidence string
+	// Precedent is for [Action.After], if the step is to be taken again.
+	Precedent Precedent
 	// Download is the path of the file that was expected.
 	Download string
 	// Next is nil.

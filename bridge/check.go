@@ -20,13 +20,18 @@ type check struct {
 	// expect is read as it is before the input.
 	expect  Expect
 	submits bool
+	// falseStart refuses an expect that holds already. watches has the page look out for its text being written again.
+	falseStart, watches bool
 }
 
-func (k kind) checkOf(a Action) check { return check{k.preparation(a), a.Expect, k.submits} }
+func (k kind) checkOf(a Action) check {
+	watches := k.needsFalseStart(a) && a.mayOutliveText()
+	return check{k.preparation(a), a.Expect, k.submits, k.needsFalseStart(a) && (!watches || !a.After.renews), watches}
+}
 
 // request is what a document is asked. The one that has the control also prepares it.
 func (c check) request(p script.Placed, hasControl bool) script.Request {
-	request := script.Request{Expect: c.expect.forPage(p)}
+	request := script.Request{Expect: c.watching(c.expect.forPage(p))}
 	if c.submits {
 		request.Fills = script.BeforeSubmit
 	}
@@ -78,7 +83,7 @@ func (a *attempt) checkUntilReady(ctx context.Context, c Control, wanted check) 
 		if g, problem, err = a.armControl(ctx, c, wanted, answers); problem.Kind != "" {
 			return !mayPass(problem), c.refusal(problem)
 		}
-		return true, err
+		return !a.waitsOut(err, &wanted), err
 	})
 	return g, err
 }
@@ -107,7 +112,7 @@ func (t *Turn) armControl(ctx context.Context, c Control, wanted check, answers 
 	}
 	before := t.readPage(answers)
 	before.state = ready.State
-	if err := wanted.expect.checkUnmet(before); wanted.submits && err != nil {
+	if err := wanted.expect.checkUnmet(before); wanted.falseStart && err != nil {
 		return nil, none, err
 	}
 	g := armed{control: c, check: wanted, ready: *ready, before: before}

@@ -180,7 +180,7 @@ func (s *search) conclude(ctx context.Context, answers script.Survey) (c Control
 	c = matches[0]
 	before := s.readPage(answers)
 	before.state = c.State
-	if err := s.action.Expect.checkUnmet(before); s.kind.submits && err != nil {
+	if err := s.action.Expect.checkUnmet(before); s.kind.submits && s.action.After == nil && err != nil {
 		return c, true, err
 	}
 	if err := s.refuseRepeat(s.action, c); err != nil {

@@ -52,6 +52,8 @@ type want struct {
 	sent, aimed bool
 	// submits and loads are the kind's; the others, the action's.
 	submits, loads, last, keys, endsIdle bool
+	// mayOutlive lets the step be proven although its text was left over from the last time: see precedent.go.
+	mayOutlive, redirects bool
 }
 
 // verdict is the judge's answer to one reading.
@@ -68,6 +70,7 @@ type verdict struct {
 
 	verified                 bool
 	evidence, download, note string
+	precedent                Precedent
 }
 
 // trial is all that the judge knows.
@@ -86,6 +89,7 @@ var objections = []func(trial) verdict{
 	trial.memberUnmet,
 	trial.notTurned,
 	trial.nothingIsNew,
+	trial.notSaidAnew,
 	trial.absenceIsDoubtful,
 	trial.stillArriving,
 	trial.notSaved,
@@ -103,7 +107,7 @@ func judge(w want, before, now reading, elapsed time.Duration) verdict {
 	case now.paused && (v.err != nil || w.isZero() && !t.controlHolds()):
 		return verdict{err: tabs.ErrDialog, final: true} // nothing changes until it is answered
 	case v.err == nil:
-		v = verdict{final: true, verified: !w.Change, evidence: t.grounds(), download: now.download}
+		v = verdict{final: true, verified: !w.Change, evidence: t.grounds(), download: now.download, precedent: t.precedent()}
 	case !v.final && w.endsIdle && min(elapsed, now.idleFor) >= idleTime:
 		v.err, v.final = endedIdle(v.err), true
 	}
@@ -280,7 +284,7 @@ func (t trial) memberUnmet() verdict {
 
 // nothingIsNew repeats the check that comes before the input, which a page that a dialog has paused cannot answer in time.
 func (t trial) nothingIsNew() verdict {
-	if !t.submits || t.isZero() || t.isProvableFrom(t.before) || len(linesWith(t.Text, t.now.lines)) > len(linesWith(t.Text, t.before.lines)) {
+	if !t.submits || t.isZero() || t.outlived() || t.isProvableFrom(t.before) || len(linesWith(t.Text, t.now.lines)) > len(linesWith(t.Text, t.before.lines)) {
 		return verdict{}
 	}
 	return t.notMet("the page shows nothing of the expect that it did not show before")

@@ -42,6 +42,7 @@ func (a *attempt) wanted() want {
 	return want{
 		Expect: a.Expect, own: own, subject: a.Control.title(), evidence: a.evidence, timeout: a.Timeout,
 		sent: a.sent, aimed: a.aimed, submits: a.kind.submits, loads: a.kind.loads, last: a.Last, keys: a.Keys, endsIdle: a.EndWhenIdle,
+		mayOutlive: a.kind.needsFalseStart(a.Action) && a.mayOutliveText(), redirects: a.After != nil && a.After.redirected,
 	}
 }
 
@@ -211,6 +212,7 @@ func (p *proof) remember(now reading) history {
 		p.history.held = seen.Holds
 	}
 	p.timers = p.timers || now.own != nil && now.own.Timers
+	p.lapsed = p.lapsed || p.want.mayOutlive && !now.paused && !now.partial && len(now.lines) == 0
 	at := time.Now()
 	moved := now.page != p.before.page || now.url != p.before.url || p.Control.InDialog
 	if now.signature != p.signature || !p.changed && moved {

@@ -45,6 +45,8 @@ type reading struct {
 	status             int
 	// partial is set when a frame could not be read this time; crowded, when some never are.
 	partial, crowded bool
+	// rewritten is set once the page has written the text again, if it was asked to watch for that.
+	rewritten bool
 	// download is the path of the expected file.
 	download string
 	// unturned says why a table is not on its next page, if the step was to turn it.
@@ -70,6 +72,8 @@ type reading struct {
 type history struct {
 	// held is true if the control showed its outcome when it was last seen.
 	held bool
+	// lapsed is true once a text that was left over has been seen to be gone.
+	lapsed bool
 	// timers is true if the input made the page set one.
 	timers bool
 	// rendered is true once the page has been given a turn to undo the input.
@@ -118,7 +122,7 @@ func (t *Turn) readPage(answers script.Survey) reading {
 
 // add takes in one document's facts. What is present anywhere is present.
 func (r *reading) add(f script.Facts) {
-	r.lines = append(r.lines, f.Text...)
+	r.lines, r.rewritten = append(r.lines, f.Text...), r.rewritten || f.Rewritten
 	r.textGone = max(r.textGone, presenceOf(f.TextGone))
 	r.control = max(r.control, presenceOf(f.Controls > 0))
 	r.controls, r.disabled, r.unusable = r.controls+f.Controls, r.disabled+f.Disabled, cmp.Or(r.unusable, f.Unusable)

@@ -139,12 +139,15 @@ interface Expect {
   absence?: boolean;
   /** Asks for a signature of the text alone. */
   view?: boolean;
+  /** From now on, note whether the text is written again. */
+  watch?: boolean;
 }
 
 /** Each member is true when the thing that `Expect` names is present. */
 interface Facts {
   /** The lines that hold it. */
   text: string[];
+  rewritten: boolean;
   textGone: boolean;
   /** How many are operable, and else why those that are there are not. */
   controls: number;

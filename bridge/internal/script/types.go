@@ -112,12 +112,14 @@ type Expect struct {
 	Within      string `json:"within,omitzero"`
 	Change      bool   `json:"change,omitzero"`
 	View        bool   `json:"view,omitzero"`
+	Watch       bool   `json:"watch,omitzero"`
 }
 
 // Facts are what a document shows of an Expect.
 type Facts struct {
 	// Text holds the lines in which the phrase may be, for the judge to read.
 	Text        []string `json:"text"`
+	Rewritten   bool     `json:"rewritten"`
 	TextGone    bool     `json:"textGone"`
 	Controls    int      `json:"controls"`
 	Unusable    string   `json:"unusable"`

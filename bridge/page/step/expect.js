@@ -12,6 +12,7 @@ import { controlsNamed } from '../outline/find.js';
 import { isPassword, mask } from '../outline/privacy.js';
 import { inRegions, regionsNamed } from '../outline/regions.js';
 import { beforeInput, lines } from '../view/appeared.js';
+import { isRewritten, watchFor } from './anew.js';
 import { hash, marksOf, selectionNow } from './changes.js';
 import { spinners } from './idle.js';
 
@@ -129,8 +130,10 @@ export function factsFor(expect) {
   const { within, textGone, controlGone } = expect;
   const regions = within ? regionsNamed(within, false) : null;
   const going = controlGone ? controlsNamed({ use: 'click', name: controlGone, within }).elements : [];
+  if (expect.watch && expect.text) watchFor(expect.text);
   return {
     text: linesWith(expect.text, regions),
+    rewritten: isRewritten(expect.text, shownIn(regions)),
     textGone: shows(textGone, regions),
     ...controlFacts(expect.control),
     controlGone: going.some(isOperable),

@@ -24,7 +24,7 @@ type pick struct {
 // findDescribed takes the description as an exact name if it is one, and else asks the selector.
 func (r *run) findDescribed(ctx context.Context, i int, target bridge.Target) (bridge.Control, *pick, error) {
 	s := r.steps[i]
-	action := s.forBridge()
+	action := r.asRepeated(i, s.forBridge())
 	deadline := time.Now().Add(action.Timeout)
 	target.Once = true
 	for asks := 0; ; {

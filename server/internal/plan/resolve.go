@@ -15,7 +15,7 @@ const mostCandidates = 5
 // resolve returns step i as the bridge takes it, with its control found.
 func (r *run) resolve(ctx context.Context, i int, report *StepResult) (action bridge.Action, err error) {
 	s := r.steps[i]
-	action = s.forBridge()
+	action = r.asRepeated(i, s.forBridge())
 	action.EndWhenIdle = r.request.Brief && s.TimeoutMs == 0
 	target := s.target()
 	if origin := r.turn.Origin(); s.Describe == "" && r.isGranted(i, origin) {

@@ -56,9 +56,9 @@ type rowRun struct {
 // jobMemory is what a job keeps from call to call, in memory only: after a restart it asks again.
 type jobMemory struct {
 	approval *approval.Session
-	// wrote holds the steps that were last proven with an answered write.
-	wrote map[int]bool
-	until time.Time
+	// precedents holds how each step was last proven.
+	precedents map[int]bridge.Precedent
+	until      time.Time
 }
 
 // jobMemories are one caller's.
@@ -91,9 +91,9 @@ func (r *run) newShift(j *job.Job) (s *shift, err error) {
 	r.request.Task, r.request.Steps, r.request.Rows = cmp.Or(j.Todo.Task, r.request.Task), j.Todo.Steps, nil
 	r.request.Save, r.route.allowed = cmp.Or(r.request.Save, j.Todo.Save), j.Todo.Origins
 	if kept, ok := r.memory.jobs.take(j.ID); ok {
-		s.jobMemory = jobMemory{approval: kept.approval.Continue(r.caller.Asker), wrote: kept.wrote}
+		s.jobMemory = jobMemory{approval: kept.approval.Continue(r.caller.Asker), precedents: kept.precedents}
 	} else {
-		s.jobMemory = jobMemory{approval: r.Gate.Begin(r.caller.ID, r.caller.Asker), wrote: map[int]bool{}}
+		s.jobMemory = jobMemory{approval: r.Gate.Begin(r.caller.ID, r.caller.Asker), precedents: map[int]bridge.Precedent{}}
 	}
 	s.drafts, err = readDrafts(j.Todo.Steps)
 	return s, err
@@ -188,6 +188,14 @@ func (s *shift) announce(what string) {
 	}
 }
 
+// asRepeated tells the bridge that step i belongs to a row, and what the rows before may have left showing.
+func (r *run) asRepeated(i int, action bridge.Action) bridge.Action {
+	if action.SeeThrough = r.row != nil; r.row != nil && r.row.Number > 1 {
+		action.After = new(r.row.shift.precedents[r.place(i)])
+	}
+	return action
+}
+
 // send is Act, with the journal told first if this run is a row.
 func (r *run) send(ctx context.Context, action bridge.Action) (bridge.Outcome, error) {
 	row := r.row
@@ -198,9 +206,11 @@ func (r *run) send(ctx context.Context, action bridge.Action) (bridge.Outcome, e
 	if err := row.Announce(again); err != nil {
 		return bridge.Outcome{}, journalRefusal(err)
 	}
-	action.SeeThrough = true
 	outcome, err := r.turn.Act(ctx, action)
 	row.Committed = row.Committed || outcome.Sent && !again
+	if outcome.Sent && outcome.Verified {
+		row.shift.precedents[r.place(len(r.result.Steps))] = outcome.Precedent
+	}
 	return outcome, err
 }
 
