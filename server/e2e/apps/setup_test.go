@@ -21,6 +21,7 @@ type M = rig.M
 type session struct {
 	*apps.App
 	*rig.Server
+	chrome *rig.Chrome
 }
 
 // A task shares the application with the others, so it must not depend on data that they change.
@@ -47,7 +48,7 @@ func runTasks(t *testing.T, start func(context.Context) (*apps.App, error), sign
 	for _, task := range tasks {
 		t.Run(task.name, func(t *testing.T) {
 			chrome := rig.StartChrome(t, app.SignIn)
-			s := session{app, rig.Start(t, rig.Attach(chrome, app.Origin), rig.Flags("--config", config), rig.Env("APP_PASSWORD="+apps.Password))}
+			s := session{app, rig.Start(t, rig.Attach(chrome, app.Origin), rig.Flags("--config", config), rig.Env("APP_PASSWORD="+apps.Password)), chrome}
 			s.do(signIn...)
 			task.run(t, s)
 		})

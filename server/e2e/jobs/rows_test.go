@@ -15,7 +15,9 @@ func TestRows(t *testing.T) {
 <tr><td>Ann Lee<td><button onclick="pay(this)">Mark settled</button>
 <tr><td>Ann<td><button onclick="pay(this)">Mark settled</button>
 <tr><td>Bo<td><button onclick="pay(this)">Mark settled</button></table>
-<script>function pay(button) { fetch("/add?member=" + button.closest("tr").cells[0].textContent, {method: "POST"}); button.replaceWith("Done") }</script>`})
+<script>function pay(button) { fetch("/add?member=" + button.closest("tr").cells[0].textContent, {method: "POST"}); button.replaceWith("Done") }</script>`,
+		"/confirm": `<label>Member <input id=who></label><button onclick="if (confirm((who.value == 'Dora' ? 'Also bill ' : 'Enrol ') + who.value + '?')) this.after(' Welcome, ' + who.value + '.')">Enrol</button>`,
+	})
 	chrome := rig.StartChrome(t, site.Origin)
 	start := func(t *testing.T, options ...rig.Option) *rig.Server {
 		return rig.Start(t, append([]rig.Option{rig.Attach(chrome, site.Origin), rig.Answer(rig.Always("plan"))}, options...)...)
@@ -46,6 +48,15 @@ func TestRows(t *testing.T) {
 		step := M{"action": "click", "target": "Mark settled", "within": "{{member}}", "expect": M{"text": "Done", "within": "{{member}}"}}
 		start(t).RunWith(M{"steps": []M{step}, "rows": sheet("Bo", "Ann")}).WantCompleted()
 		site.want(t, "Bo||", "Ann||")
+	})
+
+	t.Run("a dialog asks again only if more than its cells differ", func(t *testing.T) {
+		chrome.Go(site.Origin + "/confirm")
+		server, steps := start(t), []M{fill("Member", "{{member}}"), click("Enrol", "{{member}}?"), click("OK", "Welcome, {{member}}")}
+		server.RunWith(M{"steps": steps, "rows": sheet("Ann", "Bob", "Cyd", "Dora")}).WantCompleted()
+		if asked := server.Asked(); len(asked) != 3 || !strings.Contains(asked[2], "Also bill") {
+			t.Errorf("asked %q", asked)
+		}
 	})
 
 	t.Run("an unproven row is held, and the grant outlasts the call", func(t *testing.T) {

@@ -15,6 +15,7 @@ func (r *run) approve(ctx context.Context, i int, action *bridge.Action, report 
 	request := r.question(i, action.Control)
 	// The list of remaining steps had only the caller's words for these.
 	request.Unshown = action.Control.InDialog || report.Confidence > 0 || r.isUnnamed(r.steps[i], action.Control)
+	request.Unshown = request.Unshown && !r.wasShown(i, action.Control)
 	request.OnAsk = func() func() {
 		action.Shown = true
 		if r.caller.Asking != nil {
@@ -27,6 +28,7 @@ func (r *run) approve(ctx context.Context, i int, action *bridge.Action, report 
 	}
 	entry.Rule = r.Gate.RuleFor(request)
 	if entry.ApprovedBy, err = r.approval.Approve(ctx, request); err == nil {
+		r.noteShown(i, action.Control, action.Shown && entry.ApprovedBy == string(approval.Plan))
 		r.fillCode(r.steps[i], action)
 	}
 	return err

@@ -5,13 +5,10 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
-	"sync"
 	"time"
 
-	"fastbrowser/approval"
 	"fastbrowser/bridge"
 	"fastbrowser/server/internal/job"
 )
@@ -19,9 +16,6 @@ import (
 const (
 	// longestShift is well inside the 60 s after which many clients give up on a call.
 	longestShift = 45 * time.Second
-	// jobGrantLife is how long a job's approval waits for the job to be resumed.
-	jobGrantLife = 30 * time.Minute
-	rowsShown    = 3
 	mostRowNotes = 5
 )
 
@@ -53,47 +47,15 @@ type rowRun struct {
 	places []int
 }
 
-// jobMemory is what a job keeps from call to call, in memory only: after a restart it asks again.
-type jobMemory struct {
-	approval *approval.Session
-	// precedents holds how each step was last proven.
-	precedents map[int]bridge.Precedent
-	until      time.Time
-}
-
-// jobMemories are one caller's.
-type jobMemories struct {
-	mu   sync.Mutex
-	byID map[string]jobMemory
-}
-
-func (m *jobMemories) take(id string) (jobMemory, bool) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	maps.DeleteFunc(m.byID, func(_ string, kept jobMemory) bool { return time.Now().After(kept.until) })
-	kept, ok := m.byID[id]
-	delete(m.byID, id)
-	return kept, ok
-}
-
-func (m *jobMemories) keep(id string, kept jobMemory) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if m.byID == nil {
-		m.byID = map[string]jobMemory{}
-	}
-	kept.until = time.Now().Round(0).Add(jobGrantLife) // by the wall clock, which runs while a laptop sleeps
-	m.byID[id] = kept
-}
-
 func (r *run) newShift(j *job.Job) (s *shift, err error) {
 	s = &shift{call: r, last: r, job: j, began: r.began, tab: r.request.Tab}
 	r.request.Task, r.request.Steps, r.request.Rows = cmp.Or(j.Todo.Task, r.request.Task), j.Todo.Steps, nil
 	r.request.Save, r.route.allowed = cmp.Or(r.request.Save, j.Todo.Save), j.Todo.Origins
 	if kept, ok := r.memory.jobs.take(j.ID); ok {
-		s.jobMemory = jobMemory{approval: kept.approval.Continue(r.caller.Asker), precedents: kept.precedents}
+		kept.approval = kept.approval.Continue(r.caller.Asker)
+		s.jobMemory = kept
 	} else {
-		s.jobMemory = jobMemory{approval: r.Gate.Begin(r.caller.ID, r.caller.Asker), precedents: map[int]bridge.Precedent{}}
+		s.jobMemory = jobMemory{approval: r.Gate.Begin(r.caller.ID, r.caller.Asker), precedents: map[int]bridge.Precedent{}, shown: map[int]shownControl{}}
 	}
 	s.drafts, err = readDrafts(j.Todo.Steps)
 	return s, err
@@ -212,29 +174,6 @@ func (r *run) send(ctx context.Context, action bridge.Action) (bridge.Outcome, e
 		row.shift.precedents[r.place(len(r.result.Steps))] = outcome.Precedent
 	}
 	return outcome, err
-}
-
-// shownJob is the job as a question about step i shows it, or nil.
-func (r *run) shownJob(i int) *approval.Job {
-	if r.row == nil {
-		return nil
-	}
-	s := r.row.shift
-	shown := &approval.Job{Index: r.place(i), Rows: s.job.Counts().Pending, Columns: s.job.Todo.Columns}
-	for _, d := range s.drafts {
-		written := r.shown((*step)(&d), nil)
-		written.If = d.If
-		shown.Steps = append(shown.Steps, written)
-	}
-	if r.row.Committed {
-		shown.Rows++ // this one is held until it is proven
-	}
-	for n := r.row.Number; n <= len(s.job.Todo.Rows) && len(shown.First) < rowsShown; n++ {
-		if n == r.row.Number || s.job.State(job.Row{Number: n}) == job.Pending {
-			shown.First = append(shown.First, s.job.Todo.Rows[n-1].Cells)
-		}
-	}
-	return shown
 }
 
 // Read is what one read step gave in one row.
