@@ -46,7 +46,7 @@ libraries: browser
 	$(TEST) -tags libraries ./server/e2e/libraries
 
 # Each slow application is a name for .ci/install, and a build tag.
-SLOW_APPS = wordpress
+SLOW_APPS = wordpress nodered
 
 apps: browser
 	@.ci/install apps $(SLOW_APPS)

@@ -40,14 +40,15 @@ func (t *Turn) Act(ctx context.Context, action Action) (Outcome, error) {
 	}
 	t.beginPhase(action.Timeout)
 	t.tab.BeginStep()
-	if action.Expect.Download != "" {
-		defer t.tab.ExpectDownload()()
-	}
 	kind := kindOf(action)
 	defer t.share(kind)()
 	a := &attempt{Turn: t, Action: withUses(action), kind: kind, evidence: kind.evidence}
 	defer func() { t.standDown(a.inFlight...) }()
 
+	if action.Expect.Download != "" {
+		done := t.tab.ExpectDownload()
+		defer func() { done(a.sent) }()
+	}
 	v := a.take(ctx)
 	// The guard cancelled all of it, so the page has had nothing, and the control is aimed at again.
 	for aims := 1; v.slipped && aims < mostAims && t.tab.Pause(ctx, nil, slideTime) == nil; aims++ {
@@ -71,6 +72,9 @@ func (a *attempt) take(ctx context.Context) verdict {
 	if a.SeeThrough && a.sent {
 		ctx = context.WithoutCancel(ctx)
 	}
+	if a.kind.closes && a.tab.State().Closed { // and no page is left to read
+		return judge(a.wanted(), armed.before, reading{}, 0)
+	}
 	return a.prove(ctx, armed)
 }
 
@@ -84,5 +88,5 @@ func (b *Browser) Validate(a Action) error {
 	case kind.validate != nil:
 		return public(kind.validate(b, a.Text))
 	}
-	return nil
+	return checkPointing(a)
 }

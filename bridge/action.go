@@ -5,7 +5,7 @@ import "time"
 // Action is one step, with everything resolved.
 type Action struct {
 	// Name is click, double_click, right_click, fill, type, highlight, select, check, uncheck,
-	// press, drag, upload, navigate, handover, hover, scroll or wait.
+	// press, drag, upload, navigate, close_tab, handover, hover, scroll or wait.
 	Name string
 	// Control is what [Turn.Find] returned; Drop is where a drag ends.
 	Control, Drop Control
@@ -13,6 +13,9 @@ type Action struct {
 	Text string
 	// Replace, for a fill, is the one phrase whose place Text takes.
 	Replace string
+	// Modifiers are the keys held during a pointer action, such as "Control+Shift".
+	// Place is where on its control a click lands, or on Drop a drag ends.
+	Modifiers, Place string
 	// Values are option labels, or the paths of files.
 	Values []string
 	// Keys types Text key by key. Secret lets it into a password field, and hides that field's value from then on.

@@ -7,13 +7,20 @@ import (
 	"github.com/chromedp/cdproto/input"
 
 	"fastbrowser/bridge/code"
+	"fastbrowser/bridge/internal/refusal"
 	"fastbrowser/bridge/internal/script"
 	"fastbrowser/bridge/internal/tabs"
 	"fastbrowser/bridge/internal/wire"
 )
 
-// dragSteps is how many moves lead to the drop target; libraries start a drag only after a few.
-const dragSteps = 6
+const (
+	// dragSteps is how many moves lead to the drop target; libraries start a drag only after a few.
+	dragSteps = 8
+	// mostGlides bounds how often a drop target that steps aside is followed.
+	mostGlides = 5
+	// holdTime outlasts a long press.
+	holdTime = 550 * time.Millisecond
+)
 
 func (a *attempt) checkDrag(ctx context.Context) (*armed, error) {
 	if a.Drop.document != a.Control.document {
@@ -22,92 +29,155 @@ func (a *attempt) checkDrag(ctx context.Context) (*armed, error) {
 	if _, err := a.checkPart(ctx, a.Drop, script.Preparation{Intent: script.Intent{Use: "point"}, Gesture: "none"}); err != nil {
 		return nil, err
 	}
+	if err := a.Drop.document.BeginDrag(ctx, a.Control.handle, a.Drop.handle, a.Place); err != nil {
+		return nil, err
+	}
 	return a.checkControl(ctx)
 }
 
-// drag works for both kinds of page: those that follow the pointer, and those
-// that use HTML drag and drop, which Chrome hands to us once it has begun.
-func (a *attempt) drag(ctx context.Context, g *armed) (err error) {
+// dragging is a drag under way. It serves both kinds of page: those that follow the
+// pointer, and those that use HTML drag and drop, which Chrome hands to us once it has begun.
+type dragging struct {
+	*attempt
+	mouse    mouse
+	from, at script.Point
+	// entered is set once the page has been told of the HTML drag.
+	entered bool
+}
+
+func (a *attempt) drag(ctx context.Context, g *armed) error {
 	s, err := g.spend(ctx, a)
 	if err != nil {
 		return err
 	}
-	from := g.ready.Point
 	wire.Send(s, input.SetInterceptDrags, input.SetInterceptDragsParams{Enabled: true})
 	defer wire.Send(s, input.SetInterceptDrags, input.SetInterceptDragsParams{})
-	defer func() {
-		if err != nil {
-			tabs.CancelDrag(s)
-		}
-	}()
-	sendMouse(s, mouseMoved, from, input.MouseButtonNone, 0)
-	to, err := a.carry(ctx, s, from)
-	if err != nil {
-		a.putBack(context.WithoutCancel(ctx), s, from)
-		return err
-	}
-	data := a.tab.State().Drag
-	if data == nil {
-		return a.delivered(ctx, sendMouse(s, mouseReleased, to, input.MouseButtonLeft, 1))
-	}
-	for _, kind := range []input.DispatchDragEventType{input.DispatchDragEventTypeDragEnter, input.DispatchDragEventTypeDragOver, input.DispatchDragEventTypeDrop} {
-		if err := a.delivered(ctx, wire.Send(s, input.DispatchDragEvent, input.DispatchDragEventParams{Type: kind, X: to.X, Y: to.Y, Data: data})); err != nil {
+	d := &dragging{attempt: a, mouse: a.mouseOn(s), from: g.ready.Point, at: g.ready.Point}
+	for _, part := range []func(context.Context) error{d.pickUp, d.carry, d.letGo} {
+		if err := part(ctx); err != nil {
+			d.putBack(context.WithoutCancel(ctx))
 			return err
 		}
 	}
 	return nil
 }
 
+func (d *dragging) pickUp(ctx context.Context) error {
+	d.mouse.send(mouseMoved, d.from, input.MouseButtonNone, 0)
+	d.inFlight = []sentInput{d.mouse.send(mousePressed, d.from, input.MouseButtonLeft, 1)}
+	if err := d.confirmLanding(ctx, d.Control); err != nil {
+		return err
+	}
+	hold, err := d.Control.document.AwaitsHold(ctx)
+	if err == nil && hold {
+		err = d.tab.Pause(ctx, nil, holdTime)
+	}
+	for _, by := range []float64{2, 6, 8} {
+		if err == nil && d.tab.State().Drag == nil {
+			err = d.step(ctx, script.Point{X: d.from.X + by, Y: d.from.Y + by})
+		}
+	}
+	return err
+}
+
+func (d *dragging) step(ctx context.Context, to script.Point) error {
+	d.at = to
+	return d.move(ctx, d.mouse, to, input.MouseButtonLeft)
+}
+
+// carry moves until the page says that the pointer is over the drop target, and has armed the guard for the drop.
+func (d *dragging) carry(ctx context.Context) error {
+	document := d.Drop.document
+	for range mostGlides + 1 {
+		aim, err := document.AimDrop(ctx, d.nextGuard(document))
+		if err == nil && aim.Problem.Kind == "" {
+			aim.Point, aim.Problem, err = document.Surface(ctx, aim.Point)
+		}
+		switch {
+		case err != nil:
+			return err
+		case aim.Problem.Kind != "":
+			return d.Drop.refusal(aim.Problem)
+		case aim.Holds && aim.Point == d.at && d.entered == (d.tab.State().Drag != nil):
+			return nil
+		}
+		if err := d.glide(ctx, aim.Point); err != nil {
+			return err
+		}
+	}
+	return refuse(code.Stale, "The %s kept moving from under the pointer, so the drag was taken back. Observe, and try another place or drop target.", d.Drop.title())
+}
+
+// glide slows down as it arrives, as a hand does: a list makes room only for what has crossed its last item.
+func (d *dragging) glide(ctx context.Context, to script.Point) error {
+	start := d.at
+	for n := 1.0; n <= dragSteps && d.tab.State().Drag == nil; n++ {
+		left := (1 - n/dragSteps) * (1 - n/dragSteps)
+		if err := d.step(ctx, script.Point{X: to.X + (start.X-to.X)*left, Y: to.Y + (start.Y-to.Y)*left}); err != nil {
+			return err
+		}
+	}
+	data := d.tab.State().Drag
+	if d.at = to; data == nil {
+		return nil
+	}
+	// Over a new element, Chrome turns the first of these into dragenter.
+	first := dragOver
+	if !d.entered {
+		first, d.entered = dragEnter, true
+	}
+	return d.sendDrag(ctx, d.mouse, to, data, first, dragOver)
+}
+
+func (d *dragging) letGo(ctx context.Context) (err error) {
+	document := d.Drop.document
+	if !document.Frame.IsCurrent() || d.tab.State().Navigating {
+		return d.Drop.changed("its page is being left")
+	}
+	if d.entered {
+		err = d.sendDrag(ctx, d.mouse, d.at, d.tab.State().Drag, dragDrop)
+	} else {
+		err = d.delivered(ctx, d.mouse.send(mouseReleased, d.at, input.MouseButtonLeft, 1))
+	}
+	if err != nil || len(d.inFlight) > 0 { // the drop has opened a dialog, or ended the page
+		return err
+	}
+	switch cancelled, err := document.EndDrag(ctx); {
+	case cancelled:
+		return errAstray(d.Drop.title())
+	case refusal.IsOneOf(err, tabs.ErrGone, tabs.ErrDialog, tabs.ErrLoading, tabs.ErrClosed):
+		return nil
+	default:
+		return err
+	}
+}
+
 // putBack lets go where the drag began, so that no button stays down and nothing
 // is dropped. That makes a click, which nobody approved, so the guard cancels it.
-func (a *attempt) putBack(ctx context.Context, s wire.Session, from script.Point) {
-	d := a.Control.document
-	a.allow(0) // a hung page gets no more than the usual patience
-	_ = a.tab.Await(ctx, d.CancelClick(a.nextGuard(d)).Done())
-	tabs.CancelDrag(s)
-	sendMouse(s, mouseMoved, from, input.MouseButtonLeft, 0)
-	if a.inFlight = []sentInput{sendMouse(s, mouseReleased, from, input.MouseButtonLeft, 1)}; !a.tab.State().Hung {
-		_ = a.delivered(ctx) // the step has its error already
+func (d *dragging) putBack(ctx context.Context) {
+	document := d.Control.document
+	d.allow(0) // a hung page gets no more than the usual patience
+	_ = d.tab.Await(ctx, document.CancelClick(d.nextGuard(document)).Done())
+	tabs.CancelDrag(d.mouse.session)
+	d.mouse.send(mouseMoved, d.from, input.MouseButtonLeft, 0)
+	if d.inFlight = []sentInput{d.mouse.send(mouseReleased, d.from, input.MouseButtonLeft, 1)}; !d.tab.State().Hung {
+		_ = d.delivered(ctx) // the step has its error already
 	}
 }
 
-// carry presses at from and moves to the drop target, whose place it returns.
-func (a *attempt) carry(ctx context.Context, s wire.Session, from script.Point) (to script.Point, err error) {
-	a.inFlight = []sentInput{sendMouse(s, mousePressed, from, input.MouseButtonLeft, 1)}
-	if err := a.confirmLanding(ctx, a.Control); err != nil {
-		return to, err
-	}
-	nudged := script.Point{X: from.X + 6, Y: from.Y + 6}
-	for _, at := range []script.Point{{X: from.X + 2, Y: from.Y + 2}, nudged} {
-		if err := a.move(ctx, s, at, input.MouseButtonLeft); err != nil {
-			return to, err
-		}
-	}
-	if to, err = a.checkDrop(ctx); err != nil {
-		return to, err
-	}
-	for step := 1.0; step <= dragSteps && a.tab.State().Drag == nil; step++ {
-		part := step / dragSteps
-		if err := a.move(ctx, s, script.Point{X: nudged.X + (to.X-nudged.X)*part, Y: nudged.Y + (to.Y-nudged.Y)*part}, input.MouseButtonLeft); err != nil {
-			return to, err
-		}
-	}
-	if a.tab.State().Drag != nil {
-		return to, nil
-	}
-	// Sortable lists look at the pointer on a timer, not at each move.
-	return to, a.tab.Pause(ctx, nil, 60*time.Millisecond)
-}
+const (
+	dragEnter = input.DispatchDragEventTypeDragEnter
+	dragOver  = input.DispatchDragEventTypeDragOver
+	dragDrop  = input.DispatchDragEventTypeDrop
+)
 
-// checkDrop arms the guard for the drop, and returns where that is to be.
-func (a *attempt) checkDrop(ctx context.Context) (script.Point, error) {
-	d := a.Drop.document
-	drop, err := d.DropPoint(ctx, a.Drop.handle, a.nextGuard(d))
-	if err == nil && drop.Problem.Kind == "" {
-		drop.Point, drop.Problem, err = d.Surface(ctx, drop.Point)
+// sendDrag gives the events of an HTML drag, each once the page has handled the one before.
+func (a *attempt) sendDrag(ctx context.Context, m mouse, at script.Point, data *input.DragData, kinds ...input.DispatchDragEventType) error {
+	for _, kind := range kinds {
+		event := input.DispatchDragEventParams{Type: kind, X: at.X, Y: at.Y, Data: data, Modifiers: m.modifiers.Int64()}
+		if err := a.delivered(ctx, wire.Send(m.session, input.DispatchDragEvent, event)); err != nil {
+			return err
+		}
 	}
-	if err == nil && drop.Problem.Kind != "" {
-		err = a.Drop.refusal(drop.Problem)
-	}
-	return drop.Point, err
+	return nil
 }

@@ -11,8 +11,6 @@ import (
 	"fastbrowser/bridge/code"
 	"fastbrowser/bridge/internal/script"
 	"fastbrowser/bridge/internal/tabs"
-
-	"github.com/chromedp/cdproto/input"
 )
 
 const (
@@ -175,6 +173,7 @@ func (s *search) conclude(ctx context.Context, answers script.Survey) (c Control
 		return c, false, refuse(code.NotFound, "No control has the keyboard focus. Give a target.")
 	case problems[0].Kind != "":
 		s.leaveFieldFor(matches[0], problems[0])
+		s.movePointer(ctx, answers)
 		return matches[0], !mayPass(problems[0]), matches[0].refusal(problems[0])
 	}
 	c = matches[0]
@@ -247,7 +246,7 @@ func (s *search) missed(ctx context.Context, answers script.Survey) (Control, bo
 		return s.look(ctx)
 	}
 	s.noteWithheld(answers.Layout)
-	s.hoverOverRow(ctx, answers)
+	s.movePointer(ctx, answers)
 	return Control{}, s.target.Once || s.target.isFocus(), s.notFound(answers)
 }
 
@@ -257,14 +256,12 @@ func (s *search) isTimeToReveal() bool {
 	return !expected && time.Since(s.revealed) > revealEvery
 }
 
-// hoverOverRow brings out the controls that a row shows only under the pointer.
-func (s *search) hoverOverRow(ctx context.Context, answers script.Survey) {
+// movePointer brings out the controls that a row shows only under the pointer, or takes that off a toast.
+func (s *search) movePointer(ctx context.Context, answers script.Survey) {
 	for _, p := range answers.Documents {
 		if f := answers.Reports[p.Document].Found; f != nil && f.Hover != nil && *f.Hover != s.hovered {
 			s.hovered = *f.Hover
-			if at, why, err := p.Surface(ctx, *f.Hover); err == nil && why.Kind == "" {
-				sendMouse(p.Session(), mouseMoved, at, input.MouseButtonNone, 0)
-			}
+			restPointer(ctx, p.Document, *f.Hover)
 		}
 	}
 }

@@ -30,6 +30,8 @@ const (
 	evidenceState    = "control has the state"
 	evidenceAlready  = "already in that state"
 	evidenceFiles    = "input holds the files"
+	evidenceDropped  = "files were dropped"
+	evidenceClosed   = "tab is closed"
 	evidenceLoaded   = "page loaded"
 	evidenceExpect   = "postcondition holds"
 	evidenceChanged  = "page changed"

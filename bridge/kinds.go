@@ -31,6 +31,8 @@ type kind struct {
 	submits bool
 	// loads is for an action that brings a new page.
 	loads bool
+	// closes is for one that ends its tab.
+	closes bool
 	// waits is for one that sends nothing. The person may use the tab meanwhile, and take it elsewhere.
 	waits bool
 	// inDialog is the role of the control that it can use in a JavaScript dialog.
@@ -45,7 +47,7 @@ var kinds = map[string]kind{
 	"double_click": {use: "click", gesture: "double_click", tune: oftenOnText, send: (*attempt).click, submits: true},
 	"right_click":  {use: "click", gesture: "right_click", tune: oftenOnText, send: (*attempt).click, submits: true},
 	"press":        {use: "press", gesture: "press", tune: withKey, validate: checkKey, send: (*attempt).press, submits: true},
-	"drag":         {use: "click", gesture: "drag", check: (*attempt).checkDrag, send: (*attempt).drag, submits: true},
+	"drag":         {use: "click", gesture: "drag", tune: fromAnywhere, check: (*attempt).checkDrag, send: (*attempt).drag, submits: true},
 	"fill":         {use: "fill", gesture: "type", tune: withText, send: (*attempt).fill, evidence: evidenceValue, inDialog: "textbox"},
 	"type":         {use: "fill", gesture: "type", tune: withAddedText, send: (*attempt).fill, evidence: evidenceAdded},
 	"highlight":    {use: "press", gesture: "none", tune: withPhrase, send: (*attempt).highlight, evidence: evidenceSelected},
@@ -55,9 +57,10 @@ var kinds = map[string]kind{
 	"upload":       {use: "upload", gesture: "click", send: (*attempt).upload, evidence: evidenceFiles},
 	"navigate":     {validate: (*Browser).checkDestination, check: (*attempt).checkDeparture, send: (*attempt).navigate, evidence: evidenceLoaded, loads: true},
 	"turn_page":    {use: "click", gesture: "click", check: (*attempt).checkTurn, send: (*attempt).click, evidence: evidenceTurned, submits: true},
+	"close_tab":    {check: (*attempt).checkClosing, send: (*attempt).closeTab, evidence: evidenceClosed, closes: true},
 	"hover":        {use: "point", gesture: "none", send: (*attempt).hover, evidence: evidenceHovered},
 	"scroll":       {use: "point", check: (*attempt).checkNothing, send: (*attempt).scroll, evidence: evidenceScrolled},
-	"wait":         {use: "point", check: (*attempt).checkNothing, send: (*attempt).sendNothing, waits: true},
+	"wait":         {use: "point", check: (*attempt).checkNothing, send: (*attempt).wait, waits: true},
 	"handover":     {validate: (*Browser).checkWindow, check: (*attempt).checkHandedBack, send: (*attempt).sendNothing, waits: true},
 }
 
@@ -85,12 +88,15 @@ func withUses(a Action) Action {
 
 // preparation is what the page is told of the input to come.
 func (k kind) preparation(a Action) script.Preparation {
-	p := script.Preparation{Intent: script.Intent{Use: k.use, Secret: a.Secret}, Gesture: k.gesture}
+	p := script.Preparation{Intent: script.Intent{Use: k.use, Secret: a.Secret, Place: a.Place}, Gesture: k.gesture}
 	if k.tune != nil {
 		k.tune(a, &p)
 	}
 	return p
 }
+
+// fromAnywhere is for a drag, whose place is that of the drop.
+func fromAnywhere(_ Action, p *script.Preparation) { p.Intent.Place = "" }
 
 func oftenOnText(_ Action, p *script.Preparation) { p.Intent.SeldomControl = true }
 

@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"time"
 
 	"github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 
@@ -15,7 +17,10 @@ import (
 	"fastbrowser/bridge/internal/wire"
 )
 
-func (a *attempt) upload(ctx context.Context, g *armed) (err error) {
+// chooserTime is how long a zone that takes drops as well is given to open a file input.
+const chooserTime = 700 * time.Millisecond
+
+func (a *attempt) upload(ctx context.Context, g *armed) error {
 	c := a.Control
 	d := c.document
 	a.own = &script.Outcome{Handle: c.handle}
@@ -23,15 +28,19 @@ func (a *attempt) upload(ctx context.Context, g *armed) (err error) {
 		a.own.Files = append(a.own.Files, filepath.Base(path))
 	}
 	defer d.ReleaseScratch()
-	var field script.Element
-	if g.ready.Method == "set" {
-		field, err = d.ElementOf(ctx, c.handle)
-	} else {
-		field, err = a.openChooser(ctx, g)
+	if g.ready.Method != "set" {
+		return a.uploadThrough(ctx, g)
 	}
+	field, err := d.ElementOf(ctx, c.handle)
 	if err != nil {
 		return err
 	}
+	return a.setFiles(ctx, g, field)
+}
+
+func (a *attempt) setFiles(ctx context.Context, g *armed, field script.Element) (err error) {
+	c := a.Control
+	d := c.document
 	if why, err := d.AwaitFiles(ctx, field, len(a.Values)); err != nil {
 		return err
 	} else if why.Kind != "" {
@@ -46,23 +55,50 @@ func (a *attempt) upload(ctx context.Context, g *armed) (err error) {
 	})
 }
 
-// openChooser clicks a button that stands in for a file input, and returns the input that it opens.
-func (a *attempt) openChooser(ctx context.Context, g *armed) (field script.Element, err error) {
-	c := a.Control
-	s := c.document.Session()
+// uploadThrough is for a control that stands in for a file input: a button that opens one, or a drop zone.
+func (a *attempt) uploadThrough(ctx context.Context, g *armed) error {
+	d := a.Control.document
+	s := d.Session()
 	defer wire.Send(s, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{})
 	intercepting := wire.Send(s, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true})
-	if _, err := tabs.Result(ctx, a.tab, intercepting); err != nil {
-		return "", err
+	drops, err := d.TakesDrops(ctx, a.Control.handle)
+	if err == nil {
+		_, err = tabs.Result(ctx, a.tab, intercepting)
+	}
+	if err != nil {
+		return err
+	}
+	if drops == script.OnlyDrops {
+		return a.dropFiles(ctx, g)
 	}
 	if err := a.click(ctx, g); err != nil {
-		return "", err
+		return err
 	}
-	if err := a.confirmLanding(ctx, c); err != nil {
-		return "", err
+	if err := a.confirmLanding(ctx, a.Control); err != nil {
+		return err
 	}
-	err = a.until(ctx, a.deadline, func() (done bool, err error) {
-		if opened := a.tab.State().Chooser; opened != nil && opened.Frame == c.document.Frame.ID {
+	deadline := a.deadline
+	if drops != "" {
+		deadline = time.Now().Add(chooserTime)
+	}
+	field, err := a.awaitChooser(ctx, deadline)
+	if _, none := errors.AsType[*Error](err); none && drops != "" {
+		return a.dropFiles(ctx, g)
+	} else if err != nil {
+		return err
+	}
+	return a.setFiles(ctx, g, field)
+}
+
+// awaitChooser returns the file input that a click has opened.
+func (a *attempt) awaitChooser(ctx context.Context, deadline time.Time) (field script.Element, err error) {
+	c := a.Control
+	err = a.until(ctx, deadline, func() (done bool, err error) {
+		switch opened := a.tab.State().Chooser; {
+		case opened == nil || opened.Frame != c.document.Frame.ID:
+		case opened.Input == 0:
+			return true, refuse(code.NotMet, "The %s asks for its file with showOpenFilePicker, which only a person can answer. Look for a drop zone, or ask the person to choose the file.", c.title())
+		default:
 			if field, err = c.document.Resolve(ctx, opened.Input); !errors.Is(err, tabs.ErrGone) {
 				return true, err
 			}
@@ -70,4 +106,34 @@ func (a *attempt) openChooser(ctx context.Context, g *armed) (field script.Eleme
 		return false, refuse(code.NotMet, "The %s was clicked but opened no file input. Read the page as it is now, and name the control that asks for the file.", c.title())
 	})
 	return field, err
+}
+
+// dropFiles lets the files fall on the control, as if from the desktop.
+func (a *attempt) dropFiles(ctx context.Context, g *armed) error {
+	c := a.Control
+	d := c.document
+	defer d.EndDrop()
+	ready, err := d.AwaitDrop(ctx, c.handle, a.nextGuard(d))
+	if err == nil && ready.Problem.Kind == "" {
+		ready.Point, ready.Problem, err = d.Surface(ctx, ready.Point)
+	}
+	if err != nil {
+		return err
+	} else if ready.Problem.Kind != "" {
+		return c.refusal(ready.Problem)
+	}
+	if g, err = a.arm(ctx, *g); err != nil {
+		return err
+	}
+	s, err := g.spend(ctx, a)
+	if err != nil {
+		return err
+	}
+	const copying = 1
+	a.aimed, a.evidence = true, evidenceDropped
+	files := &input.DragData{Items: []*input.DragDataItem{}, Files: a.Values, DragOperationsMask: copying}
+	if err = a.sendDrag(ctx, mouse{session: s}, ready.Point, files, dragEnter, dragOver, dragDrop); err != nil {
+		tabs.CancelDrag(s)
+	}
+	return err
 }

@@ -19,6 +19,7 @@ const observeSchema = `{"type":"object","additionalProperties":false,"properties
 "find":{"type":"string","description":"Only controls or passages with these words, in the whole page. Shows disabled ones and hrefs."},
 "within":{"type":"string","description":"Only the row, card, group, dialog or frame that has this text."},
 "view":{"type":"string","enum":["controls","text","table","screenshot"],"description":"Default controls. text: the content."},
+"labels":{"type":"boolean","description":"screenshot: draw the refs on it."},
 "cursor":{"type":"string","description":"Continue a result that was cut."},
 "tab":{"type":"string","description":"A handle from tabs."}}}`
 
@@ -40,7 +41,7 @@ mutationState unverified means input was sent and its outcome is unproven: inspe
 const runSchema = `{"type":"object","additionalProperties":false,"required":["task"],"properties":{
 "task":{"type":"string","description":"The purpose, in a sentence for the person."},
 "steps":{"type":"array","minItems":1,"maxItems":%d,"items":{"type":"object","additionalProperties":false,"required":["action"],"properties":{
-"action":{"type":"string","enum":["click","double_click","right_click","fill","type","highlight","select","check","uncheck","press","drag","upload","navigate","handover","hover","scroll","wait","read"]},
+"action":{"type":"string","enum":["click","double_click","right_click","fill","type","highlight","select","check","uncheck","press","drag","upload","navigate","close_tab","handover","hover","scroll","wait","read"]},
 "target":{"type":"string","description":"The control's exact name or label."},
 "describe":{"type":"string","description":"Or the control in your own words."},
 "ref":{"type":"string","description":"Or a ref from the latest result."},
@@ -57,6 +58,8 @@ const runSchema = `{"type":"object","additionalProperties":false,"required":["ta
 "next":{"type":"string","description":"read table: the control that turns the page."},
 "limit":{"type":"integer","description":"read table: most rows. Default 1000."},
 "file":{"type":"string","description":"read table: save as this CSV."},
+"modifiers":{"type":"string","description":"Held in a click or drag: Control+Shift."},
+"place":{"type":"string","description":"Of a drop or click: before, after, center, top, left, bottom-right…"},
 "expect":{"type":"object","additionalProperties":false,"description":"The postcondition; every member given must hold.","properties":{
 "url":{"type":"string","description":"Start (https://… or /path) or part of the URL."},
 "text":{"type":"string","description":"Visible words, not a field's content."},

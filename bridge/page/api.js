@@ -9,16 +9,19 @@ import { surfaceOf } from './outline/controls.js';
 import { elementOf, idOf, successor } from './outline/identity.js';
 import { knownPasswords, onPasswords, publish } from './outline/privacy.js';
 import { inRegions, regionsNamed } from './outline/regions.js';
-import { dropPoint, scroll } from './step/act.js';
+import { awayFromWords } from './outline/resting.js';
 import { closerOf, endChoice, lookForOption, unwantedChoices } from './step/choices.js';
+import { aimDrop, awaitsHold, beginDrag, endDrag } from './step/drop.js';
 import { lastSeen } from './step/expect.js';
+import { awaitDrop, awaitFiles, endDrop, takesDrops } from './step/files.js';
 import { forgetLostFill, leaveFill, stopWatching } from './step/filled.js';
 import { cancelClick, disarm, endGesture, isLatest } from './step/guard.js';
-import { awaitFiles } from './step/outcome.js';
+import { scroll } from './step/scroll.js';
 import { abandonStep, step } from './step/step.js';
 import { nextTouch } from './step/touch.js';
 import { armKey, highlight, paste, rewrite, setValue } from './step/typing.js';
 import { appeared } from './view/appeared.js';
+import { boxesOf, windowOf } from './view/boxes.js';
 import { exposure, listCandidates, listMore, observe, pageTitle, positionOf, rankOf, read } from './view/listing.js';
 import { textIn } from './view/reading.js';
 import { endTable, findTable, glanceAt, moreRows, pageTurner, startTable } from './view/table.js';
@@ -65,7 +68,16 @@ const methods = {
   paste,
   rewrite,
   highlight,
-  dropPoint,
+  beginDrag,
+  awaitsHold,
+  aimDrop,
+  endDrag,
+  takesDrops,
+  awaitDrop,
+  endDrop,
+  awayFromWords,
+  boxesOf,
+  windowOf,
   scroll,
   appeared,
   exposure,

@@ -96,6 +96,8 @@ interface Intent {
   /** The key is not a character, so it may go to a password field. */
   command?: boolean;
   values?: string[];
+  /** Where on the control the pointer goes. */
+  place?: string;
   /** A double or right click, which is more often meant for plain text. */
   seldomControl?: boolean;
   /** What must occur once in the control's text. */
@@ -122,7 +124,7 @@ interface Found {
   tier: number;
   /** Why there is no match. */
   miss?: Problem;
-  /** Where to hover to reveal the row's controls. */
+  /** Where to hover to reveal the row's controls, or to let a toast go. */
   hover?: Point;
 }
 

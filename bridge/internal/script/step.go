@@ -124,11 +124,6 @@ func (d *Document) EndGesture(guard int) { send[any](d, "endGesture", guard) }
 // CancelClick arms a guard that cancels the next click.
 func (d *Document) CancelClick(guard int) Reply[any] { return send[any](d, "cancelClick", guard) }
 
-// DropPoint arms the guard for the end of a drag.
-func (d *Document) DropPoint(ctx context.Context, h Handle, guard int) (Prepared, error) {
-	return call[Prepared](ctx, d, "dropPoint", h, guard)
-}
-
 // LastSeen asks what the document showed before the dialog that now pauses it. The answer, if it
 // has one, comes once the dialog is closed.
 func (d *Document) LastSeen(e *Expect) Reply[*Facts] { return send[*Facts](d, "lastSeen", e) }
@@ -150,14 +145,6 @@ func (d *Document) SetValue(ctx context.Context, p Preparation) (Prepared, error
 // Paste offers text to a code editor, and reports whether it was taken.
 func (d *Document) Paste(ctx context.Context, h Handle, text string) (bool, error) {
 	return call[bool](ctx, d, "paste", map[string]any{"handle": h, "text": text})
-}
-
-// Scroll scrolls the box around a control or, with no handle, the page. It reports whether that moved.
-func (d *Document) Scroll(ctx context.Context, h Handle, direction string) (bool, error) {
-	return call[bool](ctx, d, "scroll", struct {
-		Handle    Handle `json:"handle,omitzero"`
-		Direction string `json:"direction"`
-	}{h, direction})
 }
 
 // AwaitFiles has the script note what a file input receives.

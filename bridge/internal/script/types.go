@@ -31,6 +31,7 @@ type Intent struct {
 	Secret        bool     `json:"secret,omitzero"`
 	Command       bool     `json:"command,omitzero"`
 	Values        []string `json:"values,omitempty"`
+	Place         string   `json:"place,omitzero"`
 	SeldomControl bool     `json:"seldomControl,omitzero"`
 	// Phrase must occur once in the control's text. Length is that of the text to type.
 	Phrase string `json:"phrase,omitzero"`
@@ -155,7 +156,7 @@ type Prepared struct {
 	Mac     bool     `json:"mac"`
 	// Insert, if set, is typed in place of the step's text. Lead is how many presses of Backspace first remove formatting that it would take on.
 	Insert *string `json:"insert"`
-	Lead   int    `json:"lead"`
+	Lead   int     `json:"lead"`
 	Slider Slider  `json:"slider"`
 	// Controlled is true when a service worker serves the page.
 	Controlled bool `json:"controlled"`

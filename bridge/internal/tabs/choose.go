@@ -70,7 +70,12 @@ func (l *link) choose(ctx context.Context, choice Choice) (t *Tab, opened bool, 
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return l.track(&target.Info{TargetID: created.TargetID, Type: "page", URL: "about:blank"}), true, nil
+	t = l.track(&target.Info{TargetID: created.TargetID, Type: "page", URL: "about:blank"})
+	if usual := l.tabsWhere(func(t *Tab) bool { return t.name == choice.Usual }); len(usual) > 0 {
+		t.home = usual[0]
+	}
+	t.ours = true
+	return t, true, nil
 }
 
 func (l *link) refreshTabs(ctx context.Context) error {

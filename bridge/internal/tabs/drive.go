@@ -94,6 +94,7 @@ func (t *Tab) BeginStep() {
 func (t *Tab) NoteInput(frameOrigin string) {
 	t.locked(func() {
 		t.epoch++
+		t.downloads.begun = nil
 		t.requests.sites, t.requests.open = []string{t.origin(), frameOrigin}, nil
 	})
 }

@@ -28,7 +28,18 @@ const longestLinger = 30 * time.Second
 
 func (l *link) raiseGate() {
 	if l.gate.users++; l.gate.users == 1 {
-		l.gate.up = wire.Send(l.root, fetch.Enable, fetch.EnableParams{Patterns: []*fetch.RequestPattern{{ResourceType: network.ResourceTypeDocument}}})
+		l.refitGate()
+	}
+}
+
+// refitGate says what to pause: pages' requests and, while a download is expected, their answers.
+func (l *link) refitGate() {
+	patterns := []*fetch.RequestPattern{{ResourceType: network.ResourceTypeDocument}}
+	if l.downloaders > 0 {
+		patterns = append(patterns, &fetch.RequestPattern{ResourceType: network.ResourceTypeDocument, RequestStage: fetch.RequestStageResponse})
+	}
+	if l.gate.users > 0 {
+		l.gate.up = wire.Send(l.root, fetch.Enable, fetch.EnableParams{Patterns: patterns})
 	}
 }
 
@@ -43,6 +54,10 @@ func (t *Tab) isGated() bool {
 }
 
 func (l *link) judgeRequest(e fetch.EventRequestPaused) {
+	if e.ResponseStatusCode != 0 || e.ResponseErrorReason != "" {
+		l.saveInsteadOfShowing(e)
+		return
+	}
 	t := l.tabs[target.ID(e.FrameID)]
 	t.noticePerson(e)
 	switch {

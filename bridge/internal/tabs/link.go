@@ -226,7 +226,11 @@ func (l *link) track(info *target.Info) *Tab {
 	if t == nil {
 		t = newTab(l, info.TargetID, l.browser.nameOf(info.TargetID))
 		l.tabs[t.id] = t
-		if t.opener = l.tabs[info.OpenerID]; t.opener != nil && t.opener.isGated() {
+		if t.opener = l.tabs[info.OpenerID]; t.opener == nil {
+			t.opener = l.adopter()
+		}
+		if t.opener != nil && t.opener.isGated() {
+			t.ours, t.home = true, t.opener
 			t.gatedUntil = time.Now().Add(Patience)
 			t.opener.seen.Opened = append(t.opener.seen.Opened, t)
 		}

@@ -49,7 +49,11 @@ type Tab struct {
 	// replaying is true while a reload or history step must not send a POST.
 	replaying bool
 	seen      Events
-	requests  requests
+	downloads tabDownloads
+	// ours is set if the server or a step opened the tab, from home.
+	ours     bool
+	home     *Tab
+	requests requests
 
 	// changed is closed and replaced whenever any of the above changes.
 	changed chan struct{}
@@ -62,9 +66,9 @@ type Events struct {
 	Chooser   *Chooser
 	Drag      *input.DragData
 
-	stopped   string // the origin that the gate kept it from
-	reposted  bool
-	downloads []*download
+	stopped     string // the origin that the gate kept it from
+	reposted    bool
+	adoptsUntil time.Time
 }
 
 // Unanswered says which input it was, and when.

@@ -20,6 +20,7 @@ import {
 import { fragmentsOf, viewport } from '../dom/visible.js';
 import { hasWords } from '../dom/words.js';
 import { isControl, isYetToFadeIn, surfaceOf } from './controls.js';
+import { edgeOf, pointsOf, shownBoxOf, showWhole } from './places.js';
 import { publish } from './privacy.js';
 
 /** Fractions of a box to try, the middle first. */
@@ -116,7 +117,7 @@ export function looksCovered(el) {
 }
 
 /** @param {Element | null} obstacle @returns {Problem} */
-function coveredBy(obstacle) {
+export function coveredBy(obstacle) {
   const layer =
     climb(obstacle, (el) => is(el, DIALOGS) || ['fixed', 'sticky', 'absolute'].includes(styleOf(el).position)) ??
     obstacle;
@@ -169,6 +170,21 @@ export function aim(el, loosely = false) {
   }
   scrollBack();
   return problem;
+}
+
+/** The point of el that a step's place names, once el is in view. @param {Element} el @param {string} place @returns {Point | Problem} */
+export function aimAt(el, place) {
+  const surface = surfaceOf(el) ?? el;
+  showWhole(surface);
+  const points = pointsOf(shownBoxOf(surface), edgeOf(surface, place));
+  if (!points.length) return { problem: 'hidden' };
+  return points.find((point) => reaches(el, elementAt(point))) ?? coveredBy(elementAt(points[0]));
+}
+
+/** What lies over el where it is now. @param {Element} el */
+export function obstacleOver(el) {
+  const found = probe(el, false);
+  return found instanceof Element ? found : null;
 }
 
 /** Where a point of a child frame lies in this document, if the frame is uncovered there. @param {Element} frame @param {Point} inner @returns {Point | Problem} */

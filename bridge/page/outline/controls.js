@@ -52,6 +52,9 @@ function isDrawingSurface(el) {
   );
 }
 
+/** A sheet with captioned shapes on it, whose words are theirs and not its own. @param {Element} el */
+export const holdsShapes = (el) => isDrawingSurface(el) && !roleOf(el) && el.querySelector(':scope g text') !== null;
+
 /** @param {Element} el */
 const isTooMuchToClick = (el) =>
   (rawText(el).length > 300 && !isDrawingSurface(el)) ||

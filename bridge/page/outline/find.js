@@ -5,7 +5,7 @@ import { inputType, isCheckable, isDisabled, isInert, isReadOnly, roleOf, suits,
 import { placesShowing } from '../dom/text.js';
 import { climb, holds, is, isElement } from '../dom/tree.js';
 import { nameKey, Phrase } from '../dom/words.js';
-import { aim, rememberScroll } from './aim.js';
+import { aim, aimAt, obstacleOver, rememberScroll } from './aim.js';
 import { boxesFrom } from './boxes.js';
 import { allControls, shownRole, surfaceOf } from './controls.js';
 import { keyTarget } from './fields.js';
@@ -17,6 +17,7 @@ import { recordAround } from './outline.js';
 import { phraseProblem } from './phrases.js';
 import { isPassword } from './privacy.js';
 import { narrow, regionsNamed } from './regions.js';
+import { awayFromCover } from './resting.js';
 import { contextOf } from './surroundings.js';
 import { bind } from './terms.js';
 
@@ -52,7 +53,8 @@ export function reach(el, intent) {
   const unaimed =
     (el === document.body && (isBarePage(el) || intent.use !== 'click')) ||
     (intent.use === 'upload' && inputType(el) === 'file');
-  return unaimed ? { x: 0, y: 0 } : aim(el, ['fill', 'press', 'select'].includes(intent.use));
+  const point = unaimed ? { x: 0, y: 0 } : aim(el, ['fill', 'press', 'select'].includes(intent.use));
+  return intent.place && !('problem' in point) ? aimAt(el, intent.place) : point;
 }
 
 /** Drops the twins that the step cannot mean. @param {Element[]} twins @param {Query} query */
@@ -92,7 +94,8 @@ function report(elements, query, tier, role, counted) {
     if (elements.length === 1) bind(el, query, control);
     return { ...control, ...(outcome && 'problem' in outcome ? outcome : {}) };
   });
-  return { matches, count: elements.length, tier };
+  const [sole] = elements.length === 1 && matches[0].problem === 'covered' ? elements : [];
+  return { matches, count: elements.length, tier, hover: sole && awayFromCover(sole, obstacleOver(sole)) };
 }
 
 /** @param {Query} query @returns {Found} */

@@ -6,6 +6,7 @@ import { labelsOf } from '../dom/scan.js';
 import { linesOf, textOf } from '../dom/text.js';
 import { attr, childrenOf, is, isElement, isText, perCall, styleOf } from '../dom/tree.js';
 import { tidy } from '../dom/words.js';
+import { holdsShapes } from './controls.js';
 import { borrowedName, columnHeader, labelBefore, nearbyLabel, replacedSelect } from './nearby.js';
 import { isSensitive, typedText, withoutTypedText } from './privacy.js';
 
@@ -181,7 +182,7 @@ function improvisedName(el) {
 /** `name` is Chrome's; `label` is the same without the field values that Chrome folds in, which make it vary. */
 export const namesOf = perCall((/** @type {Element} */ el) => {
   const naming = namingOf(el, true);
-  const computed = accessibleName(el, naming);
+  const computed = holdsShapes(el) ? tidy(attr(el, 'aria-label')) : accessibleName(el, naming);
   let name = chromeSays.get(el)?.name || computed;
   let label = naming.embeds ? accessibleName(el, namingOf(el, false)) : computed;
   if (name !== computed && !(naming.embeds && label)) label = withoutTypedText(name);
@@ -204,14 +205,15 @@ function ligaturesIn(el) {
 
 /** What a nameless control seems to be for, from its tooltip, icon or id. @param {Element} el */
 export function hintOf(el) {
-  const titled = el.querySelector('[title],[alt]:not([alt=""]),title');
+  const isSheet = holdsShapes(el);
+  const titled = isSheet ? null : el.querySelector('[title],[alt]:not([alt=""]),title');
   const tooltip =
     attr(el, 'data-tooltip') ||
     attr(el, 'data-title') ||
     (titled && (attr(titled, 'title') || attr(titled, 'alt') || titled.textContent));
   if (tooltip) return tidy(tooltip);
-  const clues = isField(el) ? [] : [tidy(el.textContent)];
-  for (const part of [el, ...el.querySelectorAll('i,span,svg,use,img')].slice(0, 6)) {
+  const clues = isField(el) || isSheet ? [] : [tidy(el.textContent)];
+  for (const part of [el, ...(isSheet ? [] : el.querySelectorAll('i,span,svg,use,img'))].slice(0, 6)) {
     const classes = [
       ...attr(part, 'class').matchAll(
         /(?:^|\s)(?:fa|bi|mdi|ri|ti|icon|glyphicon|lucide|feather|octicon|codicon|ql)-([\w-]+)/g,

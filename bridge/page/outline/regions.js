@@ -21,7 +21,7 @@ const MOST_READ = 200;
 const isPage = (el) => el === document.body || el.localName === 'main';
 
 /** All that a heading heads: its outermost section, or the container in which it has no rival. @param {Element} heading @returns {Region} */
-function regionUnder(heading) {
+export function regionUnder(heading) {
   const section = [...partsAround(heading)].findLast((part) => part.heading === heading);
   const nodes = section?.nodes ?? [heading];
   const container = parentOf(nodes[0]);

@@ -2,10 +2,8 @@
 
 import { isMoving } from '../dom/motion.js';
 import { checkedOf, inputType, roleOf, stateOf } from '../dom/roles.js';
-import { nextTurn, scan } from '../dom/scan.js';
-import { boxOf, climb, elementAt, focused, holds, styleOf } from '../dom/tree.js';
-import { inViewport } from '../dom/visible.js';
-import { aim, reaches } from '../outline/aim.js';
+import { boxOf, elementAt, focused } from '../dom/tree.js';
+import { reaches } from '../outline/aim.js';
 import { codeEditorOf } from '../outline/controls.js';
 import { focus, forgetLeft, keysReach } from '../outline/fields.js';
 import { reach } from '../outline/find.js';
@@ -80,49 +78,4 @@ export function circumstances({ handle, gesture }) {
     controlled: gesture !== 'type' && self.origin !== 'null' && Boolean(navigator.serviceWorker?.controller),
     mac: el && codeEditorOf(el) !== null && navigator.platform.startsWith('Mac'),
   };
-}
-
-/** Where a dragged thing is to be let go. Its own image may be in the way, so there is no hit test. @param {Handle} handle @param {number} guard @returns {Point | Problem} */
-export function dropPoint(handle, guard) {
-  const el = elementOf(handle.id);
-  if (!el?.isConnected) return { problem: 'stale', detail: 'it has left the page' };
-  if (!inViewport(boxOf(el))) aim(el);
-  const box = el.getBoundingClientRect();
-  arm(guard, 'drop', { el, accepts: (hit) => holds(el, hit) || holds(hit, el) });
-  return {
-    x: (Math.max(box.left, 0) + Math.min(box.right, innerWidth)) / 2,
-    y: (Math.max(box.top, 0) + Math.min(box.bottom, innerHeight)) / 2,
-  };
-}
-
-/** Scrolls the box around a control; with none, the page or else its largest box. @param {{ handle?: Handle, direction: string }} request */
-export async function scroll({ handle, direction }) {
-  /** @param {Element} el */
-  const scrolls = (el) =>
-    el.scrollHeight > el.clientHeight + 1 &&
-    el !== document.documentElement &&
-    /auto|scroll/.test(styleOf(el).overflowY) &&
-    el.clientHeight > 0;
-  const page = document.scrollingElement ?? document.documentElement;
-  const area = (/** @type {Element} */ el) => el.clientWidth * el.clientHeight;
-  const largest = () =>
-    scan()
-      .elements.filter(scrolls)
-      .sort((a, b) => area(b) - area(a))[0];
-  const box =
-    (handle
-      ? climb(elementOf(handle.id) ?? null, scrolls)
-      : page.scrollHeight > page.clientHeight + 1
-        ? page
-        : largest()) ?? page;
-  const before = box.scrollTop;
-  const step = box.clientHeight * 0.9;
-  box.scrollTo({
-    top: { up: before - step, down: before + step, top: 0 }[direction] ?? box.scrollHeight,
-    behavior: 'instant',
-  });
-  const moved = box.scrollTop !== before;
-  // A virtual list draws its rows on the scroll event, which comes with the next frame.
-  if (moved) await nextTurn();
-  return moved;
 }

@@ -32,7 +32,7 @@ const GESTURES = {
   double_click: { judged: POINTER, last: 'dblclick', ends: 'pointerup', presses: 2 },
   right_click: { judged: POINTER, last: 'contextmenu', ends: 'pointerup' },
   drag: { judged: ['pointerdown', 'mousedown'], last: 'mousedown' },
-  drop: { judged: ['drop'], last: 'drop', presses: 0 },
+  drop: { judged: ['drop', 'pointerup', 'mouseup'], last: 'drop', presses: 0 },
   release: { judged: ['click'], last: 'click', presses: 0 },
   press: { judged: ['keydown'], last: 'keydown', ends: 'keyup' },
   type: { judged: KEYS, ends: 'beforeinput' },

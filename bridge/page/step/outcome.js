@@ -2,26 +2,16 @@
 
 import { checkedOf } from '../dom/roles.js';
 import { fold } from '../dom/words.js';
-import { clipboardEvent, equalsText, fileNames, leave, shownValue } from '../outline/fields.js';
+import { clipboardEvent, equalsText, leave, shownValue } from '../outline/fields.js';
 import { isSameRecord, successor } from '../outline/identity.js';
 import { isSensitive, publish } from '../outline/privacy.js';
 import { selectedText } from './caret.js';
 import { hasState } from './changes.js';
 import { hasChosen } from './choices.js';
 import { editOf } from './edit.js';
+import { hasReceived } from './files.js';
 import { remember, stopWatching } from './filled.js';
 import { disarm } from './guard.js';
-
-/** What each file input last received: pages often empty the input as they read it. @type {string[]} */
-let received = [];
-
-/** @param {HTMLInputElement} input @param {number} count @returns {Partial<Problem>} */
-export function awaitFiles(input, count) {
-  if (count > 1 && !input.multiple) return { problem: 'misfit', detail: 'it takes one file' };
-  received = [];
-  input.addEventListener('input', () => (received = fileNames(input)), { capture: true, once: true });
-  return {};
-}
 
 /**
  * @typedef {object} Outcome what must be true of the step's control
@@ -43,7 +33,7 @@ const isSelected = (el, phrase) => fold(selectedText(el)) === fold(phrase);
 /** @param {Outcome} outcome */
 export function verify(outcome) {
   const seen = { ...disarm(), spoiled: stopWatching() };
-  if (outcome.files) return { ...seen, holds: received.toSorted().join('/') === outcome.files.toSorted().join('/') };
+  if (outcome.files) return { ...seen, holds: hasReceived(outcome.files) };
   const edit = outcome.text === undefined ? undefined : editOf(outcome.handle);
   const el = edit?.firstBlock() ?? successor(outcome.handle);
   if (!el) return { ...seen, holds: false, gone: true };

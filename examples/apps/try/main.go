@@ -2,7 +2,7 @@
 
 // Try runs one of the seeded applications until it is interrupted.
 //
-//	go run ./examples/apps/try gitea|django|wordpress
+//	go run ./examples/apps/try gitea|django|wordpress|nodered
 package main
 
 import (
@@ -18,7 +18,7 @@ import (
 	"fastbrowser/examples/apps"
 )
 
-var starters = map[string]func(context.Context) (*apps.App, error){"gitea": apps.Gitea, "django": apps.Django, "wordpress": apps.WordPress}
+var starters = map[string]func(context.Context) (*apps.App, error){"gitea": apps.Gitea, "django": apps.Django, "wordpress": apps.WordPress, "nodered": apps.NodeRED}
 
 func main() {
 	if err := run(strings.Join(os.Args[1:], " ")); err != nil {
@@ -30,7 +30,7 @@ func main() {
 func run(name string) error {
 	start := starters[name]
 	if start == nil {
-		return errors.New("name one application: gitea, django or wordpress")
+		return errors.New("name one application: gitea, django, wordpress or nodered")
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()

@@ -1,8 +1,11 @@
 package plan
 
 import (
+	"context"
 	"errors"
 	"slices"
+
+	"fastbrowser/bridge"
 )
 
 type need int
@@ -21,6 +24,12 @@ type action struct {
 	target  need
 	// pointer actions can be aimed at plain text.
 	pointer bool
+	// aimed ones take modifiers and a place. For one that drops, the value names a second control.
+	aimed, drops bool
+	// files is for one whose values are files in the upload folder.
+	files bool
+	// locate stands in for the control of an action on the tab as a whole.
+	locate func(context.Context, *bridge.Turn, bridge.Action) (bridge.Control, error)
 	// value names what the step's value is, if it takes one; list allows several.
 	value  string
 	list   bool
@@ -34,9 +43,9 @@ type action struct {
 }
 
 var actions = []action{
-	{name: "click", mutates: true, target: required, pointer: true, expect: required},
-	{name: "double_click", mutates: true, target: required, pointer: true, expect: required},
-	{name: "right_click", mutates: true, target: required, pointer: true, expect: required},
+	{name: "click", mutates: true, target: required, pointer: true, aimed: true, expect: required},
+	{name: "double_click", mutates: true, target: required, pointer: true, aimed: true, expect: required},
+	{name: "right_click", mutates: true, target: required, pointer: true, aimed: true, expect: required},
 	{name: "fill", mutates: true, target: required, value: "the text", writes: true, check: checkFill},
 	{name: "type", mutates: true, target: required, value: "the text", writes: true},
 	{name: "highlight", mutates: true, target: required, pointer: true, value: "the phrase", complete: aimAtPhrase, check: checkHighlight},
@@ -44,12 +53,13 @@ var actions = []action{
 	{name: "check", mutates: true, target: required},
 	{name: "uncheck", mutates: true, target: required},
 	{name: "press", mutates: true, target: optional, value: "the key", expect: required},
-	{name: "drag", mutates: true, target: required, pointer: true, value: "the name of the drop target", expect: required, check: checkDrag},
-	{name: "upload", mutates: true, target: required, pointer: true, value: "the file", list: true},
-	{name: "navigate", mutates: true, value: "a URL, back, forward or reload"},
-	{name: "handover", mutates: true, value: "what the person is to do", expect: required, check: checkHandover},
-	{name: "hover", target: required, pointer: true},
-	{name: "scroll", target: optional, pointer: true, value: "up, down, top or bottom", check: checkScroll},
+	{name: "drag", mutates: true, target: required, pointer: true, aimed: true, drops: true, value: "the name of the drop target", expect: required, check: checkDrag},
+	{name: "upload", mutates: true, target: required, pointer: true, value: "the file", list: true, files: true},
+	{name: "navigate", mutates: true, value: "a URL, back, forward or reload", locate: destination},
+	{name: "close_tab", mutates: true, locate: ownTab},
+	{name: "handover", mutates: true, value: "what the person is to do", expect: required, check: checkHandover, locate: offer},
+	{name: "hover", target: required, pointer: true, aimed: true},
+	{name: "scroll", target: optional, pointer: true, value: "up, down, left, right, top or bottom", check: checkScroll},
 	{name: "wait", target: optional, pointer: true, check: checkWait},
 	{name: "read", target: optional, pointer: true, value: "text or table", check: checkRead},
 }
@@ -93,10 +103,10 @@ func checkHandover(s *step) error {
 }
 
 func checkScroll(s *step) error {
-	if s.text() == "" && s.hasTarget() || slices.Contains([]string{"up", "down", "top", "bottom"}, s.text()) {
+	if s.text() == "" && s.hasTarget() || slices.Contains([]string{"up", "down", "left", "right", "top", "bottom"}, s.text()) {
 		return nil
 	}
-	return errors.New("scroll takes a target to bring into view, or a value of up, down, top or bottom")
+	return errors.New("scroll takes a target to bring into view, or a value of up, down, left, right, top or bottom")
 }
 
 func checkWait(s *step) error {
@@ -113,4 +123,16 @@ func count(conditions ...bool) (n int) {
 		}
 	}
 	return n
+}
+
+func destination(ctx context.Context, turn *bridge.Turn, a bridge.Action) (bridge.Control, error) {
+	return turn.Destination(ctx, a.Text)
+}
+
+func offer(ctx context.Context, turn *bridge.Turn, a bridge.Action) (bridge.Control, error) {
+	return turn.Offer(ctx, a)
+}
+
+func ownTab(_ context.Context, turn *bridge.Turn, _ bridge.Action) (bridge.Control, error) {
+	return turn.TabToClose()
 }

@@ -49,7 +49,7 @@ func (r *run) question(i int, control bridge.Control) approval.Request {
 		Job:       r.shownJob(i),
 		Step:      r.shown(s, &control),
 		Dialog:    r.secrets.redact(control.Dialog),
-		Sensitive: s.Secret != "" || s.Action == "upload",
+		Sensitive: s.Secret != "" || s.kind.files,
 		Again:     s.again,
 	}
 	for _, later := range r.steps[i+1:] {
@@ -71,6 +71,9 @@ func unmasked(request approval.Request, s *step, control bridge.Control) approva
 		*names = append(*names, s.Values...)
 	case "drag":
 		*names = append(*names, s.text())
+		if s.drop != nil {
+			*names = append(*names, s.drop.Stakes.Unmasked.Names...)
+		}
 	}
 	return request
 }
@@ -104,5 +107,8 @@ func (r *run) shown(s *step, control *bridge.Control) approval.Step {
 	if shown.Password = s.isPassword(control); shown.Password {
 		shown.Text = nil
 	}
-	return shown
+	if control != nil && s.kind.locate != nil {
+		shown.Name = r.secrets.redact(control.Name)
+	}
+	return r.withManner(shown, s)
 }

@@ -107,7 +107,7 @@ func (c *Controller) newCall(caller Caller) *call {
 func (c *call) begin(ctx context.Context, tab string) (err error) {
 	choice := bridge.TabChoice{Handle: tab, Usual: c.memory.usualTab()}
 	if tab == "new" {
-		choice = bridge.TabChoice{New: true}
+		choice = bridge.TabChoice{New: true, Usual: choice.Usual}
 	}
 	c.turn, err = c.Browser.Begin(ctx, choice)
 	return err

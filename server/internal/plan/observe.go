@@ -20,6 +20,7 @@ type observeRequest struct {
 	Find   string `json:"find"`
 	Within string `json:"within"`
 	View   string `json:"view"`
+	Labels bool   `json:"labels"`
 	Cursor string `json:"cursor"`
 	Tab    string `json:"tab"`
 }
@@ -57,6 +58,9 @@ func (c *call) observe(ctx context.Context, args json.RawMessage) (o Observation
 		o, err = c.tableView(ctx, from)
 	case "screenshot":
 		picture, err = c.turn.Screenshot(ctx, func(text string) bool { return c.secrets.redact(text) != text })
+		if err == nil && from.request.Labels {
+			return c.labelledScreenshot(ctx, from, picture)
+		}
 		o = c.frame(bridge.Page{URL: c.turn.URL()})
 	default:
 		o, err = c.listControls(ctx, from)

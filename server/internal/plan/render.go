@@ -124,6 +124,9 @@ func (s StepResult) text(brief bool) string {
 	if s.Control != nil {
 		text += " " + s.Control.text()
 	}
+	if s.Onto != nil {
+		text += " onto " + s.Onto.text()
+	}
 	if brief && s.Status == completed && s.MutationState == verified && s.Confidence == 0 && s.Download == "" {
 		return text + ": " + verified
 	}

@@ -23,11 +23,8 @@ func (r *run) resolve(ctx context.Context, i int, report *StepResult) (action br
 	}
 	by := "exact"
 	switch {
-	case s.Action == "navigate":
-		action.Control, err = r.turn.Destination(ctx, action.Text)
-		return action, err
-	case s.Action == "handover":
-		action.Control, err = r.turn.Offer(ctx, action)
+	case s.kind.locate != nil:
+		action.Control, err = s.kind.locate(ctx, r.turn, action)
 		return action, err
 	case s.control != nil:
 		by = "ref"
@@ -54,16 +51,22 @@ func (r *run) resolve(ctx context.Context, i int, report *StepResult) (action br
 	if r.noteControl(report, action.Control, by); s.hasTarget() && !s.Focused {
 		r.named = append(r.named, action.Control)
 	}
-	if s.Action == "drag" {
-		action.Drop, err = r.findDrop(ctx, action)
+	if s.kind.drops {
+		action.Drop, err = r.findDrop(ctx, s, action, report)
 	}
 	return action, err
 }
 
 func (r *run) noteControl(report *StepResult, control bridge.Control, by string) {
-	if shown := r.publicControl(control); control.Role != "" {
-		report.SelectedBy, report.Control = by, &Control{Role: shown.Role, Name: shown.Name, NameFrom: shown.NameFrom, Context: shown.Context, Nth: shown.Nth, Hint: shown.Hint}
+	if control.Role != "" {
+		report.SelectedBy, report.Control = by, r.namedControl(control)
 	}
+}
+
+// namedControl is as much of a control as says which it is.
+func (r *run) namedControl(control bridge.Control) *Control {
+	shown := r.publicControl(control)
+	return &Control{Role: shown.Role, Name: shown.Name, NameFrom: shown.NameFrom, Context: shown.Context, Nth: shown.Nth, Hint: shown.Hint}
 }
 
 func (r *run) findNamed(ctx context.Context, target bridge.Target, action bridge.Action) (bridge.Control, error) {
@@ -71,16 +74,6 @@ func (r *run) findNamed(ctx context.Context, target bridge.Target, action bridge
 	switch codeOf(err) {
 	case code.NotFound, code.Disabled, code.Protected:
 		err = r.withNearest(ctx, err, target, action)
-	}
-	return control, err
-}
-
-// findDrop takes a control's name, or else plain text: few drop targets are controls.
-func (r *run) findDrop(ctx context.Context, drag bridge.Action) (bridge.Control, error) {
-	pointing := bridge.Action{Name: "hover", Timeout: drag.Timeout}
-	control, err := r.turn.Find(ctx, bridge.Target{Name: drag.Text, Once: true}, pointing)
-	if codeOf(err) == code.NotFound {
-		return r.findNamed(ctx, bridge.Target{Name: drag.Text, Role: "text", Whole: true}, pointing)
 	}
 	return control, err
 }

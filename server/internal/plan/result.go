@@ -87,6 +87,7 @@ type StepResult struct {
 	Status        string   `json:"status"`
 	MutationState string   `json:"mutationState"`
 	Control       *Control `json:"control,omitempty"`
+	Onto          *Control `json:"onto,omitempty"`
 	SelectedBy    string   `json:"selectedBy,omitempty"`
 	Confidence    float64  `json:"confidence,omitempty"`
 	Evidence      string   `json:"evidence,omitempty"`

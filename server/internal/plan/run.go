@@ -93,16 +93,25 @@ func (r *run) admit(ctx context.Context) error {
 
 func (r *run) bindRefs() error {
 	for i, s := range r.steps {
-		if s.Ref == "" {
-			continue
+		if s.Ref != "" {
+			control, err := r.currentRef(i, s.Ref)
+			if s.control = &control; err != nil {
+				return err
+			}
 		}
-		control, current := r.memory.ref(s.Ref)
-		if !current || control.Tab() != r.turn.Tab() {
-			return refuse(code.Stale, "Step %d: the ref %q is not current in this tab; refs end with a navigation or a run that sends input. Use one from the latest result, or target. No step was run.", i+1, clip(s.Ref, 40))
+		if err := r.bindDrop(i, s); err != nil {
+			return err
 		}
-		s.control = &control
 	}
 	return nil
+}
+
+func (r *run) currentRef(i int, ref string) (bridge.Control, error) {
+	control, current := r.memory.ref(ref)
+	if !current || control.Tab() != r.turn.Tab() {
+		return control, refuse(code.Stale, "Step %d: the ref %q is not current in this tab; refs end with a navigation or a run that sends input. Use one from the latest result, or target. No step was run.", i+1, clip(ref, 40))
+	}
+	return control, nil
 }
 
 func (r *run) walk(ctx context.Context) error {
@@ -162,7 +171,7 @@ func (r *run) take(ctx context.Context, i int, report *StepResult) error {
 		r.record(entry, audit.Refused, report, err)
 		return err
 	}
-	if s.Action == "upload" {
+	if s.kind.files {
 		// A file may have become a link while the person was deciding.
 		if again, err := uploadPaths(r.UploadDir, s.Values); err != nil || !slices.Equal(again, s.Values) {
 			return refuse(code.Invalid, "A file changed after the plan was checked, so nothing was uploaded. Send the step again.")

@@ -51,6 +51,8 @@ type step struct {
 	Next      string          `json:"next"`
 	Limit     int             `json:"limit"`
 	File      string          `json:"file"`
+	Modifiers string          `json:"modifiers"`
+	Place     string          `json:"place"`
 	Expect    json.RawMessage `json:"expect"`
 	TimeoutMs int             `json:"timeoutMs"`
 	If        string          `json:"if"`
@@ -62,6 +64,8 @@ type step struct {
 	mayBePassword, password bool
 	// control is what Ref stands for.
 	control *bridge.Control
+	// drop is the drop target, once it is known.
+	drop *bridge.Control
 	// picked is a selector's answer, which may have been asked for ahead of the step's turn.
 	picked *pick
 	// turns is the table whose page a read step is turning; again says that it has turned one before.
@@ -106,7 +110,7 @@ func (s *step) text() string {
 
 func (s *step) forBridge() bridge.Action {
 	return bridge.Action{
-		Name: s.bridgeName(), Turns: s.turns, Text: cmp.Or(s.secret.Value, s.text()), Values: s.Values, Replace: s.Replace, Keys: s.Keys, Secret: s.Secret != "" || s.mayBePassword,
+		Name: s.bridgeName(), Turns: s.turns, Text: cmp.Or(s.secret.Value, s.text()), Values: s.Values, Modifiers: s.Modifiers, Place: s.Place, Replace: s.Replace, Keys: s.Keys, Secret: s.Secret != "" || s.mayBePassword,
 		Expect: bridge.Expect(s.expect), Timeout: time.Duration(cmp.Or(s.TimeoutMs, defaultTimeoutMs)) * time.Millisecond,
 	}
 }
@@ -174,7 +178,7 @@ func (s *step) read(raw json.RawMessage, later []json.RawMessage) error {
 		return fmt.Errorf("timeoutMs takes 1 to %d", longestTimeoutMs)
 	}
 	s.leadTo(later)
-	if err := cmp.Or(s.checkTarget(), s.prepareRead(), s.checkValue(), s.checkExpect(len(later) == 0)); err != nil || s.kind.check == nil {
+	if err := cmp.Or(s.checkTarget(), s.prepareRead(), s.checkValue(), s.checkManner(), s.checkExpect(len(later) == 0)); err != nil || s.kind.check == nil {
 		return err
 	}
 	return s.kind.check(s)
@@ -189,7 +193,7 @@ func (s *step) checkTarget() error {
 	case !given && s.kind.target == required:
 		return fmt.Errorf("%s needs target, describe or ref, or else role with within", s.Action)
 	case given && s.kind.target == never:
-		return fmt.Errorf("%s takes no target: its value is %s", s.Action, s.kind.value)
+		return fmt.Errorf("%s takes no target: its value is %s", s.Action, cmp.Or(s.kind.value, "left out too"))
 	case !given && (s.Role != "" || s.Within != "" && !s.isRead()):
 		return errors.New("role and within narrow a target: give one, or for a postcondition use expect.within")
 	case s.Role == "text" && (!s.kind.pointer || s.Target+s.Ref == ""):
@@ -255,8 +259,8 @@ func (s *step) checkExpect(last bool) error {
 		return errors.New("expect.count says how many controls have the name in expect.control: give both, and 0 or more")
 	case e.Value != nil && !s.kind.writes:
 		return errors.New("expect.value is only for fill and type")
-	case e.Download != "" && !s.kind.mutates:
-		return errors.New("expect.download belongs on the step that starts the download")
+	case e.Download != "" && !s.kind.mutates && s.kind.name != "wait":
+		return errors.New("expect.download belongs on the step that starts the download, or on a wait after it")
 	case e.State != "" && !slices.Contains(states, e.State):
 		return fmt.Errorf("there is no state %q: %s", clip(e.State, 40), suggest(e.State, states))
 	case e.State != "" && !s.hasTarget():
@@ -285,7 +289,7 @@ func (r *run) checkMeans(s *step) (err error) {
 		s.secret, err = r.secrets.named(s.Secret)
 	}
 	s.mayBePassword = r.PasswordOrigins != nil && r.row == nil && s.Action == "fill" && s.Value != nil
-	if s.Action == "upload" {
+	if s.kind.files {
 		s.Values, err = uploadPaths(r.UploadDir, s.Values)
 	}
 	return cmp.Or(err, r.checkFolder(s), r.Gate.CanShow(s.text()+s.Replace+strings.Join(s.Values, "")), r.Browser.Validate(s.forBridge()))

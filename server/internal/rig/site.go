@@ -59,6 +59,9 @@ func Serve(t testing.TB, pages Pages) *Site {
 	return s
 }
 
+// Handle adds a handler.
+func (s *Site) Handle(pattern string, handler http.Handler) { s.mux.Handle(pattern, handler) }
+
 // Page adds a page.
 func (s *Site) Page(pattern, html string) {
 	html = strings.NewReplacer("{{origin}}", s.Origin, "{{cross}}", s.CrossSite).Replace(html)
