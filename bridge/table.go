@@ -149,6 +149,11 @@ func (t *Turn) ReadRows(ctx context.Context, table *Table, take func(rows [][]st
 		}
 	}
 	err = t.readParts(ctx, d, table, take)
+	if end := &table.end; err == nil && !table.query.Scroll && end.Unseen && !end.Last && end.Stated == 0 && table.Missing() == "" {
+		if end.Endless = end.Sentinel; !end.Endless {
+			end.Endless, err = d.HearsScrolling(ctx, end.Scroller)
+		}
+	}
 	if _, ended := d.EndTable().Wait(ctx); err == nil && !errors.Is(ended, tabs.ErrGone) {
 		err = ended
 	}
@@ -188,6 +193,7 @@ func (t *Turn) readParts(ctx context.Context, d script.Placed, table *Table, tak
 		}
 		table.end, table.Footer, table.Stated = *part.End, part.End.Footer, max(0, part.End.Stated)
 		if !request.ScrollOn && table.mayGrow() {
+			t.tab.WatchRequests(d.Session())
 			request.ScrollOn, table.probed, grew = true, true, time.Now()
 		} else if time.Since(grew) >= table.patience(t.isFetching()) {
 			return nil
@@ -197,7 +203,7 @@ func (t *Turn) readParts(ctx context.Context, d script.Placed, table *Table, tak
 	}
 }
 
-func (t *Turn) isFetching() bool { return false }
+func (t *Turn) isFetching() bool { return t.tab.Traffic().Data > 0 }
 
 // mayGrow reports whether scrolling past the last row may bring more. A pager says that it will not.
 func (table *Table) mayGrow() bool {
@@ -250,7 +256,7 @@ func (table *Table) Missing() string {
 	case end.Busy:
 		return "the page is still loading it"
 	case end.Endless && !table.probed:
-		return "it loads more as it is scrolled; a read step scrolls through it"
+		return "it may load more as it is scrolled; a read step scrolls through it"
 	case end.Stated < 0:
 		return "the page does not know how many rows it has"
 	}
@@ -282,7 +288,7 @@ func (t *Turn) TextOf(ctx context.Context, c Control) (string, error) {
 	case text.Sensitive:
 		return "", refuse(code.Protected, "The %s holds a password, a secret, a card number or a code, so it is not read.", c.title())
 	case text.Partial:
-		t.note("The editor draws only some of its lines, so this is part of its text: scroll it to read more.")
+		t.note("The editor draws only some of its lines, and could not be scrolled through, so this is part of its text.")
 	case text.Redrawn:
 		t.note("The editor is read as it is drawn: a tab is spaces, and a wrapped line is several.")
 	}

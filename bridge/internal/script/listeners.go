@@ -2,10 +2,12 @@ package script
 
 import (
 	"context"
+	"slices"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/domdebugger"
+	"github.com/chromedp/cdproto/runtime"
 
 	"fastbrowser/bridge/internal/tabs"
 	"fastbrowser/bridge/internal/wire"
@@ -42,4 +44,38 @@ func (d *Document) newClickListeners(ctx context.Context, root cdp.BackendNodeID
 	}
 	d.listeners = current
 	return nodes, nil
+}
+
+// HearsScrolling reports whether the page listens to the scrolling of the element with this id. The root element stands for the window.
+func (d *Document) HearsScrolling(ctx context.Context, id int) (bool, error) {
+	defer d.ReleaseScratch()
+	own, err := d.ElementOf(ctx, Handle{ID: id})
+	if err != nil || own == "" {
+		return false, err
+	}
+	described, err := tabs.Result(ctx, d.Tab(), wire.Send(d.Session(), dom.DescribeNode, dom.DescribeNodeParams{ObjectID: runtime.RemoteObjectID(own)}))
+	if err != nil {
+		return false, err
+	}
+	inPage, err := tabs.Result(ctx, d.Tab(), wire.Send(d.Session(), dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: described.Node.BackendNodeID, ObjectGroup: scratch}))
+	if err != nil || inPage.Object.ObjectID == "" {
+		return false, err
+	}
+	targets := []string{"this"}
+	if name := described.Node.LocalName; name == "html" || name == "body" {
+		targets = []string{"window", "document"} // a page cannot redefine these
+	}
+	for _, target := range targets {
+		params := runtime.CallFunctionOnParams{FunctionDeclaration: "function () { return " + target + " }", ObjectID: inPage.Object.ObjectID, ObjectGroup: scratch}
+		object, err := tabs.Result(ctx, d.Tab(), wire.Send(d.Session(), runtime.CallFunctionOn, params))
+		if err != nil {
+			return false, err
+		}
+		found, err := tabs.Result(ctx, d.Tab(), wire.Send(d.Session(), domdebugger.GetEventListeners, domdebugger.GetEventListenersParams{ObjectID: object.Result.ObjectID}))
+		// Frameworks capture every event at their root, needed or not.
+		if err != nil || slices.ContainsFunc(found.Listeners, func(l *domdebugger.EventListener) bool { return l.Type == "scroll" && !l.UseCapture }) {
+			return err == nil, err
+		}
+	}
+	return false, nil
 }

@@ -166,6 +166,15 @@ export const isEndless = (collection) =>
     /sentinel|infinite|endless|load-?more/i.test(`${attr(el, 'class')} ${attr(el, 'id')}`),
   );
 
+/** Whether an empty box follows the records, as one does whose coming into view a script watches for. @param {Collection} collection */
+export function hasSentinel(collection) {
+  const last = collection.records.at(-1)?.[0];
+  const next = neighboursOf(collection).find(
+    (el) => last && last.compareDocumentPosition(el) & Node.DOCUMENT_POSITION_FOLLOWING && el.checkVisibility(),
+  );
+  return Boolean(next && is(next, ':is(div,span,li,tr):empty:not([class*=clear],[style*=clear])') && !next.shadowRoot);
+}
+
 /** @param {Element} el */
 const destinationOf = (el) => (/^(#|javascript:|$)/.test(attr(el, 'href')) ? '' : attr(el, 'href'));
 

@@ -86,7 +86,7 @@ export function editorNotes() {
     .slice(0, 3)
     .map((el) => {
       const name = publish(namesOf(el).label, 60);
-      return `The editor ${name ? `${JSON.stringify(name)} ` : ''}draws only some of its lines, so this is part of its text: scroll it to read more. A fill replaces all of it.`;
+      return `The editor ${name ? `${JSON.stringify(name)} ` : ''}draws only some of its lines, so this is part of its text: a read step with its name gives all. A fill replaces all of it.`;
     });
 }
 

@@ -1,5 +1,6 @@
 // The table view: finding a collection, reading it part by part, and telling one page of it from the next.
 
+import { nextTimerId } from '../dom/timers.js';
 import { is, rawText, styleOf } from '../dom/tree.js';
 import {
   collectionAt,
@@ -12,8 +13,8 @@ import {
   scoreOf,
   tablesBesides,
 } from '../outline/collections.js';
-import { describe, elementOf } from '../outline/identity.js';
-import { isBusy, isEndless, pagesAround, placeAmongPages, turnersNamed } from '../outline/pagers.js';
+import { describe, elementOf, idOf } from '../outline/identity.js';
+import { hasSentinel, isBusy, isEndless, pagesAround, placeAmongPages, turnersNamed } from '../outline/pagers.js';
 import { publish } from '../outline/privacy.js';
 import { ageless } from '../outline/terms.js';
 import { Lineup } from './lineup.js';
@@ -114,6 +115,8 @@ class TableReading {
   /** Whether rows are taken as they are drawn, and whether anything has been scrolled. */
   sweeping = false;
   moved = false;
+  /** Whether scrolling to the end made the page add rows, or set a timer that may. */
+  stirred = false;
   /** Whether a row stood in for one that was still to come. */
   gaps = false;
   /** @type {[Element, number, number][]} */
@@ -181,9 +184,14 @@ class TableReading {
   /** Scrolls past the last row, where a list may add more. @param {Collection} collection @param {number} most @returns {Promise<object>} */
   async lookFurther(collection, most) {
     this.moved = true;
-    await this.sweep.scrollOn(scrollerOf(collection));
+    const timer = nextTimerId();
+    const scrolled = await this.sweep.scrollOn(scrollerOf(collection));
+    // An observer of intersections hears of it a frame later.
+    if (scrolled) await nextDrawing();
+    this.stirred ||= scrolled && nextTimerId() > timer + 1;
     const now = this.current();
     const records = now ? inDrawnOrder(now) : [];
+    this.stirred ||= records.length > this.count;
     // It may drop its first rows as it grows.
     this.sweeping = now !== undefined && records.length > 0 && records[0][0] !== this.first && drawsOnlySome(now);
     if (!this.sweeping && records.length > this.count)
@@ -205,7 +213,9 @@ class TableReading {
       undrawn: this.sweeping ? below || this.sweep.stalled : above || below || this.gaps,
       hidden: Boolean(isFolded) || (hasUndrawnColumns(collection) && columns < collection.statedColumns),
       busy: isBusy(collection),
-      endless: isEndless(collection),
+      endless: this.stirred || isEndless(collection),
+      sentinel: hasSentinel(collection),
+      scroller: idOf(scroller),
       unseen: Boolean(last && boxOfRecord(last).bottom - originOf(scroller) > windowHeightOf(scroller)),
       footer: footer.map((fields) =>
         this.lineup.columns.map(({ key }) => fields.find((field) => field.key === key)?.text ?? ''),

@@ -128,8 +128,10 @@ func TestReadScrollsThroughLists(t *testing.T) {
 			room.innerHTML = '<table cellspacing=0>' + gap(is[0]) + is.map((i) => '<tr style="height:30px"><td>' + name(i)).join('') + gap(count - 1 - is.at(-1)) + '</table>' })(); box.style.overflowAnchor = 'none'`,
 		"with rows that are fetched": `let have = 30; const draw = () => room.innerHTML = near(box.scrollTop, 300).map((i) => i < have ? line(i) : line(i).replace(name(i), 'Loading...')).join('');
 			draw(); box.onscroll = () => { draw(); const top = box.scrollTop; setTimeout(() => { have = Math.max(have, top / 30 + 20); draw() }, 100) }`,
-		"that grows at its end": `room.style = ''; room.className = 'infinite'; let n = 0; const add = () => { for (const end = n + 40; n < end && n < count; n++) room.insertAdjacentHTML('beforeend', '<div style="height:30px">' + name(n) + '</div>') };
-			add(); box.onscroll = () => box.scrollTop + 310 > box.scrollHeight && setTimeout(add, 50)`,
+		"that grows at its end": `room.style = ''; let n = 0; const add = () => { for (const end = n + 40; n < end && n < count; n++) room.insertAdjacentHTML('beforeend', '<div style="height:30px">' + name(n) + '</div>') };
+			add(); box.onscroll = () => box.scrollTop + 310 > box.scrollHeight && setTimeout(add, 600)`,
+		"that grows as its end is seen": `room.style = box.style = ''; let n = 0; const add = () => { for (const end = n + 60; n < end && n < count; n++) room.insertAdjacentHTML('beforeend', '<div style="height:30px">' + name(n) + '</div>') };
+			add(); new IntersectionObserver(([seen]) => seen.isIntersecting && fetch('/').then(add)).observe(box.appendChild(document.createElement('div')))`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			b.show(fmt.Sprintf(virtual, rows*30, script), "")
