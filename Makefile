@@ -61,6 +61,7 @@ fuzz:
 	done
 
 bench: browser
+	@.ci/install apps
 	go run ./examples/bench
 
 conformance: $(CONFORMANCE)

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"regexp"
-	"strings"
 )
 
 var fastBrowserTab = regexp.MustCompile(`^Tab (\w+)`)
@@ -43,17 +42,28 @@ func (d fastBrowser) run(ctx context.Context, handle string, f form) (string, er
 		steps = append(steps, object{"action": "fill", "target": field.Name, "value": field.Value})
 	}
 	steps = append(steps, object{"action": "click", "target": f.Button, "expect": object{"text": f.Proof}})
-	return d.call(ctx, "fast_browser_run", inTab(handle, object{"task": f.Button, "steps": steps}))
+	return d.call(ctx, "fast_browser_run", inTab(handle, object{"task": f.Button, "steps": steps, "brief": true}))
 }
 
 func (d fastBrowser) tabs(ctx context.Context, urls []string) ([]string, error) {
 	listing, err := d.observe(ctx)
-	if err != nil && strings.Contains(err.Error(), "tab_ambiguous") {
-		listing = err.Error() // its last tab has closed, and the refusal lists the others
-	} else if err != nil {
+	if err != nil {
 		return nil, err
 	}
 	return pickAll(listing, urls, fastBrowserTab)
+}
+
+// comeHome names the home tab once the others have closed, for the server takes none in their place by itself.
+func (d fastBrowser) comeHome(ctx context.Context) error {
+	_, refusal := d.observe(ctx)
+	if refusal == nil {
+		return nil
+	}
+	home, err := pick(refusal.Error(), "/idle", fastBrowserTab)
+	if err == nil {
+		_, err = d.call(ctx, "fast_browser_observe", object{"tab": home})
+	}
+	return err
 }
 
 func inTab(handle string, args object) object {

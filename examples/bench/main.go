@@ -3,7 +3,7 @@
 //
 //	go run ./examples/bench [-servers a,b] [-tasks a,b] [-rounds n] [-budget d] [-v]
 //
-// The page judges every run: one that failed or did the wrong thing is printed
+// The page, or the application's database, judges every run: one that failed or did the wrong thing is printed
 // as such and has no time. The exit status is 1 if that happened to
 // fast-browser. The peers are installed from npm into .cache/bench, and the
 // browsers resolve loopback only. Memory is read from /proc, so on Linux only.
@@ -24,10 +24,12 @@ import (
 	"time"
 )
 
-// Two measurements are chosen like tasks, but are no work on a page.
+// These measurements are chosen like tasks.
 const (
 	startTask = "start"
 	scaleTask = "scale"
+	// gridTask is the form again, with a delay between each server and its browser.
+	gridTask = "grid"
 )
 
 type options struct {
@@ -60,7 +62,10 @@ func parseFlags() (options, error) {
 	for _, t := range tasks {
 		taskNames = append(taskNames, t.name)
 	}
-	taskNames = append(taskNames, startTask, scaleTask)
+	for _, c := range chores {
+		taskNames = append(taskNames, c.name)
+	}
+	taskNames = append(taskNames, gridTask, startTask, scaleTask)
 
 	opts := options{trace: io.Discard}
 	serverList := flag.String("servers", strings.Join(serverNames, ","), "comma-separated `names`")
@@ -103,8 +108,10 @@ func run(ctx context.Context, opts options, out io.Writer) error {
 	defer b.close()
 
 	r := report{rounds: opts.rounds, budget: opts.budget}
-	if err := b.race(ctx, &r); err != nil {
-		return err
+	for _, part := range []func(context.Context, *report) error{b.raceChores, b.race, b.raceOnGrid} {
+		if err := part(ctx, &r); err != nil {
+			return err
+		}
 	}
 	if slices.Contains(opts.tasks, scaleTask) && slices.Contains(opts.servers, ours) {
 		if r.sizes, err = b.scale(ctx); err != nil {

@@ -22,7 +22,7 @@ type footprint struct {
 
 // race runs the chosen tasks on the chosen servers.
 func (b *bench) race(ctx context.Context, out *report) error {
-	if slices.Equal(b.tasks, []string{scaleTask}) {
+	if !slices.Contains(b.tasks, startTask) && !slices.ContainsFunc(tasks, func(t task) bool { return slices.Contains(b.tasks, t.name) }) {
 		return nil
 	}
 	var all, programs []*runner // programs leaves out raw CDP

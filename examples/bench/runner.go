@@ -27,9 +27,12 @@ func (b *bench) newRunner(ctx context.Context, s server) (_ *runner, err error) 
 	if r.chrome, err = launch(ctx, b.chromium, filepath.Join(home, "chrome")); err != nil {
 		return nil, err
 	}
-	err = r.rest(ctx)
+	reached := r.chrome
+	if err = r.rest(ctx); err == nil && s.distant {
+		reached, err = r.chrome.atDistance()
+	}
 	if err == nil && s.command != nil {
-		r.session, err = connect(ctx, s.command(b, r.chrome, home), b.trace)
+		r.session, err = connect(ctx, s.command(b, reached, home), b.trace)
 	}
 	if err != nil {
 		r.close()
@@ -70,6 +73,9 @@ func (r *runner) attempt(ctx context.Context, t task) (s sample, err error) {
 	if t.behind == 0 {
 		return r.perform(ctx, t, nil, r.chrome.home)
 	}
+	if d, isOurs := r.driver.(fastBrowser); isOurs {
+		defer func() { err = cmp.Or(err, d.comeHome(ctx)) }()
+	}
 	var urls []string
 	var tabs []*tab
 	for i := range t.behind {
@@ -88,6 +94,16 @@ func (r *runner) attempt(ctx context.Context, t task) (s sample, err error) {
 
 // perform times the work on pages that are ready, and then has them judge it.
 func (r *runner) perform(ctx context.Context, t task, behind []string, judges ...*tab) (s sample, err error) {
+	s, err = r.measure(ctx, func(ctx context.Context) error { return t.work(ctx, r, behind) })
+	for _, page := range judges {
+		if err == nil {
+			err = t.judge(ctx, page)
+		}
+	}
+	return s, err
+}
+
+func (r *runner) measure(ctx context.Context, work func(context.Context) error) (s sample, err error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	if r.session != nil {
@@ -95,15 +111,10 @@ func (r *runner) perform(ctx context.Context, t task, behind []string, judges ..
 		r.session.bytes.Store(0)
 	}
 	began := time.Now()
-	err = t.work(ctx, r, behind)
+	err = work(ctx)
 	s.took = time.Since(began)
 	if r.session != nil {
 		s.calls, s.bytes = int(r.session.calls.Load()), int(r.session.bytes.Load())
-	}
-	for _, page := range judges {
-		if err == nil {
-			err = t.judge(ctx, page)
-		}
 	}
 	return s, err
 }

@@ -37,6 +37,8 @@ type server struct {
 	// parallel says that each call can name its tab, so tabs need not take turns.
 	parallel bool
 	daemon   bool
+	// distant puts the delay of a network between it and its browser.
+	distant bool
 }
 
 var (
@@ -49,8 +51,11 @@ var servers = []server{
 	{
 		name: ours, setting: "`--approval off`, as no peer asks; every other check is on", parallel: true,
 		command: func(b *bench, chrome *browser, home string) *exec.Cmd {
-			return command(home, nil, b.binary, "--cdp-url", chrome.endpoint(), "--approval", "off",
-				"--allow-origin", b.site.URL, "--allow-origin", crossSite(b.site.URL))
+			args := []string{"--cdp-url", chrome.endpoint(), "--approval", "off", "--allow-origin", b.site.URL, "--allow-origin", crossSite(b.site.URL)}
+			for _, app := range b.apps {
+				args = append(args, "--allow-origin", app.origin)
+			}
+			return command(home, nil, b.binary, args...)
 		},
 		drive: func(s *session, _ *browser) driver { return fastBrowser{s} },
 	},

@@ -31,6 +31,7 @@ type bench struct {
 	scratch  string // profiles and homes
 	chromium string
 	site     *httptest.Server
+	apps     map[string]application // those that are running
 }
 
 func setUp(ctx context.Context, opts options) (b *bench, err error) {

@@ -106,7 +106,7 @@ func (l *link) pick(choice Choice, anyTab bool) (*Tab, error) {
 	}
 	allowed := l.tabsWhere((*Tab).isAllowed)
 	switch {
-	case len(allowed) > 0 && choice.Usual != "":
+	case len(allowed) == 1 && choice.Usual != "":
 		// What is left may be the person's own work.
 		return nil, refusal.New(code.NoTab, "The tab that you worked in was closed, and no other is taken in its place. Give tab, with a handle from tabs, or navigate with tab \"new\".")
 	case len(allowed) == 1:
