@@ -141,7 +141,9 @@ func (m *matcher) altersMention(j int) bool {
 		if !m.mentioned[k] || !t.isStrong() || t.kind == verb && k == 0 && m.family == pressable {
 			continue
 		}
-		if m.family == field && t.entry != nil && t.entry.guarded && m.name[j].opener != "or" && t.opener != "or" {
+		// "Name the new route" asks for no person's name, and the description has said as much.
+		isOrder := k == 0 && len(m.name) > 1 && isArticle(m.name[1].after) && m.mentioned[1]
+		if m.family == field && !isOrder && t.entry != nil && t.entry.guarded && m.name[j].opener != "or" && t.opener != "or" {
 			return true
 		}
 		// The last word of a compound says what it is: a phone case is no phone.

@@ -69,6 +69,7 @@ func TestFinds(t *testing.T) {
 			{"select: the account it comes from", "combobox From account; combobox To account", 0},
 			{"check: turn notifications on", "radio On @ Notifications; radio Off @ Notifications", 0},
 			{"check: the newsletter checkbox", "checkbox Subscribe to our newsletter", 0},
+			{"fill: new branch name", "textbox Name your file; textbox Name the new branch for this commit", 1},
 			{"fill: the text box", "textbox Answer", 0},
 		},
 		"spare words": {
