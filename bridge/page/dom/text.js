@@ -213,7 +213,9 @@ class Reader {
     if (look.block) this.endLine();
     const icon = this.reading.structure && this.cellDepth && look.shown ? iconText(el) : '';
     if (this.reading.structure && !this.cellDepth) this.prefix = prefixOf(el) || this.prefix;
-    this.write(look.gap);
+    // A link's look sets it apart from a word that it touches.
+    const touches = look.tag === 'a' && /^\w\w$/.test(this.words.slice(-1) + rawText(el).charAt(0));
+    this.write(touches ? ' ' : look.gap);
     const { part } = this;
     this.readChildren(el, look);
     // An icon's words are not on the page, so they prove nothing.

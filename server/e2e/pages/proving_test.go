@@ -130,7 +130,7 @@ func TestThereIsLessToPredict(t *testing.T) {
 		{name: "an option of an open list", html: `<select id=s multiple aria-label=Taken></select>` + button(`s.add(new Option('Oak'))`), steps: click("Go", "Oak")},
 		{name: "an option that moves to the list under a heading", html: `<select id=a multiple aria-label=Left><option>Elm</select>` + button(`s.add(a[0])`) + `<div><h2>Chosen</h2><select id=s multiple aria-label=Right></select></div>`,
 			steps: expecting(`"text":"Elm","within":"Chosen"`)},
-		{name: "text that a link follows", html: button(`l.before('Sent')`) + `<p><a id=l href=#>Undo</a>`, steps: click("Go", "Sent")},
+		{name: "text that a link follows", html: button(`l.before('Sent')`) + `<p><a id=l href=#>Undo</a></p>`, steps: click("Go", "Sent")},
 		{name: "chips", html: `<span id=c></span><input aria-label=Tags oninput="c.append(value); value = ''">`, steps: fill("Tags", "red,", `"expect":{"text":"red"}`)},
 		{name: "a button that slips from under the first click", html: `<button id=b onmouseover="style.marginTop ||= '60px'" onclick="did('it')">Go</button>`, steps: click("Go", "Did it"), log: "it"},
 	})
