@@ -12,6 +12,7 @@ import { publish } from './privacy.js';
 import { isOwn, textsBeside } from './surroundings.js';
 
 const MOST_SENTENCES = 4;
+const LONGEST_DIVIDED = 200;
 const LONGEST_TEXT = 500;
 const TICKED =
   'input[type=checkbox]:checked:not([role=switch]),[role=checkbox][aria-checked=true],:is(tr,[role=row])[aria-selected=true]';
@@ -19,11 +20,14 @@ const TICKED =
 /** @param {Query} query */
 export const isPressed = ({ use }) => use === 'click' || use === 'press';
 
-/** The caption of the nearest dialog, section or group that has one. @param {Element} el */
+/** The caption of the nearest dialog, section or group that has one. @param {Element} el @returns {string} */
 function headingAbove(el) {
   for (const part of partsAround(el)) {
     const caption = ['dialog', 'section', 'group'].includes(part.kind) ? captionOf(part) : '';
     if (caption || part.kind === 'dialog') return caption;
+    // Dividing a long list into sections is slow, and its record says what is at stake.
+    const list = part.kind === 'record' && part.el ? parentOf(part.el) : null;
+    if (list && list.childElementCount > LONGEST_DIVIDED) return headingAbove(list);
   }
   return '';
 }
