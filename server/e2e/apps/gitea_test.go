@@ -88,17 +88,9 @@ func fileIssue(t *testing.T, s session) {
 		s.open(apps.GiteaRepo+"/issues/new"), built(),
 		fill("Title", "Totals are rounded twice"),
 		fill("Leave a comment", "Seen with three mugs."),
-		click("Labels", M{"control": "question"}),
-	)
-	tick(t, s, "question")
-	s.do(
-		click("Milestone", M{"control": "v2.0"}),
-		click("v2.0", M{"textGone": "No Milestone"}),
-		click("Assignees", M{"control": "reviewer"}),
-	)
-	tick(t, s, "reviewer")
-	s.do(
-		click("Title", M{"textGone": "Clear assignees"}),
+		M{"action": "select", "target": "Labels", "value": "question"},
+		M{"action": "select", "target": "Milestone", "value": "v2.0"},
+		M{"action": "select", "target": "Assignees", "value": "reviewer"},
 		click("Create Issue", M{"control": "Close Issue"}),
 	)
 	s.wantRows(t, `select issue.content, label.name, milestone.name, user.name from issue
@@ -106,14 +98,4 @@ func fileIssue(t *testing.T, s session) {
 		join milestone on milestone.id = milestone_id
 		join issue_assignees on issue_assignees.issue_id = issue.id join user on user.id = assignee_id
 		where issue.name = 'Totals are rounded twice'`, "Seen with three mugs.|question|v2.0|reviewer")
-}
-
-// tick clicks an item of an open menu. Only a class shows the tick, so the step cannot be proven.
-func tick(t *testing.T, s session, item string) {
-	t.Helper()
-	step := click(item, M{"change": true})
-	step["timeoutMs"] = 2000
-	if result := s.Run(step); result.MutationState != "unverified" {
-		t.Fatal(result.Content)
-	}
 }

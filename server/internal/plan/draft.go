@@ -82,7 +82,7 @@ type word struct {
 func (d *draft) words() []word {
 	e := &d.expect
 	words := []word{
-		{&d.Target, asName}, {&d.Describe, asName}, {&d.Within, asName}, {&d.Compose, asName}, {&d.File, asName}, {&d.If, asText},
+		{&d.Target, asName}, {&d.Describe, asName}, {&d.Within, asName}, {&d.Compose, asName}, {&d.File, asName}, {&d.If, asText}, {&d.Replace, asName},
 		{&e.URL, asName}, {&e.Text, asName}, {&e.TextGone, asName}, {&e.Control, asName}, {&e.ControlGone, asName},
 		{&e.Within, asName}, {&e.Download, asName},
 	}
