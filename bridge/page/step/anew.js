@@ -1,17 +1,21 @@
 // Whether the page has written a message again, where the last row's was still showing.
 
 import { scan } from '../dom/scan.js';
-import { isElement, parentOf, rawText } from '../dom/tree.js';
+import { is, isElement, parentOf, rawText } from '../dom/tree.js';
 import { isVisible } from '../dom/visible.js';
 import { Phrase } from '../dom/words.js';
 
 /** Longer than any step's proof. */
 const WATCH_MS = 130_000;
-/** A message has little besides its phrase. More is a redrawn region, which may only have carried the old one along. */
+/** A message comes with little else. More text, or a field, is a redrawn region, which may only have carried the old one along. */
+const FIELDS = 'input,select,textarea';
 const MOST_OTHER_CHARACTERS = 120;
 
 /** @type {{text: string, phrase: Phrase, until: number, written: Node[]} | null} */
 let watch = null;
+
+/** @param {Node} node */
+const hasField = (node) => isElement(node) && (is(node, FIELDS) || node.querySelector(FIELDS) !== null);
 
 /** @param {MutationRecord[]} records */
 function note(records) {
@@ -21,11 +25,14 @@ function note(records) {
     return;
   }
   const { text, phrase, written } = watch;
+  const redrawn = new Set(
+    records.filter(({ addedNodes }) => [...addedNodes].some(hasField)).map(({ target }) => target),
+  );
   for (const { type, target, addedNodes } of records) {
+    if (redrawn.has(target)) continue;
     for (const node of type === 'characterData' ? [target] : addedNodes) {
       const words = rawText(node).replace(/\s+/g, ' ');
-      const hasField = isElement(node) && node.querySelector('input,select,textarea');
-      if (!hasField && words.length <= text.length + MOST_OTHER_CHARACTERS && phrase.isIn(words)) written.push(node);
+      if (words.length <= text.length + MOST_OTHER_CHARACTERS && phrase.isIn(words)) written.push(node);
     }
   }
 }

@@ -82,7 +82,8 @@ type word struct {
 func (d *draft) words() []word {
 	e := &d.expect
 	words := []word{
-		{&d.Target, asName}, {&d.Describe, asName}, {&d.Within, asName}, {&d.Compose, asName}, {&d.File, asName}, {&d.If, asText}, {&d.Replace, asName},
+		{&d.Target, asName}, {&d.Describe, asName}, {&d.Within, asName}, {&d.Compose, asName}, {&d.Replace, asName},
+		{&d.Next, asName}, {&d.File, asName}, {&d.If, asText},
 		{&e.URL, asName}, {&e.Text, asName}, {&e.TextGone, asName}, {&e.Control, asName}, {&e.ControlGone, asName},
 		{&e.Within, asName}, {&e.Download, asName},
 	}

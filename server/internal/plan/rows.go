@@ -164,7 +164,7 @@ func (r *run) send(ctx context.Context, action bridge.Action) (bridge.Outcome, e
 	if row == nil {
 		return r.turn.Act(ctx, action)
 	}
-	again := slices.Contains(repeatable, action.Name)
+	again := slices.Contains(repeatable, action.Name) && action.Replace == ""
 	if err := row.Announce(again); err != nil {
 		return bridge.Outcome{}, journalRefusal(err)
 	}
