@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"fastbrowser/bridge"
@@ -21,6 +22,12 @@ const (
 
 // repeatable are the actions that leave a page the same when they are taken twice.
 var repeatable = []string{"navigate", "fill", "select", "check", "uncheck", "highlight", "handover", "hover", "scroll", "wait", "read"}
+
+// isRepeatable knows the fills that are not: one that edits the text, and one that presses Enter.
+func isRepeatable(a bridge.Action) bool {
+	pressesEnter := a.Keys && strings.Contains(a.Text, "\n")
+	return slices.Contains(repeatable, a.Name) && a.Replace == "" && !pressesEnter
+}
 
 // A shift is one call's work on a job. Each row is a run of its own, through the same take as any plan.
 type shift struct {
@@ -164,7 +171,7 @@ func (r *run) send(ctx context.Context, action bridge.Action) (bridge.Outcome, e
 	if row == nil {
 		return r.turn.Act(ctx, action)
 	}
-	again := slices.Contains(repeatable, action.Name) && action.Replace == ""
+	again := isRepeatable(action)
 	if err := row.Announce(again); err != nil {
 		return bridge.Outcome{}, journalRefusal(err)
 	}

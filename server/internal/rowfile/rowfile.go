@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -70,7 +71,7 @@ func parse(content []byte, columns []string) ([]Row, error) {
 // FromList takes rows that were given as a list, the header first.
 func FromList(list [][]string, columns []string) ([]Row, error) {
 	t := newTable(columns)
-	t.place = func(n int) string { return fmt.Sprintf("row %d", n) }
+	t.isList, t.place = true, func(n int) string { return fmt.Sprintf("row %d", n) }
 	for n, cells := range list {
 		if err := t.add(n, cells); err != nil {
 			return nil, err
@@ -92,6 +93,8 @@ type table struct {
 	place func(line int) string
 	// sparse is for a format that leaves out the blank cells at a row's end.
 	sparse bool
+	// isList is for rows that a program gave, which are taken as they are.
+	isList bool
 
 	header     []string
 	headerLine int
@@ -143,6 +146,27 @@ func (t *table) add(line int, cells []string) error {
 		return fmt.Errorf("%s repeats the header: remove it", t.place(line))
 	}
 	t.rows = append(t.rows, row)
+	return t.checkIsRecord(line, cells)
+}
+
+var (
+	totalLabel = regexp.MustCompile(`(?i)^((grand |sub-? ?)?totals?|sum|summe|gesamt|totale|totaal|合計|合计|итого) ?:?$`)
+	unitsOnly  = regexp.MustCompile(`^(\s*([\p{Sc}%]|\(\pL{1,8}\)|\[\pL{1,8}\]))+\s*$`)
+)
+
+// checkIsRecord refuses the lines that people add to a file's table, which would be entered like any other.
+func (t *table) checkIsRecord(line int, cells []string) error {
+	if t.isList {
+		return nil
+	}
+	first := cells[slices.IndexFunc(cells, func(cell string) bool { return strings.TrimSpace(cell) != "" })]
+	hasGap := len(cells) < len(t.header) || slices.Contains(cells[:len(t.header)], "")
+	switch {
+	case totalLabel.MatchString(first) && hasGap:
+		return fmt.Errorf("%s looks like a total (%q): remove it, or if it is a row, fill in its blank cells", t.place(line), first)
+	case len(t.rows) == 1 && unitsOnly.MatchString(strings.Join(cells, " ")):
+		return fmt.Errorf("%s looks like the columns' units (%q): remove it", t.place(line), first)
+	}
 	return nil
 }
 

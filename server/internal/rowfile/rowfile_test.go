@@ -47,6 +47,8 @@ var refused = map[string]string{
 	"Members\nfull name;postcode\nAnn;1":    `no header has "Zip", which the steps use; the nearest has "full name", "postcode"`,
 	"full name,zip,ZIP\nAnn,1,2":            `"Zip" twice`,
 	"full name,zip\nLee, Ann,1":             "line 2 has 3 cells",
+	"full name,zip\nAnn,1\nTotal,":          "line 3 looks like a total",
+	"full name,zip\n,(EUR)\nAnn,1":          "line 2 looks like the columns' units",
 	"full name,zip\nAnn,1\nTotal":           "line 3 ends before",
 	"full name,zip\nAnn,\"1\nBo,2\n":        "on line 2, cell 2 opens with a double quote",
 	"full name,zip\nAnn,1\nfull name,zip\n": "line 3 repeats the header",
