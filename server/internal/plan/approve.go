@@ -15,7 +15,8 @@ func (r *run) approve(ctx context.Context, i int, action *bridge.Action, report 
 	request := r.question(i, action.Control)
 	// The list of remaining steps had only the caller's words for these.
 	request.Unshown = action.Control.InDialog || report.Confidence > 0 || r.isUnnamed(r.steps[i], action.Control)
-	request.Unshown = request.Unshown && !r.wasShown(i, action.Control)
+	// In a job that list had no composed text either: each row's is written in its turn.
+	request.Unshown = request.Unshown && !r.wasShown(i, action.Control) || r.row != nil && r.steps[i].Compose != ""
 	request.OnAsk = func() func() {
 		action.Shown = true
 		if r.caller.Asking != nil {

@@ -103,7 +103,7 @@ func (s *shift) Tired() bool {
 }
 
 func (s *shift) Take(ctx context.Context, attempt *job.Attempt) error {
-	s.announce(attempt.Row.String())
+	s.announce(fmt.Sprint("Row ", attempt.Number))
 	r, err := s.call.forRow(s.drafts, attempt.Row)
 	if err == nil && len(r.steps) > 0 {
 		r.row.Attempt, r.row.shift, r.approval, r.selector = attempt, s, s.approval, s.last.selector
