@@ -20,6 +20,7 @@ func TestGitea(t *testing.T) {
 		{"filter issues", filterIssues},
 		{"profile menu", editProfile},
 		{"issue with label, milestone and assignee", fileIssue},
+		{"pull request with a line comment, merged", mergePullRequest},
 	})
 }
 
@@ -98,4 +99,26 @@ func fileIssue(t *testing.T, s session) {
 		join milestone on milestone.id = milestone_id
 		join issue_assignees on issue_assignees.issue_id = issue.id join user on user.id = assignee_id
 		where issue.name = 'Totals are rounded twice'`, "Seen with three mugs.|question|v2.0|reviewer")
+}
+
+// A step with no expect is proven by the next one's control. The line's button shows only under the pointer.
+func mergePullRequest(t *testing.T, s session) {
+	s.do(
+		s.open(apps.GiteaRepo+"/compare/main...add-pricing"), built(),
+		M{"action": "click", "target": "New Pull Request"},
+		fill("Title", "Price the range"),
+		click("Create Pull Request", M{"url": "/pulls/"}),
+		click("Files Changed", M{"url": "/files"}), built(),
+	)
+	s.do(
+		M{"action": "click", "target": "Add line comment", "within": "Teapot 30"},
+		fill("Leave a comment", "Was this not 28?"),
+		click("Add single comment", M{"text": "Was this not 28?"}),
+		click("Conversation", M{"control": "Create merge commit"}),
+		click("Create merge commit", M{"control": "Cancel"}),
+		click("Create merge commit", M{"text": "successfully merged"}),
+	)
+	s.wantRows(t, `select has_merged, tree_path, line, comment.content from pull_request
+		join issue on issue.id = pull_request.issue_id join comment on comment.issue_id = issue.id
+		where issue.name = 'Price the range' and line != 0`, "1|pricing.txt|2|Was this not 28?")
 }

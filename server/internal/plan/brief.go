@@ -90,7 +90,13 @@ func withoutChanged(missing []seen, fresh []bridge.Control) []seen {
 }
 
 // goneNames gives a context only where there are few: many go with their page, menu or dialog.
-func (r *run) goneNames(gone []seen) (names []string) {
+func (r *run) goneNames(gone []seen, p bridge.Page) (names []string) {
+	if len(gone) > mostGone {
+		// A bare name would deny the twin that is still there.
+		gone = slices.DeleteFunc(gone, func(old seen) bool {
+			return slices.ContainsFunc(p.Controls, func(now bridge.Control) bool { return now.Name == old.Name })
+		})
+	}
 	for i, old := range gone {
 		if len(names) == mostGone {
 			return append(names, fmt.Sprintf("… %d more", len(gone)-i))
@@ -110,6 +116,12 @@ func (r *run) scrolls() bool {
 	return slices.ContainsFunc(r.steps, func(s *step) bool { return s.Action == "scroll" })
 }
 
+// endedByReading reports whether the last step has given the page's content, which the observation would only repeat.
+func (r *run) endedByReading() bool {
+	steps := r.result.Steps
+	return len(steps) > 0 && r.result.Error == nil && steps[len(steps)-1].Action == "read" && !r.steps[len(r.steps)-1].hasTarget() && r.steps[len(r.steps)-1].Within == ""
+}
+
 // briefView returns the new text and the observation.
 func (r *run) briefView(p bridge.Page) (string, Observation) {
 	before := r.memory.sight(r.turn.Tab())
@@ -120,12 +132,17 @@ func (r *run) briefView(p bridge.Page) (string, Observation) {
 	// Of a page that was not read to its end, nobody knows what is missing.
 	unread := p.After(len(p.Controls)) != nil
 	if !unread && !p.HasDialog {
-		o.Gone = r.goneNames(d.gone)
+		o.Gone = r.goneNames(d.gone, p)
 	}
-	appeared, digest := r.briefTexts(p, before, d.fresh)
-	o.Text = digest
+	var appeared string
+	budget := briefBudget
+	if r.endedByReading() {
+		budget = briefAim
+	} else {
+		appeared, o.Text = r.briefTexts(p, before, d.fresh)
+	}
 
-	room := roomIn(&o, briefBudget-jsonLength(appeared))
+	room := roomIn(&o, budget-jsonLength(appeared))
 	shown, cut := r.pick(d.fresh, room, briefAim-length(appeared+o.text()))
 	all := slices.Concat(r.renewed(d.unchanged), r.show(&o, bridge.Page{Controls: shown}.InPageOrder()))
 	if len(cut) > 0 || unread {
@@ -143,7 +160,7 @@ func (r *run) pick(controls []bridge.Control, room, aim int) (shown, cut []bridg
 	for _, c := range controls {
 		key := c.Role + "\n" + c.Name + "\n" + c.Hint
 		switch named[key]++; {
-		case named[key] > sampleTwins && c.Value == "":
+		case named[key] > sampleTwins && c.Value == "", named[key] > 1 && c.Role == "link":
 			twins = append(twins, c)
 		case c.Role == "link" && !c.OnScreen():
 			farLinks = append(farLinks, c)
@@ -185,7 +202,7 @@ func (r *run) briefTexts(p bridge.Page, before sight, fresh []bridge.Control) (a
 		onScreen = nil
 	default:
 		// All of a new document's text has appeared. What is urgent or on screen goes first.
-		brought = append(withoutKnown(onScreen, before.anywhere), withoutKnown(withoutGiven(brought, onScreen), before.anywhere)...)
+		brought = append(withoutKnown(onScreen, before.anywhere), withoutKnown(withoutParts(withoutGiven(brought, onScreen), onScreen), before.anywhere)...)
 		onScreen = nil
 	}
 	names := lineSet{}

@@ -41,6 +41,15 @@ func withoutGiven(lines, given []string) []string {
 	})
 }
 
+// withoutParts leaves out the phrases that are in the given text, which only breaks its lines elsewhere.
+func withoutParts(lines, given []string) []string {
+	const shortestPhrase = 12
+	whole := " " + gist(strings.Join(given, " ")) + " "
+	return slices.DeleteFunc(lines, func(line string) bool {
+		return len(line) >= shortestPhrase && strings.Contains(whole, " "+gist(line)+" ")
+	})
+}
+
 // withoutKnown leaves out the stretches of known lines.
 func withoutKnown(lines []string, known lineSet) (kept []string) {
 	for start := 0; start < len(lines); {
