@@ -212,7 +212,8 @@ func (t trial) controlDisagrees() verdict {
 		if t.now.held || t.own.State == "" && !t.now.paused && t.isProvableFrom(t.before) {
 			return verdict{}
 		}
-		return t.notMet("the %s has left the page, so it cannot be read (an expect can prove such a step)", t.subject).finalIf(t.isZero() && t.elapsed > reformatTime)
+		optionLeadsOn := t.own.Picked && (t.replaced() || t.now.navigating)
+		return t.notMet("the %s has left the page, so it cannot be read (an expect can prove such a step)", t.subject).finalIf(t.isZero() && !optionLeadsOn && t.elapsed > reformatTime)
 	case t.own.State == "changed":
 		return t.notMet("the %s has not changed", t.subject)
 	case t.own.State != "":

@@ -28,10 +28,10 @@ const runDescription = `Operate the browser with a plan of up to %d steps. Each 
 Example: {"task":"Order two mugs","brief":true,"steps":[{"action":"navigate","value":"https://shop.example/cart"},{"action":"fill","target":"Quantity","within":"Blue mug","value":"2"},{"action":"click","target":"Delivery"},{"action":"click","target":"Express","expect":{"state":"changed"}},{"action":"click","target":"Check out","expect":{"url":"/checkout"}}]}
 
 target is a control's exact name, never a CSS selector. Tell twins apart with within or nth.
-- click, double_click, right_click, press (value: Enter, Control+a), drag (value: the drop target) need expect: something false now and true afterwards. Leave it out if the step brings up the next step's target, as a menu or link does. Do not guess wording: if unsure, end the plan there with expect {"change":true} and read the result.
-- These prove themselves: fill (replaces the text; dates as 2027-03-04), type (adds text), highlight (selects the phrase value), select (option labels; opens the list itself), check, uncheck, upload (files), navigate (URL, back, forward, reload), close_tab.
+- click, double_click, right_click, press (value: Enter, Control+a), drag (value: the drop target's name or ref) need expect: something false now and true afterwards. Leave it out if the step brings up the next step's target, as a menu or link does. Do not guess wording: if unsure, end the plan there with expect {"change":true} and read the result.
+- These prove themselves: fill (replaces the text; dates as 2027-03-04; sliders), type (adds to it), highlight (selects the phrase value), select (option labels; opens the list itself), check, uncheck, upload (files), navigate (URL, back, forward, reload), close_tab.
 - read (value: text or table) returns content; with next, every page of a list in one step.
-- hover, scroll (up, down, top, bottom), wait (expect).
+- hover, scroll (up, down, left, right, top, bottom), wait (expect).
 - handover: the person does value (sign in, CAPTCHA); needs expect.
 Answer a JavaScript dialog by clicking OK or Cancel. To repeat steps for many records, give rows.
 
