@@ -65,13 +65,13 @@ type Result struct {
 	MutationState         string       `json:"mutationState"`
 	ActionMayHaveExecuted bool         `json:"actionMayHaveExecuted"`
 	Advice                string       `json:"advice,omitempty"`
+	Steps                 []StepResult `json:"steps"`
 	Job                   string       `json:"job,omitempty"`
 	Rows                  *job.Counts  `json:"rows,omitempty"`
 	HeldRows              []HeldRow    `json:"heldRows,omitempty"`
 	Reads                 []Read       `json:"reads,omitempty"`
 	Saved                 string       `json:"saved,omitempty"`
 	Flows                 []Flow       `json:"flows,omitempty"`
-	Steps                 []StepResult `json:"steps"`
 	Error                 *Error       `json:"error,omitempty"`
 	Interrupted           *Interrupted `json:"interrupted,omitempty"`
 	Untrusted             string       `json:"untrusted,omitempty"`
