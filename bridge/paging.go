@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"reflect"
@@ -42,8 +43,8 @@ func (t *Turn) FindNext(ctx context.Context, table *Table) (next Control, found 
 	if first, err := strconv.Atoi(name); err == nil {
 		name = strconv.Itoa(first + table.pages - 1)
 	}
-	if table.end.Last {
-		table.ranOut = true
+	if table.cut || table.isOnLastPage() {
+		table.ranOut = !table.cut
 		return next, false, nil
 	}
 	var controls []Control
@@ -72,6 +73,11 @@ func (t *Turn) FindNext(ctx context.Context, table *Table) (next Control, found 
 		table.ranOut = true
 	}
 	return next, false, nil
+}
+
+// isOnLastPage believes a count beside the table only if it agrees with the rows.
+func (table *Table) isOnLastPage() bool {
+	return table.end.Last && (table.Stated == 0 || table.Count == table.Stated || table.beganLate && table.Count < table.Stated)
 }
 
 // turnersOf looks in the table's document, and then in those around it.
@@ -191,7 +197,7 @@ func (a *attempt) whyUnturned(ctx context.Context) (string, error) {
 	if reason == "" {
 		table.looped, table.request.Skip = table.seen[fingerprint(now)], 0
 		if compare(table.shown, now) == addedRows {
-			table.looped, table.request.Skip = false, table.onPage
+			table.looped, table.request.Skip = false, cmp.Or(table.end.Records, table.onPage)
 		}
 	}
 	return reason, nil

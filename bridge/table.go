@@ -247,7 +247,7 @@ func (table *Table) Missing() string {
 		return ""
 	case table.looped:
 		return "next led back to a page that had been read"
-	case end.Later, end.Onward && !table.ranOut, table.IsFull() && table.query.Next != "" && !table.ranOut:
+	case end.Later, end.Onward && !table.ranOut && !table.isOnLastPage(), table.IsFull() && table.query.Next != "" && !table.ranOut:
 		return table.whyLaterPagesAreUnread()
 	case table.beganLate:
 		return "it has earlier pages; go to the first one, then read with next"

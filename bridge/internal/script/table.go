@@ -51,19 +51,21 @@ type Rows struct {
 
 // TableEnd is what the page shows of rows beyond those that were read: see page/view/table.js.
 type TableEnd struct {
-	Earlier  bool       `json:"earlier"`
-	Later    bool       `json:"later"`
-	Onward   bool       `json:"onward"`
-	Last     bool       `json:"last"`
-	Stated   int        `json:"stated"`
-	Undrawn  bool       `json:"undrawn"`
-	Hidden   bool       `json:"hidden"`
-	Busy     bool       `json:"busy"`
-	Endless  bool       `json:"endless"`
-	Unseen   bool       `json:"unseen"`
-	Sentinel bool       `json:"sentinel"`
-	Scroller int        `json:"scroller"`
-	Footer   [][]string `json:"footer"`
+	Earlier  bool `json:"earlier"`
+	Later    bool `json:"later"`
+	Onward   bool `json:"onward"`
+	Last     bool `json:"last"`
+	Stated   int  `json:"stated"`
+	Undrawn  bool `json:"undrawn"`
+	Hidden   bool `json:"hidden"`
+	Busy     bool `json:"busy"`
+	Endless  bool `json:"endless"`
+	Unseen   bool `json:"unseen"`
+	Sentinel bool `json:"sentinel"`
+	Scroller int  `json:"scroller"`
+	// Records counts the rows of a list that is drawn whole, blank ones too.
+	Records int        `json:"records"`
+	Footer  [][]string `json:"footer"`
 }
 
 // StartTable begins to read a table. EndTable must follow.

@@ -7,7 +7,7 @@ import { attr, boxOf, childrenOf, is, isElement, isText, rawText, shadowOf, styl
 import { conceals } from '../dom/visible.js';
 import { isRendered } from './grids.js';
 import { HEADINGS, kindOf, LISTS, RECORDS } from './kinds.js';
-import { isAlike, templateOf } from './likeness.js';
+import { isAlike, openingOf, templateOf } from './likeness.js';
 import { runsIn } from './runs.js';
 import { valueIn } from './values.js';
 
@@ -109,7 +109,12 @@ function likeliestSet(children) {
   const sets = [...Map.groupBy(children, templateOf).values()];
   const largest = sets.reduce((most, set) => (set.length > most.length ? set : most), []);
   const [model] = largest;
-  return children.filter((child) => templateOf(child) === templateOf(model) || isAlike(model, child));
+  // A featured card, or every other row, may have a class of its own.
+  const opensAlike = (/** @type {Element} */ child) =>
+    child.localName === model.localName && /\.\S|^h\d/.test(openingOf(model)) && openingOf(child) === openingOf(model);
+  return children.filter(
+    (child) => templateOf(child) === templateOf(model) || isAlike(model, child) || opensAlike(child),
+  );
 }
 
 /** Whether the members are only the lines in which a layout has put the cards. @param {Element[]} members */

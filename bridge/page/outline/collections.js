@@ -10,6 +10,7 @@ import { gridAt } from './grids.js';
 import { CELLS, LISTS } from './kinds.js';
 import { templateOf } from './likeness.js';
 import { captionOf, partAt, partsAround } from './outline.js';
+import { isTail } from './pagers.js';
 import { regionsNamed } from './regions.js';
 
 const FURNITURE =
@@ -26,11 +27,18 @@ const isPartOfGrid = (table) => {
   return outer !== null && !is(outer, CELLS);
 };
 
-/** @type {(el: Element) => Collection | null} */
-const collectionAt = perCall((el) => {
-  if (!isVisible(el)) return null;
+/** @param {Element} el */
+function recognise(el) {
   if (is(el, TABLES)) return isPartOfGrid(el) ? null : gridAt(el);
   return is(el, NO_CARDS) || isPartOfGrid(el) ? null : cardsAt(el);
+}
+
+/** @type {(el: Element) => Collection | null} */
+export const collectionAt = perCall((el) => {
+  const collection = isVisible(el) ? recognise(el) : null;
+  const last = collection?.records.at(-1);
+  if (last && isTail(last)) collection?.records.pop();
+  return collection;
 });
 
 /** The elements in or at the nodes that may be collections, in page order. @param {Node[]} nodes */
@@ -158,7 +166,10 @@ export const collectionOf = (el) => collectionAround(el) ?? collectionAmong([el]
 export const mainCollection = () => bestOf(pageCollections(0));
 
 /** The page's other tables, which a reader of its main one should know of. @param {Collection} main */
-export const tablesBesides = (main) => pageCollections(0).filter((other) => other !== main && other.titles.length > 0);
+export const tablesBesides = (main) =>
+  pageCollections(0).filter(
+    (other) => other !== main && (other.titles.length > 0 || (other.sign === main.sign && !holds(main.el, other.el))),
+  );
 
 /** What the page calls a collection. @param {Collection} collection */
 export function nameOf({ el, titles }) {
@@ -191,5 +202,3 @@ export function collectionLike({ sign, place, bearers }) {
   if (now.length === bearers) return now[place];
   return sign.startsWith('cards') ? bestOf(now) : undefined;
 }
-
-export { collectionAt };

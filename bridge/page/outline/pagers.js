@@ -80,6 +80,21 @@ const leads = (el, words, relation) =>
   (!is(el, '[aria-haspopup],[aria-expanded]') &&
     [wordsOn(el), wordsOn(el).replace(/^[^\p{L}]+|[^\p{L}]+$/gu, '')].some((name) => words.test(name)));
 
+/** Whether what looks like a last record is the list's pager, or its word that more is coming. @param {Node[]} record */
+export function isTail([node]) {
+  const words = fold(rawText(node));
+  if (!isElement(node) || words.length > 80 || (is(node, 'tr,[role=row]') && node.childElementCount > 1)) return false;
+  const turners = is(node, TURNERS) ? 1 : node.querySelectorAll(TURNERS).length;
+  const isNumbers =
+    is(node, 'tr') &&
+    /^[\d\s.<>\u2026\u2039\u203a\u00ab\u00bb]+$/.test(words) &&
+    node.querySelector('[colspan]') !== null;
+  return (
+    LOADING.test(words) ||
+    (turners > 0 && (isNumbers || is(node, PAGERS) || /^(load|show|view|see) (\d+ )?more( \S+)?$|^next$/.test(words)))
+  );
+}
+
 /** @param {Element} el */
 const numberOn = (el) => (/^\s*\d{1,6}\s*$/.test(rawText(el)) ? +rawText(el) : 0);
 
@@ -133,7 +148,7 @@ export function pagesAround(collection) {
   return {
     earlier: stated ? stated.earlier : numbered.earlier || backward,
     later: Boolean(stated?.later || numbered.later),
-    onward: onward && !stated,
+    onward,
     last: stated !== null && !stated.later && !numbered.later,
     stated: Math.max(stated?.stated ?? 0, collection.stated),
   };

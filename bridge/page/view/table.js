@@ -2,6 +2,7 @@
 
 import { nextTimerId } from '../dom/timers.js';
 import { is, rawText, styleOf } from '../dom/tree.js';
+import { isVisible } from '../dom/visible.js';
 import {
   collectionAt,
   collectionLike,
@@ -103,6 +104,13 @@ function follow(like) {
   };
 }
 
+/** A row of blank cells that a person sees as one, and not a rule or a gap. @param {Node[]} record @param {Field[]} fields */
+const isBlankRow = (record, fields) =>
+  fields.length > 1 &&
+  elementIn(record).childElementCount > 1 &&
+  boxOfRecord(record).height > 12 &&
+  isVisible(elementIn(record));
+
 /** @typedef {{ like: Likeness, columns: import('./lineup.js').Column[] | null, scroll: boolean, skip: number }} TableRequest */
 
 /** One reading of one page of a collection. */
@@ -117,7 +125,7 @@ class TableReading {
   moved = false;
   /** Whether scrolling to the end made the page add rows, or set a timer that may. */
   stirred = false;
-  /** Whether a row stood in for one that was still to come. */
+  /** Whether a row was passed over because it had not been drawn. */
   gaps = false;
   /** @type {[Element, number, number][]} */
   scrolled = [];
@@ -139,7 +147,11 @@ class TableReading {
       if (box && this.scroll) this.scrolled.push([box, box.scrollLeft, box.scrollTop]);
     this.sweeping = this.scroll && drawsOnlySome(collection);
     this.moved = this.sweeping;
-    if (this.sweeping) return rewind(this.current);
+    if (this.sweeping) {
+      await rewind(this.current);
+      this.gaps = undrawnOf(this.current() ?? collection).above;
+      return;
+    }
     const records = inDrawnOrder(collection);
     [this.first, this.count] = [records[0]?.[0], records.length];
     [this.unread, this.skip, this.read] = [records.slice(this.skip), 0, collection.reader()];
@@ -150,11 +162,13 @@ class TableReading {
     const part = this.unread.splice(0, Math.min(most, PART));
     if (part.some(([node]) => !node.isConnected)) return null;
     const records = part.map((record) => this.read(record));
-    const ready = records.filter((fields, i) => !isPlaceholder(part[i], fields));
-    this.gaps ||= ready.length < records.length;
+    const waiting = records.map((fields, i) => isPlaceholder(part[i], fields));
+    this.gaps ||= waiting.includes(true);
     if (part.length && !this.unread.length)
       this.sweep.resumeAfter(collection, part[part.length - 1], records[part.length - 1]);
-    return ready.filter((fields) => fields.some(({ text }) => text));
+    return records.filter(
+      (fields, i) => !waiting[i] && (fields.some(({ text }) => text) || isBlankRow(part[i], fields)),
+    );
   }
 
   /** @param {Collection} collection */
@@ -210,7 +224,8 @@ class TableReading {
       is(collection.el, '[role=treegrid],[role=tree]') && collection.el.querySelector('[aria-expanded=false]');
     return {
       ...pagesAround(collection),
-      undrawn: this.sweeping ? below || this.sweep.stalled : above || below || this.gaps,
+      undrawn: this.gaps || below || (this.sweeping ? this.sweep.stalled : above),
+      records: this.sweeping ? 0 : this.count,
       hidden: Boolean(isFolded) || (hasUndrawnColumns(collection) && columns < collection.statedColumns),
       busy: isBusy(collection),
       endless: this.stirred || isEndless(collection),

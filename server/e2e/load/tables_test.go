@@ -32,7 +32,11 @@ func TestRowsToAFile(t *testing.T) {
 			chrome.Go(fmt.Sprintf("%s/?rows=%d&each=%d", site.Origin, c.rows, c.each))
 			began := time.Now()
 			read := rig.M{"action": "read", "next": "Next", "limit": 100_000, "file": "ledger.csv", "timeoutMs": 60_000}
-			table := server.RunWith(rig.M{"task": "Export", "observe": false, "steps": []rig.M{read}}).WantCompleted().Steps[0].Table
+			result, err := server.Call(t.Context(), "fast_browser_run", rig.M{"task": "Export", "observe": false, "steps": []rig.M{read}})
+			if err != nil || result.IsError {
+				t.Fatal(err, result.Content)
+			}
+			table := result.Steps[0].Table
 			peak := status(t, server, "VmHWM")
 			t.Logf("%v for each row; the server's peak is %.0f MB", time.Since(began)/time.Duration(c.rows), peak)
 

@@ -44,6 +44,8 @@ func TestReadTurnsPages(t *testing.T) {
 			script: `const rowsOnly = draw; draw = () => { rowsOnly(); pager.innerHTML = [0, 1, 2].map((n) => n === page ? n + 1 : '<button>' + (n + 1) + '</button>').join(' ') }`},
 		{name: "that are added to the last", pager: `<button id=more>Load more</button>`, members: `"next":"Load more"`, rows: 11, log: "Load more,Load more",
 			script: `draw = () => { rows.innerHTML = lines(0, page * 4 + 4); more.hidden = page === 2 }`},
+		{name: "that are added by a last row", members: `"next":"Load more"`, rows: 11, log: "more,more",
+			script: `draw = () => { rows.innerHTML = '<tr><td><td>' + lines(0, page * 4 + 4) + (page < 2 ? '<tr><td colspan=2><button onclick="log.push(this.value); turn()" value=more>Load more</button>' : '') }`},
 		{name: "with a pager above and below", pager: `<nav>` + button + `</nav>`, rows: 11, log: "Next,Next",
 			script: `document.body.insertAdjacentHTML('afterbegin', '<nav><button onclick="did(1)">Next</button></nav>')`},
 		{name: "until the count says so", pager: `<span id=range></span> <button>Next</button>`, rows: 11, log: "Next,Next",
