@@ -25,7 +25,10 @@ export function regionUnder(heading) {
   const section = [...partsAround(heading)].findLast((part) => part.heading === heading);
   const nodes = section?.nodes ?? [heading];
   const container = parentOf(nodes[0]);
-  return { nodes: container && !isPage(container) && headingOf(container) === heading ? [container] : nodes, titled: true };
+  return {
+    nodes: container && !isPage(container) && headingOf(container) === heading ? [container] : nodes,
+    titled: true,
+  };
 }
 
 /** The largest box around el that adds buttons and no other text, such as a panel with its tool bar. @param {Element} el @param {Element | undefined} limit */

@@ -25,8 +25,8 @@ let besideBefore = [];
 let wasEmpty = false;
 /** Labels seen marked in a list of several choices, which may since have closed. @type {Set<string>} */
 let markedBefore = new Set();
-/** The whole names of wanted options that were asked for by their first line. @type {Set<string>} */
-let picked = new Set();
+/** The whole names of wanted options, each with the label that it was asked for by: maybe only its first line. @type {Map<string, string>} */
+let picked = new Map();
 
 /** The value of the datalist's option that is being typed. */
 let suggested = '';
@@ -44,7 +44,7 @@ export function beginChoice(el) {
   shownBefore = displayOf(el);
   wasEmpty = shownValue(el) === '';
   markedBefore = new Set();
-  picked = new Set();
+  picked = new Map();
 }
 
 /** A virtual list has only the options that are in view. @param {Element[]} options */
@@ -65,7 +65,7 @@ export function lookForOption(el, label, wanted) {
   let matches = labelled(options, nameOf, label);
   if (!matches.length) matches = labelled(options, (option) => linesOf([option])[0]?.text ?? '', label);
   keepList(matches.length > 0);
-  if (matches.length === 1 && wanted.includes(label)) picked.add(nameOf(matches[0]));
+  if (matches.length === 1 && wanted.includes(label)) picked.set(nameOf(matches[0]), label);
   if (!matches.length && !takesText(el)) drawMore(options);
   const several = takesSeveral(options);
   if (several) for (const option of options.filter(isChosen)) markedBefore.add(nameOf(option));
@@ -161,7 +161,7 @@ export function hasChosen(el, labels) {
   const exactly = (chosen) => keys.every((key) => chosen.includes(key)) && chosen.every((key) => keys.includes(key));
   if (el instanceof HTMLSelectElement || suggestionsOf(el)) return hasNativeChoice(el, labels);
   const options = optionsOf(el);
-  const marked = options.filter(isChosen).map((option) => nameKey(nameOf(option)));
+  const marked = options.filter(isChosen).map((option) => nameKey(picked.get(nameOf(option)) ?? nameOf(option)));
   if (roleOf(el) === 'listbox') return exactly(marked);
   if (takesSeveral(options) && exactly(marked)) return true;
   if (unwantedChoices(el, labels).length) return false;
