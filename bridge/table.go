@@ -233,8 +233,7 @@ func (table *Table) IsFull() bool { return table.Count >= table.query.Limit }
 
 // Missing says why there may be rows or cells that have not been read. It is empty only if the page shows no sign of any.
 func (table *Table) Missing() string {
-	end, allStated := table.end, table.Stated > 0 && table.Count == table.Stated
-	switch {
+	switch end := table.end; {
 	case table.cut:
 		return fmt.Sprintf("it has more than the limit of %d rows", table.query.Limit)
 	case (end.Undrawn || end.Hidden) && !table.query.Scroll:
@@ -243,8 +242,15 @@ func (table *Table) Missing() string {
 		return "some rows were not drawn in time; allow more with timeoutMs"
 	case end.Hidden:
 		return "some rows are folded away, or some columns are not drawn"
-	case allStated:
+	case table.Stated > 0 && table.Count == table.Stated:
 		return ""
+	}
+	return table.missingElsewhere()
+}
+
+// missingElsewhere is about rows that this page does not hold.
+func (table *Table) missingElsewhere() string {
+	switch end := table.end; {
 	case table.looped:
 		return "next led back to a page that had been read"
 	case end.Later, end.Onward && !table.ranOut && !table.isOnLastPage(), table.IsFull() && table.query.Next != "" && !table.ranOut:
