@@ -93,6 +93,7 @@ func (l *link) abort(request fetch.RequestID) {
 // ungate ends the tab's use of the gate, once the navigations that its turn began have been judged.
 func (t *Tab) ungate() {
 	l := t.link
+	t.resumeGate()
 	t.gated = false
 	if t.navigating {
 		t.gatedUntil = time.Now().Add(longestLinger)

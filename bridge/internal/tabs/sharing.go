@@ -14,6 +14,8 @@ import (
 type sharing struct {
 	// opens is when the gate stops judging the tab's navigations.
 	opens time.Time
+	// lowered says that the tab has given up its use of the gate.
+	lowered bool
 }
 
 func (s *sharing) isOpen() bool { return s != nil && !time.Now().Before(s.opens) }
@@ -25,14 +27,37 @@ func (t *Tab) Share(grace time.Duration) (touched func()) {
 	t.link.mu.Lock()
 	defer t.link.mu.Unlock()
 	if t.sharing == nil || grace == 0 {
-		t.sharing = &sharing{time.Now().Add(grace)}
+		t.unshare()
+		fresh := &sharing{opens: time.Now().Add(grace)}
+		t.sharing = fresh
+		// A wait can be long, and at a gate that is up all tabs' pages would wait for a server that is suspended.
+		time.AfterFunc(grace, func() {
+			t.locked(func() {
+				if fresh.lowered = t.sharing == fresh && t.gated; fresh.lowered {
+					t.link.lowerGate()
+				}
+			})
+		})
 	}
 	s := t.sharing
 	return func() { t.locked(func() { s.opens = time.Time{} }) }
 }
 
 // Unshare closes the gate again.
-func (t *Tab) Unshare() { t.locked(func() { t.sharing = nil }) }
+func (t *Tab) Unshare() { t.locked(t.unshare) }
+
+func (t *Tab) unshare() {
+	t.resumeGate()
+	t.sharing = nil
+}
+
+// resumeGate takes up the use of the gate that sharing gave up.
+func (t *Tab) resumeGate() {
+	if s := t.sharing; s != nil && s.lowered {
+		s.lowered = false
+		t.link.raiseGate()
+	}
+}
 
 // noticePerson opens a shared tab's gate for a request that no page asked for: a typed address, or a bookmark.
 func (t *Tab) noticePerson(e fetch.EventRequestPaused) {

@@ -231,4 +231,16 @@ func TestSuspendedServerWithAQuestionOpenHoldsUpNoTab(t *testing.T) {
 	if len(site.Requests("/away")) > 0 {
 		t.Error("the gate was not raised again after the question")
 	}
+
+	t.Log("nor in a wait step")
+	wait := inBackground(t.Context(), server, planOf(rig.M{"action": "wait", "expect": rig.M{"text": "Ready"}, "timeoutMs": 30_000}, click("Leave", "Never")))
+	other := chrome.NewTab(site.CrossSite + "/mail")
+	_ = server.Process.Signal(syscall.SIGSTOP)
+	other.Go(site.CrossSite + "/mail?later")
+	_ = server.Process.Signal(syscall.SIGCONT)
+	chrome.Eval(`document.body.append(" Ready")`)
+	result, _ := wait()
+	if result.WantFailed("origin_not_allowed", "unverified"); len(site.Requests("/away")) > 0 {
+		t.Error("the gate was not raised again after the wait")
+	}
 }
