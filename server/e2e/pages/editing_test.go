@@ -79,3 +79,14 @@ func TestEditing(t *testing.T) {
 		{name: "Command keys edit", html: title, steps: then(valued("type", "Title", "!"), valued("press", "Title", "Meta+Shift+ArrowLeft", `"expect":{"state":"changed"}`)), check: `a.selectionStart == 0 && a.selectionEnd == 12`},
 	})
 }
+
+func TestAQuestionShowsWhatIsReplaced(t *testing.T) {
+	t.Parallel()
+	a := newAttended(t)
+	a.show(`<input id=a aria-label=Title value="Tea for two">`, "")
+	// While the person decides, the phrase comes to name two places.
+	a.answers(func() string { a.chrome.Eval(`a.value = 'two by two'`); return "once" })
+	want(t, a.run(t, replace("Title", "two", "six")), "target_ambiguous", "not_attempted")
+	contains(t, a.lastQuestion(), "`six` in place of `two`")
+	a.chrome.Want("a.value", "two by two")
+}
