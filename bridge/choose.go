@@ -147,11 +147,11 @@ func (a *attempt) dropUnwanted(ctx context.Context) error {
 
 // endChoice closes a list that would stay open over the page.
 func (a *attempt) endChoice(ctx context.Context) error {
-	focused, err := a.Control.document.EndChoice(ctx, a.Control.handle)
-	if err != nil || focused == nil {
+	list, err := a.Control.document.EndChoice(ctx, a.Control.handle)
+	if err != nil {
 		return err
 	}
-	return a.pressEscape(ctx, *focused)
+	return a.closeList(ctx, list)
 }
 
 func (a *attempt) pressEscape(ctx context.Context, focused script.Described) error {
@@ -171,15 +171,27 @@ func (a *attempt) abandonChoice(ctx context.Context) {
 		_ = a.typeToSearch(ctx, "", false)
 		list, err = c.document.Closer(ctx, c.handle)
 	}
-	if err == nil && list.Escape != nil && a.pressEscape(ctx, *list.Escape) == nil {
+	if err == nil {
+		_ = a.closeList(ctx, list)
+	}
+}
+
+// closeList presses Escape and, if that does not close the list, clicks its control.
+func (a *attempt) closeList(ctx context.Context, list script.Closer) (err error) {
+	c := a.Control
+	if list.Escape != nil {
+		if err := a.pressEscape(ctx, *list.Escape); err != nil {
+			return err
+		}
 		err = a.until(ctx, time.Now().Add(closeTime), func() (done bool, err error) {
 			list, err = c.document.Closer(ctx, c.handle)
 			return err != nil || !list.Toggles, err
 		})
 	}
-	if err == nil && list.Toggles {
-		_ = a.clickPart(ctx, c, a.kind.preparation(a.Action).Intent)
+	if err != nil || !list.Toggles {
+		return err
 	}
+	return a.clickPart(ctx, c, a.kind.preparation(a.Action).Intent)
 }
 
 // clickPart is one guarded click of an action that has several.

@@ -116,7 +116,7 @@ const methods = {
   /** @param {Handle} handle */
   endChoice(handle) {
     const el = successor(handle);
-    return el ? endChoice(el) : undefined;
+    return el ? endChoice(el) : {};
   },
   /** @param {Handle} handle */
   closer(handle) {

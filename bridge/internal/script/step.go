@@ -178,7 +178,7 @@ func (d *Document) Unwanted(ctx context.Context, h Handle, wanted []string) ([]C
 	return call[[]Choice](ctx, d, "unwanted", map[string]any{"handle": h, "wanted": wanted})
 }
 
-// EndChoice returns what has the focus, if the control's list is still open and needs Escape.
-func (d *Document) EndChoice(ctx context.Context, h Handle) (*Described, error) {
-	return call[*Described](ctx, d, "endChoice", h)
+// EndChoice says how to close the control's list, if that would stay open.
+func (d *Document) EndChoice(ctx context.Context, h Handle) (Closer, error) {
+	return call[Closer](ctx, d, "endChoice", h)
 }

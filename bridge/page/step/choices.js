@@ -6,7 +6,7 @@ import { linesOf, textOf } from '../dom/text.js';
 import { attr, boxOf, climb, closest, focused, holds, is, styleOf } from '../dom/tree.js';
 import { hasWords, nameKey, Phrase } from '../dom/words.js';
 import { isControl, isOperable } from '../outline/controls.js';
-import { chipsWith, displayOf } from '../outline/display.js';
+import { chipsWith, displayOf, OPTION_ROLES } from '../outline/display.js';
 import { announce, leave, shownValue } from '../outline/fields.js';
 import { describe } from '../outline/identity.js';
 import { labelled, nativeOptions, nearestFirst, suggestionsOf } from '../outline/options.js';
@@ -114,23 +114,24 @@ export function closerOf(el) {
     (isInert(el) || !closest(el, DIALOGS)) && (roleOf(holder) || holder === document.body || holds(el, holder));
   return {
     escape: escapes ? describe(holder, holder === document.body ? 'page' : undefined) : undefined,
-    toggles: !takesText(el) && (expanded || !options.some((option) => roleOf(option) === 'option')),
+    // A list with ARIA options answers to Escape, and may only be fading.
+    toggles: !takesText(el) && options.length > 0 && !options.some((option) => OPTION_ROLES.includes(roleOf(option))),
     searched,
   };
 }
 
 /**
  * Ends the choosing. A text box may show an option that the page refused until it is left.
- * @param {Element} el @returns {Promise<Control | undefined>} what has the focus, if a list of several choices is still open
+ * @param {Element} el
  */
 export async function endChoice(el) {
   const open = optionsOf(el).length > 0 && roleOf(el) !== 'listbox';
-  if (open && takesSeveral(optionsOf(el))) return closerOf(el).escape;
+  if (open && takesSeveral(optionsOf(el))) return closerOf(el);
   if (!open && takesText(el) && shownValue(el)) {
     leave(el);
     await nextTurn();
   }
-  return undefined;
+  return {};
 }
 
 /** @param {Element} el @param {string[]} labels */
@@ -163,7 +164,8 @@ export function hasChosen(el, labels) {
   const options = optionsOf(el);
   const marked = options.filter(isChosen).map((option) => nameKey(picked.get(nameOf(option)) ?? nameOf(option)));
   if (roleOf(el) === 'listbox') return exactly(marked);
-  if (takesSeveral(options) && exactly(marked)) return true;
+  // Ticks that are only drawn may not count until their list closes.
+  if (options.some((option) => closest(option, '[aria-multiselectable=true]')) && exactly(marked)) return true;
   if (unwantedChoices(el, labels).length) return false;
   // While its list is open, a text box shows only what was typed to search it.
   if (options.length && takesText(el) && keys.includes(nameKey(shownValue(el)))) return false;

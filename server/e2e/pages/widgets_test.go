@@ -49,6 +49,9 @@ func TestWidgets(t *testing.T) {
 				onkeydown="l.hidden = true; o.innerHTML = [...l.querySelectorAll('.checked')].map((a) => '<i>' + a.text + '</i>').join('')">Tags
 			<div id=l role=listbox hidden onclick="log.push(event.target.text); event.target.classList.toggle('checked'); return false"><a href=#>Red</a> <a href=# class=checked>Blue</a></div></div>
 			<p id=o><i>Blue</i></p></section>`},
+		{name: "ticks in a list that will not close", steps: valued("select", "Tags", "Red", `"timeoutMs":2000`), code: "value_mismatch", state: "unverified", html: `
+			<button role=combobox aria-label=Tags aria-controls=l onclick="l.hidden = false">None</button>
+			<div id=l role=listbox hidden><a href=# onclick="className = 'checked'; return false">Red</a></div>`},
 		{name: "an option that loads a page", other: "Sorted", steps: choose("Sort", "Newest"), check: `location.pathname.endsWith('other')`,
 			html: `<button aria-haspopup=menu aria-controls=l onclick="l.hidden = false">Sort</button><div id=l role=menu hidden><a href=OTHER>Newest</a></div>`},
 		{name: "an option that loads an error", steps: valued("select", "Sort", "Newest", `"timeoutMs":2000`), code: "postcondition_not_met", state: "unverified",
