@@ -12,7 +12,7 @@ const (
 	// of one-digit numbers would take 300 MB.
 	maxMessageParts = 25_000
 
-	// cellsToAPart lets a message have 10,000 rows of 15 cells: the values of a list inside a list count for less.
+	// cellsToAPart lets a message have 10,000 rows of 14 cells: the values of a list inside a list count for less.
 	cellsToAPart = 10
 
 	tooLargeMessage = "The message is over the limit of 4 MiB, or of 25,000 JSON values, where ten cells of rows count as one. Send less in one call, or give rows as rowsFile."
