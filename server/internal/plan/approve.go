@@ -36,9 +36,10 @@ func (r *run) approve(ctx context.Context, i int, action *bridge.Action, report 
 }
 
 // isUnnamed reports whether a step goes to the focused control, and no earlier step named that.
+// A page turn has no target, but next names its control.
 func (r *run) isUnnamed(s *step, control bridge.Control) bool {
 	isControl := control.Role != "" && control.Role != "page"
-	return isControl && (s.Focused || !s.hasTarget()) && !slices.ContainsFunc(r.named, control.Same)
+	return isControl && s.turns == nil && (s.Focused || !s.hasTarget()) && !slices.ContainsFunc(r.named, control.Same)
 }
 
 func (r *run) question(i int, control bridge.Control) approval.Request {
