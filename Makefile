@@ -1,8 +1,10 @@
-# Needs Go and make. lint also needs Node; the rest installs what it lacks.
+# Needs Go and make. lint and dist also need Node; the rest installs what it lacks.
 
 GOLANGCI_VERSION    := v2.15.0
 CONFORMANCE_VERSION := 0.2.0-alpha.12
 APIDIFF_VERSION     := v0.0.0-20261121134650-e1094eeca1b5
+MCPB_VERSION        := 2.1.2
+REGISTRY_VERSION    := v1.5.0
 
 VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 FUZZTIME  ?= 10s
@@ -11,12 +13,14 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 win
 GOLANGCI    := .cache/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
 CONFORMANCE := .cache/conformance-$(CONFORMANCE_VERSION)
 APIDIFF     := .cache/apidiff-$(APIDIFF_VERSION)/apidiff
+MCPB        := .cache/mcpb-$(MCPB_VERSION)
+REGISTRY    := .cache/registry-$(REGISTRY_VERSION)
 BUILD       := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
 
 # One package at a time: several browsers at once starve a small machine.
 TEST := go test -p 1 -count=1 -timeout 30m
 
-.PHONY: build demo test lint api dialog libraries apps load fuzz bench conformance snapshots dist browser clean
+.PHONY: build demo test lint api dialog libraries apps load fuzz bench conformance snapshots dist packages browser clean
 
 build:
 	$(BUILD) -o bin/ ./server/cmd/fast-browser
@@ -71,19 +75,20 @@ conformance: $(CONFORMANCE)
 snapshots:
 	$(TEST) -run Stable ./server/cmd/fast-browser ./server/e2e/docs -update
 
-dist:
-	@.ci/install zip
-	rm -rf dist
+# To publish, give NPM_NAME and REGISTRY_NAME: see docs/install.md.
+dist: $(MCPB)
+	@.ci/install zip npm
+	rm -rf dist .cache/dist
 	@set -e; for platform in $(PLATFORMS); do \
-		os=$${platform%/*}; arch=$${platform#*/}; name=fast-browser-$(VERSION)-$$os-$$arch; \
-		echo "dist/$$name"; \
-		GOOS=$$os GOARCH=$$arch $(BUILD) -o dist/$$name/ ./server/cmd/fast-browser; \
-		cp -R LICENSE README.md docs dist/$$name; \
-		mkdir dist/$$name/examples; cp -R examples/clients examples/plans dist/$$name/examples; \
-		if [ $$os = windows ]; then (cd dist && zip -qr $$name.zip $$name); else tar -C dist -czf dist/$$name.tar.gz $$name; fi; \
-		rm -r dist/$$name; \
+		os=$${platform%/*}; arch=$${platform#*/}; \
+		echo "building $$platform"; \
+		GOOS=$$os GOARCH=$$arch $(BUILD) -o .cache/dist/$$os-$$arch/ ./server/cmd/fast-browser; \
 	done
-	cd dist && $$(command -v sha256sum || echo shasum -a 256) fast-browser-* > SHA256SUMS
+	@go run ./server/internal/packaging -from .cache/dist -to "$(CURDIR)/dist" -mcpb "$(CURDIR)/$(MCPB)/node_modules/.bin/mcpb" \
+		-version '$(VERSION)' -npm-name '$(NPM_NAME)' -registry-name '$(REGISTRY_NAME)'
+
+packages: browser dist $(REGISTRY)
+	MCPB="$(CURDIR)/$(MCPB)" REGISTRY_SCHEMAS="$(CURDIR)/$(REGISTRY)" $(TEST) -v -tags packages ./server/e2e/packages
 
 browser:
 	@.ci/install browser
@@ -100,3 +105,14 @@ $(APIDIFF):
 $(CONFORMANCE):
 	npm install --prefix "$@.part" --ignore-scripts --loglevel=error @modelcontextprotocol/conformance@$(CONFORMANCE_VERSION)
 	mv "$@.part" "$@"
+
+$(MCPB):
+	@.ci/install npm
+	npm install --prefix "$@.part" --ignore-scripts --loglevel=error @anthropic-ai/mcpb@$(MCPB_VERSION)
+	mv "$@.part" "$@"
+
+# The MCP registry's schemas for server.json.
+$(REGISTRY):
+	go mod download github.com/modelcontextprotocol/registry@$(REGISTRY_VERSION)
+	mkdir -p "$@"
+	cp "$$(go env GOMODCACHE)"/github.com/modelcontextprotocol/registry@$(REGISTRY_VERSION)/internal/validators/schemas/*.json "$@"

@@ -28,7 +28,10 @@ type process struct {
 func startProcess(t testing.TB, setup setup) (*process, io.WriteCloser, io.Reader) {
 	t.Helper()
 	p := &process{Home: ScratchDir(t), t: t, exited: make(chan struct{})}
-	cmd := exec.Command(Binary(t), setup.args...)
+	if setup.program == "" {
+		setup.program = Binary(t)
+	}
+	cmd := exec.Command(setup.program, setup.args...)
 	cmd.Dir, cmd.Env, cmd.Stderr = p.Home, append(CleanEnv(p.Home), setup.env...), logWriter{p}
 	cmd.WaitDelay = time.Second // a browser may hold stderr open
 	stdin, err1 := cmd.StdinPipe()

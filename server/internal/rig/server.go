@@ -25,6 +25,7 @@ func Always(decision string) Person { return func(int, string) string { return d
 type Option func(*setup)
 
 type setup struct {
+	program   string
 	args, env []string
 	person    Person
 	modern    bool
@@ -37,6 +38,9 @@ func newSetup(options []Option) setup {
 	}
 	return s
 }
+
+// Program runs this in place of the working tree's binary.
+func Program(path string) Option { return func(s *setup) { s.program = path } }
 
 // Flags adds command-line arguments.
 func Flags(args ...string) Option { return func(s *setup) { s.args = append(s.args, args...) } }
