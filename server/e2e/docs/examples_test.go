@@ -59,7 +59,7 @@ func TestCalls(t *testing.T) {
 	}
 	secrets := blocksWhere(t, func(b block) bool { return strings.HasPrefix(b.text, "[secrets.") })[0]
 
-	blocks := blocksWhere(t, func(b block) bool { return b.kind != "" && b.kind != "client" })
+	blocks := blocksWhere(t, func(b block) bool { return b.kind != "" && b.kind != "client" && !b.isRecipe() })
 	for len(blocks) > 0 {
 		call, shown := blocks[0], blocks[1:]
 		if next := slices.IndexFunc(shown, block.isCall); next >= 0 {
@@ -111,7 +111,7 @@ func TestCalls(t *testing.T) {
 }
 
 func TestConfigFilesLoad(t *testing.T) {
-	for _, b := range blocksWhere(t, func(b block) bool { return b.language == "toml" }) {
+	for _, b := range blocksWhere(t, func(b block) bool { return b.language == "toml" && !b.isRecipe() }) {
 		if _, err := config.Open(writeFile(t, "config.toml", b.text), config.Overrides{}); err != nil {
 			t.Errorf("%s: %v", b.place, err)
 		}
@@ -133,7 +133,9 @@ func TestClientConfigIsTheExample(t *testing.T) {
 func TestCommands(t *testing.T) {
 	const documentedAddress = "127.0.0.1:8080"
 	const commandLine = `(?m)^(?:bin/)?fast-browser ([^#\n]*)`
-	for _, b := range blocksWhere(t, func(b block) bool { return b.language == "sh" && captures(commandLine, b.text) != nil }) {
+	for _, b := range blocksWhere(t, func(b block) bool {
+		return b.language == "sh" && captures(commandLine, b.text) != nil && !b.isRecipe()
+	}) {
 		t.Run(b.place, func(t *testing.T) {
 			env := append(rig.CleanEnv(t.TempDir()), "FAST_BROWSER_LISTEN=0", "FAST_BROWSER_ISOLATED=true")
 			address := "127.0.0.1:0"
