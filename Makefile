@@ -20,7 +20,7 @@ BUILD       := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=
 # One package at a time: several browsers at once starve a small machine.
 TEST := go test -p 1 -count=1 -timeout 30m
 
-.PHONY: build demo test lint api dialog libraries apps load fuzz bench conformance snapshots dist packages browser clean
+.PHONY: build demo test lint api dialog clients libraries apps load fuzz bench conformance snapshots dist packages browser clean
 
 build:
 	$(BUILD) -o bin/ ./server/cmd/fast-browser
@@ -45,6 +45,11 @@ dialog: browser
 	@.ci/install dialog
 	$(TEST) -tags dialog -run Zenity ./approval
 	$(TEST) -tags dialog ./server/e2e/desktop
+
+clients: browser
+	@.ci/install npm tmux
+	npm install --prefix .cache/clients --ignore-scripts --loglevel=error @openai/codex@0.169.0 @google/gemini-cli@0.61.0
+	$(TEST) -tags clients ./server/e2e/clients
 
 libraries: browser
 	$(TEST) -tags libraries ./server/e2e/libraries
