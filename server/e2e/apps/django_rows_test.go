@@ -104,6 +104,7 @@ func importCustomers(t *testing.T, s session) {
 	}
 	report := reportOf(t, result.WantCompleted())
 	t.Logf("%+v in %v, %d calls and %d questions", report.Rows, time.Since(began).Round(time.Second), calls, len(victim.Asked())+len(server.Asked()))
+	t.Logf("the last row: %+v", result.Steps)
 	if report.Rows.Held > 1 || report.Rows.Verified+report.Rows.Held != len(want) || len(victim.Asked()) != 1 || len(server.Asked()) != 1 {
 		t.Errorf("want at most one held row, and one question from each server:\n%s", result.Content)
 	}
@@ -125,7 +126,7 @@ func killAfter(t *testing.T, s session, victim *rig.Server, rows int) {
 			_ = victim.Process.Kill()
 			return
 		}
-		time.Sleep(500 * time.Millisecond)
+		time.Sleep(2 * time.Second) // each query starts a process
 	}
 }
 
