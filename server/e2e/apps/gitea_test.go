@@ -21,6 +21,7 @@ func TestGitea(t *testing.T) {
 		{"profile menu", editProfile},
 		{"issue with label, milestone and assignee", fileIssue},
 		{"pull request with a line comment, merged", mergePullRequest},
+		{"card to an empty column", moveCard},
 	})
 }
 

@@ -56,7 +56,7 @@ func (c command) isInput() bool {
 		return c.Method != "Input.setInterceptDrags" && c.Params.Type != "mouseMoved" && c.Params.Type != "dragCancel"
 	}
 	return slices.Contains([]string{
-		"Page.navigate", "Page.reload", "Page.navigateToHistoryEntry", "Page.handleJavaScriptDialog",
+		"Page.navigate", "Page.reload", "Page.close", "Page.navigateToHistoryEntry", "Page.handleJavaScriptDialog",
 		"DOM.setFileInputFiles", "page.setValue", "page.paste",
 	}, c.String())
 }

@@ -45,6 +45,7 @@ const everyControl = recorder + `
     onclick="colour.textContent = 'Red'; this.ariaSelected = colours.hidden = true; colour.ariaExpanded = false">Red</div></div>
   <button id=card draggable=true ondragstart="event.dataTransfer.setData('text', 'card')">Card</button>
   <button id=bin ondragover="return false" ondrop="say('Dropped'); return false">Bin</button>
+  <button id=peg onclick="event.shiftKey && say('Shifted')">Peg</button><button id=hole onpointerup="note('pegged'); say('Pegged')">Hole</button>
   <button id=tip onmouseenter="say('Tip shown')">Tip</button>
   <a id=next href=/next>Next</a>
   <p id=out></p>

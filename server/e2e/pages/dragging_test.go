@@ -3,6 +3,8 @@ package pages
 import (
 	"fmt"
 	"testing"
+
+	"fastbrowser/server/internal/rig"
 )
 
 func drag(what, onto string, more ...string) string {
@@ -85,4 +87,12 @@ func TestDragByRefsIsShownAsFound(t *testing.T) {
 	contains(t, result.Content, `onto button "Bay" in "South"`)
 	b.chrome.Want("log.join()", "South")
 	want(t, b.run(t, drag("Crate", controls[len(controls)-1].Ref)), "stale_target", "not_attempted")
+}
+
+func TestTheQuestionShowsHowAndWhere(t *testing.T) {
+	t.Parallel()
+	b := newBench(t, rig.Answer(rig.Always("once")))
+	b.show(crate+`<h2>North</h2><button id=bay>Bay</button>`, "")
+	want(t, b.run(t, drag("Crate", "bay", place("left"), `"modifiers":"Shift"`)), "", "verified")
+	contains(t, b.server.Asked()[0], `button`, `Bay`, "left", "Shift")
 }
