@@ -19,7 +19,7 @@ func TestWordPressMenu(t *testing.T) {
 func reorderMenu(t *testing.T, s session) {
 	s.do(s.open("/wp-admin/nav-menus.php"))
 	s.do(
-		M{"action": "drag", "target": "Contact", "role": "text", "within": "Menu structure", "value": "Shop", "place": "before", "expect": M{"state": "changed"}},
+		M{"action": "drag", "target": "Contact", "role": "text", "within": "Menu structure", "value": "Shop", "place": "before", "expect": M{"control": "Contact. Menu item 2 of 4."}},
 		M{"action": "click", "target": "Save Menu", "nth": -1, "expect": M{"text": "has been updated"}},
 	)
 	s.wantRows(t, `select post_title, meta_value from wp_posts join wp_postmeta on post_id = ID

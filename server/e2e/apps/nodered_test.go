@@ -40,8 +40,8 @@ func buildFlow(t *testing.T, s session) {
 	for _, wire := range []int{0, 1} {
 		sockets := s.Observe(M{"find": "port"}).Content
 		out, both, in := refsOf(t, sockets, `"timestamp".*port`, 1), refsOf(t, sockets, `"set msg.payload".*port`, 2), refsOf(t, sockets, `"debug 1".*port`, 1)
-		// Node-RED draws a node's output before its input.
-		ends := slices.Concat(out, both[1:], both[:1], in)[2*wire:]
+		// Node-RED draws a node's input before its output.
+		ends := slices.Concat(out, both, in)[2*wire:]
 		s.do(M{"action": "drag", "ref": ends[0], "value": ends[1], "expect": M{"change": true}})
 	}
 	s.do(click("Deploy", M{"text": "Successfully deployed"}))
