@@ -178,6 +178,9 @@ func (a *attempt) sendDrag(ctx context.Context, m mouse, at script.Point, data *
 		if err := a.delivered(ctx, wire.Send(m.session, input.DispatchDragEvent, event)); err != nil {
 			return err
 		}
+		if kind == dragDrop && len(a.inFlight) > 0 {
+			tabs.CancelDrag(m.session) // Chrome may have refused the drop, and the page would then take no click
+		}
 	}
 	return nil
 }
