@@ -88,16 +88,10 @@ func readPages(url string, pages int, list string) (moves []move) {
 func issueTitle(mark string) string { return "Totals are rounded twice " + mark }
 
 func planIssue(origin, mark string) object {
-	click := func(target string) object { return object{"action": "click", "target": target} }
-	tick := func(target string) object {
-		return object{"action": "click", "target": target, "expect": object{"state": "changed"}}
-	}
+	choose := func(menu, item string) object { return object{"action": "select", "target": menu, "value": item} }
 	return object{"observe": false, "steps": []object{
 		{"action": "navigate", "value": origin + giteaIssues + "/new"},
-		click("Labels"), tick("question"),
-		click("Milestone"), {"action": "click", "target": "v2.0", "expect": object{"textGone": "No Milestone"}},
-		click("Assignees"), tick("reviewer"),
-		{"action": "click", "target": "Title", "expect": object{"state": "focused"}},
+		choose("Assignees", "reviewer"), choose("Milestone", "v2.0"), choose("Labels", "question"),
 		{"action": "fill", "target": "Title", "value": issueTitle(mark)},
 		{"action": "click", "target": "Create Issue", "expect": object{"control": "Close Issue"}},
 	}}
@@ -105,8 +99,9 @@ func planIssue(origin, mark string) object {
 
 func moveIssue(origin, mark string) []move {
 	moves := []move{{verb: open, value: origin + giteaIssues + "/new"}, {verb: await, css: `[name=label_ids] ~ .dropdown[role]`}}
+	// From the bottom up, for a menu that stays open covers the one below it.
 	for _, choice := range []struct{ field, menu, id, item string }{
-		{"label_ids", "Labels", "3", "question"}, {"milestone_id", "Milestone", "2", "v2.0"}, {"assignee_ids", "Assignees", "2", "reviewer"},
+		{"assignee_ids", "Assignees", "2", "reviewer"}, {"milestone_id", "Milestone", "2", "v2.0"}, {"label_ids", "Labels", "3", "question"},
 	} {
 		menu := "[name=" + choice.field + "] ~ .dropdown"
 		moves = append(moves, move{verb: click, css: menu, label: choice.menu}, move{verb: click, css: menu + ` .item[data-value="` + choice.id + `"]`, label: choice.item})
