@@ -30,8 +30,10 @@ func (e Expect) where() string {
 // unmet names the first member that does not hold now, and says what was seen instead.
 func (e Expect) unmet(before, now reading) string {
 	switch {
-	case e.URL != "" && !urlMatches(now.url, e.URL) && (!hasSegments(now.url, e.URL) || hasSegments(before.url, e.URL)):
+	case e.URL != "" && !urlMatches(now.url, e.URL) && !hasSegments(now.url, e.URL):
 		return fmt.Sprintf("the URL does not match %q", e.URL)
+	case e.URL != "" && !urlMatches(now.url, e.URL) && hasSegments(before.url, e.URL):
+		return fmt.Sprintf("the URL has %q only where it did before, which proves nothing", e.URL)
 	case e.Text != "" && len(linesWith(e.Text, now.lines)) == 0:
 		if i := slices.IndexFunc(now.lines, newPhrase(e.Text).isIn); i >= 0 {
 			return fmt.Sprintf("the text %q is only denied%s, in %s", e.Text, e.where(), quote(now.lines[i]))
