@@ -12,6 +12,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"log/slog"
+	"regexp"
 	"runtime/debug"
 
 	"github.com/mark3labs/mcp-go/mcp"
@@ -170,8 +171,15 @@ func (s *service) call(ctx context.Context, tool toolFunc, caller plan.Caller, a
 	if run, ok := reply.Structured.(plan.Result); ok && run.Saved != "" {
 		s.offerFlows()
 	}
-	return toolResult(reply)
+	result = toolResult(reply)
+	if len(reply.JPEG) > 0 && dropsPictures.MatchString(clientName(ctx)) {
+		result.StructuredContent = nil
+	}
+	return result
 }
+
+// dropsPictures names the clients that show their model nothing but a result's structuredContent, if it has any.
+var dropsPictures = regexp.MustCompile(`(?i)^codex|visual studio code|vscode|^code - oss`)
 
 func refuse(code, message string) *mcp.CallToolResult {
 	return toolResult(plan.Refusal(code, message))
@@ -181,7 +189,6 @@ func toolResult(reply plan.Reply) *mcp.CallToolResult {
 	result := mcp.NewToolResultStructured(reply.Structured, reply.Text)
 	result.IsError = reply.Failed
 	if len(reply.JPEG) > 0 {
-		result.StructuredContent = nil // some clients would show the model that alone
 		result.Content = append(result.Content, mcp.NewImageContent(base64.StdEncoding.EncodeToString(reply.JPEG), "image/jpeg"))
 	}
 	return result

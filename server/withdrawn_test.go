@@ -25,10 +25,14 @@ func TestNoAnswerFollowsACancellationOnStdio(t *testing.T) {
 	}
 }
 
-func TestAPictureComesWithoutStructuredContent(t *testing.T) {
-	client := serveStdio(t, newFake().options()).dial().initialize(formsOffered)
-	client.send(rpc(1, "tools/call", object{"name": "fast_browser_observe", "arguments": object{"view": "screenshot"}}))
-	if got := string(client.next("").Result); !strings.Contains(got, "cGljdHVyZQ==") || strings.Contains(got, "structuredContent") {
-		t.Errorf("the result is %s", got)
+func TestAPictureComesAloneOnlyForAClientThatWouldDropIt(t *testing.T) {
+	for name, structured := range map[string]bool{"codex-mcp-client": false, "Visual Studio Code": false, "a script": true} {
+		client := serveStdio(t, newFake().options()).dial()
+		params := modern(object{"name": "fast_browser_observe", "arguments": object{"view": "screenshot"}})
+		params["_meta"].(object)["io.modelcontextprotocol/clientInfo"] = object{"name": name, "version": "1"}
+		client.send(rpc(1, "tools/call", params))
+		if got := string(client.next("").Result); !strings.Contains(got, "cGljdHVyZQ==") || strings.Contains(got, "structuredContent") != structured {
+			t.Errorf("%s got %s", name, got)
+		}
 	}
 }
