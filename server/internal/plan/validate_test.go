@@ -35,6 +35,9 @@ var soundPlans = []string{
 	planWith(`{"action":"fill","ref":"r1","value":""},{"action":"fill","describe":"the password","secret":"shop"},{"action":"fill","target":"Bio","compose":"A line"}`),
 	planWith(`{"action":"select","target":"Size","values":["S","M"]},{"action":"scroll","value":"down"},{"action":"press","value":"Enter","expect":{"change":true}}`),
 	planWith(`{"action":"fill","target":"` + strings.Repeat("é", longestName) + `","value":"x","timeoutMs":60000}`),
+	planWith(`{"action":"click","target":"Edit","modifiers":"Shift"},{"action":"fill","target":"Text","replace":"old","value":"new"},{"action":"type","focused":true,"value":"!"},{"action":"highlight","target":"Text","value":"new"}`),
+	planWith(`{"action":"drag","target":"Card","nth":-1,"value":"Done","place":"after","expect":{"control":"Card","count":2}},{"action":"read","value":"table","next":"Next","limit":50},{"action":"close_tab"}`),
+	planWith(`{"action":"handover","value":"Sign in",` + saved + `},{"action":"click","role":"checkbox","within":"Row","expect":{"state":"changed"}}`),
 }
 
 // unsoundPlans maps each to its code and a part of its message.
