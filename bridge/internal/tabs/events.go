@@ -13,6 +13,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/target"
 
+	"fastbrowser/bridge/internal/origin"
 	"fastbrowser/bridge/internal/wire"
 )
 
@@ -125,15 +126,20 @@ func (t *Tab) navigated(s wire.Session, e page.EventFrameNavigated) {
 	}
 }
 
-var numbers = regexp.MustCompile(`\d+`)
+var digits = regexp.MustCompile(`\d+`)
+
+// numbersIn leaves out those of the host and port.
+func numbersIn(url string) []string {
+	return digits.FindAllString(strings.TrimPrefix(url, origin.Name(url)), -1)
+}
 
 // movedWithin ends the epoch when the page has changed its own address, unless
 // it only rewrote that in place and kept the numbers that may name a record.
 func (t *Tab) movedWithin(from, to string) {
-	kept := numbers.FindAllString(to, -1)
+	kept := numbersIn(to)
 	switch {
 	case from == to:
-	case slices.ContainsFunc(numbers.FindAllString(from, -1), func(n string) bool { return !slices.Contains(kept, n) }):
+	case slices.ContainsFunc(numbersIn(from), func(n string) bool { return !slices.Contains(kept, n) }):
 		t.epoch++
 	default:
 		// The event is the same for pushState, which leaves the old address in the history.

@@ -50,9 +50,9 @@ type bench struct {
 	server *rig.Server
 }
 
-func newBench(t *testing.T, pages rig.Pages) bench {
+func newBench(t *testing.T) bench {
 	t.Helper()
-	site := serve(t, pages)
+	site := serve(t, nil)
 	chrome := rig.StartChrome(t, site.Origin+"/todomvc/")
 	return bench{site, chrome, rig.Start(t, rig.Attach(chrome, site.Origin))}
 }
@@ -84,7 +84,7 @@ func (b bench) run(t *testing.T, steps []step, refusal string) rig.Result {
 
 func play(t *testing.T, page string, scenarios []scenario) {
 	t.Helper()
-	b := newBench(t, nil)
+	b := newBench(t)
 	for _, s := range scenarios {
 		t.Run(s.name, func(t *testing.T) {
 			b.load(page)

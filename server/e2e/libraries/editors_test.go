@@ -75,7 +75,7 @@ func TestCodeMirror(t *testing.T) { play(t, "codemirror", codeScenarios("Source"
 func TestMonaco(t *testing.T) { play(t, "monaco", codeScenarios("Source", "Source in a textarea")) }
 
 func TestReadingCodeEditors(t *testing.T) {
-	b := newBench(t, nil)
+	b := newBench(t)
 	const partly = `The editor "Source" draws only some of its lines`
 	for _, page := range []string{"codemirror", "monaco"} {
 		b.load(page)

@@ -10,7 +10,7 @@ import (
 )
 
 func TestReadingGrids(t *testing.T) {
-	b := newBench(t, nil)
+	b := newBench(t)
 	for _, c := range []struct{ page, next, truth string }{
 		{"ag-grid", "", `table('checked', '')`},
 		{"ag-grid?weeks=8", "", `table('checked', '')`},
@@ -38,7 +38,7 @@ func TestReadingGrids(t *testing.T) {
 }
 
 func TestReadingAWholeProgram(t *testing.T) {
-	b := newBench(t, nil)
+	b := newBench(t)
 	// Monaco draws a tab as spaces.
 	for page, want := range map[string]string{"codemirror": program(), "monaco": strings.ReplaceAll(program(), "\t", "  ")} {
 		b.load(page)

@@ -45,7 +45,7 @@ func chromeNames(t *testing.T, chrome *rig.Chrome) map[[2]string]int {
 }
 
 func TestNamesAgreeWithChrome(t *testing.T) {
-	b := newBench(t, nil)
+	b := newBench(t)
 	agreed, borrowed := 0, 0
 	for _, state := range []struct {
 		page    string

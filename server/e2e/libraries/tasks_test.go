@@ -13,7 +13,7 @@ import (
 )
 
 func TestTodoMVC(t *testing.T) {
-	b := newBench(t, nil)
+	b := newBench(t)
 	const stored = `JSON.parse(localStorage['react-todos']).map((todo) => todo.title + (todo.completed ? ' (done)' : '')).join()`
 	var adding []step
 	for _, title := range []string{"Buy milk", "Walk dog", "Pay rent"} {

@@ -106,7 +106,7 @@ func TestWhatAnAllowedPageWroteCanBeUsed(t *testing.T) {
 	runPatterns(t, []pattern{
 		{name: "a sandboxed frame", html: `<script>onmessage = (e) => did(e.data)</script><iframe sandbox=allow-scripts srcdoc="<button onclick=&quot;parent.postMessage('run', '*')&quot;>Run</button>"></iframe>`,
 			steps: click("Run", "Did run"), log: "run"},
-		{name: "a blank pop-up", html: `<button onclick="window.open().document.body.innerHTML = '<p>Preview</p><button onclick=opener.did(1);close()>Accept</button>'">Show</button>`,
+		{name: "a blank pop-up", html: `<button onclick="window.open().document.body.innerHTML = '<p>Preview</p><button onclick=opener.did(1);window.close()>Accept</button>'">Show</button>`,
 			steps: then(click("Show", "Preview"), click("Accept", "Did 1")), log: "1"},
 	})
 }
