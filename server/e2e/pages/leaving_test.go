@@ -2,7 +2,7 @@ package pages
 
 import "testing"
 
-// The click or key that follows a fill is also what leaves the field.
+// A field is left before a button is clicked, which is then not attempted. Enter leaves it only as it is pressed.
 func TestLeavingAField(t *testing.T) {
 	form := func(attributes string) string {
 		return `<form onsubmit="return did(f.value)"><label>Amount <input id=f ` + attributes + `></label><p id=note hidden style="height:60px">Check this</p><p><button id=b>Send</button></form>`
@@ -10,12 +10,12 @@ func TestLeavingAField(t *testing.T) {
 	send := then(fill("Amount", "50"), click("Send", "Did"))
 	const clamps = `onchange="this.value = Math.min(this.value, 5)"`
 	runPatterns(t, []pattern{
-		{name: "clamped", html: form(clamps), steps: send, code: "value_mismatch", state: "unverified"},
+		{name: "clamped", html: form(clamps), steps: send, code: "value_mismatch", state: "verified"},
 		{name: "clamped by Enter", html: form(clamps), steps: then(fill("Amount", "50"), step("press", "", `"value":"Enter","expect":{"text":"Did"}`)), code: "value_mismatch", state: "unverified"},
-		{name: "dropped", html: form(`onblur="this.value = ''"`), steps: send, code: "value_mismatch", state: "unverified"},
+		{name: "dropped", html: form(`onblur="this.value = ''"`), steps: send, code: "value_mismatch", state: "verified"},
 		{name: "only formatted", html: form(`onblur="this.value = '$' + Number(this.value).toFixed(2)"`), steps: send, log: "$50.00"},
 		{name: "formatted with a decimal comma", html: form(`onblur="this.value = '50,00 €'"`), steps: send, log: "50,00 €"},
-		{name: "other words", html: form(`onblur="this.value = 'London'"`), steps: then(fill("Amount", "Leeds"), click("Send", "Did")), code: "value_mismatch", state: "unverified"},
+		{name: "other words", html: form(`onblur="this.value = 'London'"`), steps: then(fill("Amount", "Leeds"), click("Send", "Did")), code: "value_mismatch", state: "verified"},
 		{name: "turned into a chip", html: form(`onblur="this.after(this.value); this.value = ''"`), steps: send},
 		{name: "a message moves the button", html: form(`onblur="note.hidden = false"`), steps: send, log: "50"},
 		{name: "it enables the button", html: form(`onblur="b.disabled = false"`) + `<script>b.disabled = true</script>`, steps: send, log: "50"},
