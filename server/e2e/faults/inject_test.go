@@ -18,6 +18,8 @@ type action struct {
 	name   string
 	step   rig.M
 	effect string
+	// undo is what the page may also receive if the step fails.
+	undo []string
 	// before, if set, prepares the stage.
 	before func(*stage)
 }
@@ -39,7 +41,7 @@ func everyAction(origin string) []action {
 		{name: "highlight", step: with(fill("Motto", "old"), "action", "highlight"), effect: `getSelection() == "old"`},
 		{name: "fill a date", step: fill("Day", "2030-01-02"), effect: `day.value === "2030-01-02"`},
 		{name: "select", step: rig.M{"action": "select", "target": "Size", "value": "Large"}, effect: `size.value === "Large"`},
-		{name: "select in an ARIA list", step: rig.M{"action": "select", "target": "Colour", "value": "Red"}, effect: `colour.textContent === "Red"`},
+		{name: "select in an ARIA list", step: rig.M{"action": "select", "target": "Colour", "value": "Red"}, effect: `colour.textContent === "Red"`, undo: []string{"keydown:colour"}},
 		{name: "check", step: rig.M{"action": "check", "target": "Agree"}, effect: "agree.checked"},
 		{name: "press", step: rig.M{"action": "press", "target": "Name", "value": "Enter", "expect": rig.M{"text": "Entered"}}, effect: said("Entered")},
 		{name: "drag", step: rig.M{"action": "drag", "target": "Card", "value": "Bin", "expect": rig.M{"text": "Dropped"}}, effect: said("Dropped")},
@@ -191,7 +193,7 @@ func (s *stage) inject(t *testing.T, a action, f fault, n int, wholeInput []stri
 		broken("the next call failed: %.400s", next.Content)
 	}
 	received := s.log()
-	if extra := beyond(received, wholeInput); len(extra) > 0 {
+	if extra := beyond(received, slices.Concat(wholeInput, a.undo)); len(extra) > 0 {
 		broken("the page received %q, and the whole step is only %q", received, wholeInput)
 	}
 	return victim != ""
