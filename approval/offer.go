@@ -18,6 +18,8 @@ type offered struct {
 	// named is true if the first three lines name it. warned is if they also name
 	// a drastic step, this or an earlier one, that its dialog could be confirming.
 	named, warned bool
+	// onlyFirst is true if it is the first line that names it, and the third has no room to.
+	onlyFirst bool
 	// drastic is true if what they name is drastic in itself.
 	drastic bool
 }
@@ -86,6 +88,7 @@ func (p Prompt) offer() offer {
 	// The first line names a job's present step as it was found. That holds for other rows unless a cell chose the control.
 	if job := p.request.Job; job != nil && !strings.Contains(o[job.Index].Name, "{{") {
 		own := &o[job.Index]
+		own.onlyFirst = !own.named
 		own.named, own.drastic = true, own.drastic || p.request.step().controlIsDrastic()
 	}
 	return o
@@ -190,7 +193,7 @@ func (p Prompt) planLine(q quoter, o offer) string {
 	var mentions []string
 	times, added := map[string]int{}, 0
 	for _, e := range o {
-		if e.named {
+		if e.named && !e.onlyFirst {
 			mention := e.mention(q)
 			if times[mention]++; times[mention] == 1 {
 				mentions = append(mentions, mention)

@@ -99,6 +99,16 @@ func TestAJobsGrantCoversEveryRow(t *testing.T) {
 	}
 }
 
+func TestAJobsThirdLineFitsThoughItsOwnStepIsLong(t *testing.T) {
+	written := []Step{{Action: "navigate", Text: new(shop + "/guests/of/the/evening")}, fill("Name", "{{name}}"), fill("Seat", "{{seat}}"), click("Add guest")}
+	r := request(written[0])
+	r.Job = &Job{Steps: written, Rows: 5}
+	p := Prompt{request: r}
+	if third := p.third(codeSpans, p.offer()); columns(third) > lineWidth {
+		t.Errorf("the third line has %d columns: %s", columns(third), third)
+	}
+}
+
 func TestRules(t *testing.T) {
 	onShop := func(origin string) bool { return origin == shop }
 	gate, err := NewGateWithRules(ModeOff, []Rule{
