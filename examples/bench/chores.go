@@ -110,6 +110,11 @@ func (r *runner) signIn(ctx context.Context, app application) error {
 func (r *runner) do(ctx context.Context, c chore, app application, mark string) (sample, error) {
 	var returned string
 	s, err := r.measure(ctx, func(ctx context.Context) (err error) {
+		if d, isOurs := r.driver.(fastBrowser); isOurs && c.start != "" {
+			if _, err := d.work(ctx, object{"observe": false, "steps": []object{{"action": "navigate", "value": app.origin + c.start}}}, nil); err != nil {
+				return err
+			}
+		}
 		returned, err = r.driver.(worker).work(ctx, c.plan(app.origin, mark), c.moves(app.origin, mark))
 		return err
 	})

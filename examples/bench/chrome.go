@@ -16,7 +16,7 @@ import (
 )
 
 // patience bounds anything that could hang: a launch, a page load, a run.
-const patience = 90 * time.Second
+const patience = 3 * time.Minute
 
 // An object is a JSON object.
 type object = map[string]any

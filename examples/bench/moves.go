@@ -31,12 +31,12 @@ type worker interface {
 	work(ctx context.Context, plan object, moves []move) (string, error)
 }
 
-var pausedJob = regexp.MustCompile(`resume\W+([\w-]+)`)
+var pausedJob = regexp.MustCompile(`Call again with resume \\?"([\w-]+)`)
 
 func (d fastBrowser) work(ctx context.Context, plan object, _ []move) (string, error) {
 	plan["task"], plan["brief"] = "Do a chore", true
 	text, err := d.call(ctx, "fast_browser_run", plan)
-	for err == nil && strings.HasPrefix(text, "Run paused") && pausedJob.MatchString(text) {
+	for err == nil && pausedJob.MatchString(text) {
 		text, err = d.call(ctx, "fast_browser_run", object{"task": "Go on", "brief": true, "observe": false, "resume": pausedJob.FindStringSubmatch(text)[1]})
 	}
 	return text, err

@@ -12,6 +12,8 @@ import (
 type chore struct {
 	name, title string
 	app         string
+	// start is a path to which fast-browser must go first, in a call of its own.
+	start string
 	// plan is fast-browser's call, and moves are the same work for the peers. Both
 	// are given the application's origin, and a mark that tells this run's records from the others'.
 	plan  func(origin, mark string) object
@@ -56,7 +58,7 @@ var chores = []chore{
 	},
 	{
 		name: "enter", title: "Django admin: enter 50 customers", app: django,
-		plan: planCustomers, moves: moveCustomers,
+		start: djangoCustomers + "add/", plan: planCustomers, moves: moveCustomers,
 		query: func(mark string) string {
 			return "select name, email from shop_customer where name like '" + mark + " %' order by id"
 		},
@@ -118,9 +120,8 @@ func customers(mark string) (rows [][]string) {
 	return rows
 }
 
-func planCustomers(origin, mark string) object {
+func planCustomers(_, mark string) object {
 	return object{"observe": false, "rows": append([][]string{{"name", "email"}}, customers(mark)...), "steps": []object{
-		{"action": "navigate", "value": origin + djangoCustomers + "add/"},
 		{"action": "fill", "target": "Name", "value": "{{name}}"},
 		{"action": "fill", "target": "Email", "value": "{{email}}"},
 		{"action": "click", "target": "Save and add another", "expect": object{"text": "{{name}}"}},
