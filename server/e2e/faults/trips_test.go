@@ -15,8 +15,8 @@ type trip []string
 
 var (
 	tripToRead       = trip{"page.step"}
-	tripToCheck      = trip{"page.outline", "page.outline", "page.step"}
-	tripToCheckFirst = trip{"page.outline", "page.outline", "Network.enable", "page.step"}
+	tripToCheck      = trip{"Fetch.disable", "page.outline", "page.outline", "Fetch.enable", "page.step"}
+	tripToCheckFirst = trip{"Fetch.disable", "page.outline", "page.outline", "Fetch.enable", "Network.enable", "page.step"}
 	tripToReport     = trip{"page.appeared"}
 	tripToInsert     = trip{"Input.insertText", "Input.dispatchKeyEvent keyUp", "page.step"}
 	tripToClick      = trip{"Network.setBypassServiceWorker", "Input.dispatchMouseEvent mouseMoved", "Input.dispatchMouseEvent mousePressed", "Input.dispatchMouseEvent mouseReleased", "page.step"}
