@@ -41,3 +41,12 @@ func TestSortable(t *testing.T) {
 		{"up by pointer", drag("West", "East"), "", "lists.pointer.toArray().join()", "North,West,East,South"},
 	})
 }
+
+// A typed date is dropped a moment after the field is left, unless it has been confirmed.
+func TestAntDatePicker(t *testing.T) {
+	const typed = "2031-03-04 10:00"
+	play(t, "antd", []scenario{
+		{"typed and left", []step{fill("Start", typed), click("Search", "text", "Trips found")}, mismatch, "searched.join()", ""},
+		{"confirmed", []step{fill("Start", typed), click("OK", "controlGone", "OK"), click("Search", "text", "Trips found")}, "", "searched.join()", typed},
+	})
+}
