@@ -4,8 +4,10 @@
 import { isMoving } from '../dom/motion.js';
 import { isPage } from '../dom/reach.js';
 import { nextTurn, refresh } from '../dom/scan.js';
+import { textOf } from '../dom/text.js';
+import { nextTimerId } from '../dom/timers.js';
 import { boxOf, climb, elementAt, forgetLayout, holds, is, parentOf, rawText, styleOf } from '../dom/tree.js';
-import { hasWords } from '../dom/words.js';
+import { hasWords, tidy } from '../dom/words.js';
 import { aim, coveredBy, reaches } from '../outline/aim.js';
 import { difference, elementOf } from '../outline/identity.js';
 import { zoneOf } from '../outline/lanes.js';
@@ -19,13 +21,6 @@ const LEAST_WAIT_MS = 60;
 const LONGEST_WAIT_MS = 500;
 /** The most that lies between two items of a list. */
 const GAP = 24;
-
-/** Timers are numbered in one row for all scripts, so two of ours show how many the page set between them. */
-function nextTimer() {
-  const id = setTimeout(() => {});
-  clearTimeout(id);
-  return id;
-}
 
 /** @param {Element} el */
 const placeKey = (el) => `${Math.round(boxOf(el).left)},${Math.round(boxOf(el).top)}`;
@@ -54,6 +49,14 @@ class Drag {
     // The drag itself moves its item's text, and changes the lanes' counts.
     const lead = handle.bound?.lead?.filter((text) => /\p{L}/u.test(text) && !rawText(this.item).includes(text));
     this.handle = { ...handle, bound: { lead } };
+  }
+
+  /** How the drop target has changed, if it has. A list that is named by its items may gain the carried one's words. */
+  difference() {
+    const { target, handle, words } = this;
+    const hasOnlyGained =
+      words && target.isConnected && tidy(textOf(target).replace(tidy(words), ' ')) === handle.label;
+    return hasOnlyGained && textOf(target) !== handle.label ? '' : difference(target, handle);
   }
 
   get isInOrder() {
@@ -204,25 +207,25 @@ export function beginDrag(source, target, place) {
   const begun = from && onto ? new Drag(from, onto, target, place) : undefined;
   drag = begun;
   /** @param {PointerEvent} event */
-  const pressed = ({ x, y }) => begun && Object.assign(begun, { at: { x, y }, from: { x, y }, timer: nextTimer() });
+  const pressed = ({ x, y }) => begun && Object.assign(begun, { at: { x, y }, from: { x, y }, timer: nextTimerId() });
   addEventListener('pointerdown', pressed, { capture: true, once: true });
 }
 
 /** Whether the press set a timer, as a page does that begins a drag only after a hold. */
-export const awaitsHold = () => nextTimer() > (drag?.timer ?? Infinity) + 1;
+export const awaitsHold = () => nextTimerId() > (drag?.timer ?? Infinity) + 1;
 
 /** Says where to move to or, with `holds`, that the pointer is there and the guard is armed. @param {number} guard */
 export async function aimDrop(guard) {
   const current = drag;
   if (current?.aimedAt) await current.settle();
-  const detail = current ? difference(current.target, current.handle) : 'it has left the page';
+  const detail = current ? current.difference() : 'it has left the page';
   if (!current || detail) return { problem: 'stale', detail };
   if (!current.aimedAt || !current.hasArrived()) return current.aim();
   const middle = current.intoRoom();
   if (middle) return middle;
   // The event's own target says nothing, for a page may capture the pointer. Its first event decides for the rest.
   const accepts = () => {
-    current.landed ??= !difference(current.target, current.handle) && current.hasArrived();
+    current.landed ??= !current.difference() && current.hasArrived();
     return current.landed;
   };
   arm(guard, 'drop', { el: current.target, accepts });

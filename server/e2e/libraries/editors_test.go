@@ -83,8 +83,8 @@ func TestReadingCodeEditors(t *testing.T) {
 		if text := b.server.Observe(rig.M{"view": "text"}).Text; !strings.Contains(text, "const old = [\n  1,\n];") || strings.Contains(text, "scroll") {
 			t.Errorf("%s: a short program reads as %q", page, text)
 		}
-		b.run(t, []step{fill("Source", program())}, "")
-		if seen := b.server.Observe(nil).Content; !strings.Contains(seen, partly) {
+		// A caller is told once, by the first result that it is true of.
+		if seen := b.run(t, []step{fill("Source", program())}, "").Content + b.server.Observe(nil).Content; !strings.Contains(seen, partly) {
 			t.Errorf("%s: a long program is passed off as whole:\n%s", page, seen)
 		}
 	}
