@@ -100,7 +100,7 @@ func planIssue(origin, mark string) object {
 }
 
 func moveIssue(origin, mark string) []move {
-	moves := []move{{verb: open, value: origin + giteaIssues + "/new"}, {verb: await, css: `[name=label_ids] ~ .dropdown[role]`}}
+	moves := []move{{verb: open, value: origin + giteaIssues + "/new"}, {verb: await, css: `[name=assignee_ids] ~ .dropdown[role]`}}
 	// From the bottom up, for a menu that stays open covers the one below it.
 	for _, choice := range []struct{ field, menu, id, item string }{
 		{"assignee_ids", "Assignees", "2", "reviewer"}, {"milestone_id", "Milestone", "2", "v2.0"}, {"label_ids", "Labels", "3", "question"},
