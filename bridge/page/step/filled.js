@@ -1,6 +1,6 @@
 // What earlier steps have set, which a click or a key must not submit once the page has changed it.
 
-import { checkedOf, isCheckable, isDisabled, roleOf, takesText } from '../dom/roles.js';
+import { checkedOf, inputType, isCheckable, isDisabled, roleOf, takesText } from '../dom/roles.js';
 import { nextTask, refresh } from '../dom/scan.js';
 import { pageShows } from '../dom/text.js';
 import { attr, climb, focused, holds, is, styleOf } from '../dom/tree.js';
@@ -8,7 +8,7 @@ import { Phrase } from '../dom/words.js';
 import { surfaceOf } from '../outline/controls.js';
 import { isNativeField, leave, shownValue } from '../outline/fields.js';
 import { elementOf, isSameRecord, successor } from '../outline/identity.js';
-import { isOtherText, saysSomethingElse } from './formatting.js';
+import { isMoment, isOtherText, saysSomethingElse } from './formatting.js';
 import { markTimers, takeTimers } from './timers.js';
 
 /** How long the timers that typing set are waited for (`debounceTime` in writes.go), and those that leaving a field set. */
@@ -138,7 +138,12 @@ export async function leaveForSubmit(button) {
   markTimers();
   leave(el);
   await nextTask();
-  if (takeTimers()) timersDue = Math.max(timersDue, performance.now() + LEAVING_MS);
+  // A date picker may close by frames and effects, which set no timer, and only then take its text back.
+  const moment = Math.max(
+    takeTimers() ? LEAVING_MS : 0,
+    inputType(el) === 'text' && isMoment(entry.value) ? DEBOUNCE_MS : 0,
+  );
+  if (moment) timersDue = Math.max(timersDue, performance.now() + moment);
 }
 
 /** @type {AbortController | undefined} */

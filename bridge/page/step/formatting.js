@@ -22,6 +22,10 @@ function monthsIn(text) {
   );
 }
 
+/** Whether a text is a date or a time. @param {string} text */
+export const isMoment = (text) =>
+  DATE_OR_TIME.test(text) || (text.length < 30 && /\d{4}/.test(text) && monthsIn(text).length > 0);
+
 /** The numbers of a date or time, with its hour on the 24-hour clock and its year short. Zeros may be left out. @param {string} text */
 function partsOf(text) {
   const on24Hours = text.replace(
@@ -44,11 +48,7 @@ function isAnotherMoment(before, now) {
 /** Another amount, date or time, or other words. Any other change is taken for formatting. @param {string} before @param {string} now */
 export function saysSomethingElse(before, now) {
   if (before === now) return false;
-  if (
-    DATE_OR_TIME.test(before) ||
-    (/\d/.test(before) && before.length < 30 && monthsIn(before).length && /\d{4}/.test(before))
-  )
-    return isAnotherMoment(before, now);
+  if (isMoment(before)) return isAnotherMoment(before, now);
   if (/^-?\d+(\.\d+)?$/.test(before)) {
     // A long number is a phone or a card, which gains spaces and prefixes.
     const formatted = before.length > 6 && now.replace(/\D/g, '').endsWith(before.replace(/^0/, ''));
