@@ -79,6 +79,10 @@ func TestTableView(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			b.show(c.html, c.other)
+			if c.other != "" {
+				// The server learns of a cross-site frame a moment after it has loaded.
+				b.run(t, step("wait", "", `"expect":{"text":"Wren"}`, patient)).WantCompleted()
+			}
 			result := b.server.Observe(rig.M{"view": "table", "within": c.within})
 			if got := grid(result.Table); got != c.want || result.Error.Code != c.code {
 				t.Fatalf("got\n%s\nwant\n%s%s\n%s", got, c.want, c.code, result.Content)
