@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"time"
 
 	"github.com/chromedp/cdproto/target"
 
@@ -91,20 +90,6 @@ func (l *link) refreshTabs(ctx context.Context) error {
 	return err
 }
 
-const (
-	keptClosed = 20
-	// swapTime is how far apart Chrome may tell of a discarded tab's end and of its stand-in.
-	swapTime = 250 * time.Millisecond
-)
-
-// replaces reports whether t is what Chrome put in the place of the named tab, when it discarded that to save memory.
-func (l *link) replaces(t *Tab, name string) bool {
-	return slices.ContainsFunc(l.lastClosed, func(old *Tab) bool {
-		isNewer := t.foundAt.Sub(old.foundAt) > swapTime
-		return old.name == name && isNewer && t.opener == nil && t.listedURL == old.listedURL && t.foundAt.Sub(old.closedAt).Abs() < swapTime
-	})
-}
-
 // pick returns neither a tab nor an error when one should be opened.
 func (l *link) pick(choice Choice, anyTab bool) (*Tab, error) {
 	l.mu.Lock()
@@ -120,9 +105,6 @@ func (l *link) pick(choice Choice, anyTab bool) (*Tab, error) {
 		return nil, nil
 	}
 	allowed := l.tabsWhere((*Tab).isAllowed)
-	if i := slices.IndexFunc(allowed, func(t *Tab) bool { return l.replaces(t, choice.Usual) }); i >= 0 {
-		return allowed[i], nil
-	}
 	switch {
 	case len(allowed) == 1 && choice.Usual != "":
 		// What is left may be the person's own work.

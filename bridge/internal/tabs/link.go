@@ -49,9 +49,7 @@ type link struct {
 	tabs     map[target.ID]*Tab
 	sessions map[target.SessionID]*Tab
 	gate     gate
-	// lastClosed holds the tabs that closed last, in case they were only discarded.
-	lastClosed []*Tab
-	closing    bool
+	closing  bool
 	// downloads holds those in progress, by their id.
 	downloads   map[string]*download
 	downloaders int
@@ -200,8 +198,7 @@ func (l *link) handle(e wire.Event) {
 		if t := l.tabs[e.TargetID]; t != nil {
 			delete(l.tabs, e.TargetID)
 			l.browser.names.Delete(e.TargetID)
-			t.closed, t.closedAt = true, time.Now()
-			l.lastClosed = append(l.lastClosed[max(0, len(l.lastClosed)-keptClosed):], t)
+			t.closed = true
 			t.notify()
 		}
 	})

@@ -28,9 +28,8 @@ type Tab struct {
 	Unanswered Unanswered
 
 	// The link's mutex guards the rest.
-	listedURL, title  string
-	foundAt, closedAt time.Time
-	session           wire.Session
+	listedURL, title string
+	session          wire.Session
 	// setUp is closed once the session has told us the tab's frames.
 	setUp    <-chan struct{}
 	emulated bool // focus emulation is on
@@ -103,7 +102,7 @@ type State struct {
 }
 
 func newTab(l *link, id target.ID, name string) *Tab {
-	return &Tab{link: l, id: id, name: name, foundAt: time.Now(), lane: newLane(), frames: map[cdp.FrameID]*Frame{}, changed: make(chan struct{})}
+	return &Tab{link: l, id: id, name: name, lane: newLane(), frames: map[cdp.FrameID]*Frame{}, changed: make(chan struct{})}
 }
 
 // Name is the handle that callers know the tab by.

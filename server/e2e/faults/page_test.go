@@ -248,7 +248,14 @@ func TestDiscardedTab(t *testing.T) {
 		await chrome.discardById(infos.find((tab) => tab.tabUrl.startsWith("http")).id, 0)
 	})`)
 
-	rig.Until(t, "the loss is reported", func() bool { return s.server.Observe(nil).Error.Code == "page_crashed" })
+	// Chrome puts another tab in its place, which cannot be told from one of the person's and so must be named.
+	rig.Until(t, "the loss is reported", func() bool {
+		seen := s.server.Observe(nil)
+		if seen.Error.Code == "no_tab" && len(seen.Tabs) == 1 {
+			seen = s.server.Observe(rig.M{"tab": seen.Tabs[0].Tab})
+		}
+		return seen.Error.Code == "page_crashed"
+	})
 	s.server.Run(click("Save", "Saved")).WantFailed("page_crashed", "not_attempted")
 	s.server.Run(navigate("reload"), click("Save", "Saved")).WantCompleted()
 	s.chrome.FindTab(func(tab rig.TabInfo) bool { return tab.URL == s.site.Origin+"/" }).Want("out.textContent", "Saved")
