@@ -49,12 +49,13 @@ func (t *Turn) FindNext(ctx context.Context, table *Table) (next Control, found 
 	}
 	var controls []Control
 	var off bool
-	began := time.Now()
+	due := cmp.Or(table.steady, time.Now()).Add(lastPageTime)
+	time.AfterFunc(time.Until(due), t.tab.Wake)
 	t.allow(table.query.Timeout)
 	err = t.until(ctx, t.deadline, func() (done bool, err error) {
 		controls, off, err = t.turnersOf(ctx, table, name)
 		isExpected := table.end.Later && table.pages > 1 || t.isFetching()
-		return err != nil || len(controls) > 0 || table.IsFull() || !isExpected && time.Since(began) > lastPageTime, err
+		return err != nil || len(controls) > 0 || table.IsFull() || !isExpected && !time.Now().Before(due), err
 	})
 	switch {
 	case err != nil:

@@ -105,7 +105,10 @@ func (p *proof) look(ctx context.Context) verdict {
 		p.before.url = ""
 	}
 	var v verdict
-	if now, err := p.read(ctx); err == nil {
+	if t := (trial{p.want, p.before, p.readTab(), time.Since(p.began)}); t.isBuilding() && p.tab.Trouble() == nil {
+		// No reading could prove the step yet, and each would slow the page.
+		v = t.notLoaded().againIn(buildTime - t.now.sinceArrival)
+	} else if now, err := p.read(ctx); err == nil {
 		v = judge(p.want, p.before, now, time.Since(p.began))
 	} else if now := p.readTab(); errors.Is(err, script.ErrErrorPage) && slices.ContainsFunc(now.writes, write.isBroken) {
 		v = judge(p.want, p.before, now, time.Since(p.began))
@@ -185,7 +188,7 @@ func (p *proof) readDocuments(ctx context.Context) (reading, error) {
 func (p *proof) request(d script.Placed, alone bool) script.Request {
 	w := p.want
 	request := script.Request{Expect: w.forPage(d), Idle: w.endsIdle && p.last.err != nil}
-	if (w.loads || w.own != nil && w.own.Picked) && request.Expect == nil {
+	if (w.loads || p.Turns != nil || w.own != nil && w.own.Picked) && request.Expect == nil {
 		request.Expect = &script.Expect{}
 	}
 	if w.last && !w.submits && !w.loads && p.acted {

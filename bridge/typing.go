@@ -92,11 +92,10 @@ func (a *attempt) enterText(ctx context.Context, g *armed, byKey bool) error {
 	return a.typeKeys(ctx, g, keys...)
 }
 
-// insertion ends with a key's release, as text from an input method does: some pages listen for nothing else.
+// insertion is followed by a key's release, which the guard gives.
 func insertion(text string) keystroke {
-	release := input.DispatchKeyEventParams{Type: kb.KeyUp, Key: "Process", WindowsVirtualKeyCode: inputMethodKey}
 	return keystroke{text: text, send: func(s wire.Session) []sentInput {
-		return []sentInput{wire.Send(s, input.InsertText, input.InsertTextParams{Text: text}), wire.Send(s, input.DispatchKeyEvent, release)}
+		return []sentInput{wire.Send(s, input.InsertText, input.InsertTextParams{Text: text})}
 	}}
 }
 

@@ -7,7 +7,6 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
-	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/target"
 
@@ -64,25 +63,13 @@ func (t *Tab) AwaitGate(ctx context.Context) error {
 func (t *Tab) Release() {
 	t.link.mu.Lock()
 	defer t.link.mu.Unlock()
-	if t.bypassing {
-		wire.Send(t.session, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{})
-	}
+	t.workers.unwanted = false
+	t.fitBypass()
 	t.stopWatchingRequests()
 	if t.gated {
 		t.ungate()
 	}
-	t.driven, t.bypassing = false, false
-}
-
-// BypassWorkers keeps a service worker from answering a navigation before the gate sees it.
-func (t *Tab) BypassWorkers() {
-	t.link.mu.Lock()
-	defer t.link.mu.Unlock()
-	if !t.bypassing {
-		t.bypassing = true
-		t.watchRequests(t.session)
-		wire.Send(t.session, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true})
-	}
+	t.driven = false
 }
 
 // BeginStep forgets the events of the step before.

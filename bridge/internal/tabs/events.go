@@ -27,6 +27,7 @@ func (t *Tab) handle(e wire.Event) {
 	t.followFrames(e)
 	t.followNavigation(e)
 	t.followPage(e)
+	t.followWorkers(e)
 	t.notify()
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/inspector"
 	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/serviceworker"
 	"github.com/chromedp/cdproto/target"
 
 	"fastbrowser/bridge/internal/wire"
@@ -58,6 +59,8 @@ func (t *Tab) Attach(ctx context.Context) error {
 		} else if err == nil {
 			t.session = t.link.conn.Session(attached.SessionID)
 			wire.Send(t.session, inspector.Enable, cdp.Empty{}) // it tells of an earlier crash
+			t.workers = workers{}
+			wire.Send(t.session, serviceworker.Enable, cdp.Empty{})
 			t.setUp = t.follow(t.session)
 		}
 	})

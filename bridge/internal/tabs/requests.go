@@ -56,7 +56,9 @@ type requests struct {
 type networkEvent struct {
 	RequestID network.RequestID    `json:"requestId"`
 	Type      network.ResourceType `json:"type"`
-	Request   struct {
+	// LoaderID is empty for a worker's script, whose end only that worker's session hears of.
+	LoaderID cdp.LoaderID `json:"loaderId"`
+	Request  struct {
 		URL    string `json:"url"`
 		Method string `json:"method"`
 	} `json:"request"`
@@ -125,6 +127,9 @@ func (r *requests) began(e networkEvent) bool {
 	if e.RedirectResponse.Status != 0 {
 		// A 307 or 308 sends the write on, and the answer is still to come.
 		return e.Request.Method == http.MethodGet && r.answered(e.RequestID, e.RedirectResponse.Status)
+	}
+	if e.Type == network.ResourceTypeScript && e.LoaderID == "" {
+		return false
 	}
 	switch e.Type {
 	case network.ResourceTypeDocument:

@@ -42,10 +42,10 @@ type Tab struct {
 	unjudgedMoves int
 
 	// driven is true from Drive to Release; gated is too, except while the person has the tab.
-	driven, gated, bypassing bool
-	gatedUntil               time.Time
-	sharing                  *sharing
-	keyHolds                 []keyHold
+	driven, gated bool
+	gatedUntil    time.Time
+	sharing       *sharing
+	keyHolds      []keyHold
 	// replaying is true while a reload or history step must not send a POST.
 	replaying bool
 	seen      Events
@@ -54,6 +54,7 @@ type Tab struct {
 	ours     bool
 	home     *Tab
 	requests requests
+	workers  workers
 
 	// changed is closed and replaced whenever any of the above changes.
 	changed chan struct{}

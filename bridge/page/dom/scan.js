@@ -1,5 +1,6 @@
 // One walk over the document, kept until the document changes.
 
+import { possibleIn, vocabularyOf } from './selectors.js';
 import { closedRoots, forgetLayout, isElement, shadowOf } from './tree.js';
 
 /** Above this many elements, work that reads every element's style is cut to what is needed. */
@@ -49,6 +50,10 @@ export const nextChange = () => new Promise((wake) => (current ? waiting.push(wa
 
 /** Lets the page's microtasks run. After input, Chrome holds tasks of a lower priority back until it has drawn a frame. @returns {Promise<void>} */
 export const nextTask = () => scheduler.postTask(() => {}, { priority: 'user-blocking' });
+
+/** A page that is not shown may never have one. */
+export const nextFrame = () =>
+  Promise.race([new Promise(requestAnimationFrame), scheduler.postTask(() => {}, { delay: 100 })]);
 
 /** Gives the page one turn to render, which is when a framework undoes what it did not accept. @returns {Promise<void>} */
 export function nextTurn() {
@@ -132,25 +137,11 @@ export function perScanOf(compute) {
   };
 }
 
-const presence = perScan(() => /** @type {Map<string, boolean>} */ (new Map()));
+const vocabulary = perScan(() => vocabularyOf(scan().elements));
 
-/** Whether anything matches one selector. A pseudo-class can begin to match without any mutation. @param {string} selector */
-function isPresent(selector) {
-  const known = presence().get(selector);
-  const present = known ?? document.querySelector(selector) !== null;
-  if (!selector.includes(':')) presence().set(selector, present);
-  return present;
-}
-
-/** Chrome finds a single selector many times faster than a list, and most of a list's are not on the page. @param {string} list */
-function presentIn(list) {
-  const isFlat = !/\(.*,.*\)|\[[^\]]*,/.test(list);
-  return isFlat ? list.split(',').filter(isPresent).join() : list;
-}
-
-/** Matches in every root. @param {string} list */
+/** Matches in every root. Each query walks the whole page, and most seek what a page does not have. @param {string} list */
 export function queryAll(list) {
-  const selector = scan().large && scan().roots.length === 1 ? presentIn(list) : list;
+  const selector = scan().large && scan().roots.length === 1 ? possibleIn(list, vocabulary()) : list;
   if (!selector) return [];
   /** @type {Element[]} */
   const all = [];

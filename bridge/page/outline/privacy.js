@@ -80,6 +80,8 @@ function isDigitOfCode(el) {
 }
 
 const inputs = perScan(() => /** @type {HTMLInputElement[]} */ (queryAll('input')));
+const passwordInputs = perScan(() => /** @type {HTMLInputElement[]} */ (queryAll('input[type=password]')));
+const inputsThatMayEcho = perCall(() => inputs().filter((el) => el.value.length >= SHORTEST_ECHO));
 
 /** The password fields seen, with what each last held. Kept once they leave the page, which may draw a plain field in their place. @type {Map<HTMLInputElement, string>} */
 const passwordFields = new Map();
@@ -113,7 +115,7 @@ const longestFirst = (values) => [...new Set(values)].sort((a, b) => b.length - 
 const keptPasswords = () => longestFirst([...passwordFields.values(), ...earlierPasswords].filter(isTelling));
 
 const currentPasswords = perCall(() => {
-  const shown = inputs().filter((el) => (el.type === 'password' || el.value.length >= SHORTEST_ECHO) && isPassword(el));
+  const shown = [...passwordInputs(), ...inputsThatMayEcho(0)].filter(isPassword);
   const changed = [...new Set([...passwordFields.keys(), ...shown])].filter(notePassword);
   if (changed.length) passwordListener?.(keptPasswords());
   return keptPasswords();
@@ -166,7 +168,7 @@ function echoesOf(value) {
 }
 
 const sensitiveValues = perCall(() => {
-  const held = inputs().filter((el) => el.value.length >= SHORTEST_ECHO && isSensitive(el));
+  const held = inputsThatMayEcho(0).filter(isSensitive);
   const values = held.map((el) => tidy(el.value)).filter(isTelling);
   return longestFirst([...values, ...knownPasswords().flatMap(echoesOf)]);
 });

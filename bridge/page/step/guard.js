@@ -8,12 +8,13 @@
 // No clock stands it down, for input can be delayed for any time. Go does, or the
 // input's landing, or, if Go has gone, the person's pressing once more than Go would have.
 
-import { nextTask, queryAll, refresh } from '../dom/scan.js';
+import { nextFrame, nextTask, queryAll, refresh } from '../dom/scan.js';
 import { boxOf, closedRoots, focused, forgetLayout, holds } from '../dom/tree.js';
-import { markTimers } from './timers.js';
+import { awaitsFrame, markTimers } from './timers.js';
 
 /** How long after arming Go may still send: `lease` in armed.go. */
 const LEASE_MS = 2000;
+const INPUT_METHOD_KEY = 229;
 
 const POINTER = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
 const KEYS = ['keydown', 'keypress', 'beforeinput', 'textInput'];
@@ -61,6 +62,7 @@ class Guard {
   slipped = false;
   /** False once the input has landed whole, or the guard has stood down. */
   judging = true;
+  hasReleased = false;
   presses = 0;
   releases = 0;
   armedAt = performance.now();
@@ -124,6 +126,7 @@ class Guard {
       // What the pointer's arrival set going is no outcome. Typing is counted from the focus on.
       if (!this.landed && this.gesture !== GESTURES.type) markTimers();
       this.landed = true;
+      if (event.type === 'beforeinput' && !this.presses && !this.hasReleased) this.releaseKey();
     } else {
       if (!this.landed && !this.blocked) this.slipped = event.type === 'pointerdown' && this.hasMoved();
       this.blocked = true;
@@ -137,6 +140,17 @@ class Guard {
     if (event.type !== this.gesture.last || !this.landed) return;
     this.stopJudging();
     if (event.type === 'click' && this.blocked && hasShifted?.()) el.dispatchEvent(new PointerEvent('click', event));
+  }
+
+  /**
+   * Inserted text ends with a key's release, as an input method's does: some pages listen for nothing else.
+   * A real one would make Chrome hold the page's tasks back until it had drawn a frame.
+   */
+  async releaseKey() {
+    this.hasReleased = true;
+    await nextTask();
+    const release = { key: 'Process', keyCode: INPUT_METHOD_KEY, bubbles: true, composed: true, view: window };
+    focused()?.dispatchEvent(new KeyboardEvent('keyup', release));
   }
 
   hasMoved() {
@@ -176,10 +190,11 @@ export const cancelClick = (number) => arm(number, 'release', { el: document.doc
 /** @param {number} number */
 export const isLatest = (number) => latest?.number === number;
 
-/** Resolves in the task after the one in which a guard's gesture ends. @param {number} number */
+/** Resolves in the task after the one in which a guard's gesture ends, or after the frame that inserted text has asked for. @param {number} number */
 export async function gestureEnd(number) {
   if (isLatest(number)) await latest?.ended.promise;
   await nextTask();
+  if (latest?.hasReleased && awaitsFrame()) await nextFrame();
 }
 
 /** Go says that the input has been handled, though its last event did not come here. @param {number} number */

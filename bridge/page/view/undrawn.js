@@ -1,7 +1,7 @@
 // A list that draws only the rows near its window: where it scrolls, and whether it has more.
 
 import { isPage, viewport } from '../dom/reach.js';
-import { nextTurn, refresh } from '../dom/scan.js';
+import { nextFrame, nextTurn, refresh } from '../dom/scan.js';
 import { attr, boxOf, childrenOf, climb, holds, isElement, parentOf, rawText, styleOf } from '../dom/tree.js';
 
 /** @param {Node[]} record */
@@ -45,7 +45,7 @@ export const windowHeightOf = (scroller) => (isPage(scroller) ? viewport(0).heig
 
 /** A list draws on the scroll event, which comes with the next frame. A hidden page has no frames. */
 export async function nextDrawing() {
-  await Promise.race([new Promise(requestAnimationFrame), scheduler.postTask(() => {}, { delay: 100 })]);
+  await nextFrame();
   await (document.hidden ? nextTurn() : scheduler.postTask(() => {}, { priority: 'background' }));
   refresh();
 }

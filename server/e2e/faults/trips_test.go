@@ -18,11 +18,11 @@ var (
 	tripToCheck      = trip{"Fetch.disable", "page.outline", "page.outline", "Fetch.enable", "page.step"}
 	tripToCheckFirst = trip{"Fetch.disable", "page.outline", "page.outline", "Fetch.enable", "Network.enable", "page.step"}
 	tripToReport     = trip{"page.appeared"}
-	tripToInsert     = trip{"Input.insertText", "Input.dispatchKeyEvent keyUp", "page.step"}
-	tripToClick      = trip{"Network.setBypassServiceWorker", "Input.dispatchMouseEvent mouseMoved", "Input.dispatchMouseEvent mousePressed", "Input.dispatchMouseEvent mouseReleased", "page.step"}
+	tripToInsert     = trip{"Input.insertText", "page.step"}
+	tripToClick      = trip{"Input.dispatchMouseEvent mouseMoved", "Input.dispatchMouseEvent mousePressed", "Input.dispatchMouseEvent mouseReleased", "page.step"}
 	firstTrip        = append(trip{"Fetch.enable"}, tripToRead...)
 	firstGrantedTrip = trip{"Fetch.enable", "Network.enable", "page.step"}
-	afterClicking    = trip{"Network.setBypassServiceWorker", "Network.disable", "Fetch.disable"}
+	afterInput       = trip{"Network.disable", "Fetch.disable"}
 )
 
 type tripCase struct {
@@ -34,14 +34,14 @@ type tripCase struct {
 func TestAStepThatIsAskedAboutTakesThreeRoundTrips(t *testing.T) {
 	t.Parallel()
 	openStage(t).wantTrips([]tripCase{
-		{"click", []rig.M{click("Save", "Saved")}, []trip{firstTrip, tripToCheckFirst, tripToClick, tripToReport, afterClicking}},
+		{"click", []rig.M{click("Save", "Saved")}, []trip{firstTrip, tripToCheckFirst, tripToClick, tripToReport, afterInput}},
 		{"fill, then click", []rig.M{fill("Name", "Ada"), click("Save", "Saved")}, []trip{
 			firstTrip, tripToCheckFirst, tripToInsert,
 			tripToRead, tripToCheck, tripToClick,
-			tripToReport, afterClicking,
+			tripToReport, afterInput,
 		}},
 		// No later step would notice the page undoing a last fill, so it is read once more.
-		{"fill as the last step", []rig.M{fill("Name", "Ada")}, []trip{firstTrip, tripToCheckFirst, tripToInsert, tripToRead, tripToReport, {"Network.disable", "Fetch.disable"}}},
+		{"fill as the last step", []rig.M{fill("Name", "Ada")}, []trip{firstTrip, tripToCheckFirst, tripToInsert, tripToRead, tripToReport, afterInput}},
 	})
 }
 
@@ -49,8 +49,8 @@ func TestAGrantedStepTakesTwoRoundTripsEvenWithAnAuditLog(t *testing.T) {
 	t.Parallel()
 	form := []rig.M{fill("Name", "A"), fill("City", "B"), click("Save", "Saved")}
 	openStage(t, rig.Flags("--approval", "off", "--audit-log", filepath.Join(t.TempDir(), "audit"))).wantTrips([]tripCase{
-		{"click", form[2:], []trip{firstGrantedTrip, tripToClick, tripToReport, afterClicking}},
-		{"fills, then click", form, []trip{firstGrantedTrip, tripToInsert, tripToRead, tripToInsert, tripToRead, tripToClick, tripToReport, afterClicking}},
+		{"click", form[2:], []trip{firstGrantedTrip, tripToClick, tripToReport, afterInput}},
+		{"fills, then click", form, []trip{firstGrantedTrip, tripToInsert, tripToRead, tripToInsert, tripToRead, tripToClick, tripToReport, afterInput}},
 	})
 }
 

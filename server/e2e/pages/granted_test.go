@@ -36,6 +36,7 @@ func TestGrantedFillsGiveThePageWhatApprovedOnesWould(t *testing.T) {
 		{name: "a listener that a click brings", html: threeFields + `<button onclick="b.onbeforeinput = () => log.push('heard'); did('it')">Arm</button>`, log: "it,heard",
 			steps: then(fill("A", "1"), fill("B", "1"), click("Arm", "Did it"), fill("B", "2"), fill("A", "2"))},
 		{name: "a turn after each input", html: fieldsWith(`oninput = (e) => { log.push(e.target.id); scheduler.postTask(() => log.push('turn')) }`), steps: fillThree, log: "a,turn,b,turn,c,turn"},
+		{name: "a frame after an input that asks for one", html: fieldsWith(`oninput = (e) => { log.push(e.target.id); requestAnimationFrame(() => log.push('frame')) }`), steps: fillThree, log: "a,frame,b,frame,c,frame"},
 		{name: "lines and emoji", html: threeFields, steps: then(fill("A", "🙂 <b>"), fill("B", "x\r\n\n y"), fill("A", "")), check: `a.value + b.value == 'x\n\n y'`},
 		{name: "a field that comes late", html: fieldsWith(`b.disabled = true; a.oninput = () => setTimeout(() => b.disabled = false, 80)`), steps: fillThree, check: filled},
 		{name: "a field that is renamed as it is focused", html: fieldsWith(`b.onfocus = () => queueMicrotask(() => b.previousSibling.data = 'Other')`), steps: fillThree, check: filled},

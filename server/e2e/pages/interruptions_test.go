@@ -113,15 +113,38 @@ func TestNavigationGate(t *testing.T) {
 	})
 }
 
-func TestRedirectsAndServiceWorkersMeetTheGate(t *testing.T) {
-	t.Parallel()
-	denied := rig.Serve(t, rig.Pages{
+func serveWithAWorker(t *testing.T) *rig.Site {
+	return rig.Serve(t, rig.Pages{
 		"/": `<script>navigator.serviceWorker.register('/sw.js')</script>`,
 		"/sw.js": func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Type", "text/javascript")
 			_, _ = io.WriteString(w, `onfetch = (e) => e.respondWith(fetch(e.request))`)
 		},
 	})
+}
+
+func TestAWorkerRegisteredDuringARunMeetsTheGate(t *testing.T) {
+	t.Parallel()
+	denied := serveWithAWorker(t)
+	site := rig.Serve(t, rig.Pages{"/{$}": `<button onclick="this.after('Begun')">Begin</button>`, "/hop": redirect(denied.Origin + "/landed")})
+	chrome := rig.StartChrome(t, site.Origin)
+	b := &bench{server: rig.Start(t, rig.Attach(chrome, site.Origin))}
+	done := make(chan rig.Result)
+	go func() {
+		done <- b.run(t, click("Begin", "Never", `"timeoutMs":30000`))
+	}()
+	chrome.Until(`document.body.innerText.includes("Begun")`)
+	chrome.NewTab(denied.Origin).Eval("navigator.serviceWorker.ready.then(() => 1)")
+	chrome.Eval(`location = "/hop"`)
+	want(t, <-done, "origin_not_allowed", "unverified")
+	if requests := denied.Requests("/landed"); len(requests) > 0 {
+		t.Error("the request left")
+	}
+}
+
+func TestRedirectsAndServiceWorkersMeetTheGate(t *testing.T) {
+	t.Parallel()
+	denied := serveWithAWorker(t)
 	site := rig.Serve(t, rig.Pages{"/{$}": `<a href=/hop>Go</a>`, "/hop": redirect(denied.Origin + "/landed")})
 	chrome := rig.StartChrome(t, denied.Origin)
 	chrome.Eval("navigator.serviceWorker.ready.then(() => 1)")

@@ -1,0 +1,47 @@
+// Leaving out of a list of selectors those that name a tag or an attribute which the page does not have.
+
+/** @type {Map<string, { selector: string, needs: string[] }[]>} */
+const parsed = new Map();
+
+/** Tags as they are, and attributes after a bracket. What stands in parentheses may be optional. @param {string} selector */
+const namesIn = (selector) =>
+  selector
+    .replace(/\(.*\)/, '')
+    .replace(/(\[[\w-]+)[^\]]*\]/g, '$1')
+    .match(/^[a-z][\w-]*|\[[\w-]+/g) ?? [];
+
+/** @param {string} list */
+function parse(list) {
+  const selectors = [''];
+  let depth = 0;
+  for (const char of list) {
+    depth += +'(['.includes(char) - +')]'.includes(char);
+    if (char === ',' && !depth) selectors.push('');
+    else selectors[selectors.length - 1] += char;
+  }
+  return selectors.map((selector) => ({ selector, needs: namesIn(selector) }));
+}
+
+/** The tags and attributes in use, written as `namesIn` writes them. @param {Element[]} elements */
+export function vocabularyOf(elements) {
+  /** @type {Set<string>} */
+  const tags = new Set();
+  /** @type {Set<string>} */
+  const attributes = new Set();
+  for (const el of elements) {
+    tags.add(el.localName);
+    if (el.hasAttributes()) for (const name of el.getAttributeNames()) attributes.add(name);
+  }
+  for (const name of attributes) tags.add(`[${name}`);
+  return tags;
+}
+
+/** @param {string} list @param {Set<string>} vocabulary */
+export function possibleIn(list, vocabulary) {
+  const selectors = parsed.get(list) ?? parse(list);
+  parsed.set(list, selectors);
+  return selectors
+    .filter(({ needs }) => needs.every((name) => vocabulary.has(name)))
+    .map(({ selector }) => selector)
+    .join();
+}
