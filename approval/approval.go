@@ -70,6 +70,7 @@ type Step struct {
 	Secret     string   // a secret's name, never its value
 
 	Replace   string // the one phrase that a fill replaces
+	Enter     bool   // a line break in Text is the Enter key, as it is when typed in an editor
 	Modifiers string // the keys held during a pointer action
 	Place     string // where a drag ends or a click lands
 	Onto      *Step  // the drop target that Text names, once it is found

@@ -96,7 +96,7 @@ func (s Step) names() []string {
 // presses reports whether the step is one of these keys, with or without modifiers.
 func (s Step) presses(keys ...string) bool {
 	if s.Action != "press" || s.Text == nil {
-		return false
+		return s.Enter && slices.Contains(keys, "enter")
 	}
 	chord := strings.ToLower(strings.TrimSpace(*s.Text))
 	return slices.Contains(keys, strings.TrimSpace(chord[strings.LastIndex(chord, "+")+1:]))
@@ -108,7 +108,9 @@ func (s Step) presses(keys ...string) bool {
 func (s Step) IsDrastic() bool { return s.controlIsDrastic() || s.dialogIsDrastic() }
 
 // operates is false for a step that only enters text, or leaves the control be.
-func (s Step) operates() bool { return !verbs[s.Action].mild && !s.presses("escape", "esc", "tab") }
+func (s Step) operates() bool {
+	return s.Enter || !verbs[s.Action].mild && !s.presses("escape", "esc", "tab")
+}
 
 func (s Step) controlIsDrastic() bool {
 	lists := wordLists()

@@ -105,7 +105,7 @@ func (r rule) matches(request Request) bool {
 	if restricts {
 		actions, names = append(actions, verbs[s.Action].like), s.names()
 		if s.presses("enter", "space") {
-			actions = append(actions, "click")
+			actions = append(actions, "click", "press")
 		}
 	}
 	switch {

@@ -65,6 +65,8 @@ type Stakes struct {
 	Ticked int
 	// Submit names the button that Enter would press.
 	Submit string
+	// Editor is true of a rich-text editor, in which a typed line break is Enter.
+	Editor bool
 	// Unmasked has words that may be hidden elsewhere for being a password too. It is for matching, and must never be shown.
 	Unmasked struct {
 		Names          []string

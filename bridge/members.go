@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"fastbrowser/bridge/code"
+	"fastbrowser/bridge/internal/refusal"
 )
 
 // How each member of an Expect is read, before the input and after it.
@@ -13,12 +14,7 @@ import (
 // longestQuote is how many characters of a line an error repeats.
 const longestQuote = 160
 
-func quote(line string) string {
-	if runes := []rune(line); len(runes) > longestQuote {
-		line = string(runes[:longestQuote]) + "…\u2060" // as clip in page/dom/words.js
-	}
-	return fmt.Sprintf("%q", line)
-}
+func quote(line string) string { return fmt.Sprintf("%q", refusal.Clip(line, longestQuote)) }
 
 func (e Expect) where() string {
 	if e.Within == "" {

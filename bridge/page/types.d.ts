@@ -46,6 +46,7 @@ interface Stakes {
   row: string;
   ticked: number;
   submit: string;
+  editor: boolean;
   /** Only for matching rules and drastic words: a password may have any word in it. */
   unmasked: { names: string[]; submit: string; around: string };
 }

@@ -86,6 +86,7 @@ type Stakes struct {
 	Row      string `json:"row"`
 	Ticked   int    `json:"ticked"`
 	Submit   string `json:"submit"`
+	Editor   bool   `json:"editor"`
 	Unmasked struct {
 		Names  []string `json:"names"`
 		Submit string   `json:"submit"`

@@ -6,6 +6,7 @@ import (
 
 	"github.com/chromedp/cdproto/page"
 
+	"fastbrowser/bridge/internal/refusal"
 	"fastbrowser/bridge/internal/wire"
 )
 
@@ -25,14 +26,11 @@ type Dialog struct {
 }
 
 func (t *Tab) newDialog(s wire.Session, e page.EventJavascriptDialogOpening) *Dialog {
-	d := &Dialog{session: s, Kind: e.Type, URL: e.URL, Message: e.Message, Response: e.DefaultPrompt}
+	d := &Dialog{session: s, Kind: e.Type, URL: e.URL, Message: refusal.Clip(e.Message, longestDialog), Response: e.DefaultPrompt}
 	if strings.HasPrefix(d.URL, "about:") {
 		if d.URL = t.url(); IsBlank(d.URL) {
 			d.URL = t.origin()
 		}
-	}
-	if runes := []rune(d.Message); len(runes) > longestDialog {
-		d.Message = string(runes[:longestDialog]) + "…\u2060" // as clip in page/dom/words.js
 	}
 	switch {
 	case !t.link.browser.options.Policy.Allows(d.URL):

@@ -5,6 +5,7 @@ import { queryAll } from '../dom/scan.js';
 import { textOf } from '../dom/text.js';
 import { climb, closest, holds, is, parentOf } from '../dom/tree.js';
 import { clip } from '../dom/words.js';
+import { isRich } from './fields.js';
 import { LISTS, RECORDS } from './kinds.js';
 import { namesOf } from './names.js';
 import { captionOf, partAt, partsAround, recordAround } from './outline.js';
@@ -92,13 +93,15 @@ export function stakesOf(el, role, query, isBound) {
   const [heading, ...dialog] = saidAround(el, presses);
   const record = ownRecordOf(el);
   const row = record ? textsBeside(record, el).map((text) => publish(text, LONGEST_TEXT)) : [];
-  const submit = query.use === 'press' ? submitterOf(el) : '';
+  const editor = query.use === 'fill' && isRich(el);
+  const submit = query.use === 'press' || editor ? submitterOf(el) : '';
   return {
     heading,
     dialog: dialog.join(' '),
     row: row.filter(isBound).slice(0, MOST_SENTENCES).join(', '),
     ticked: presses ? tickedBeside(el) : 0,
     submit: publish(submit, 300),
+    editor,
     unmasked: {
       names: namesAround(el, role),
       submit: clip(submit, 300),

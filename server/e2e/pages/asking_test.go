@@ -99,6 +99,7 @@ func TestRulesApplyToTheControlThatWasFound(t *testing.T) {
 		decision = "deny"
 		reason = "Ask the treasurer"`))
 	a.show(`<input type=password aria-label=Key><form onsubmit="return did('it')"><input aria-label=Reason>
+		<div contenteditable aria-label=Minutes></div><textarea aria-label=Agenda></textarea>
 		<button><b>Dissolve</b> <i>the club</i></button></form><button onclick="did('save')">Save</button>`, "")
 	want(t, a.run(t, click("Save", "Did save")), "", "verified")
 
@@ -109,11 +110,15 @@ func TestRulesApplyToTheControlThatWasFound(t *testing.T) {
 		click("the club", "Did it", `"role":"text"`),
 		step("double_click", "Dissolve the club", `"expect":{"text":"Did it"}`),
 		step("press", "Reason", `"value":"Enter","expect":{"text":"Did it"}`),
+		step("type", "Minutes", `"value":"Agreed\n"`),
+		fill("Minutes", "Agreed\n", `"keys":true`),
 	} {
 		result := a.run(t, way)
 		want(t, result, "policy_denied", "not_attempted")
 		contains(t, result.Error.Message, "Ask the treasurer")
 	}
+	// These line breaks are no keys.
+	want(t, a.run(t, then(fill("Minutes", "a\nb"), step("type", "Agenda", `"value":"a\nb"`))), "", "verified")
 	// The word is now hidden wherever the page is read.
 	want(t, a.run(t, then(fill("Key", "Dissolve"), click("Dissolve the club", "Did it"))), "policy_denied", "verified")
 

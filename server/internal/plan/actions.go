@@ -21,7 +21,9 @@ type action struct {
 	name string
 	// mutates is false for what needs no approval.
 	mutates bool
-	target  need
+	// repeatable ones leave a page the same when they are taken twice.
+	repeatable bool
+	target     need
 	// pointer actions can be aimed at plain text.
 	pointer bool
 	// aimed ones take modifiers and a place. For one that drops, the value names a second control.
@@ -46,22 +48,22 @@ var actions = []action{
 	{name: "click", mutates: true, target: required, pointer: true, aimed: true, expect: required},
 	{name: "double_click", mutates: true, target: required, pointer: true, aimed: true, expect: required},
 	{name: "right_click", mutates: true, target: required, pointer: true, aimed: true, expect: required},
-	{name: "fill", mutates: true, target: required, value: "the text", writes: true, check: checkFill},
+	{name: "fill", mutates: true, repeatable: true, target: required, value: "the text", writes: true, check: checkFill},
 	{name: "type", mutates: true, target: required, value: "the text", writes: true},
-	{name: "highlight", mutates: true, target: required, pointer: true, value: "the phrase", complete: aimAtPhrase, check: checkHighlight},
-	{name: "select", mutates: true, target: required, value: "the option's label", list: true},
-	{name: "check", mutates: true, target: required},
-	{name: "uncheck", mutates: true, target: required},
+	{name: "highlight", mutates: true, repeatable: true, target: required, pointer: true, value: "the phrase", complete: aimAtPhrase, check: checkHighlight},
+	{name: "select", mutates: true, repeatable: true, target: required, value: "the option's label", list: true},
+	{name: "check", mutates: true, repeatable: true, target: required},
+	{name: "uncheck", mutates: true, repeatable: true, target: required},
 	{name: "press", mutates: true, target: optional, value: "the key", expect: required},
 	{name: "drag", mutates: true, target: required, pointer: true, aimed: true, drops: true, value: "the name of the drop target", expect: required, check: checkDrag},
 	{name: "upload", mutates: true, target: required, pointer: true, value: "the file", list: true, files: true},
-	{name: "navigate", mutates: true, value: "a URL, back, forward or reload", locate: destination},
+	{name: "navigate", mutates: true, repeatable: true, value: "a URL, back, forward or reload", locate: destination},
 	{name: "close_tab", mutates: true, locate: ownTab},
-	{name: "handover", mutates: true, value: "what the person is to do", expect: required, check: checkHandover, locate: offer},
-	{name: "hover", target: required, pointer: true, aimed: true},
-	{name: "scroll", target: optional, pointer: true, value: "up, down, left, right, top or bottom", check: checkScroll},
-	{name: "wait", target: optional, pointer: true, check: checkWait},
-	{name: "read", target: optional, pointer: true, value: "text or table", check: checkRead},
+	{name: "handover", mutates: true, repeatable: true, value: "what the person is to do", expect: required, check: checkHandover, locate: offer},
+	{name: "hover", repeatable: true, target: required, pointer: true, aimed: true},
+	{name: "scroll", repeatable: true, target: optional, pointer: true, value: "up, down, left, right, top or bottom", check: checkScroll},
+	{name: "wait", repeatable: true, target: optional, pointer: true, check: checkWait},
+	{name: "read", repeatable: true, target: optional, pointer: true, value: "text or table", check: checkRead},
 }
 
 func actionNames() []string {

@@ -85,7 +85,7 @@ func (r *run) isGranted(i int, origin string) bool {
 	// Texts are composed and a secret's origin is checked before a control is touched.
 	waits := r.composing || r.steps[i].Secret != "" || r.steps[i].mayBePassword
 	request := r.question(i, bridge.Control{Origin: origin})
-	request.Unfound = true
+	request.Unfound, request.Step.Enter = true, r.steps[i].typesLineBreak()
 	return !waits && r.approval.Standing(request) != ""
 }
 
@@ -105,6 +105,7 @@ func (r *run) shown(s *step, control *bridge.Control) approval.Step {
 		shown.Context = cmp.Or(public.Context, s.Within)
 		stakes := control.Stakes
 		shown.Stakes = approval.Stakes{Heading: stakes.Heading, Dialog: stakes.Dialog, Row: stakes.Row, Ticked: stakes.Ticked, Submit: stakes.Submit}
+		shown.Enter = stakes.Editor && s.typesLineBreak()
 	}
 	if shown.Password = s.isPassword(control); shown.Password {
 		shown.Text = nil

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"fastbrowser/bridge"
@@ -20,13 +19,9 @@ const (
 	mostRowNotes = 5
 )
 
-// repeatable are the actions that leave a page the same when they are taken twice.
-var repeatable = []string{"navigate", "fill", "select", "check", "uncheck", "highlight", "handover", "hover", "scroll", "wait", "read"}
-
 // isRepeatable knows the fills that are not: one that edits the text, and one that presses Enter.
-func isRepeatable(a bridge.Action) bool {
-	pressesEnter := a.Keys && strings.Contains(a.Text, "\n")
-	return slices.Contains(repeatable, a.Name) && a.Replace == "" && !pressesEnter
+func (s *step) isRepeatable() bool {
+	return s.kind.repeatable && s.Replace == "" && !s.typesLineBreak()
 }
 
 // A shift is one call's work on a job. Each row is a run of its own, through the same take as any plan.
@@ -171,7 +166,7 @@ func (r *run) send(ctx context.Context, action bridge.Action) (bridge.Outcome, e
 	if row == nil {
 		return r.turn.Act(ctx, action)
 	}
-	again := isRepeatable(action)
+	again := r.steps[len(r.result.Steps)].isRepeatable() && action.Turns == nil
 	if err := row.Announce(again); err != nil {
 		return bridge.Outcome{}, journalRefusal(err)
 	}

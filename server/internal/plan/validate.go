@@ -108,6 +108,11 @@ func (s *step) text() string {
 	return *s.Value
 }
 
+// typesLineBreak is false of a whole fill, which inserts its lines without a key.
+func (s *step) typesLineBreak() bool {
+	return (s.Action == "type" || s.Keys) && strings.Contains(s.text(), "\n")
+}
+
 func (s *step) forBridge() bridge.Action {
 	return bridge.Action{
 		Name: s.bridgeName(), Turns: s.turns, Text: cmp.Or(s.secret.Value, s.text()), Values: s.Values, Modifiers: s.Modifiers, Place: s.Place, Replace: s.Replace, Keys: s.Keys, Secret: s.Secret != "" || s.mayBePassword,
