@@ -59,6 +59,36 @@ func TestTenThousandSteps(t *testing.T) {
 	chrome.Want("[saves, inputs]", "[2000,8000]")
 }
 
+// desk is redrawn by each drop.
+const desk = `<main id=app></main><script>
+let drops = 0, wrong = 0
+function draw() {
+  app.innerHTML = "<p>Dropped " + drops + " times</p><div id=note contenteditable aria-label=Note>An old saw</div>" +
+    "<button draggable=true>Card</button><button id=bin ondragover='return false'>Bin</button>" +
+    "<table><tr><th>Round<th>Name<tr><td>" + drops + "<td>Ada<tr><td>" + drops + "<td>Bo</table>"
+  bin.ondrop = () => (wrong += note.textContent !== "An odd saw!", drops++, draw(), false)
+}
+draw()
+</script>`
+
+func TestEditingReadingAndDraggingAgainAndAgain(t *testing.T) {
+	const rounds = 400
+	_, chrome, server := rig.Open(t, desk, traceHeap, rig.Answer(rig.Always("plan")))
+	endure(t, server, chrome, rounds, func(n int) {
+		result := server.Run(
+			rig.M{"action": "type", "target": "Note", "value": "!"},
+			rig.M{"action": "fill", "target": "Note", "replace": "old", "value": "odd"},
+			rig.M{"action": "highlight", "target": "Note", "value": "saw"},
+			rig.M{"action": "drag", "target": "Card", "value": "Bin", "expect": rig.M{"text": fmt.Sprintf("Dropped %d times", n)}},
+			rig.M{"action": "read", "value": "table"},
+		).WantCompleted()
+		if got, want := fmt.Sprint(result.Steps[4].Table.Rows), fmt.Sprintf("[[%d Ada] [%[1]d Bo]]", n); got != want {
+			t.Fatalf("read %s, want %s", got, want)
+		}
+	})
+	chrome.Want("[drops, wrong]", fmt.Sprintf("[%d,0]", rounds))
+}
+
 func TestAThousandNavigations(t *testing.T) {
 	site := rig.Serve(t, rig.Pages{"/": `<h1 id=title></h1><a id=next>Next</a><iframe srcdoc="<button>Inner</button>"></iframe><script>
 		const n = +location.search.slice(1)

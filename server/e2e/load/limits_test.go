@@ -3,8 +3,13 @@
 package load
 
 import (
+	"archive/zip"
+	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -23,6 +28,32 @@ func planOf(steps ...rig.M) rig.M { return rig.M{"task": "Test a limit", "steps"
 // filled is a message of nearly 4 MiB, of the smallest parts that it can have.
 func filled(before, part, after string) json.RawMessage {
 	return json.RawMessage(before + strings.Repeat(part, (4*megabyte-1000)/len(part)) + after)
+}
+
+func jobOf(source string, rows any) rig.M {
+	job := planOf(fill("Name", "{{name}}"))
+	job[source] = rows
+	return job
+}
+
+// oversizedFiles returns an upload folder.
+func oversizedFiles(t *testing.T) string {
+	t.Helper()
+	var packed bytes.Buffer
+	archive := zip.NewWriter(&packed)
+	part, err := archive.Create("xl/sharedStrings.xml")
+	if err == nil {
+		_, err = part.Write(make([]byte, 256*megabyte))
+	}
+	dir := t.TempDir()
+	write := func(name string, content []byte) error { return os.WriteFile(filepath.Join(dir, name), content, 0o600) }
+	err = errors.Join(err, archive.Close(), write("packed.xlsx", packed.Bytes()),
+		write("many.csv", []byte("name\n"+strings.Repeat("Ada\n", 10_001))),
+		write("large.csv", bytes.Repeat([]byte("name"), 16*megabyte)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return dir
 }
 
 func TestInputPastEachLimit(t *testing.T) {
@@ -51,14 +82,22 @@ func TestInputPastEachLimit(t *testing.T) {
 		{"two million steps", run, filled(`{"task":"x","steps":[`, "0,", "0]}"), "25,000"},
 		{"a million values", run, filled(`{"task":"x","steps":[{"action":"select","target":"Size","values":[`, `"",`, `""]}]}`), "25,000"},
 		{"300,000 members", run, members, "25,000"},
+		{"replace", run, planOf(rig.M{"action": "fill", "target": "Name", "value": "x", "replace": over(100_000)}), "100000"},
+		{"a phrase", run, planOf(rig.M{"action": "highlight", "value": over(500)}), "500"},
+		{"a drop target", run, planOf(rig.M{"action": "drag", "target": "Save", "value": over(500), "expect": rig.M{"text": "x"}}), "500"},
+		{"a table's limit", run, planOf(rig.M{"action": "read", "value": "table", "limit": 100_001}), "100"},
+		{"rows", run, jobOf("rows", slices.Repeat([][]string{{"name"}}, 10_002)), "10,000"},
+		{"a file of many rows", run, jobOf("rowsFile", "many.csv"), "10,000"},
+		{"a file of 64 MiB", run, jobOf("rowsFile", "large.csv"), "4 MiB"},
+		{"a workbook that unpacks to 256 MiB", run, jobOf("rowsFile", "packed.xlsx"), "32 MiB"},
 		{"nested 9,000 deep", run, json.RawMessage(`{"task":` + strings.Repeat("[", 9000) + strings.Repeat("]", 9000) + `}`), "task"},
 		{"a message of 4 MiB", run, rig.M{"task": strings.Repeat("x", 4*megabyte)}, "4 MiB"},
 		{"a message of 256 MiB", run, rig.M{"task": strings.Repeat("x", 256*megabyte)}, "4 MiB"},
 	}
-	site := rig.Serve(t, rig.Pages{"/": redrawn})
+	site, uploads := rig.Serve(t, rig.Pages{"/": redrawn}), rig.Flags("--upload-dir", oversizedFiles(t))
 	for transport, start := range map[string]func(*testing.T, rig.Option) *rig.Server{
-		"stdio": func(t *testing.T, attach rig.Option) *rig.Server { return rig.Start(t, attach) },
-		"http":  func(t *testing.T, attach rig.Option) *rig.Server { return rig.StartHTTP(t, 1, attach)[0] },
+		"stdio": func(t *testing.T, attach rig.Option) *rig.Server { return rig.Start(t, attach, uploads) },
+		"http":  func(t *testing.T, attach rig.Option) *rig.Server { return rig.StartHTTP(t, 1, attach, uploads)[0] },
 	} {
 		t.Run(transport, func(t *testing.T) {
 			chrome := rig.StartChrome(t, site.Origin)

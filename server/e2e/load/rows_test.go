@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
+	"os"
+	"path/filepath"
 	"testing"
 	"time"
 
@@ -15,18 +17,21 @@ import (
 var rowCount = flag.Int("rows", 10_000, "how many rows the job has")
 
 func TestTenThousandRows(t *testing.T) {
-	_, chrome, server := rig.Open(t, redrawn, traceHeap, rig.Answer(rig.Always("plan")))
-	rows := [][]string{{"n", "name"}}
+	sheet, uploads := []byte("n;name\r\n"), t.TempDir()
 	for n := 1; n <= *rowCount; n++ {
-		rows = append(rows, []string{fmt.Sprint(n), fmt.Sprint("Ada ", n)})
+		sheet = fmt.Appendf(sheet, "%d;Ada %[1]d\r\n", n)
 	}
+	if err := os.WriteFile(filepath.Join(uploads, "names.csv"), sheet, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	_, chrome, server := rig.Open(t, redrawn, traceHeap, rig.Flags("--upload-dir", uploads), rig.Answer(rig.Always("plan")))
 	var report struct {
 		Job  string
 		Rows struct{ Verified int }
 	}
 	var warm footprint
 	began, calls := time.Now(), 0
-	for args := (rig.M{"rows": rows, "steps": []rig.M{fill("Name", "{{name}}"), click("Save", "Saved {{n}} times")}}); ; args = (rig.M{"resume": report.Job}) {
+	for args := (rig.M{"rowsFile": "names.csv", "steps": []rig.M{fill("Name", "{{name}}"), click("Save", "Saved {{n}} times")}}); ; args = (rig.M{"resume": report.Job}) {
 		result := server.RunWith(args)
 		if err := json.Unmarshal([]byte(result.JSON), &report); err != nil {
 			t.Fatal(err)
