@@ -77,6 +77,9 @@ var faults = []fault{
 	}},
 }
 
+// strikes says whether the nth command meets this fault. Unless the test is thorough, the faults take the commands in turn.
+func (f fault) strikes(n int) bool { return rig.Thorough() || faults[n%len(faults)].name == f.name }
+
 func TestAFaultAtEveryCommandBreaksNoPromise(t *testing.T) {
 	var tried atomic.Int64
 	t.Cleanup(func() { t.Logf("%d faults injected into %d kinds of step", tried.Load(), len(everyAction(""))) })
@@ -89,15 +92,18 @@ func TestAFaultAtEveryCommandBreaksNoPromise(t *testing.T) {
 			for _, a := range everyAction(s.site.Origin) {
 				t.Run(a.name, func(t *testing.T) {
 					commands, inputs := s.rehearse(a)
-					struck := 0
+					aimed, struck := 0, 0
 					for n := 1; n <= commands; n++ {
-						if s.inject(t, a, f, n, inputs) {
+						if !f.strikes(n) {
+							continue
+						}
+						if aimed++; s.inject(t, a, f, n, inputs) {
 							struck++
 						}
 					}
 					// A hurried step may look less often than its rehearsal did.
-					if tried.Add(int64(struck)); struck < (commands+1)/2 {
-						t.Errorf("only %d of %d commands were struck", struck, commands)
+					if tried.Add(int64(struck)); struck < (aimed+1)/2 {
+						t.Errorf("only %d of %d commands were struck", struck, aimed)
 					}
 				})
 			}

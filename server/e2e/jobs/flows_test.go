@@ -12,6 +12,7 @@ import (
 )
 
 func TestFlows(t *testing.T) {
+	t.Parallel()
 	site := serveRegistry(t, rig.Pages{"/changed": strings.Replace(form, "Member", "Member's name", 1)})
 	chrome, home, uploads := rig.StartChrome(t, site.Origin+"/new"), rig.ScratchDir(t), t.TempDir()
 	start := func() *rig.Server {

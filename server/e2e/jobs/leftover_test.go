@@ -23,6 +23,7 @@ addEventListener("submit", async (event) => {
 
 // The third row is the one that a page may fail to save, with the second's message still showing.
 func TestTheLastRowsMessage(t *testing.T) {
+	t.Parallel()
 	const says = `out.textContent = "Registered"`
 	shapes := []struct {
 		name, page, third, code string

@@ -11,6 +11,7 @@ import (
 )
 
 func TestRows(t *testing.T) {
+	t.Parallel()
 	site := serveRegistry(t, rig.Pages{"/list": `<table>
 <tr><td>Ann Lee<td><button onclick="pay(this)">Mark settled</button>
 <tr><td>Ann<td><button onclick="pay(this)">Mark settled</button>

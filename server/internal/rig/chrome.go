@@ -34,6 +34,7 @@ func StartChrome(t testing.TB, url string) *Chrome {
 	cmd := exec.Command(path,
 		"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
 		"--disable-background-networking", "--disable-component-update", "--use-mock-keychain",
+		"--disable-extensions", "--disable-component-extensions-with-background-pages",
 		// Headless Chrome would spend seconds drawing parts of a window that it does not have.
 		"--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,InitialWebUI",
 		loopbackOnly,

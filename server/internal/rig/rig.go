@@ -35,6 +35,9 @@ const patience = time.Minute
 // M is a JSON object: a step, an expectation, a call's arguments.
 type M = map[string]any
 
+// Thorough reports whether a test that samples its cases is to take them all, as "make test THOROUGH=1" asks.
+func Thorough() bool { return os.Getenv("THOROUGH") != "" }
+
 // Open serves html, shows it in Chromium and attaches a server to that tab.
 func Open(t testing.TB, html string, options ...Option) (*Site, *Chrome, *Server) {
 	t.Helper()
