@@ -237,12 +237,16 @@ func (t *Turn) continueListing(ctx context.Context, from Position) (Page, error)
 }
 
 func (t *Turn) addPart(p *Page, kept listed, part script.Listing) {
+	var described []script.Described
+	var offsets []int
 	for i, d := range part.Controls {
 		if d != nil {
-			c := t.controlsFrom(kept.Placed, *d)[0]
-			c.offset = kept.offset + i
-			p.Controls = append(p.Controls, c)
+			described, offsets = append(described, *d), append(offsets, kept.offset+i)
 		}
+	}
+	for i, c := range t.controlsFrom(kept.Placed, described...) {
+		c.offset = offsets[i]
+		p.Controls = append(p.Controls, c)
 	}
 	if kept.Parent == nil {
 		p.Title = part.Title

@@ -77,7 +77,10 @@ func (d *Document) params(method string, args []any) runtime.CallFunctionOnParam
 
 // send calls a method of page/api.js without waiting.
 func send[R any](d *Document, method string, args ...any) Reply[R] {
-	return Reply[R]{d, wire.Send(d.Session(), runtime.CallFunctionOn, d.params(method, args))}
+	params := d.params(method, args)
+	// Chrome passes one string on many times faster than the objects that it spells.
+	params.FunctionDeclaration += ".then(JSON.stringify)"
+	return Reply[R]{d, wire.Send(d.Session(), runtime.CallFunctionOn, params)}
 }
 
 func call[R any](ctx context.Context, d *Document, method string, args ...any) (R, error) {
@@ -93,7 +96,11 @@ func (r Reply[R]) Wait(ctx context.Context) (value R, err error) {
 	if err != nil || len(returned.Value) == 0 {
 		return value, err
 	}
-	if err := jsonv2.Unmarshal(returned.Value, &value, chromedp.DefaultUnmarshalOptions); err != nil {
+	var spelt string
+	if err = jsonv2.Unmarshal(returned.Value, &spelt, chromedp.DefaultUnmarshalOptions); err == nil {
+		err = jsonv2.Unmarshal([]byte(spelt), &value, chromedp.DefaultUnmarshalOptions)
+	}
+	if err != nil {
 		return value, r.document.Fault(err.Error())
 	}
 	return value, nil

@@ -71,6 +71,9 @@ func (r Redactor) walk(v reflect.Value, treat treatment) {
 
 func (r Redactor) walkFields(v reflect.Value) {
 	for i := range v.NumField() {
+		if v.Field(i).IsZero() {
+			continue
+		}
 		name := v.Type().Field(i).Name
 		treat := Redactor.Text
 		for _, key := range []string{name, v.Type().Name() + "." + name} {
