@@ -70,7 +70,7 @@ apps: browser
 	$(TEST) -v -tags "apps $(SLOW_APPS)" ./server/e2e/apps
 
 load: browser
-	$(TEST) -v -tags load ./server/e2e/load
+	$(TEST) -timeout 60m -v -tags load ./server/e2e/load
 
 fuzz:
 	@set -e; grep -rHo --include='*_test.go' --exclude-dir=.cache '^func Fuzz[A-Za-z]*' . | while IFS=': ' read -r file _ name; do \

@@ -32,6 +32,7 @@ func TestTenThousandRows(t *testing.T) {
 	var warm footprint
 	began, calls := time.Now(), 0
 	for args := (rig.M{"rowsFile": "names.csv", "steps": []rig.M{fill("Name", "{{name}}"), click("Save", "Saved {{n}} times")}}); ; args = (rig.M{"resume": report.Job}) {
+		args["observe"] = false // the page keeps its last eight listings, which so few calls would still be filling
 		result := server.RunWith(args)
 		if err := json.Unmarshal([]byte(result.JSON), &report); err != nil {
 			t.Fatal(err)
