@@ -4,11 +4,18 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"github.com/chromedp/cdproto/target"
 
 	"fastbrowser/bridge/code"
 	"fastbrowser/bridge/internal/refusal"
+)
+
+const (
+	// arrivalTime is how long a tab with no address is waited for, and relistPause the time between two lists.
+	arrivalTime = 2 * time.Second
+	relistPause = 10 * time.Millisecond
 )
 
 // Choice says which tab a turn is for: the one with Handle, or else the Usual one, or a New one.
@@ -78,7 +85,16 @@ func (l *link) choose(ctx context.Context, choice Choice) (t *Tab, opened bool, 
 	return t, true, nil
 }
 
+// refreshTabs asks again while a tab has no address, as one has for a moment when its next page is arriving.
 func (l *link) refreshTabs(ctx context.Context) error {
+	for began := time.Now(); ; time.Sleep(relistPause) {
+		if whole, err := l.listTabs(ctx); whole || err != nil || time.Since(began) > arrivalTime {
+			return err
+		}
+	}
+}
+
+func (l *link) listTabs(ctx context.Context) (whole bool, err error) {
 	listed, err := ask(ctx, l, target.GetTargets, target.GetTargetsParams{})
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -87,7 +103,7 @@ func (l *link) refreshTabs(ctx context.Context) error {
 			l.track(info)
 		}
 	}
-	return err
+	return len(l.tabsWhere(func(t *Tab) bool { return t.url() == "" })) == 0, err
 }
 
 // pick returns neither a tab nor an error when one should be opened.

@@ -115,3 +115,17 @@ func TestKilledServerLeavesThePageToThePerson(t *testing.T) {
 		t.Errorf("the tabs are now %v", s.chrome.Tabs())
 	}
 }
+
+func TestATabIsFoundInMidNavigation(t *testing.T) {
+	t.Parallel()
+	site := rig.Serve(t, rig.Pages{"/{$}": "Ready", "/restless": `<button>Go</button><script>setTimeout(() => location = "?" + Date.now(), 30)</script>`})
+	chrome := rig.StartChrome(t, site.Origin)
+	chrome.Send("Page.navigate", rig.M{"url": site.Origin + "/restless"})
+	for range 10 {
+		server := rig.Start(t, rig.Attach(chrome, site.Origin))
+		if seen := server.Observe(nil); seen.Error.Code == "no_tab" {
+			t.Error(seen.Content)
+		}
+		_ = server.Stop()
+	}
+}
