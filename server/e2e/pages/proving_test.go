@@ -101,6 +101,27 @@ func TestASubmitSendsWhatWasFilled(t *testing.T) {
 	})
 }
 
+func TestAWorkersScriptIsNotTakenForAnOpenRequest(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	asked := make(chan struct{})
+	b.site.Handle("/worker.js", http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/javascript")
+		close(asked)
+	}))
+	// The page is not done before the worker's script has been asked for.
+	b.site.Handle("/late.js", http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		select {
+		case <-asked:
+		case <-r.Context().Done():
+		}
+	}))
+	b.site.Page("/shared", `<script>new SharedWorker("/worker.js")</script><script src=/late.js></script>Inbox`)
+	result := b.run(t, navigate(b.site.Origin+"/shared"))
+	want(t, result, "", "verified")
+	lacks(t, result.Content, "still loading")
+}
+
 func TestThereIsLessToPredict(t *testing.T) {
 	const more = `<div id=l><input aria-label=Item></div>`
 	adds, bare := button(`l.append(l.firstChild.cloneNode())`), step("click", "Go")
