@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"cmp"
 	"context"
 	"reflect"
 	"time"
@@ -157,7 +158,7 @@ func (t *Turn) stillThere(ctx context.Context, c Control) error {
 		return err
 	}
 	if c.tab != t.tab || c.document == nil || !c.document.Frame.IsCurrent() {
-		return c.changed("its page has been left or replaced")
+		return cmp.Or[error](t.tab.WhyGone(ctx), c.changed("its page has been left or replaced"))
 	}
 	if c.opaque {
 		return c.document.Reveal(ctx, script.LikelyHosts)

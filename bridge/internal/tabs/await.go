@@ -14,6 +14,8 @@ import (
 // SlowPoll catches what no event announces, such as the end of a CSS transition.
 const SlowPoll = 100 * time.Millisecond
 
+const closingTime = 500 * time.Millisecond
+
 // Why a page does not answer. These are told apart with errors.Is.
 var (
 	ErrGone         = refusal.New(code.Stale, "The page was replaced while it was being used. Observe it again.")
@@ -41,6 +43,18 @@ func (t *Tab) trouble() error {
 		return ErrDialog
 	}
 	return nil
+}
+
+// WhyGone is Trouble for a tab whose page has gone. A tab that closes loses its session a moment before Chrome says so.
+func (t *Tab) WhyGone(ctx context.Context) error {
+	deadline := time.Now().Add(closingTime)
+	for {
+		changed := t.Changed()
+		awaited := read(t, func() bool { return t.setUp == nil && t.trouble() == nil })
+		if !awaited || time.Now().After(deadline) || t.Pause(ctx, changed, time.Until(deadline)) != nil {
+			return t.Trouble()
+		}
+	}
 }
 
 // Ready returns once the tab has a session and its frames are known.
