@@ -18,8 +18,7 @@ REGISTRY    := .cache/registry-$(REGISTRY_VERSION)
 BUILD       := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
 
 # One package at a time: several browsers at once starve a small machine.
-TEST    := go test -p 1 -count=1 -timeout 30m
-CHECKED := $(if $(THOROUGH),CGO_ENABLED=1 go test -race,go test) -count=1 -timeout 30m
+TEST := go test -p 1 -count=1 -timeout 30m
 
 .PHONY: build demo test lint api dialog clients libraries apps load fuzz bench conformance snapshots dist packages browser clean
 
@@ -29,9 +28,10 @@ build:
 demo: build browser
 	@bin/fast-browser demo
 
-# The packages that start a browser, the slowest first.
+# The packages that start a browser, the slow ones first.
 BROWSING = $(addprefix ./server/,e2e/faults e2e/pages e2e/jobs e2e/docs e2e/outline cmd/... internal/rig)
 UNITS    = $(filter-out $(shell go list $(BROWSING)),$(shell go list ./...))
+CHECKED  = $(if $(THOROUGH),CGO_ENABLED=1 go test -race,go test) -count=1 -timeout 30m
 
 # THOROUGH=1 adds the race detector, and strikes each protocol command with every kind of fault.
 test: browser

@@ -152,7 +152,7 @@ function endOfLikeSiblings(position) {
 }
 
 /** The elements that are not further on. Nothing inside a box that is off screen is measured. */
-export const nearElements = perCall(() => {
+const nearElements = perCall(() => {
   const { elements, ends } = scan();
   const { x, y } = viewport(0);
   const near = new Set();
