@@ -66,9 +66,6 @@ func (a *attempt) checkUntilReady(ctx context.Context, c Control, wanted check) 
 		if err := a.stillThere(ctx, c); err != nil {
 			return true, err
 		}
-		if (!a.sent || wanted.submits) && a.Shown && movedOn(c.URL, a.addressOf(c.document)) {
-			return true, c.changed("the page's address changed while the person was deciding")
-		}
 		wanted.preparation.Settled = time.Since(began) > longestMotion || time.Until(a.deadline) < 2*tabs.SlowPoll
 		l, err := a.layout(ctx, wanted.expect.Within)
 		if err != nil {
@@ -80,6 +77,9 @@ func (a *attempt) checkUntilReady(ctx context.Context, c Control, wanted check) 
 		if err != nil {
 			return true, err
 		}
+		if (!a.sent || wanted.submits) && a.hasMovedSinceShown(answers) {
+			return true, c.changed("the page's address changed while the person was deciding")
+		}
 		var problem script.Problem
 		if g, problem, err = a.armControl(ctx, c, wanted, answers); problem.Kind != "" {
 			return !mayPass(problem), c.refusal(problem)
@@ -87,6 +87,11 @@ func (a *attempt) checkUntilReady(ctx context.Context, c Control, wanted check) 
 		return !a.waitsOut(err, &wanted), err
 	})
 	return g, err
+}
+
+func (a *attempt) hasMovedSinceShown(answers script.Survey) bool {
+	answered := answers.Reports[a.Control.document].Address != ""
+	return a.Shown && answered && movedOn(a.Control.URL, answers.AddressOf(a.Control.document))
 }
 
 // armControl reads the answers to a check. It returns one of its three results.

@@ -177,6 +177,7 @@ func (s *search) conclude(ctx context.Context, answers script.Survey) (c Control
 		return matches[0], !mayPass(problems[0]), matches[0].refusal(problems[0])
 	}
 	c = matches[0]
+	c.URL = answers.AddressOf(c.document)
 	before := s.readPage(answers)
 	before.state = c.State
 	if err := s.action.Expect.checkUnmet(before); s.kind.submits && s.action.After == nil && err != nil {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"fastbrowser/bridge/internal/origin"
 	"fastbrowser/bridge/internal/tabs"
 )
 
@@ -46,6 +47,8 @@ const (
 type Report struct {
 	// Unrevealed is the whole answer when Chrome must first be asked about closed roots.
 	Unrevealed bool `json:"unrevealed"`
+	// Address is the document's as it answered. Chrome's event for a new one can come later than the answer.
+	Address string `json:"address"`
 	// Lost names the fields that no longer hold what they were given.
 	Lost     string    `json:"lost"`
 	Found    *Found    `json:"found"`
@@ -86,6 +89,14 @@ func (q Question) Answer(ctx context.Context) (Report, error) {
 type Survey struct {
 	Layout
 	Reports map[*Document]Report
+}
+
+// AddressOf gives a frame with no address of its own that of the page.
+func (s Survey) AddressOf(d *Document) string {
+	if address := s.Reports[d].Address; origin.Name(address) != "" {
+		return address
+	}
+	return s.Reports[s.Documents[0].Document].Address
 }
 
 // Survey puts a question to each document, all at once. The one given as last is

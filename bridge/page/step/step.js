@@ -83,7 +83,8 @@ export async function step(request) {
   const prepared = preparation && !lost ? prepareControl(preparation, request) : undefined;
   if (submits && prepared && !prepared.problem) watchLeaving();
   const listing = request.observe && facts?.text.length ? observe(request.observe) : undefined;
-  return { lost, verified, found, facts, prepared, listing, idleMs: request.idle ? idleFor() : 0 };
+  const idleMs = request.idle ? idleFor() : 0;
+  return { address: location.href, lost, verified, found, facts, prepared, listing, idleMs };
 }
 
 /** The control that was found, if it can be used without a word from Go or Chrome. @param {Found} found */

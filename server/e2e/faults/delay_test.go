@@ -1,6 +1,8 @@
 package faults
 
 import (
+	"fmt"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -79,4 +81,27 @@ func TestACheckThatHasGoneStaleSendsNothing(t *testing.T) {
 	}
 	s.ping().WantCompleted()
 	s.wantLog()
+}
+
+// Chrome may tell of a new address only after the page has answered the last check.
+func TestAnAddressThatChangesUnannouncedStopsTheStep(t *testing.T) {
+	t.Parallel()
+	var s *stage
+	var meanwhile atomic.Value
+	s = openStage(t, rig.Answer(func(int, string) string {
+		s.chrome.Eval(meanwhile.Load().(string))
+		return "once"
+	}))
+	s.chrome.Eval(`document.body.insertAdjacentHTML("beforeend", "<iframe></iframe>")
+		frames[0].document.body.innerHTML = "<button onclick=\"parent.note('framed'); parent.say('Framed')\">Inner</button>"`)
+	s.server.Observe(nil)
+	s.proxy.current().mute("Page.navigatedWithinDocument")
+	for i, step := range []rig.M{click("Save", "Saved"), fill("Name", "Ada"), click("Inner", "Framed")} {
+		meanwhile.Store(fmt.Sprintf(`history.pushState(0, "", "?account=%d")`, i))
+		s.server.Run(step).WantFailed("stale_target", "not_attempted")
+	}
+	s.wantLog()
+
+	meanwhile.Store(`location.hash = "top"`)
+	s.server.Run(click("Save", "Saved")).WantCompleted()
 }

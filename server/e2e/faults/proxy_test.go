@@ -1,6 +1,7 @@
 package faults
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -77,8 +78,10 @@ type line struct {
 
 	mu sync.Mutex
 	// held is what Chromium has said while holding was set.
-	held          [][]byte
-	holding       bool
+	held    [][]byte
+	holding bool
+	// muted is an event that never reaches the server.
+	muted         string
 	gateUp, ended bool
 }
 
@@ -180,6 +183,9 @@ func (l *line) relayAnswers(ctx context.Context) {
 func (l *line) answer(ctx context.Context, message []byte) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	if l.muted != "" && bytes.Contains(message, []byte(l.muted)) {
+		return
+	}
 	if l.holding {
 		l.held = append(l.held, message)
 		return
@@ -190,6 +196,12 @@ func (l *line) answer(ctx context.Context, message []byte) {
 // confirm answers a command that was swallowed.
 func (l *line) confirm(c command) {
 	l.answer(context.Background(), fmt.Appendf(nil, `{"id":%d,"result":{}}`, c.ID))
+}
+
+func (l *line) mute(event string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.muted = event
 }
 
 // hold keeps everything from the server until release.
