@@ -85,6 +85,15 @@ interface Problem {
   options?: string[];
 }
 
+interface Box {
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+  width: number;
+  height: number;
+}
+
 interface Point {
   x: number;
   y: number;

@@ -1,6 +1,6 @@
 // What a table's cell shows besides its text: icons, and its place in the row.
 
-import { perScanOf } from './scan.js';
+import { perScan, perScanOf, queryAll } from './scan.js';
 import { attr, is, rawText } from './tree.js';
 import { tidy } from './words.js';
 
@@ -52,6 +52,9 @@ function spokenText(cell) {
   return spoken?.checkVisibility() ? short(rawText(spoken)) : '';
 }
 
+/** Whether any cell of the page spans rows or columns. */
+export const hasSpans = perScan(() => queryAll('[rowspan],[colspan]').length > 0);
+
 /** For each cell of a table with spans, how many places before it are taken by other cells' spans. */
 const spannedPlaces = perScanOf((table) => {
   /** @type {Map<Element, number>} */
@@ -77,6 +80,6 @@ const spannedPlaces = perScanOf((table) => {
 
 /** @param {Element} cell */
 export function blanksBefore(cell) {
-  const table = cell instanceof HTMLTableCellElement ? cell.closest('table') : null;
+  const table = hasSpans() && cell instanceof HTMLTableCellElement ? cell.closest('table') : null;
   return table ? (spannedPlaces(table).get(cell) ?? 0) : 0;
 }

@@ -79,6 +79,9 @@ function isWithdrawn(el, hiddenBy) {
   return !layer || layer === hiddenBy || !isExposed(layer);
 }
 
+/** Whether anything on the page can be inert. */
+export const hasFences = () => anyFence() || topModal(0) !== null;
+
 /** @param {Element} el */
 export function isInert(el) {
   const modal = topModal(0);

@@ -75,7 +75,7 @@ const neighboursIn = perCall((/** @type {Element} */ el) => {
     : children;
 });
 
-/** Whether el or anything in it paints at this place, or stays under it as the page scrolls. @param {Element} el @param {DOMRect} place @returns {boolean} */
+/** Whether el or anything in it paints at this place, or stays under it as the page scrolls. @param {Element} el @param {Box} place @returns {boolean} */
 function paintsAt(el, place) {
   const box = boxOf(el);
   const style = styleOf(el);
@@ -89,7 +89,7 @@ function paintsAt(el, place) {
   return neighboursIn(el).some((child) => paintsAt(child, place));
 }
 
-/** Whether one of el's siblings paints where it lies. @param {Element} el @param {DOMRect} [place] */
+/** Whether one of el's siblings paints where it lies. @param {Element} el @param {Box} [place] */
 export function liesOnSibling(el, place = boxOf(el)) {
   const parent = parentOf(el);
   return parent !== null && neighboursIn(parent).some((other) => other !== el && paintsAt(other, place));

@@ -28,9 +28,13 @@ export function vocabularyOf(elements) {
   const tags = new Set();
   /** @type {Set<string>} */
   const attributes = new Set();
-  for (const el of elements) {
+  // Iterators are slow until the code is compiled, and this runs once.
+  for (let i = 0; i < elements.length; i++) {
+    const el = elements[i];
     tags.add(el.localName);
-    if (el.hasAttributes()) for (const name of el.getAttributeNames()) attributes.add(name);
+    if (!el.hasAttributes()) continue;
+    const names = el.getAttributeNames();
+    for (let k = 0; k < names.length; k++) attributes.add(names[k]);
   }
   for (const name of attributes) tags.add(`[${name}`);
   return tags;

@@ -69,6 +69,10 @@ const FAINTEST = 0.04;
 /** @param {CSSStyleDeclaration} style */
 const isFaint = (style) => +style.opacity < FAINTEST || style.filter.includes('opacity(0)');
 
+/** @param {Element} el */
+const isCell = (el, display = styleOf(el).display) =>
+  display === 'table-cell' || (el.hasAttributes() && /^(grid)?cell$|^(column|row)header$/.test(attr(el, 'role')));
+
 /** How an element lays out its text, or null if it shows none. Reading a style is slow, and a row is read for each of its controls. */
 const lookOf = perCall((/** @type {Element} */ el) => {
   const tag = el.localName;
@@ -81,7 +85,7 @@ const lookOf = perCall((/** @type {Element} */ el) => {
     faint: isFaint(style),
     shown: style.visibility === 'visible',
     typedIn: isTypedIn(el),
-    cell: display === 'table-cell' || /^(grid)?cell$|^(column|row)header$/.test(attr(el, 'role')),
+    cell: isCell(el, display),
     block: !display.startsWith('inline') && display !== 'contents' && !display.startsWith('ruby'),
     gap: display === 'inline' || display === 'contents' ? '' : ' ',
     spacing: style.whiteSpaceCollapse,
@@ -232,7 +236,7 @@ class Reader {
     if (instead !== undefined) return this.write(` ${instead} `);
     const skipped = reading.skip?.(el);
     // Only a cell's place depends on how a skipped element looks.
-    if (skipped && !reading.structure) return this.write(' ');
+    if (skipped && !(reading.structure && isCell(el))) return this.write(' ');
     const look = lookOf(el);
     if (!look || (look.faint && !(reading.ahead && awaitsScrolling(el)))) return;
     if (look.tag === 'br') this.endLine(look.spacing === 'preserve');

@@ -107,4 +107,9 @@ export function forgetLayout() {
 }
 
 export const styleOf = perCall((/** @type {Element} */ el) => getComputedStyle(el));
-export const boxOf = perCall((/** @type {Element} */ el) => el.getBoundingClientRect());
+
+/** A copy, since each reading of a DOMRect is a call into Chrome. @type {(el: Element) => Box} */
+export const boxOf = perCall((el) => {
+  const { left, top, width, height } = el.getBoundingClientRect();
+  return { left, top, right: left + width, bottom: top + height, width, height };
+});

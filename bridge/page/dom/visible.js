@@ -9,10 +9,10 @@ export { inViewport, viewport };
 /** How far out a page must put something for nobody to scroll there. */
 const FAR = 5000;
 
-/** @param {DOMRect} box */
+/** @param {Box} box */
 const isSpeck = (box) => box.width <= 1 || box.height <= 1;
 
-/** @typedef {(el: Element, box: DOMRect) => boolean} Concealment */
+/** @typedef {(el: Element, box: Box) => boolean} Concealment */
 
 /** @type {Concealment} */
 function isCollapsed(el, box) {
@@ -32,8 +32,9 @@ function isScaledAway(el, box) {
 /** @type {Concealment} */
 function isClippedAway(el) {
   const style = styleOf(el);
-  if (/^(inset\((50|100)%\)|circle\(0(px|%)[ )])/.test(style.clipPath)) return true;
-  return /absolute|fixed/.test(style.position) && /^rect\(([01]px), [01]px, \1/.test(style.clip);
+  const { clipPath, position } = style;
+  if (clipPath !== 'none' && /^(inset\((50|100)%\)|circle\(0(px|%)[ )])/.test(clipPath)) return true;
+  return (position === 'absolute' || position === 'fixed') && /^rect\(([01]px), [01]px, \1/.test(style.clip);
 }
 
 /** Put where it is, rather than laid out there: a list that a script scrolls also has rows beyond reach. @param {Element} el */
@@ -43,7 +44,7 @@ function isDisplaced(el) {
   return [left, top, marginLeft, marginTop].some((offset) => Number.parseFloat(offset) < -100);
 }
 
-/** The box with whatever spills out of it, as the slides do out of a carousel's track. @param {Element} el @param {DOMRect} box */
+/** The box with whatever spills out of it, as the slides do out of a carousel's track. @param {Element} el @param {Box} box */
 function extentOf(el, box) {
   if (styleOf(el).overflowY !== 'visible') return box;
   const across = Math.max(0, el.scrollWidth - el.clientWidth);
@@ -91,11 +92,13 @@ const stageOf = perCall((el) => {
   return clips(el) ? el : styleOf(el).overflowX === 'visible' && clips(parentOf(el)) ? parentOf(el) : null;
 });
 
+const mayHaveWings = perCall((/** @type {Element} */ el) => stageOf(el) !== null || styleOf(el).position === 'fixed');
+
 /** A slide that waits beside its carousel, or a toast beside the window. @param {Element} el */
 export function isInTheWings(el) {
   const parent = parentOf(el);
-  const stage = parent && stageOf(parent);
-  if (!parent || !(stage || styleOf(parent).position === 'fixed')) return false;
+  if (!parent || !mayHaveWings(parent)) return false;
+  const stage = stageOf(parent);
   const box = boxOf(el);
   if (!stage)
     return box.width > 0 && styleOf(el).transform !== 'none' && (box.left >= viewport(0).width || box.right <= 0);
@@ -152,16 +155,17 @@ function endOfLikeSiblings(position) {
 }
 
 /** The elements that are not further on. Nothing inside a box that is off screen is measured. */
-const nearElements = perCall(() => {
+export const nearElements = perCall(() => {
   const { elements, ends } = scan();
-  const { x, y } = viewport(0);
+  const { x, y, height } = viewport(0);
+  /** @type {Set<Element>} */
   const near = new Set();
   for (let i = 0; i < elements.length; i++) {
     const el = elements[i];
     const box = boxOf(el);
     const far = !inViewport(box) && !isSpeck(box) && box.right + x > 0 && box.bottom + y > 0;
     if (!far || isPage(el)) near.add(el);
-    else i = (box.top >= viewport(0).height ? endOfLikeSiblings(i) : ends[i]) - 1;
+    else i = (box.top >= height ? endOfLikeSiblings(i) : ends[i]) - 1;
   }
   return near;
 });
@@ -178,7 +182,7 @@ export function isLaidOut(el) {
   return el.checkVisibility({ visibilityProperty: true }) && parent !== null && isVisible(parent);
 }
 
-/** The boxes in which el is drawn: one for each line of a wrapped link. @param {Element} el @returns {DOMRect[]} */
+/** The boxes in which el is drawn: one for each line of a wrapped link. @param {Element} el @returns {Box[]} */
 export function fragmentsOf(el) {
   const own = [...el.getClientRects()].filter((box) => !isSpeck(box));
   if (own.length) return own;

@@ -1,5 +1,6 @@
 // The columns of a table or an ARIA grid.
 
+import { hasSpans } from '../dom/cells.js';
 import { attr, closest, is, parentOf, perCall } from '../dom/tree.js';
 import { CELLS } from './kinds.js';
 import { isDivider } from './sections.js';
@@ -76,7 +77,8 @@ const reachingInto = perCall((/** @type {Element} */ body) => {
 });
 
 /** @param {Element} row */
-export const cellsFromAbove = (row) => (row.localName === 'tr' && reachingInto(parentOf(row) ?? row).get(row)) || [];
+export const cellsFromAbove = (row) =>
+  (hasSpans() && row.localName === 'tr' && reachingInto(parentOf(row) ?? row).get(row)) || [];
 
 const rowsByIndex = perCall((/** @type {Element} */ grid) =>
   Map.groupBy(grid.querySelectorAll('[role=row][aria-rowindex]'), (row) => attr(row, 'aria-rowindex')),

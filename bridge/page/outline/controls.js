@@ -6,7 +6,7 @@ import { CONTROLS, inputType, isCheckable, isDisabled, isInert, roleOf, takesTex
 import { labelsOf, perScan, queryAll, scan } from '../dom/scan.js';
 import { CODE_EDITORS } from '../dom/text.js';
 import { attr, boxOf, climb, closest, is, parentOf, perCall, rawText, styleOf } from '../dom/tree.js';
-import { conceals, fadesInLater, hasArea, isFurtherOn, isLaidOut, isVisible } from '../dom/visible.js';
+import { conceals, fadesInLater, hasArea, isLaidOut, isVisible, nearElements } from '../dom/visible.js';
 
 /** Elements with a control's role, in page order. */
 export const roleControls = perScan(() => {
@@ -30,10 +30,11 @@ function hasPointerCursor(el) {
 function inviting() {
   const { elements, large } = scan();
   const marked = new Set(queryAll('[onclick],[ondblclick],[oncontextmenu],[draggable=true],[tabindex="0"]'));
-  return elements.filter(
-    (el) =>
-      (marked.has(el) || listening.has(el) || (!(large && isFurtherOn(el)) && hasPointerCursor(el))) && !roleOf(el),
-  );
+  const near = large ? nearElements(0) : null;
+  return elements.filter((el) => {
+    if (marked.has(el) || listening.has(el)) return !roleOf(el);
+    return (!near || near.has(el)) && !roleOf(el) && hasPointerCursor(el);
+  });
 }
 
 /** The choices of an open list that were given no role. */

@@ -79,7 +79,7 @@ function isDigitOfCode(el) {
   );
 }
 
-const inputs = perScan(() => /** @type {HTMLInputElement[]} */ (queryAll('input')));
+const inputs = perScan(() => /** @type {HTMLInputElement[]} */ (queryAll('input:not([type=checkbox],[type=radio])')));
 const passwordInputs = perScan(() => /** @type {HTMLInputElement[]} */ (queryAll('input[type=password]')));
 const inputsThatMayEcho = perCall(() => inputs().filter((el) => el.value.length >= SHORTEST_ECHO));
 

@@ -1,10 +1,11 @@
 // Observation: the controls, the digest and the text view.
 
+import { hasFences } from '../dom/fences.js';
 import { hasNews } from '../dom/reveal.js';
 import { inputType, isDisabled, isInert, takesText } from '../dom/roles.js';
 import { queryAll, scan } from '../dom/scan.js';
 import { attr, boxOf, climb, closest, focused, rawText } from '../dom/tree.js';
-import { inViewport, isFurtherOn, seemsVisible } from '../dom/visible.js';
+import { inViewport, isFurtherOn, nearElements, seemsVisible } from '../dom/visible.js';
 import { Phrase, wordsOf } from '../dom/words.js';
 import { looksCovered } from '../outline/aim.js';
 import { allControls, roughText, shownRole, surfaceOf } from '../outline/controls.js';
@@ -79,7 +80,7 @@ function describeAll(elements, links) {
   const sample = scan().large ? onScreen.filter((_, i) => i % 16 === 0 || i === onScreen.length - 1) : onScreen;
   const covered = new Set((sample !== onScreen && !sample.some(looksCovered) ? [] : onScreen).filter(looksCovered));
   return elements.map((el) => {
-    const control = { ...describe(el), rank: rankOf(el), order: positionOf(el) };
+    const control = Object.assign(describe(el), { rank: rankOf(el), order: positionOf(el) });
     if (el === active && takesText(el)) control.state?.push('focused');
     if (covered.has(el)) control.state?.push('covered');
     if (links && el instanceof HTMLAnchorElement) control.href = publish(el.href, 500);
@@ -113,9 +114,11 @@ function list(request) {
   /** @param {Element} el */
   const isListed = (el) => surfaceOf(el) && !isInert(el) && (find || !isDisabled(el)) && (passwords || !isPassword(el));
   const doubtful = new Set(large ? queryAll('[disabled],[aria-disabled],[type=password]') : []);
+  const near = large && !find ? nearElements(0) : null;
+  const fenced = hasFences();
   /** What is far down a large page is judged properly only when its turn comes. @param {Element} el */
   const mayBeListed = (el) =>
-    large && !find && isFurtherOn(el) && !doubtful.has(el) && seemsVisible(el) ? !isInert(el) : isListed(el);
+    near && !near.has(el) && !doubtful.has(el) && seemsVisible(el) ? !(fenced && isInert(el)) : isListed(el);
   let elements = (find ? matching(allControls(), find) : allControls()).filter(mayBeListed);
   if (within) elements = narrow(elements, within);
   // With find each of them is listed, so that any can be had by its ref.
