@@ -33,12 +33,12 @@ BROWSING = $(addprefix ./server/,e2e/faults e2e/pages e2e/jobs e2e/docs e2e/outl
 UNITS    = $(filter-out $(shell go list $(BROWSING)),$(shell go list ./...))
 CHECKED  = $(if $(THOROUGH),CGO_ENABLED=1 go test -race,go test) -count=1 -timeout 30m
 
-# THOROUGH=1 adds the race detector, and strikes each protocol command with every kind of fault.
+# THOROUGH=1 uses the whole browser and the race detector throughout, and strikes each protocol command with every kind of fault.
 test: browser
-	@$(if $(THOROUGH),.ci/install cc)
+	@.ci/install $(if $(THOROUGH),cc,shell)
 	@echo "Building, and running the unit tests"
 	@$(CHECKED) $(UNITS)
-	@echo "Running the browser tests: faults, pages, jobs and the manual's examples (about $(if $(THOROUGH),thirteen,six) minutes on two cores)"
+	@echo "Running the browser tests: faults, pages, jobs and the manual's examples (about $(if $(THOROUGH),thirteen,three) minutes on two cores)"
 	@$(CHECKED) -p $(if $(THOROUGH),1,2) $(BROWSING)
 
 lint: $(GOLANGCI)

@@ -15,6 +15,9 @@ const (
 	pastEveryClock = 5500 * time.Millisecond
 )
 
+// afterTheDelay is the timeoutMs of a step that outlasts pastTheLease, and then waits in vain for its proof.
+const afterTheDelay = 5000
+
 const swapForATrap = `save.outerHTML = '<button id=trap>Save</button>'`
 
 func TestInputThatIsLateStillMeetsTheGuard(t *testing.T) {
@@ -26,8 +29,8 @@ func TestInputThatIsLateStillMeetsTheGuard(t *testing.T) {
 	}{
 		"a click":            {click("Save", "Saved"), pressed, swapForATrap, pastTheLease, nil},
 		"a click given up":   {with(click("Save", "Saved"), "timeoutMs", 2000), pressed, swapForATrap, pastEveryClock, nil},
-		"a click's release":  {click("Save", "Saved"), "Input.dispatchMouseEvent mouseReleased", swapForATrap, pastTheLease, []string{"pointerdown:save"}},
-		"text":               {fill("Name", "Ada"), "Input.insertText", `city.focus()`, pastTheLease, nil},
+		"a click's release":  {with(click("Save", "Saved"), "timeoutMs", afterTheDelay), "Input.dispatchMouseEvent mouseReleased", swapForATrap, pastTheLease, []string{"pointerdown:save"}},
+		"text":               {with(fill("Name", "Ada"), "timeoutMs", afterTheDelay), "Input.insertText", `city.focus()`, pastTheLease, nil},
 		"a click on a frame": {click("Save", "Saved"), pressed, `cover.style.cssText = "position:fixed;inset:0;width:100%;height:100%"`, pastTheLease, []string{"pointerdown:save", "click:save"}},
 	} {
 		t.Run(name, func(t *testing.T) {

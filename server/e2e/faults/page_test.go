@@ -128,7 +128,7 @@ func TestEndlessLoopInAClick(t *testing.T) {
 
 func TestNavigateAloneRecoversAHungPage(t *testing.T) {
 	t.Parallel()
-	s := openStage(t)
+	s := openStageIn(t, rig.StartWholeChrome)
 	s.ping().WantCompleted()
 	t.Log("a loop")
 	s.spin("setTimeout")
@@ -140,7 +140,7 @@ func TestNavigateAloneRecoversAHungPage(t *testing.T) {
 
 func TestPageHungBeforeTheServerAttached(t *testing.T) {
 	t.Parallel()
-	s := openStage(t)
+	s := openStageIn(t, rig.StartWholeChrome)
 	s.spin("setTimeout")
 	s.server.Observe(nil).WantFailed("page_unresponsive", "")
 	s.recover(s.site.Origin)
@@ -148,7 +148,7 @@ func TestPageHungBeforeTheServerAttached(t *testing.T) {
 
 func TestDialogOpenBeforeTheServerAttached(t *testing.T) {
 	t.Parallel()
-	s := openStage(t)
+	s := openStageIn(t, rig.StartWholeChrome)
 	s.chrome.Send("Page.enable", nil) // else a headless browser dismisses it
 	s.chrome.Eval(`setTimeout(() => { navigator.sendBeacon("/asking"); note("answer:" + confirm("Delete?")) }, 50)`)
 	rig.Until(t, "the page asks", func() bool { return len(s.site.Requests("/asking")) > 0 })
@@ -235,7 +235,7 @@ func TestClosedTab(t *testing.T) {
 // Chrome discards background tabs to save memory. Its own page for testing that stands in for the pressure.
 func TestDiscardedTab(t *testing.T) {
 	t.Parallel()
-	s := openStage(t)
+	s := openStageIn(t, rig.StartWholeChrome)
 	s.ping().WantCompleted()
 	front := s.chrome.NewTab("chrome://chrome-urls")
 	const enable = `document.body.firstElementChild.shadowRoot.querySelector("cr-button")`

@@ -69,8 +69,13 @@ type stage struct {
 
 func openStage(t *testing.T, options ...rig.Option) *stage {
 	t.Helper()
+	return openStageIn(t, rig.StartChrome, options...)
+}
+
+func openStageIn(t *testing.T, startChrome func(t testing.TB, url string) *rig.Chrome, options ...rig.Option) *stage {
+	t.Helper()
 	s := &stage{t: t, site: serveStage(t)}
-	s.chrome = rig.StartChrome(t, s.site.Origin)
+	s.chrome = startChrome(t, s.site.Origin)
 	s.proxy = startProxy(t, s.chrome)
 	s.startServer(options...)
 	return s

@@ -44,9 +44,23 @@ func TestGrantedFillsGiveThePageWhatApprovedOnesWould(t *testing.T) {
 		{name: "a field that a style reveals", html: threeFields + `<style>label:has(#b:placeholder-shown) + label { display: none }</style><script>b.placeholder = ' '</script>`, steps: fillThree, check: filled},
 		{name: "a date and an editor among them", html: threeFields + `<input id=d type=date aria-label=D><div id=e contenteditable aria-label=E></div>`, check: filled + ` && d.value + e.textContent == '2030-01-02x'`,
 			steps: then(fill("A", "one"), fill("D", "2030-01-02"), fill("B", "two"), fill("E", "x"), fill("C", "c@d.e"))},
-		{name: "a field that leads to the next page", html: fieldsWith(`a.oninput = () => location = 'OTHER'`), other: threeFields, check: holding("old,two,c@d.e"),
-			steps: fillThree},
 	}, rig.Flags("--approval", "off"))
+}
+
+// The reading of the first field races the navigation. Whichever wins, no later fill is lost on the page that leaves.
+func TestGrantedFillsFollowAFieldThatLeadsToTheNextPage(t *testing.T) {
+	t.Parallel()
+	b := newBench(t, rig.Flags("--approval", "off"))
+	b.show(fieldsWith(`a.oninput = () => location = 'OTHER'`), threeFields)
+	result := b.run(t, fillThree)
+	b.chrome.Until(`location.pathname.endsWith("/other") && window.c`)
+	if result.CompletedSteps == 0 {
+		want(t, result, "postcondition_not_met", "unverified")
+		b.chrome.Want(fieldValues, "old,,")
+		return
+	}
+	want(t, result, "", "verified")
+	b.chrome.Want(fieldValues, "old,two,c@d.e")
 }
 
 func TestGrantedFillsStopWhereApprovedOnesWould(t *testing.T) {

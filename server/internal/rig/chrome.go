@@ -18,6 +18,9 @@ import (
 
 const loopbackOnly = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"
 
+// headlessShell is where Debian installs it. The script on the PATH would not pass a kill on.
+const headlessShell = "/usr/lib/chromium/chromium-headless-shell"
+
 // Chrome is a headless browser with a debugging port. Its first tab is embedded.
 type Chrome struct {
 	*Tab
@@ -27,12 +30,27 @@ type Chrome struct {
 }
 
 // StartChrome starts a browser that can resolve only loopback names, and loads url.
+// Unless the run is thorough, that is Chromium's headless shell if it is installed: the same
+// engine without the window around it, which takes most of the time of a start or a page load.
 func StartChrome(t testing.TB, url string) *Chrome {
 	t.Helper()
-	path := findBrowser(t)
+	if _, err := os.Stat(headlessShell); err == nil && !Thorough() {
+		return startChrome(t, headlessShell, url)
+	}
+	return StartWholeChrome(t, url)
+}
+
+// StartWholeChrome is StartChrome for a test of what the headless shell lacks, such as discarding a tab or leaving a hung page.
+func StartWholeChrome(t testing.TB, url string) *Chrome {
+	t.Helper()
+	return startChrome(t, findBrowser(t), url)
+}
+
+func startChrome(t testing.TB, path, url string) *Chrome {
+	t.Helper()
 	c := &Chrome{Profile: ScratchDir(t)}
 	cmd := exec.Command(path,
-		"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
+		"--headless", "--disable-gpu", "--disable-software-rasterizer", "--disable-quic", "--no-first-run", "--disable-sync",
 		"--disable-background-networking", "--disable-component-update", "--use-mock-keychain",
 		"--disable-extensions", "--disable-component-extensions-with-background-pages",
 		// Headless Chrome would spend seconds drawing parts of a window that it does not have.
