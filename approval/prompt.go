@@ -55,12 +55,12 @@ func (p Prompt) FormChoices() []Choice {
 	if p.isHandover() {
 		return p.Choices()
 	}
-	once, plan := "Allow once", "Allow this plan, on this site"
+	once := "Allow once"
 	if p.wholePlan && p.hasLaterSteps() {
 		once = "Allow, with the rest of this plan"
 	}
 	return []Choice{
-		{Deny, "Deny"}, {Once, once}, {Plan, plan},
+		{Deny, "Deny"}, {Once, once}, {Plan, "Allow this plan, on this site"},
 		{Routine, "Allow site for 30 min, but ask to delete, pay, send or share"},
 		{Site, "Allow site for 30 min, even to delete, pay, send or share"},
 	}

@@ -12,10 +12,10 @@ import (
 	"regexp"
 	"sync"
 
-	"fastbrowser/bridge/code"
-
 	"github.com/mark3labs/mcp-go/mcp"
 	mcpserver "github.com/mark3labs/mcp-go/server"
+
+	"fastbrowser/bridge/code"
 )
 
 const (

@@ -112,10 +112,8 @@ func checkOrigins(c *config.Config) (string, error) {
 	if len(c.AllowOrigin) == 0 {
 		return "you are asked before each new origin", nil
 	}
-	for _, origin := range c.AllowOrigin {
-		if origin == "*" {
-			return "", caution{errors.New("every site is allowed; name the ones you need with --allow-origin")}
-		}
+	if slices.Contains(c.AllowOrigin, "*") {
+		return "", caution{errors.New("every site is allowed; name the ones you need with --allow-origin")}
 	}
 	return "only " + strings.Join(c.AllowOrigin, ", "), nil
 }

@@ -2,7 +2,6 @@ package plan
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -21,12 +20,9 @@ type draft step
 func readDrafts(steps []json.RawMessage) ([]draft, error) {
 	drafts := make([]draft, len(steps))
 	for i, raw := range steps {
-		s := (*step)(&drafts[i])
-		if err := cmp.Or(decode(raw, "a step", s), decode(s.Expect, "expect", &s.expect)); err != nil {
+		if err := (*step)(&drafts[i]).decode(raw); err != nil {
 			return nil, atStep(i, err)
 		}
-		s.Action = respell(s.Action, actionNames())
-		s.dropPadding()
 	}
 	return drafts, nil
 }

@@ -165,12 +165,20 @@ func (r *run) readSteps() error {
 	return nil
 }
 
-func (s *step) read(raw json.RawMessage, later []json.RawMessage) error {
+// decode takes a step as it was meant, without judging it.
+func (s *step) decode(raw json.RawMessage) error {
 	if err := cmp.Or(decode(raw, "a step", s), decode(s.Expect, "expect", &s.expect)); err != nil {
 		return err
 	}
 	s.Action = respell(s.Action, actionNames())
 	s.dropPadding()
+	return nil
+}
+
+func (s *step) read(raw json.RawMessage, later []json.RawMessage) error {
+	if err := s.decode(raw); err != nil {
+		return err
+	}
 	i := slices.IndexFunc(actions, func(a action) bool { return a.name == s.Action })
 	if i < 0 {
 		return fmt.Errorf("there is no action %q: %s", clip(s.Action, 40), suggest(s.Action, actionNames()))
