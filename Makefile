@@ -17,8 +17,8 @@ MCPB        := .cache/mcpb-$(MCPB_VERSION)
 REGISTRY    := .cache/registry-$(REGISTRY_VERSION)
 BUILD       := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
 
-# One package at a time: several browsers at once starve a small machine.
-TEST := go test -p 1 -count=1 -timeout 30m
+# In the whole browser, and one package at a time: several browsers at once starve a small machine.
+TEST := THOROUGH=1 go test -p 1 -count=1 -timeout 30m
 
 .PHONY: build demo test lint api dialog clients libraries apps load fuzz bench conformance snapshots dist packages browser clean
 

@@ -13,6 +13,9 @@ func TestAFaultInClosingATabBreaksNoPromise(t *testing.T) {
 	open, home, tried := click("Tip", "Arrived"), "", 0
 	for _, f := range faults {
 		for n := 1; ; n++ {
+			if !f.strikes(n) {
+				continue
+			}
 			opened := s.server.RunWith(with(planOf(open), "tab", home)).WantCompleted()
 			home = opened.Observation.Tabs[0].Tab
 			s.proxy.settle(t)

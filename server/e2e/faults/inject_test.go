@@ -123,6 +123,9 @@ func TestAFaultInARowOfGrantedFillsBreaksNoPromise(t *testing.T) {
 	tried := 0
 	for _, f := range faults {
 		for n := 1; ; n++ {
+			if !f.strikes(n) {
+				continue
+			}
 			s.ping().WantCompleted()
 			s.prepareFor(action{})
 			result, victim, _ := s.runWithFault(with(planOf(row...), "observe", false), f, n)

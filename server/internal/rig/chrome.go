@@ -34,29 +34,33 @@ type Chrome struct {
 // engine without the window around it, which takes most of the time of a start or a page load.
 func StartChrome(t testing.TB, url string) *Chrome {
 	t.Helper()
-	if _, err := os.Stat(headlessShell); err == nil && !Thorough() {
-		return startChrome(t, headlessShell, url)
+	if _, err := os.Stat(headlessShell); err != nil || Thorough() {
+		return StartWholeChrome(t, url)
 	}
-	return StartWholeChrome(t, url)
+	// A test is over before more processes, a compositor for each document or optimised code would pay.
+	c := startChrome(t, headlessShell, url, "--in-process-gpu", "--enable-features=NetworkServiceInProcess2",
+		"--disable-features=SpareRendererForSitePerProcess,RenderDocument", "--js-flags=--max-optimized-bytecode-size=0,--no-maglev")
+	c.keepsPointer = true
+	return c
 }
 
 // StartWholeChrome is StartChrome for a test of what the headless shell lacks, such as discarding a tab or leaving a hung page.
 func StartWholeChrome(t testing.TB, url string) *Chrome {
 	t.Helper()
-	return startChrome(t, findBrowser(t), url)
+	// Headless Chrome would spend seconds drawing parts of a window that it does not have.
+	return startChrome(t, findBrowser(t), url, "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,InitialWebUI")
 }
 
-func startChrome(t testing.TB, path, url string) *Chrome {
+func startChrome(t testing.TB, path, url string, flags ...string) *Chrome {
 	t.Helper()
 	c := &Chrome{Profile: ScratchDir(t)}
 	cmd := exec.Command(path,
 		"--headless", "--disable-gpu", "--disable-software-rasterizer", "--disable-quic", "--no-first-run", "--disable-sync",
 		"--disable-background-networking", "--disable-component-update", "--use-mock-keychain",
 		"--disable-extensions", "--disable-component-extensions-with-background-pages",
-		// Headless Chrome would spend seconds drawing parts of a window that it does not have.
-		"--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,InitialWebUI",
 		loopbackOnly,
 		"--window-size=1280,900", "--remote-debugging-port=0", "--user-data-dir="+c.Profile, "about:blank")
+	cmd.Args = append(cmd.Args, flags...)
 	if os.Geteuid() == 0 {
 		cmd.Args = append(cmd.Args, "--no-sandbox")
 	}

@@ -22,6 +22,8 @@ type Tab struct {
 	mu     sync.Mutex
 	socket *websocket.Conn
 	lastID int
+	// keepsPointer says that a new document would find the pointer where the last one had it.
+	keepsPointer bool
 }
 
 func dialTab(t testing.TB, info TabInfo) *Tab {
@@ -129,7 +131,10 @@ func (tab *Tab) Until(script string) {
 // Go loads url as a new document.
 func (tab *Tab) Go(url string) {
 	tab.t.Helper()
-	_, _ = tab.tryEval("window.rigLeft = true") // a crashed page has nothing to mark
+	shown, _ := tab.tryEval("window.rigLeft = true; !document.hidden") // a crashed page has nothing to mark
+	if tab.keepsPointer && shown == "true" {
+		tab.Send("Input.dispatchMouseEvent", M{"type": "mouseMoved", "x": -1, "y": -1})
+	}
 	tab.Send("Page.navigate", M{"url": url})
 	tab.Until(`!window.rigLeft && document.readyState === "complete"`)
 }
