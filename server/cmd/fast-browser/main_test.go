@@ -19,6 +19,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"fastbrowser/examples/demosite"
+	"fastbrowser/server/internal/rig"
 )
 
 var update = flag.Bool("update", false, "rewrite the snapshot of the flags")
@@ -48,6 +49,10 @@ func TestScripts(t *testing.T) {
 				"TMPDIR": os.TempDir(), // the script's own is too long for Chrome's socket
 			} {
 				env.Setenv(name, value)
+			}
+			// These two launch a browser for each command. The others find the usual one.
+			if script := filepath.Base(env.WorkDir); rig.Shell() != "" && (script == "script-run" || script == "script-rows") {
+				env.Setenv("FAST_BROWSER_BROWSER", rig.Shell())
 			}
 			return nil
 		},

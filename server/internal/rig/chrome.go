@@ -18,8 +18,15 @@ import (
 
 const loopbackOnly = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"
 
-// headlessShell is where Debian installs it. The script on the PATH would not pass a kill on.
-const headlessShell = "/usr/lib/chromium/chromium-headless-shell"
+// Shell returns the path of Chromium's headless shell: the same engine without the window around it,
+// which takes most of the time of a start or a page load. It is "" in a thorough run, or if there is none.
+func Shell() string {
+	const debian = "/usr/lib/chromium/chromium-headless-shell" // the script on the PATH would not pass a kill on
+	if _, err := os.Stat(debian); err != nil || Thorough() {
+		return ""
+	}
+	return debian
+}
 
 // Chrome is a headless browser with a debugging port. Its first tab is embedded.
 type Chrome struct {
@@ -30,15 +37,15 @@ type Chrome struct {
 }
 
 // StartChrome starts a browser that can resolve only loopback names, and loads url.
-// Unless the run is thorough, that is Chromium's headless shell if it is installed: the same
-// engine without the window around it, which takes most of the time of a start or a page load.
+// That is the [Shell], if there is one.
 func StartChrome(t testing.TB, url string) *Chrome {
 	t.Helper()
-	if _, err := os.Stat(headlessShell); err != nil || Thorough() {
+	shell := Shell()
+	if shell == "" {
 		return StartWholeChrome(t, url)
 	}
 	// A test is over before more processes, a compositor for each document or optimised code would pay.
-	c := startChrome(t, headlessShell, url, "--in-process-gpu", "--enable-features=NetworkServiceInProcess2",
+	c := startChrome(t, shell, url, "--in-process-gpu", "--enable-features=NetworkServiceInProcess2",
 		"--disable-features=SpareRendererForSitePerProcess,RenderDocument", "--js-flags=--max-optimized-bytecode-size=0,--no-maglev")
 	c.keepsPointer = true
 	return c
