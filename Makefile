@@ -42,8 +42,11 @@ test: browser
 	@$(CHECKED) -p $(if $(THOROUGH),1,2) $(BROWSING)
 
 lint: $(GOLANGCI)
+	@.ci/install flake8 shellcheck
 	$(GOLANGCI) run
 	cd bridge/page && npm ci && npm run lint
+	flake8 --max-line-length 120 examples/apps
+	shellcheck .ci/api .ci/install .ci/run examples/apps/blog/serve.sh
 
 # At a release: make api API=record
 api: $(APIDIFF)

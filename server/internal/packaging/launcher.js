@@ -3,8 +3,9 @@
 const { spawn } = require('node:child_process');
 const { constants } = require('node:os');
 const { isatty } = require('node:tty');
-const { name, version } = require('./package.json');
 
+/** Packaging writes this file. @type {{ name: string, version: string }} */
+const { name, version } = require(`${__dirname}/package.json`);
 const platformPackage = `${name}-${process.platform}-${process.arch}`;
 
 /**

@@ -11,7 +11,11 @@ import { partsAround, titleOf } from '../../../../bridge/page/outline/outline.js
 const quoted = (word, text) => (text ? ` ${word}${JSON.stringify(text)}` : '');
 
 const listed = ({ role, name, nameFrom, context, nth, twins }) =>
-  role + quoted('', name) + (nameFrom ? ` (${nameFrom})` : '') + quoted('in ', context) + (nth ? ` ${nth}/${twins}` : '');
+  role +
+  quoted('', name) +
+  (nameFrom ? ` (${nameFrom})` : '') +
+  quoted('in ', context) +
+  (nth ? ` ${nth}/${twins}` : '');
 
 /** Whatever is shown of a control must find it again. */
 function isFound(el, { role, name, hint, context, nth }) {

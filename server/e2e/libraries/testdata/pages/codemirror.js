@@ -16,7 +16,10 @@ const open = (label, ...extensions) =>
   });
 
 const source = open('Source');
-const frozen = open('Frozen', EditorState.changeFilter.of(() => false));
+const frozen = open(
+  'Frozen',
+  EditorState.changeFilter.of(() => false),
+);
 
 window.textIn = { Source: () => source.state.doc.toString(), Frozen: () => frozen.state.doc.toString() };
 window.ready = true;

@@ -1,6 +1,21 @@
 import {
-  Autocomplete, Button, Checkbox, Dialog, DialogActions, DialogContent, DialogTitle, FormControl, FormControlLabel,
-  InputLabel, Menu, MenuItem, Select, Slider, Stack, Switch, TextField,
+  Autocomplete,
+  Button,
+  Checkbox,
+  Dialog,
+  DialogActions,
+  DialogContent,
+  DialogTitle,
+  FormControl,
+  FormControlLabel,
+  InputLabel,
+  Menu,
+  MenuItem,
+  Select,
+  Slider,
+  Stack,
+  Switch,
+  TextField,
 } from '@mui/material';
 import { useState } from 'react';
 import { show, useShared } from './shared.jsx';
@@ -13,9 +28,17 @@ function Choice({ label, initial, locked, ...props }) {
   return (
     <FormControl>
       <InputLabel id={id}>{label}</InputLabel>
-      <Select labelId={id} label={label} value={value} onChange={(event) => locked || set(event.target.value)} {...props}>
+      <Select
+        labelId={id}
+        label={label}
+        value={value}
+        onChange={(event) => locked || set(event.target.value)}
+        {...props}
+      >
         {['Ten', 'Twenty', 'Thirty'].map((age) => (
-          <MenuItem key={age} value={age}>{age}</MenuItem>
+          <MenuItem key={age} value={age}>
+            {age}
+          </MenuItem>
         ))}
       </Select>
     </FormControl>
@@ -42,7 +65,15 @@ function Toggle({ label, as: Tag, initial }) {
 
 function Price() {
   const [range, set] = useShared('Price', [200, 800]);
-  return <Slider max={1000} step={5} value={range} onChange={(_, next) => set(next)} getAriaLabel={(i) => ['Lowest', 'Highest'][i]} />;
+  return (
+    <Slider
+      max={1000}
+      step={5}
+      value={range}
+      onChange={(_, next) => set(next)}
+      getAriaLabel={(i) => ['Lowest', 'Highest'][i]}
+    />
+  );
 }
 
 function Rename() {
@@ -80,11 +111,15 @@ function Actions() {
   };
   return (
     <>
-      <Button aria-haspopup="true" onClick={(event) => setAnchor(event.currentTarget)}>Actions</Button>
+      <Button aria-haspopup="true" onClick={(event) => setAnchor(event.currentTarget)}>
+        Actions
+      </Button>
       <p>Last action: {done.at(-1)}</p>
       <Menu anchorEl={anchor} open={anchor !== null} onClose={() => setAnchor(null)}>
         {['Duplicate', 'Archive', 'Delete'].map((action) => (
-          <MenuItem key={action} onClick={() => run(action)}>{action}</MenuItem>
+          <MenuItem key={action} onClick={() => run(action)}>
+            {action}
+          </MenuItem>
         ))}
       </Menu>
     </>

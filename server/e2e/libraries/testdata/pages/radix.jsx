@@ -42,7 +42,9 @@ function Options() {
       <Menu.Portal>
         <Menu.Content style={panel}>
           <Menu.Item onSelect={() => setCommand('print')}>Print</Menu.Item>
-          <Menu.CheckboxItem checked={grid} onCheckedChange={setGrid}>Show grid</Menu.CheckboxItem>
+          <Menu.CheckboxItem checked={grid} onCheckedChange={setGrid}>
+            Show grid
+          </Menu.CheckboxItem>
           <Menu.Sub>
             <Menu.SubTrigger>Export</Menu.SubTrigger>
             <Menu.Portal>

@@ -8,7 +8,13 @@ const fruit = optionsOf('Apple', 'Apple pie', 'Banana', 'Cherry', 'Damson');
 const cities = optionsOf('Paris', 'Paris, Texas', 'Parma', 'Oslo');
 const years = optionsOf(...Array.from({ length: 120 }, (_, i) => String(2020 - i)));
 const search = (typed) =>
-  new Promise((done) => setTimeout(done, 300, cities.filter((city) => city.label.startsWith(typed))));
+  new Promise((done) =>
+    setTimeout(
+      done,
+      300,
+      cities.filter((city) => city.label.startsWith(typed)),
+    ),
+  );
 
 function Choice({ label, as: Tag = Select, initial, locked, ...props }) {
   const [chosen, set] = useShared(label, initial ?? []);

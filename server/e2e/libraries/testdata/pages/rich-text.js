@@ -24,7 +24,8 @@ const lexical = createEditor({ onError: reportError });
 lexical.setRootElement(document.querySelector('#lexical'));
 registerRichText(lexical);
 lexical.update(
-  () => $getRoot().append(...['Old text', 'and more'].map((line) => $createParagraphNode().append($createTextNode(line)))),
+  () =>
+    $getRoot().append(...['Old text', 'and more'].map((line) => $createParagraphNode().append($createTextNode(line)))),
   { discrete: true },
 );
 
@@ -32,8 +33,16 @@ lexical.update(
 window.textIn = {
   Quill: () => quill.getText().replace(/\n$/, ''),
   Tiptap: () => tiptap.getText({ blockSeparator: '\n' }),
-  Lexical: () => lexical.read(() => $getRoot().getChildren().map((block) => block.getTextContent()).join('\n')),
+  Lexical: () =>
+    lexical.read(() =>
+      $getRoot()
+        .getChildren()
+        .map((block) => block.getTextContent())
+        .join('\n'),
+    ),
 };
 window.boldIn = (name) =>
-  [...document.getElementById(name.toLowerCase()).querySelectorAll('[contenteditable] :is(b,strong)')].map((el) => el.textContent).join();
+  [...document.getElementById(name.toLowerCase()).querySelectorAll('[contenteditable] :is(b,strong)')]
+    .map((el) => el.textContent)
+    .join();
 window.ready = true;

@@ -7,7 +7,9 @@ import '@shoelace-style/shoelace/dist/components/option/option.js';
 import '@shoelace-style/shoelace/dist/components/select/select.js';
 import '@shoelace-style/shoelace/dist/components/switch/switch.js';
 
-const options = ['Red', 'Green', 'Blue'].map((name) => `<sl-option value="${name.toLowerCase()}">${name}</sl-option>`).join('');
+const options = ['Red', 'Green', 'Blue']
+  .map((name) => `<sl-option value="${name.toLowerCase()}">${name}</sl-option>`)
+  .join('');
 
 document.querySelector('main').innerHTML = `
   <sl-input id="nickname" label="Nickname" value="Old" clearable></sl-input>
