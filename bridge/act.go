@@ -40,6 +40,7 @@ func (t *Turn) Act(ctx context.Context, action Action) (Outcome, error) {
 	}
 	t.beginPhase(action.Timeout)
 	t.tab.BeginStep()
+	t.brought = action.Expect.broughtName()
 	kind := kindOf(action)
 	defer t.share(kind)()
 	a := &attempt{Turn: t, Action: withUses(action), kind: kind, evidence: kind.evidence}

@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"cmp"
 	"net/url"
 	"strings"
 
@@ -59,16 +60,19 @@ func (e Expect) forPage(p script.Placed) *script.Expect {
 		request.Control = Target{Name: e.Control, Within: e.Within}.query(script.Intent{Use: "click"}, p)
 	} else if e.Enables != nil {
 		request.Control = e.Enables.Target.query(script.Intent{Use: e.Enables.use, Secret: true}, p)
+		request.Control.Brought = true
 	}
 	return request
 }
 
 // controlName is the name of the control that must be there, if any.
-func (e Expect) controlName() string {
-	if e.Enables != nil {
-		return e.Enables.Target.Name
+func (e Expect) controlName() string { return cmp.Or(e.broughtName(), e.Control) }
+
+func (e Expect) broughtName() string {
+	if e.Enables == nil {
+		return ""
 	}
-	return e.Control
+	return e.Enables.Target.Name
 }
 
 // hasSegments reports whether a path that is wanted is whole segments of the address's, anywhere in it.

@@ -131,6 +131,7 @@ func (s *search) survey(ctx context.Context) (script.Survey, error) {
 		request.Idle = s.waiting && s.action.EndWhenIdle
 		if ref := s.target.Control; ref == nil || ref.document == p.Document {
 			request.Find = s.target.query(s.check.preparation.Intent, p)
+			request.Find.Brought = s.brought != "" && s.brought == s.target.Name
 		}
 		return s.ask(p, request)
 	})

@@ -48,6 +48,8 @@ type Turn struct {
 	// guard is the one that may be up, and armed is what Find left for Act, if the step was granted.
 	guard guard
 	armed *armed
+	// brought is the name of the control by which the last step was to be proven, if any.
+	brought string
 	// worked is the document of the last step's control.
 	worked  *script.Document
 	closing closingListing

@@ -29,7 +29,7 @@ Example: {"task":"Order two mugs","brief":true,"steps":[{"action":"navigate","va
 
 target is a control's exact name, never a CSS selector. Tell twins apart with within or nth.
 - click, double_click, right_click, press (value: Enter, Control+a), drag (value: the drop target's name or ref) need expect: something false now and true afterwards. Leave it out if the step brings up the next step's target, as a menu or link does. Do not guess wording: if unsure, end the plan there with expect {"change":true} and read the result.
-- These prove themselves: fill (replaces the text; dates as 2027-03-04; sliders), type (adds to it), highlight (selects the phrase value), select (option labels; opens the list itself), check, uncheck, upload (files), navigate (URL, back, forward, reload), close_tab.
+- These prove themselves: fill (replaces the text; dates as 2027-03-04; sliders), type (adds to it), highlight (selects the phrase value), select (option labels; opens a dropdown or filter itself), check, uncheck, upload (files), navigate (URL, back, forward, reload), close_tab.
 - read (value: text or table) returns content; with next, every page of a list in one step.
 - hover, scroll (up, down, left, right, top, bottom), wait (expect).
 - handover: the person does value (sign in, CAPTCHA); needs expect.
@@ -61,7 +61,7 @@ const runSchema = `{"type":"object","additionalProperties":false,"required":["ta
 "place":{"type":"string","description":"Of a drop or click: before, after, center, top, left, bottom-right…"},
 "expect":{"type":"object","additionalProperties":false,"description":"The postcondition; every member given must hold.","properties":{
 "url":{"type":"string","description":"Start (https://… or /path) or part of the URL."},
-"text":{"type":"string","description":"Visible words, not a field's content."},
+"text":{"type":"string","description":"Visible words, in any case, even inside a sentence; not a field's content."},
 "textGone":{"type":"string"},
 "control":{"type":"string","description":"An operable control has this name."},
 "count":{"type":"integer","description":"With control: exactly this many."},
@@ -80,7 +80,7 @@ const runSchema = `{"type":"object","additionalProperties":false,"required":["ta
 "save":{"type":"string","description":"Keep the steps as a flow of this name."},
 "flow":{"type":"string","description":"Instead of steps: a flow's name."},
 "brief":{"type":"boolean","description":"Always pass true: lists only the controls that changed (the others keep their refs), and ends hopeless waits early."},
-"observe":{"type":"boolean","description":"false: leave the page out of the result."}}}`
+"observe":{"type":"boolean","description":"false: list no controls in the result."}}}`
 
 func observeTool() mcp.Tool {
 	return newTool("fast_browser_observe", "Observe the page", observeDescription, observeSchema, true)

@@ -125,6 +125,8 @@ interface Query extends Intent {
   nth?: number;
   /** Plain text must be all of its element's text. */
   whole?: boolean;
+  /** It is the control by which the step before it is proven. */
+  brought?: boolean;
 }
 
 interface Found {

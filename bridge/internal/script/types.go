@@ -48,6 +48,7 @@ type Query struct {
 	Nth     int     `json:"nth,omitzero"`
 	Whole   bool    `json:"whole,omitzero"`
 	Focused bool    `json:"focused,omitzero"`
+	Brought bool    `json:"brought,omitzero"`
 }
 
 // Described is a control as the script describes it.

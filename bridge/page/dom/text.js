@@ -1,13 +1,26 @@
-// Visible text: what a person could read, and where a phrase is.
+// Visible text: what a person could read.
 
 import { blanksBefore, iconText, standIn } from './cells.js';
 import { isLegible } from './paint.js';
 import { isPage } from './reach.js';
-import { inputType, isEditingHost, roleOf } from './roles.js';
+import { inputType, isEditingHost } from './roles.js';
 import { scan } from './scan.js';
-import { attr, boxOf, childrenOf, climb, is, isElement, isText, parentOf, perCall, rawText, styleOf } from './tree.js';
-import { awaitsScrolling, conceals, inViewport, isFurtherOn, isInTheWings, isVisible } from './visible.js';
-import { fold, tidy } from './words.js';
+import {
+  attr,
+  boxOf,
+  childrenOf,
+  climb,
+  closest,
+  is,
+  isElement,
+  isText,
+  parentOf,
+  perCall,
+  rawText,
+  styleOf,
+} from './tree.js';
+import { awaitsScrolling, conceals, inViewport, isFurtherOn, isInTheWings } from './visible.js';
+import { tidy } from './words.js';
 
 /**
  * @typedef {object} Reading
@@ -290,108 +303,13 @@ export const textOf = (nodes, reading) =>
 
 export const wholePage = () => (document.documentElement ? [document.body ?? document.documentElement] : []);
 
-const pageLines = perCall(() => linesOf(wholePage(), { structure: true }));
+export const pageLines = perCall(() => linesOf(wholePage(), { structure: true }));
 
 /** @param {Line[]} lines */
 export const wordsIn = (lines) => lines.map((line) => line.text).filter(Boolean);
 
-/** The text that touches one end of node on its line. @param {Node} node @param {'previousSibling' | 'nextSibling'} side @returns {string} */
-function touching(node, side) {
-  const sibling = node[side];
-  if (sibling)
-    return isElement(sibling) && styleOf(sibling).display !== 'inline'
-      ? ''
-      : rawText(sibling) || touching(sibling, side);
-  const parent = parentOf(node);
-  return parent && ['inline', 'contents'].includes(styleOf(parent).display) ? touching(parent, side) : '';
-}
+/** Whether the text in el is no part of the page's. @param {Element} el */
+export const hidesText = (el) => isTypedIn(el) || UNREAD.has(el.localName) || isFaint(styleOf(el)) || isInTheWings(el);
 
-/** @param {Element} el */
-const hidesText = (el) => isTypedIn(el) || UNREAD.has(el.localName) || isFaint(styleOf(el)) || isInTheWings(el);
-
-/** Visible text nodes that hold the phrase's last word, found without reading any other style. @param {import('./words.js').Phrase} phrase */
-function* nodesNear(phrase) {
-  const word = phrase.words.at(-1) ?? '';
-  for (const root of scan().roots) {
-    const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
-    for (let node = walker.nextNode(); node; node = walker.nextNode()) {
-      const { data } = /** @type {Text} */ (node);
-      if (!(/[^ -~\s]/.test(data) ? tidy(data).normalize('NFKC') : data).toLowerCase().includes(word)) continue;
-      const parent = parentOf(node);
-      if (parent && isVisible(parent) && isLegible(parent) && !climb(parent, hidesText)) yield { node, parent };
-    }
-  }
-}
-
-/** @param {Node} node @param {import('./words.js').Phrase} phrase */
-const nodeShows = (node, phrase) =>
-  phrase.isIn(node.textContent ?? '') &&
-  phrase.isIn(
-    touching(node, 'previousSibling').slice(-2) + node.textContent + touching(node, 'nextSibling').slice(0, 2),
-  );
-
-/** @param {import('./words.js').Phrase} phrase */
-export function pageShows(phrase) {
-  if (scan().large) {
-    const buttons = [...document.querySelectorAll('input:is([type=submit],[type=button],[type=reset])')].map((el) =>
-      attr(el, 'value'),
-    );
-    const { roots } = scan();
-    const raw = roots.map((root) => rawText(root instanceof Document ? root.documentElement : root));
-    if (!phrase.mayBeIn([...raw, ...buttons].join(' '))) return false;
-    for (const { node } of nodesNear(phrase)) if (nodeShows(node, phrase)) return true;
-    // Chrome's own reading is many times faster, and leaves out only shadow roots and those buttons.
-    const inButton = buttons.some((value) => phrase.words.some((word) => fold(value).includes(word)));
-    if (roots.length === 1 && !inButton && !phrase.mayRunThrough(document.body?.innerText ?? '')) return false;
-  }
-  return phrase.isIn(wordsIn(pageLines(0)).join(' '));
-}
-
-/**
- * The smallest pieces of the page that show the phrase; `whole` when they show nothing else.
- * @param {import('./words.js').Phrase} phrase
- */
-export function placesShowing(phrase) {
-  /** @type {Map<Node, boolean>} */
-  const places = new Map();
-  /** @param {string} text */
-  const isWhole = (text) =>
-    text.length < phrase.folded.length * 2 + 20 &&
-    tidy(text)
-      .normalize('NFKC')
-      .toLowerCase()
-      .replace(/[\s*:]+$/, '') === phrase.folded;
-  for (const { node, parent } of nodesNear(phrase)) {
-    if (nodeShows(node, phrase)) {
-      // Emphasis inside a sentence is not a whole text, but a link or a cell is.
-      const inSentence =
-        is(parent, 'b,i,em,strong,mark') &&
-        tidy(touching(node, 'previousSibling') + touching(node, 'nextSibling')) !== '';
-      places.set(node, isWhole(node.textContent ?? '') && (!inSentence || roleOf(parent) !== ''));
-      continue;
-    }
-    /** @type {Element | null} */
-    let el = parent;
-    for (let up = 0; el && up < 5 && el.childElementCount < 50; up++, el = parentOf(el)) {
-      if (!phrase.mayBeIn(rawText(el)) && scan().roots.length === 1) continue;
-      const text = textOf(el);
-      if (!phrase.isIn(text)) continue;
-      places.set(el, isWhole(text));
-      break;
-    }
-  }
-  // A climb from a stray word may have reached an ancestor of a closer match.
-  const outer = new Set();
-  for (const node of places.keys()) climb(parentOf(node), (el) => outer.has(el) || !outer.add(el));
-  return [...places].filter(([node]) => !outer.has(node)).map(([node, whole]) => ({ node, whole }));
-}
-
-/** The page's lines, cheaply on a large page: only their differences matter. @returns {Line[]} */
-export function snapshot() {
-  if (!scan().large) return pageLines(0);
-  return (document.body?.innerText ?? '')
-    .split('\n')
-    .map((line) => ({ text: tidy(line), prefix: '', parts: line.split('\t'), rough: true }));
-}
-
-export const snapshotLines = () => wordsIn(snapshot());
+/** The element around el that is read as whole lines. @param {Element} el */
+export const blockAround = (el) => closest(el, 'tr,[role=row]') ?? climb(el, (outer) => lookOf(outer)?.block) ?? el;

@@ -60,6 +60,12 @@ export const closest = (node, selector) => climb(node, (el) => is(el, selector))
 /** @param {Node} outer @param {Node | null} inner */
 export const holds = (outer, inner) => outer === inner || climb(inner, (el) => el === outer) !== null;
 
+/** Leaves out the nodes that lie in others. @param {Node[]} nodes */
+export function outermost(nodes) {
+  const all = new Set(nodes);
+  return [...all].filter((node) => !climb(parentOf(node), (outer) => all.has(outer)));
+}
+
 /** The focused element, inside shadow roots too. */
 export function focused() {
   let el = document.activeElement;

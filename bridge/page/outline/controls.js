@@ -2,7 +2,7 @@
 
 import { liesOnSibling } from '../dom/paint.js';
 import { chromeSays, customElementsInUse, listening } from '../dom/reveal.js';
-import { CONTROLS, inputType, isCheckable, isDisabled, isInert, roleOf, takesText } from '../dom/roles.js';
+import { CONTROLS, inputType, isCheckable, isDisabled, isField, isInert, roleOf, takesText } from '../dom/roles.js';
 import { labelsOf, perScan, queryAll, scan } from '../dom/scan.js';
 import { CODE_EDITORS } from '../dom/text.js';
 import { attr, boxOf, climb, closest, is, parentOf, perCall, rawText, styleOf } from '../dom/tree.js';
@@ -149,17 +149,29 @@ export const isControl = (el) => controlSet().has(el);
 /** The role that is shown: things with none are "clickable". @param {Element} el */
 export const shownRole = (el) => roleOf(el) || 'clickable';
 
+const NATIVE_FIELDS = 'input,select,textarea';
+/** With more fields than this, one that has an `aria-label` is not also sought by the text beside it. */
+const MOST_FIELDS_READ = 300;
+
+const hasFewFields = perScan(() => queryAll(NATIVE_FIELDS).length <= MOST_FIELDS_READ);
+
 /** Raw text that holds every word of el's names, or null where only naming it will tell. @param {Element} el */
 export function roughText(el) {
   if (el.hasAttribute('aria-labelledby') || el.shadowRoot || chromeSays.has(el)) return null;
-  const labels = labelsOf(el).map((label) => label.textContent + label.outerHTML);
-  const given = `${attr(el, 'aria-label')} ${labels.join(' ')}`;
-  if (is(el, 'input,select,textarea'))
-    return given.trim()
-      ? `${given} ${attr(el, 'placeholder')} ${inputType(el) === 'text' ? '' : attr(el, 'value')}`
-      : null;
+  const labels = labelsOf(el);
+  const mayHoldSlots = scan().roots.length > 1;
+  if (mayHoldSlots && labels.some((label) => label.firstElementChild)) return null;
+  const given = [attr(el, 'aria-label'), ...labels.map((label) => label.textContent + label.outerHTML)]
+    .join(' ')
+    .trim();
+  const said = `${given} ${attr(el, 'title')}`;
+  if (is(el, NATIVE_FIELDS)) {
+    const mayBorrow = !given || (!labels.length && hasFewFields());
+    return mayBorrow ? null : `${said} ${attr(el, 'placeholder')} ${inputType(el) === 'text' ? '' : attr(el, 'value')}`;
+  }
+  if (isField(el)) return null;
   const text = el.textContent;
-  if (!text.trim()) return given.trim() ? given : null;
-  if (!el.firstElementChild) return `${given} ${text}`;
-  return scan().roots.length > 1 ? null : `${given} ${text} ${el.outerHTML}`;
+  if (!text.trim()) return given ? said : null;
+  if (!el.firstElementChild) return `${said} ${text}`;
+  return mayHoldSlots ? null : `${said} ${text} ${el.outerHTML}`;
 }

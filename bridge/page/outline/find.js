@@ -2,7 +2,7 @@
 
 import { isFading } from '../dom/motion.js';
 import { inputType, isCheckable, isDisabled, isInert, isReadOnly, roleOf, suits, takesText } from '../dom/roles.js';
-import { placesShowing } from '../dom/text.js';
+import { placesShowing } from '../dom/search.js';
 import { climb, holds, is, isElement } from '../dom/tree.js';
 import { nameKey, Phrase } from '../dom/words.js';
 import { aim, aimAt, obstacleOver, rememberScroll } from './aim.js';
@@ -12,6 +12,7 @@ import { keyTarget } from './fields.js';
 import { describe, recall } from './identity.js';
 import { controlsNamed, countedTwins, isPresent, prefer, textsNamed } from './matching.js';
 import { namesOf } from './names.js';
+import { controlsMeant } from './namesakes.js';
 import { mayOpenList, nativeOptions, usableOptions } from './options.js';
 import { recordAround } from './outline.js';
 import { phraseProblem } from './phrases.js';
@@ -148,7 +149,7 @@ export function find(query) {
     const elements = textsNamed(query);
     return elements.length ? report(contenders(elements, query), query, 0, 'text') : miss(query);
   }
-  const { elements, tier } = controlsNamed(query);
+  const { elements, tier } = controlsMeant(query);
   // Nobody double-clicks a checkbox: it has only borrowed the name of the text that is meant.
   if (query.seldomControl && !query.role && elements.every((el) => isCheckable(el) && namesOf(el).borrowed)) {
     const text = find({ ...query, role: 'text' });
@@ -165,7 +166,7 @@ export function find(query) {
   const found = report(contenders(elements, query), query, tier);
   if (tier || !found.matches.every(({ problem }) => problem === 'covered')) return found;
   // A dialog's button may show the words that name the one behind it.
-  const labelled = report(contenders(controlsNamed(query, true).elements, query), query, 1);
+  const labelled = report(contenders(controlsMeant(query, true).elements, query), query, 1);
   return labelled.count === 1 && !labelled.matches[0].problem ? labelled : found;
 }
 

@@ -2,7 +2,7 @@
 
 import { inputType, isInert, suits } from '../dom/roles.js';
 import { perScan, perScanOf, queryAll, scan } from '../dom/scan.js';
-import { placesShowing } from '../dom/text.js';
+import { placesShowing } from '../dom/search.js';
 import { attr, is, isElement, parentOf, rawText } from '../dom/tree.js';
 import { isVisible } from '../dom/visible.js';
 import { bare, nameKey, Phrase } from '../dom/words.js';

@@ -2,7 +2,8 @@
 
 import { isEditingHost, roleOf } from '../dom/roles.js';
 import { queryAll, scan } from '../dom/scan.js';
-import { linesOf, placesShowing } from '../dom/text.js';
+import { placesShowing } from '../dom/search.js';
+import { linesOf } from '../dom/text.js';
 import { attr, childrenOf, climb, closest, holds, is, isElement, parentOf, perCall, rawText } from '../dom/tree.js';
 import { isVisible } from '../dom/visible.js';
 import { fold, Phrase, tidy } from '../dom/words.js';

@@ -2,13 +2,16 @@
 
 import { isDisabled, roleOf, stateOf, suits } from '../dom/roles.js';
 import { queryAll, scan } from '../dom/scan.js';
-import { linesOf, pageShows, snapshotLines, textOf, wholePage, wordsIn } from '../dom/text.js';
+import { linesAround, pageShows } from '../dom/search.js';
+import { snapshotLines } from '../dom/snapshot.js';
+import { linesOf, textOf, wholePage, wordsIn } from '../dom/text.js';
 import { attr } from '../dom/tree.js';
 import { isVisible } from '../dom/visible.js';
 import { nameKey, Phrase } from '../dom/words.js';
 import { isOperable, roleControls } from '../outline/controls.js';
 import { shownValue } from '../outline/fields.js';
 import { controlsNamed } from '../outline/find.js';
+import { controlsMeant } from '../outline/namesakes.js';
 import { isPassword, mask } from '../outline/privacy.js';
 import { inRegions, regionsNamed } from '../outline/regions.js';
 import { beforeInput, lines } from '../view/appeared.js';
@@ -57,7 +60,7 @@ function linesWith(text, regions) {
   if (listed.length) return listed.slice(0, MOST_LINES).map(mask);
   if (regions) return regions.flatMap((region) => among(region.nodes));
   if (!pageShows(phrase)) return [];
-  const quick = linesHolding(phrase, snapshotLines());
+  const quick = linesHolding(phrase, linesAround(phrase, MOST_LINES));
   return quick.length ? quick : among(wholePage());
 }
 
@@ -77,8 +80,13 @@ export function lastSeen({ text, textGone, control, controlGone, within }) {
   /** @param {string | undefined} name */
   const labelled = (name) =>
     elements.some((el) => roleOf(el) && NAMING.some((source) => name && nameKey(attr(el, source)) === nameKey(name)));
+  const phrase = new Phrase(text ?? '', 'proof');
+  // In a rough line, words may have run together. What may have been there must not prove the answer.
+  const blurred = text && beforeInput.lines[0]?.rough ? near.filter((line) => !phrase.isIn(line)) : [];
   return {
-    text: text ? linesHolding(new Phrase(text, 'proof'), near) : [],
+    text: text
+      ? [...linesHolding(phrase, near), ...blurred.filter((line) => phrase.mayRunThrough(line)).map(() => text)]
+      : [],
     textGone: showed(textGone, all),
     controls: +(showed(control?.name, near) || (!within && labelled(control?.name))),
     controlGone: showed(controlGone, all) || labelled(controlGone),
@@ -95,7 +103,7 @@ function shows(text, regions) {
 
 /** How many such controls can be used, and else why those that are there cannot. @param {Query | undefined} query */
 function controlFacts(query) {
-  const named = query ? controlsNamed(query).elements.filter((el) => suits(el, query.use)) : [];
+  const named = query ? controlsMeant(query).elements.filter((el) => suits(el, query.use)) : [];
   // A wrapper may bear the name of the control inside it.
   const usable = named.filter(
     (el) => isOperable(el) && (named.length > 50 || !named.some((inner) => inner !== el && el.contains(inner))),

@@ -2,7 +2,7 @@
 
 import { checkedOf, inputType, isCheckable, isDisabled, roleOf, takesText } from '../dom/roles.js';
 import { nextTask, refresh } from '../dom/scan.js';
-import { pageShows } from '../dom/text.js';
+import { pageShows } from '../dom/search.js';
 import { attr, climb, focused, holds, is, styleOf } from '../dom/tree.js';
 import { Phrase } from '../dom/words.js';
 import { surfaceOf } from '../outline/controls.js';

@@ -4,6 +4,7 @@ import { suspects } from '../dom/reveal.js';
 import { nextTurn, refresh, scan } from '../dom/scan.js';
 import { find } from '../outline/find.js';
 import { elementOf } from '../outline/identity.js';
+import { noteNamesakes } from '../outline/namesakes.js';
 import { noteRun } from '../view/appeared.js';
 import { observe } from '../view/listing.js';
 import { circumstances, prepare } from './act.js';
@@ -79,6 +80,8 @@ export async function step(request) {
   if (submits && hasFills() && !(await after(settleFills(preparation)))) return {};
 
   const lost = request.fills ? lostFill(request.fills) : '';
+  const own = handle && elementOf(handle.id);
+  if (own && request.expect?.control?.brought) noteNamesakes(own, request.expect.control);
   const facts = request.expect && factsFor(request.expect);
   const prepared = preparation && !lost ? prepareControl(preparation, request) : undefined;
   if (submits && prepared && !prepared.problem) watchLeaving();

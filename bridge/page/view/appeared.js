@@ -1,7 +1,8 @@
 // The text that a run brought onto the page.
 
 import { perScan, scan } from '../dom/scan.js';
-import { linesOf, snapshot, wholePage, wordsIn } from '../dom/text.js';
+import { snapshot } from '../dom/snapshot.js';
+import { linesOf, wholePage, wordsIn } from '../dom/text.js';
 import { mask } from '../outline/privacy.js';
 import { compact } from './reading.js';
 

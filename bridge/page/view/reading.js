@@ -3,7 +3,7 @@
 import { DIALOGS, inputType, isField, roleOf, takesText } from '../dom/roles.js';
 import { queryAll, scan } from '../dom/scan.js';
 import { linesOf, textOf, wholePage } from '../dom/text.js';
-import { attr, boxOf, climb, closest, is, isElement, parentOf, perCall, styleOf } from '../dom/tree.js';
+import { attr, boxOf, climb, closest, is, isElement, outermost, perCall, styleOf } from '../dom/tree.js';
 import { inViewport, isVisible } from '../dom/visible.js';
 import { tidy } from '../dom/words.js';
 import { codeEditorOf, surfaceOf } from '../outline/controls.js';
@@ -21,12 +21,6 @@ export const openDialogs = perCall(() => queryAll(DIALOGS).filter(isVisible));
 
 /** A line without its spacing, but with its icons and with each cell in its place. @param {Line} line */
 export const compact = ({ text, parts = [text] }) => parts.map(tidy).join(' | ').trim();
-
-/** Leaves out the nodes that lie in others. @param {Node[]} nodes */
-function outermost(nodes) {
-  const all = new Set(nodes);
-  return [...all].filter((node) => !climb(parentOf(node), (outer) => all.has(outer)));
-}
 
 /** @param {string} within */
 const nodesWithin = (within) => outermost(regionsNamed(within, false).flatMap((region) => region.nodes));

@@ -85,7 +85,7 @@ func TestInputPastEachLimit(t *testing.T) {
 		{"replace", run, planOf(rig.M{"action": "fill", "target": "Name", "value": "x", "replace": over(100_000)}), "100000"},
 		{"a phrase", run, planOf(rig.M{"action": "highlight", "value": over(500)}), "500"},
 		{"a drop target", run, planOf(rig.M{"action": "drag", "target": "Save", "value": over(500), "expect": rig.M{"text": "x"}}), "500"},
-		{"a table's limit", run, planOf(rig.M{"action": "read", "value": "table", "limit": 100_001}), "100"},
+		{"a table's limit", run, planOf(rig.M{"action": "read", "value": "table", "limit": 100_001}), "1 to 100000"},
 		{"rows", run, jobOf("rows", slices.Repeat([][]string{{"name"}}, 10_002)), "10,000"},
 		{"a file of many rows", run, jobOf("rowsFile", "many.csv"), "10,000"},
 		{"a file of 64 MiB", run, jobOf("rowsFile", "large.csv"), "4 MiB"},

@@ -45,6 +45,7 @@ func TestOutline(t *testing.T) {
 			name, page, _ := strings.Cut(strings.TrimSpace(question), "\n")
 			literal, _ := json.Marshal(page)
 			got := chrome.Eval(fmt.Sprintf("printOutline(%s)", literal))
+			large := chrome.Eval(fmt.Sprintf("printOutline(%s, true)", literal))
 			rewritten = append(rewritten, caseMark+name+"\n"+page+answerMark+got+"\n")
 			t.Run(name, func(t *testing.T) {
 				if strings.Contains(got, "LOST") {
@@ -52,6 +53,9 @@ func TestOutline(t *testing.T) {
 				}
 				if diff := cmp.Diff(strings.TrimSpace(want), got); diff != "" && !*update {
 					t.Errorf("(-want +got)\n%s", diff)
+				}
+				if diff := cmp.Diff(got, large); diff != "" {
+					t.Errorf("(-alone +in a large page)\n%s", diff)
 				}
 			})
 		}

@@ -129,10 +129,20 @@ func TestThereIsLessToPredict(t *testing.T) {
 	unproven := func(name, html, steps, says string) pattern {
 		return pattern{name: name, html: html, steps: steps, code: "postcondition_not_met", state: "unverified", says: says}
 	}
+	const namesake = `<p id=row>Cart is slow <button onclick="did('row')">bug</button></p>`
+	menu := func(onclick string) string {
+		return `<button aria-expanded=false onclick="` + onclick + `">Label</button><p id=m hidden><button onclick="did('filter')">bug</button></p>`
+	}
+	filter := then(step("click", "Label"), click("bug", "Did filter"))
 	runPatterns(t, []pattern{
 		{name: "the next control", html: button(`f.hidden = false`) + `<input id=f aria-label=Title hidden><a href=#>Title</a>`, steps: then(bare, fill("Title", "x")), check: `f.value == 'x'`},
 		{name: "the next control is a new last one", html: more + adds, steps: then(bare, fill("Item", "x", `"nth":-1`)), check: `l.lastChild.value == 'x' && l.children.length == 2`},
 		{name: "the next control is there already", html: more + adds, steps: then(bare, fill("Item", "x")), code: "postcondition_already_met", check: `l.children.length == 1`},
+		{name: "a menu brings a namesake", html: namesake + menu(`this.ariaExpanded = 'true'; m.hidden = false`), steps: filter, log: "filter"},
+		{name: "a menu stays shut, and the namesake is drawn again", html: namesake + menu(`row.innerHTML += ''`), steps: step("click", "Label", `"timeoutMs":500`) + "," + click("bug", "Did"),
+			code: "postcondition_not_met", state: "unverified"},
+		{name: "a later step meets the namesake", html: namesake + menu(`this.ariaExpanded = 'true'; m.hidden = false`), steps: then(filter, click("bug", "Did row")),
+			code: "target_ambiguous", state: "verified", log: "filter"},
 		{name: "a count", html: more + adds, steps: expecting(`"control":"Item","count":2`)},
 		unproven("another count", more+adds, expecting(`"control":"Item","count":3`), "2 operable controls"),
 		unproven("a control that is disabled", button(`n.hidden = false`)+`<button id=n hidden disabled>Next</button>`, expecting(`"control":"Next"`), "is there but disabled"),

@@ -155,20 +155,20 @@ func (r *run) briefView(p bridge.Page) (string, Observation) {
 // pick divides the controls into those that are listed and those that are left to the cursor.
 // The minor ones, which a task is least likely to need told, get only what is left of aim.
 func (r *run) pick(controls []bridge.Control, room, aim int) (shown, cut []bridge.Control) {
-	var major, farLinks, twins []bridge.Control
+	var major, outOfReach, twins []bridge.Control
 	named := map[string]int{}
 	for _, c := range controls {
 		key := c.Role + "\n" + c.Name + "\n" + c.Hint
 		switch named[key]++; {
 		case named[key] > sampleTwins && c.Value == "", named[key] > 1 && c.Role == "link":
 			twins = append(twins, c)
-		case c.Role == "link" && !c.OnScreen():
-			farLinks = append(farLinks, c)
+		case c.Role == "link" && !c.OnScreen(), slices.Contains(c.State, "covered"):
+			outOfReach = append(outOfReach, c)
 		default:
 			major = append(major, c)
 		}
 	}
-	ranked := slices.Concat(major, farLinks, twins)
+	ranked := slices.Concat(major, outOfReach, twins)
 	n := r.fitting(ranked, room)
 	for i, c := range ranked[:n] {
 		if aim -= length(r.publicControl(c).text()); aim < 0 && i >= max(len(major), 1) {

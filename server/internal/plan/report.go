@@ -82,7 +82,7 @@ func (r *run) addPage(ctx context.Context) {
 	result := &r.result
 	began := result.ActionMayHaveExecuted || result.CompletedSteps > 0
 	if !r.observes() {
-		if began {
+		if began && (!r.request.Brief || !r.endedByReading()) {
 			lines, _ := r.turn.Appeared(ctx) // an observation would say why the page cannot be read
 			result.Appeared = r.publicLines(lines)
 		}

@@ -47,8 +47,12 @@ function answer(query) {
   return `${query} => ${places.join(' ') || 'none'}`;
 }
 
-globalThis.printOutline = (text) => {
+/** Takes a page past the size at which the script takes short cuts. */
+const ballast = Array.from({ length: 2500 }, () => document.createElement('meta'));
+
+globalThis.printOutline = (text, large) => {
   const [html, ...queries] = text.split('\n? ');
+  document.head.replaceChildren(...(large ? ballast : []));
   document.body.setHTMLUnsafe(html);
   forgetLayout();
   rescan();
