@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"fastbrowser/bridge/code"
 	"fastbrowser/bridge/internal/refusal"
 	"fastbrowser/bridge/internal/script"
 	"fastbrowser/bridge/internal/tabs"
@@ -18,6 +19,7 @@ const (
 	suggestTime = time.Second
 	// closeTime is how long a list gets to close after Escape.
 	closeTime = 400 * time.Millisecond
+	mostPicks = 3
 )
 
 var escape = chord{key: namedKey("Escape")}
@@ -46,11 +48,7 @@ func (a *attempt) choose(ctx context.Context, g *armed) (err error) {
 // chooseInList leaves a list that the page draws with the wanted options chosen, and no others.
 func (a *attempt) chooseInList(ctx context.Context) error {
 	for _, label := range a.Values {
-		list, err := a.showOption(ctx, label, true)
-		if err == nil && !list.Chosen {
-			err = a.clickPart(ctx, a.partOf(*list.Option), script.Intent{Use: "click"})
-		}
-		if err != nil {
+		if err := a.pick(ctx, label); err != nil {
 			return err
 		}
 	}
@@ -63,6 +61,20 @@ func (a *attempt) chooseInList(ctx context.Context) error {
 		return nil
 	}
 	return err
+}
+
+// pick looks for its option again if the list drew it anew before the click arrived, as one does that was just scrolled.
+func (a *attempt) pick(ctx context.Context, label string) error {
+	for tries := 1; ; tries++ {
+		list, err := a.showOption(ctx, label, true)
+		if err != nil || list.Chosen {
+			return err
+		}
+		err = a.clickPart(ctx, a.partOf(*list.Option), script.Intent{Use: "click"})
+		if refused, ok := errors.AsType[*Error](err); !ok || refused.Code != code.Stale || tries == mostPicks {
+			return err
+		}
+	}
 }
 
 func (a *attempt) partOf(part script.Described) Control {

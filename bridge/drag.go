@@ -157,7 +157,7 @@ func (d *dragging) letGo(ctx context.Context) (err error) {
 func (d *dragging) putBack(ctx context.Context) {
 	document := d.Control.document
 	d.allow(0) // a hung page gets no more than the usual patience
-	_ = d.tab.Await(ctx, document.CancelClick(d.nextGuard(document)).Done())
+	_ = d.tab.Await(ctx, document.TakeBack(d.nextGuard(document)).Done())
 	tabs.CancelDrag(d.mouse.session)
 	d.mouse.send(mouseMoved, d.from, input.MouseButtonLeft, 0)
 	if d.inFlight = []sentInput{d.mouse.send(mouseReleased, d.from, input.MouseButtonLeft, 1)}; !d.tab.State().Hung {

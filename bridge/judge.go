@@ -46,6 +46,8 @@ type want struct {
 	// own is what its control must show, if anything, and subject is what that is called.
 	own     *script.Outcome
 	subject string
+	// document is the one that had the control, if any.
+	document *tabs.Frame
 	// evidence is the phrase for a success that does not rest on the expect.
 	evidence string
 	timeout  time.Duration
@@ -88,6 +90,7 @@ var objections = []func(trial) verdict{
 	trial.writeFailed,
 	trial.controlDisagrees,
 	trial.pageFailed,
+	trial.frameFailed,
 	trial.memberUnmet,
 	trial.notTurned,
 	trial.nothingIsNew,
@@ -237,7 +240,7 @@ func (t trial) handedOn() bool {
 func (t trial) optionLedOn() bool {
 	now := t.now
 	arrived := t.replaced() && !now.navigating && now.status < 400 && now.readyState != "" && now.readyState != "loading"
-	return t.own.Picked && arrived
+	return t.own.Picked && (arrived || t.document != nil && t.ownFrameHasArrived())
 }
 
 func (t trial) mismatch(seen *script.Verified) verdict {

@@ -39,8 +39,12 @@ func (a *attempt) wanted() want {
 		own = cmp.Or(own, &script.Outcome{Handle: a.Control.handle})
 		own.State = a.Expect.State
 	}
+	var document *tabs.Frame
+	if a.Control.document != nil {
+		document = a.Control.document.Frame
+	}
 	return want{
-		Expect: a.Expect, own: own, subject: a.Control.title(), evidence: a.evidence, timeout: a.Timeout,
+		Expect: a.Expect, own: own, document: document, subject: a.Control.title(), evidence: a.evidence, timeout: a.Timeout,
 		sent: a.sent, aimed: a.aimed, submits: a.kind.submits, loads: a.kind.loads, last: a.Last, keys: a.Keys, endsIdle: a.EndWhenIdle,
 		mayOutlive: a.kind.needsFalseStart(a.Action) && a.mayOutliveText(), redirects: a.After != nil && a.After.redirected,
 	}

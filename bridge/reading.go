@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
+
 	"fastbrowser/bridge/internal/script"
 	"fastbrowser/bridge/internal/tabs"
 )
@@ -45,6 +47,9 @@ type reading struct {
 	status             int
 	// partial is set when a frame could not be read this time; crowded, when some never are.
 	partial, crowded bool
+	// frames are those that were read, and unreadable those that show the browser's error page or another origin.
+	frames     map[cdp.FrameID]frameReading
+	unreadable []cdp.FrameID
 	// rewritten is set once the page has written the text again, if it was asked to watch for that.
 	rewritten bool
 	// download is the path of the expected file.
@@ -97,6 +102,7 @@ func (t *Turn) readTab() reading {
 func (t *Turn) readPage(answers script.Survey) reading {
 	r := t.readTab()
 	r.partial, r.crowded = answers.Partial, answers.Crowded
+	r.frames, r.unreadable = map[cdp.FrameID]frameReading{}, answers.Unreadable
 	if r.scripts+r.data == 0 && !r.navigating && !r.partial {
 		r.idleFor = r.sinceRequest
 	}
@@ -112,7 +118,10 @@ func (t *Turn) readPage(answers script.Survey) reading {
 		}
 		if p.Parent == nil {
 			r.readyState, r.status = f.ReadyState, f.Status
-		} else if f.ReadyState == "loading" && r.readyState == "complete" {
+		} else {
+			r.frames[p.Frame.ID] = frameReadingOf(p.Frame, *f)
+		}
+		if f.ReadyState == "loading" && r.readyState == "complete" {
 			r.readyState = "interactive"
 		}
 		r.add(*f)

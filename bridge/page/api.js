@@ -11,11 +11,11 @@ import { knownPasswords, onPasswords, publish } from './outline/privacy.js';
 import { inRegions, regionsNamed } from './outline/regions.js';
 import { awayFromWords } from './outline/resting.js';
 import { closerOf, endChoice, lookForOption, unwantedChoices } from './step/choices.js';
-import { aimDrop, awaitsHold, beginDrag, endDrag } from './step/drop.js';
+import { aimDrop, awaitsHold, beginDrag, endDrag, takeBack } from './step/drop.js';
 import { lastSeen } from './step/expect.js';
 import { awaitDrop, awaitFiles, endDrop, takesDrops } from './step/files.js';
 import { forgetLostFill, leaveFill, stopWatching } from './step/filled.js';
-import { cancelClick, disarm, endGesture, isLatest } from './step/guard.js';
+import { disarm, endGesture, isLatest } from './step/guard.js';
 import { scroll } from './step/scroll.js';
 import { abandonStep, step } from './step/step.js';
 import { nextTouch } from './step/touch.js';
@@ -62,7 +62,6 @@ const methods = {
     const known = knownPasswords();
     return String(known) === String(told ?? []) ? new Promise(onPasswords) : known;
   },
-  cancelClick,
   leaveFill,
   setValue,
   paste,
@@ -72,6 +71,7 @@ const methods = {
   awaitsHold,
   aimDrop,
   endDrag,
+  takeBack,
   takesDrops,
   awaitDrop,
   endDrop,

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chromedp/cdproto/cdp"
+
 	"fastbrowser/bridge/code"
 	"fastbrowser/bridge/internal/origin"
 	"fastbrowser/bridge/internal/refusal"
@@ -55,6 +57,8 @@ type Layout struct {
 	Documents []Placed
 	// Partial is set when a frame that may be read could not be, this time; Crowded, when there are over MostFrames.
 	Partial, Crowded bool
+	// Unreadable are the frames that failed to load, and those that are withheld.
+	Unreadable []cdp.FrameID
 	// withheld are the frames on origins that are not allowed.
 	withheld []withheldFrame
 }
@@ -120,8 +124,10 @@ func (d *Document) originOf(child *tabs.Frame) (name string, readable bool) {
 func (l *Layout) readableChildren(ctx context.Context, parent *Document) (documents []*Document, err error) {
 	for _, f := range parent.Frame.Children() {
 		name, readable := parent.originOf(f)
-		if !readable {
-			l.withheld = append(l.withheld, withheldFrame{f, parent})
+		if failed := f.HasFailed(); failed || !readable {
+			if l.Unreadable = append(l.Unreadable, f.ID); !failed {
+				l.withheld = append(l.withheld, withheldFrame{f, parent})
+			}
 			continue
 		}
 		// Which come first is known only once they have the script, so more get it than are read.

@@ -132,8 +132,8 @@ func (d *Document) Disarm(guard int) Reply[Verified] { return send[Verified](d, 
 // EndGesture releases a Request that waits for a gesture whose last event did not come.
 func (d *Document) EndGesture(guard int) { send[any](d, "endGesture", guard) }
 
-// CancelClick arms a guard that cancels the next click.
-func (d *Document) CancelClick(guard int) Reply[any] { return send[any](d, "cancelClick", guard) }
+// TakeBack arms a guard for letting go of a drag that is given up.
+func (d *Document) TakeBack(guard int) Reply[any] { return send[any](d, "takeBack", guard) }
 
 // LastSeen asks what the document showed before the dialog that now pauses it. The answer, if it
 // has one, comes once the dialog is closed.

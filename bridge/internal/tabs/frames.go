@@ -35,11 +35,14 @@ func (f *Frame) IsCurrent() bool { return read(f.Tab, func() bool { return f.Tab
 // URL returns its address.
 func (f *Frame) URL() string { return read(f.Tab, func() string { return f.url }) }
 
-// Children returns the frames that it holds, except those that failed to load.
+// HasFailed reports whether it shows the browser's error page.
+func (f *Frame) HasFailed() bool { return read(f.Tab, func() bool { return f.errorPage }) }
+
+// Children returns the frames that it holds.
 func (f *Frame) Children() (children []*Frame) {
 	f.Tab.locked(func() {
 		for _, child := range f.Tab.frames {
-			if child.parent == f.ID && !child.errorPage {
+			if child.parent == f.ID {
 				children = append(children, child)
 			}
 		}

@@ -44,6 +44,7 @@ class Drag {
     this.place = place;
     this.zone = zoneOf(target, handle.role === 'text', source);
     this.item = climb(source, (el) => is(el, '[draggable=true]:not(a,img)') && !holds(el, target)) ?? source;
+    this.home = parentOf(this.item);
     this.words = rawText(source).trim();
     this.edge = edgeOf(this.zone.whole[0], place);
     // The drag itself moves its item's text, and changes the lanes' counts.
@@ -98,6 +99,13 @@ class Drag {
     const root = /** @type {Document | ShadowRoot} */ (this.zone.named.getRootNode());
     const stack = [elementAt(point), ...root.elementsFromPoint(point.x, point.y)];
     return stack.find((el) => el && !this.isCarried(el)) ?? null;
+  }
+
+  /** Whether something that says what it is, such as a bin, has come over the place where the drag began. */
+  isStartCovered() {
+    const hit = this.under(this.from);
+    const layer = hit && this.layerOf(hit);
+    return layer !== null && !holds(layer, this.home) && hasWords(rawText(layer));
   }
 
   /** @param {Point} point */
@@ -237,4 +245,12 @@ export function endDrag() {
   const cancelled = drag?.landed === false;
   drag = undefined;
   return cancelled;
+}
+
+/** For a drag that is given up. Letting go where it began must not click, nor drop on anything. @param {number} guard */
+export function takeBack(guard) {
+  const cancelled = drag?.isStartCovered() ? drag.item : undefined;
+  arm(guard, cancelled ? 'cancel' : 'release', { el: document.documentElement, accepts: () => false });
+  const mouse = { pointerId: 1, pointerType: 'mouse', isPrimary: true, bubbles: true, composed: true };
+  cancelled?.dispatchEvent(new PointerEvent('pointercancel', mouse));
 }

@@ -35,6 +35,7 @@ const GESTURES = {
   drag: { judged: ['pointerdown', 'mousedown'], last: 'mousedown' },
   drop: { judged: ['drop', 'pointerup', 'mouseup'], last: 'drop', presses: 0 },
   release: { judged: ['click'], last: 'click', presses: 0 },
+  cancel: { judged: ['pointerup', 'mouseup', 'click'], last: 'click', presses: 0 },
   press: { judged: ['keydown'], last: 'keydown', ends: 'keyup' },
   type: { judged: KEYS, ends: 'beforeinput' },
 };
@@ -183,9 +184,6 @@ export function arm(number, gesture, aim) {
   early.guard = (event) => guard.hear(event);
   early.awaits = (type) => guard.judging && guard.gesture.judged.includes(type);
 }
-
-/** For a drag that is given up: letting go of the button must not click. @param {number} number */
-export const cancelClick = (number) => arm(number, 'release', { el: document.documentElement, accepts: () => false });
 
 /** @param {number} number */
 export const isLatest = (number) => latest?.number === number;

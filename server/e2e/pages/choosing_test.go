@@ -45,6 +45,10 @@ func TestChoosing(t *testing.T) {
 			<button id=b role=combobox aria-label=Year aria-controls=l onclick="l.hidden = false; draw()">None</button>
 			<div id=l role=listbox hidden style="height:100px;overflow:auto" onscroll="draw()" onclick="b.textContent = event.target.textContent; l.hidden = true"><div id=v style="height:1000px;position:relative"></div></div>
 			<script>const draw = () => v.innerHTML = [0, 1, 2, 3, 4, 5].map((i) => i + (l.scrollTop / 20 | 0)).map((i) => '<div role=option style="position:absolute;top:' + i * 20 + 'px">' + (1980 + i) + '</div>').join('')</script>`},
+		{name: "an option that is drawn anew as the pointer comes", steps: step("select", "Year", `"value":"2001"`), log: "2001", html: `
+			<button id=b role=combobox aria-label=Year aria-controls=l onclick="l.hidden = false">None</button>
+			<div id=l role=listbox hidden onclick="log.push(b.textContent = event.target.textContent); l.hidden = true"><p role=option>2000<p role=option>2001</div>
+			<script>l.addEventListener('pointermove', () => l.innerHTML += '', {once: true})</script>`},
 		{name: "the label of a select that a widget replaces", steps: step("select", "Country", `"value":"Peru +51"`), check: `w.textContent == '+51'`, html: `
 			<label for=s>Country</label><select id=s aria-hidden=true style="position:absolute;clip:rect(0 0 0 0)"></select><span><span id=w role=combobox aria-labelledby=w onclick="l.hidden = false">+33</span></span>
 			<ul id=l role=listbox hidden><li role=option onclick="w.textContent = '+51'; l.hidden = true">Peru +51</ul>`},

@@ -59,6 +59,8 @@ func TestDragging(t *testing.T) {
 			<script>onpointermove = (e) => { image.hidden = !held; image.style.left = e.x - 30 + 'px'; image.style.top = e.y - 30 + 'px' }</script>`},
 		{name: "covered once the drag has begun", steps: drag("Crate", "Dock"), code: "target_covered", state: "unverified",
 			html: crate + dock + `<div id=bin hidden style="position:fixed;inset:120px 0 0">Drop to delete</div><script>onpointermove = () => bin.hidden = !held</script>`},
+		{name: "and so is the place where it began", steps: drag("Crate", "Dock"), code: "target_covered", state: "unverified", log: "cancelled",
+			html: crate + dock + `<div id=bin hidden style="position:fixed;inset:0">Drop to delete</div><script>onpointermove = () => bin.hidden = !held; onpointercancel = () => log.push('cancelled')</script>`},
 		{name: "renamed on the way", steps: drag("Crate", "Dock"), code: "stale_target", state: "unverified",
 			html: crate + dock + `<script>dock.onpointerenter = () => dock.textContent = 'Furnace'</script>`},
 		{name: "only after a hold", steps: drag("Crate", "Dock"), log: "dock", html: crate + dock + `<script>let timer, lifted;

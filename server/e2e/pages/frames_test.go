@@ -27,6 +27,25 @@ func TestFrames(t *testing.T) {
 	})
 }
 
+func TestAPageThatComesInAFrameIsJudgedLikeTheTabs(t *testing.T) {
+	const app = `<h1>Desk</h1><iframe name=main src=OTHER></iframe>`
+	paid := step("click", "Pay", `"expect":{"textGone":"Unpaid"}`)
+	unproven := func(name, html, other, steps, says string) pattern {
+		return pattern{name: name, html: html, other: other, steps: steps, says: says, code: "postcondition_not_met", state: "unverified"}
+	}
+	runPatterns(t, []pattern{
+		unproven("text on an error page", app, `<a href="/api?status=500">Go</a>`, click("Go", "Thank you", patient), "error status 500"),
+		unproven("sent there from outside", app+`<a href="/api?status=404" target=main>Go</a>`, "Empty", click("Go", "Thank you", patient), "error status 404"),
+		unproven("gone on an error page", app, `<p>Unpaid</p><a href=/missing>Pay</a>`, paid, ""),
+		unproven("gone on a page that fails to load", app, `<p>Unpaid</p><a href="http://127.0.0.1:1/">Pay</a>`, paid, ""),
+		{name: "gone on the next page", html: app, other: `<p>Unpaid</p><a href=/>Pay</a>`, steps: paid, check: `main.document.body.textContent == 'Ready'`},
+		{name: "gone with its frame", html: app, other: `<p>Unpaid</p><button onclick="frameElement.remove()">Pay</button>`, steps: paid, check: `!frames.length`},
+		{name: "an error in a frame beside it", html: app + `<a href=/missing target=main onclick="did('it')">Go</a>`, other: "Empty", steps: click("Go", "Did it"), log: "it"},
+		{name: "an option that loads a page", html: app, steps: valued("select", "Sort", "Newest"), check: `main.document.body.textContent == 'Ready'`,
+			other: `<button aria-haspopup=menu aria-controls=l onclick="l.hidden = false">Sort</button><div id=l role=menu hidden><a href=/>Newest</a></div>`},
+	})
+}
+
 // Observing the outer page is what first shows the script a frame's listening nodes.
 func TestAFrameCanBeUsedAfterItsParentWasObserved(t *testing.T) {
 	t.Parallel()
