@@ -18,6 +18,16 @@ export const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top <
 /** @param {Element} el */
 export const isPage = (el) => el === document.body || el === document.documentElement;
 
+/** How much a zoom or a transform enlarges a box. Its scrolling is measured as if none did. @param {Element} el */
+export function scaleOf(el) {
+  if (isPage(el) || !(el instanceof HTMLElement) || !el.offsetHeight) return 1;
+  // offsetHeight is rounded.
+  return Math.abs(boxOf(el).height - el.offsetHeight) <= 1 ? 1 : boxOf(el).height / el.offsetHeight;
+}
+
+/** Where a box begins on a line of its parent's, counted in the direction of writing. @param {Area} box @param {Element} parent */
+export const startOf = (box, parent) => (styleOf(parent).direction === 'rtl' ? -box.right : box.left);
+
 /** Fixed to the window: a transformed ancestor would carry it along instead. @param {Element} el */
 const isPinned = (el) => styleOf(el).position === 'fixed' && !(/** @type {HTMLElement} */ (el).offsetParent);
 
@@ -26,10 +36,11 @@ const isPinned = (el) => styleOf(el).position === 'fixed' && !(/** @type {HTMLEl
  * @param {Element} scroller @param {Area} frame @param {CSSStyleDeclaration} style @returns {Area}
  */
 function scrolledArea(scroller, frame, style) {
-  const across = scroller.scrollWidth - scroller.clientWidth;
-  const down = scroller.scrollHeight - scroller.clientHeight;
+  const scale = scaleOf(scroller);
+  const across = (scroller.scrollWidth - scroller.clientWidth) * scale;
+  const down = (scroller.scrollHeight - scroller.clientHeight) * scale;
   const flow = style.display.endsWith('flex') ? style.flexFlow : '';
-  const { scrollLeft, scrollTop } = scroller;
+  const [scrollLeft, scrollTop] = [scroller.scrollLeft * scale, scroller.scrollTop * scale];
   const fromRight = (style.direction === 'rtl') !== flow.includes('row-reverse') || style.writingMode.endsWith('-rl');
   const fromBottom = /column-reverse|wrap-reverse/.test(flow);
   const toLeft = scrollLeft + (scrollLeft < 0 || (!scrollLeft && fromRight) ? across : 0);

@@ -8,9 +8,11 @@ export { inViewport, viewport };
 
 /** How far out a page must put something for nobody to scroll there. */
 const FAR = 5000;
+/** One pixel, also where the page is zoomed. */
+const SPECK = 1.5;
 
 /** @param {Box} box */
-const isSpeck = (box) => box.width <= 1 || box.height <= 1;
+const isSpeck = (box) => box.width <= SPECK || box.height <= SPECK;
 
 /** @typedef {(el: Element, box: Box) => boolean} Concealment */
 
@@ -70,10 +72,11 @@ function isParkedAside(el, box) {
 
 /** So far from all else that the scroll bar which leads to it is an accident. @type {Concealment} */
 function isFlungAway(el, box) {
-  if (Math.max(box.left, box.top) < FAR || styleOf(el).position !== 'absolute') return false;
+  if (Math.max(box.left, box.top, -box.right) < FAR || styleOf(el).position !== 'absolute') return false;
   const parent = parentOf(el);
   const isFarFrom = (/** @type {Element | null} */ other) =>
-    !other || Math.max(box.left - boxOf(other).right, box.top - boxOf(other).bottom) > FAR;
+    !other ||
+    Math.max(box.left - boxOf(other).right, boxOf(other).left - box.right, box.top - boxOf(other).bottom) > FAR;
   const scrolls = (/** @type {Element} */ outer) => !isPage(outer) && styleOf(outer).overflowX !== 'visible';
   return isFarFrom(parent) && isFarFrom(el.previousElementSibling) && !climb(parent, scrolls);
 }

@@ -1,5 +1,6 @@
 // Recognisers of records that have no element of their own: runs of siblings, told apart by separators or layout.
 
+import { startOf } from '../dom/reach.js';
 import { boxOf, childrenOf, is, isElement, isText, perCall, styleOf } from '../dom/tree.js';
 import { HEADINGS, isOneThing, kindOf, LISTS } from './kinds.js';
 import { captionsIn, isOrHasControl, isOrHasText, isUnit, shareCaption, templateOf } from './likeness.js';
@@ -67,10 +68,10 @@ const areLabelled = (lines) =>
 function gridLines(nodes, parent) {
   if (nodes.length < 4 || nodes.length > MOST_CHILDREN || !styleOf(parent).display.endsWith('grid')) return [];
   const cells = nodes.filter(isElement).filter((cell) => boxOf(cell).width > 0);
-  const lines = splitBefore(
-    cells,
-    (cell, i) => boxOf(cell).top >= boxOf(cells[i - 1]).bottom - 1 && boxOf(cell).left <= boxOf(cells[i - 1]).left,
-  );
+  const lines = splitBefore(cells, (cell, i) => {
+    const [box, before] = [boxOf(cell), boxOf(cells[i - 1])];
+    return box.top >= before.bottom - 1 && startOf(box, parent) <= startOf(before, parent);
+  });
   const full = lines.filter((line) => line.length > 1 && !line.some(isUnit));
   if (!full.length) return [];
   if (areLabelled(full))

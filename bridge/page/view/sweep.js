@@ -1,8 +1,9 @@
 // Scrolling through a list that draws only some of its rows or columns. Rows are known by their place, so equal ones are all kept.
 
+import { scaleOf } from '../dom/reach.js';
 import { attr, is, isElement, rawText } from '../dom/tree.js';
 import { LOADING } from '../outline/pagers.js';
-import { boxOfRecord, elementIn, nextDrawing, originOf, scrollerOf, sideScrollerOf } from './undrawn.js';
+import { boxOfRecord, elementIn, nextDrawing, originOf, scrollerOf, sideScrollerOf, startOfRecord } from './undrawn.js';
 
 /** How long a row with fewer cells than titles is given to draw the rest. */
 const DRAWING_MS = 1000;
@@ -10,14 +11,19 @@ const MOST_FRAMES = 20;
 
 /**
  * A record as it was drawn: its number if the page gives one, and its place in the scroller's content.
- * @typedef {{ index: number, top: number, left: number, height: number, fields: Field[], waiting: boolean }} Drawn
+ * @typedef {{ index: number, top: number, start: number, height: number, fields: Field[], waiting: boolean }} Drawn
  */
 
 /** @param {Node[]} record @param {number} origin */
 function placeOf(record, origin) {
   const el = elementIn(record);
-  const { top, left, height } = boxOfRecord(record);
-  return { index: +(attr(el, 'aria-rowindex') || attr(el, 'aria-posinset')), top: top - origin, left, height };
+  const { top, height } = boxOfRecord(record);
+  return {
+    index: +(attr(el, 'aria-rowindex') || attr(el, 'aria-posinset')),
+    top: top - origin,
+    start: startOfRecord(record),
+    height,
+  };
 }
 
 /** @param {Node[]} record @param {Field[]} fields */
@@ -29,7 +35,7 @@ export const isPlaceholder = (record, fields) =>
       );
 
 /** @param {Drawn} a @param {Drawn} b */
-const inOrder = (a, b) => a.index - b.index || (Math.abs(a.top - b.top) > 2 ? a.top - b.top : a.left - b.left);
+const inOrder = (a, b) => a.index - b.index || (Math.abs(a.top - b.top) > 2 ? a.top - b.top : a.start - b.start);
 
 /** @param {Drawn} row @param {Drawn} other */
 const readAlike = (row, other) =>
@@ -106,7 +112,7 @@ export class Sweep {
         const fields = new Map([...(known?.fields ?? []), ...row.fields].map((field) => [field.key, field]));
         rows.set(key, {
           ...row,
-          left: 0,
+          start: 0,
           fields: [...fields.values()],
           waiting: row.waiting && known?.waiting !== false,
         });
@@ -120,7 +126,7 @@ export class Sweep {
     const { last } = this;
     if (!last) return -1;
     if (last.index) return rows.findIndex(({ index }) => index === last.index);
-    const distance = (/** @type {Drawn} */ row) => Math.abs(row.top - last.top) + Math.abs(row.left - last.left);
+    const distance = (/** @type {Drawn} */ row) => Math.abs(row.top - last.top) + Math.abs(row.start - last.start);
     const nearest = rows.toSorted((a, b) => distance(a) - distance(b));
     const anchor = nearest.find((row) => readAlike(row, last)) ?? nearest.find((row) => distance(row) < 2);
     return anchor ? rows.indexOf(anchor) : -1;
@@ -162,7 +168,7 @@ export class Sweep {
   /** Brings the last row to the top of its window, and reports whether that moved anything. @param {Element} scroller */
   async scrollOn(scroller) {
     const before = scroller.scrollTop;
-    scroller.scrollTo({ top: Math.max(0, (this.last?.top ?? 0) - 1), behavior: 'instant' });
+    scroller.scrollTo({ top: Math.max(0, (this.last?.top ?? 0) / scaleOf(scroller) - 1), behavior: 'instant' });
     const moved = Math.abs(scroller.scrollTop - before) >= 1;
     if (moved) await nextDrawing();
     return moved;

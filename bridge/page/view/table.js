@@ -1,5 +1,6 @@
 // The table view: finding a collection, reading it part by part, and telling one page of it from the next.
 
+import { scaleOf } from '../dom/reach.js';
 import { nextTimerId } from '../dom/timers.js';
 import { is, rawText, styleOf } from '../dom/tree.js';
 import { isVisible } from '../dom/visible.js';
@@ -27,6 +28,7 @@ import {
   originOf,
   scrollerOf,
   sideScrollerOf,
+  startOfRecord,
   undrawnOf,
   windowHeightOf,
 } from './undrawn.js';
@@ -82,16 +84,14 @@ function isScrolledAway(collection) {
   const scroller = scrollerOf(collection);
   const top =
     Math.min(...collection.records.slice(0, 200).map((record) => boxOfRecord(record).top)) - originOf(scroller);
-  return !is(scroller, 'html,body') && top > scroller.scrollTop + windowHeightOf(scroller) / 2;
+  return !is(scroller, 'html,body') && top > scroller.scrollTop * scaleOf(scroller) + windowHeightOf(scroller) / 2;
 }
 
 /** A list that reuses its nodes keeps them in any order. @param {Collection} collection */
 function inDrawnOrder({ records }) {
   const first = records.length ? elementIn(records[0]) : null;
   if (!first || first.hasAttribute('aria-rowindex') || styleOf(first).position !== 'absolute') return records;
-  return records.toSorted(
-    (a, b) => boxOfRecord(a).top - boxOfRecord(b).top || boxOfRecord(a).left - boxOfRecord(b).left,
-  );
+  return records.toSorted((a, b) => boxOfRecord(a).top - boxOfRecord(b).top || startOfRecord(a) - startOfRecord(b));
 }
 
 /** The collection as it is at each moment, though the page may draw it anew. @param {Likeness} like */

@@ -1,6 +1,6 @@
 // A list that draws only the rows near its window: where it scrolls, and whether it has more.
 
-import { isPage, viewport } from '../dom/reach.js';
+import { isPage, scaleOf, startOf, viewport } from '../dom/reach.js';
 import { nextFrame, nextTurn, refresh } from '../dom/scan.js';
 import { attr, boxOf, childrenOf, climb, holds, isElement, parentOf, rawText, styleOf } from '../dom/tree.js';
 
@@ -12,6 +12,9 @@ export function boxOfRecord(record) {
   const el = elementIn(record);
   return boxOf(styleOf(el).display === 'contents' ? (el.firstElementChild ?? el) : el);
 }
+
+/** Where a record begins on its line. @param {Node[]} record */
+export const startOfRecord = (record) => startOf(boxOfRecord(record), parentOf(record[0]) ?? document.body);
 
 /** @param {Element} el */
 const scrollsDown = (el) =>
@@ -38,10 +41,16 @@ export const sideScrollerOf = (collection) =>
 
 /** Where on the screen a scroller's content begins. @param {Element} scroller */
 export const originOf = (scroller) =>
-  (isPage(scroller) ? 0 : boxOf(scroller).top + scroller.clientTop) - scroller.scrollTop;
+  isPage(scroller)
+    ? -scroller.scrollTop
+    : boxOf(scroller).top + (scroller.clientTop - scroller.scrollTop) * scaleOf(scroller);
 
 /** @param {Element} scroller */
-export const windowHeightOf = (scroller) => (isPage(scroller) ? viewport(0).height : scroller.clientHeight);
+export const windowHeightOf = (scroller) =>
+  isPage(scroller) ? viewport(0).height : scroller.clientHeight * scaleOf(scroller);
+
+/** @param {Element} scroller */
+const contentHeightOf = (scroller) => scroller.scrollHeight * scaleOf(scroller);
 
 /** A list draws on the scroll event, which comes with the next frame. A hidden page has no frames. */
 export async function nextDrawing() {
@@ -61,7 +70,7 @@ function roomAround({ records }, scroller) {
   const boxes = (records.length > 1000 ? [records[0], records[records.length - 1]] : records).map(boxOfRecord);
   const [top, bottom] = [Math.min(...boxes.map((box) => box.top)), Math.max(...boxes.map((box) => box.bottom))];
   const own = new Set(records.length > 1000 ? [] : records.flat());
-  let [from, to] = [originOf(scroller), originOf(scroller) + scroller.scrollHeight];
+  let [from, to] = [originOf(scroller), originOf(scroller) + contentHeightOf(scroller)];
   let sized = false;
   /** @type {Element | null} */
   let inner = elementIn(records[0]);
@@ -88,7 +97,7 @@ function roomAround({ records }, scroller) {
 /** Whether there are rows that are not drawn, above or below those that are. @param {Collection} collection */
 export function undrawnOf(collection) {
   const scroller = scrollerOf(collection);
-  if (!collection.records.length || scroller.scrollHeight <= windowHeightOf(scroller) + 1)
+  if (!collection.records.length || contentHeightOf(scroller) <= windowHeightOf(scroller) + 1)
     return { above: false, below: false };
   const { above, below, row } = roomAround(collection, scroller);
   const { paddingTop, paddingBottom } = styleOf(scroller);

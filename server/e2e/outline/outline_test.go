@@ -45,7 +45,6 @@ func TestOutline(t *testing.T) {
 			name, page, _ := strings.Cut(strings.TrimSpace(question), "\n")
 			literal, _ := json.Marshal(page)
 			got := chrome.Eval(fmt.Sprintf("printOutline(%s)", literal))
-			large := chrome.Eval(fmt.Sprintf("printOutline(%s, true)", literal))
 			rewritten = append(rewritten, caseMark+name+"\n"+page+answerMark+got+"\n")
 			t.Run(name, func(t *testing.T) {
 				if strings.Contains(got, "LOST") {
@@ -54,8 +53,10 @@ func TestOutline(t *testing.T) {
 				if diff := cmp.Diff(strings.TrimSpace(want), got); diff != "" && !*update {
 					t.Errorf("(-want +got)\n%s", diff)
 				}
-				if diff := cmp.Diff(got, large); diff != "" {
-					t.Errorf("(-alone +in a large page)\n%s", diff)
+				for _, setting := range []string{"in a large page", "from right to left"} {
+					if diff := cmp.Diff(got, chrome.Eval(fmt.Sprintf("printOutline(%s, %q)", literal, setting))); diff != "" {
+						t.Errorf("(-plain +%s)\n%s", setting, diff)
+					}
 				}
 			})
 		}

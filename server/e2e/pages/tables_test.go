@@ -132,6 +132,8 @@ func TestReadScrollsThroughLists(t *testing.T) {
 		"drawn anew":             `(box.onscroll = () => room.innerHTML = near(box.scrollTop, 300).map(line).join(''))()`,
 		"in any order, and late": `const draw = () => room.innerHTML = near(box.scrollTop, 300).reverse().map(line).join(''); draw(); box.onscroll = () => setTimeout(draw, 60)`,
 		"scrolled half way":      `box.scrollTop = 2000; (box.onscroll = () => room.innerHTML = near(box.scrollTop, 300).map(line).join(''))()`,
+		"zoomed":                 `box.style.zoom = 1.25; (box.onscroll = () => room.innerHTML = near(box.scrollTop, 300).map(line).join(''))()`,
+		"scaled down":            `box.style.scale = 0.7; (box.onscroll = () => room.innerHTML = near(box.scrollTop, 300).map(line).join(''))()`,
 		"with the window":        `box.style = ''; (onscroll = () => room.innerHTML = near(scrollY, innerHeight).map(line).join(''))()`,
 		"between spacers": `room.style = ''; (box.onscroll = () => { const is = near(box.scrollTop, 300), gap = (n) => '<tr style="height:' + n * 30 + 'px"></tr>';
 			room.innerHTML = '<table cellspacing=0>' + gap(is[0]) + is.map((i) => '<tr style="height:30px"><td>' + name(i)).join('') + gap(count - 1 - is.at(-1)) + '</table>' })(); box.style.overflowAnchor = 'none'`,

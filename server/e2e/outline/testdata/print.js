@@ -50,9 +50,10 @@ function answer(query) {
 /** Takes a page past the size at which the script takes short cuts. */
 const ballast = Array.from({ length: 2500 }, () => document.createElement('meta'));
 
-globalThis.printOutline = (text, large) => {
+globalThis.printOutline = (text, setting) => {
   const [html, ...queries] = text.split('\n? ');
-  document.head.replaceChildren(...(large ? ballast : []));
+  document.head.replaceChildren(...(setting === 'in a large page' ? ballast : []));
+  document.dir = setting === 'from right to left' ? 'rtl' : '';
   document.body.setHTMLUnsafe(html);
   forgetLayout();
   rescan();
