@@ -58,10 +58,11 @@ type search struct {
 	// check is the one that Act will make.
 	check check
 
-	began, revealed time.Time
-	hovered         script.Point
-	// waiting is set after the first look, and left once the last field has been.
-	waiting, left bool
+	// left is when the last field was, if it has been.
+	began, revealed, left time.Time
+	hovered               script.Point
+	// waiting is set after the first look.
+	waiting bool
 }
 
 // Find waits until the target is one control that the action can use now, and
@@ -105,7 +106,7 @@ func (s *search) look(ctx context.Context) (c Control, done bool, err error) {
 		return c, !isReplaced(err), err
 	}
 	c, done, err = s.conclude(ctx, answers)
-	if !done && s.action.EndWhenIdle && ctx.Err() == nil && min(time.Since(s.began), s.readPage(answers).idleFor) >= idleTime {
+	if !done && s.action.EndWhenIdle && ctx.Err() == nil && min(time.Since(cmp.Or(s.left, s.began)), s.readPage(answers).idleFor) >= idleTime {
 		return c, true, endedIdle(err)
 	}
 	s.waiting = true
@@ -197,8 +198,8 @@ func (s *search) conclude(ctx context.Context, answers script.Survey) (c Control
 // leaveFieldFor leaves the last filled field, once, if that may be what keeps the control out of use.
 func (s *search) leaveFieldFor(c Control, p script.Problem) {
 	stuck := (p.Kind == "covered" || p.Kind == "disabled") && time.Since(s.began) > min(leaveTime, s.action.Timeout*2/3)
-	if stuck && !s.left && c.Role != "option" {
-		s.left = true
+	if stuck && s.left.IsZero() && c.Role != "option" {
+		s.left = time.Now()
 		cmp.Or(s.worked, c.document).LeaveFill()
 	}
 }

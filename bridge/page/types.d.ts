@@ -191,6 +191,8 @@ interface Region {
   nodes: Node[];
   /** The text is its title, and so is about the records inside it too. */
   titled: boolean;
+  /** The text only lies beside a list in a row's cell, as it does where a table lays out the page. */
+  loose?: boolean;
   /** Where to look if it holds no such control. */
   wider?: Node[];
 }

@@ -1,15 +1,19 @@
 // Labels that the markup does not tie to their field, and a person does.
 // None is taken from another control, or from across the edge of a record.
 
+import { overlap, startOf } from '../dom/reach.js';
 import { CONTROLS, isCheckable, isField, roleOf } from '../dom/roles.js';
 import { labelsOf } from '../dom/scan.js';
 import { textOf } from '../dom/text.js';
-import { attr, climb, closest, is, isElement, parentOf, perCall } from '../dom/tree.js';
+import { attr, boxOf, climb, closest, is, isElement, parentOf, perCall, rawText, styleOf } from '../dom/tree.js';
 import { hasWords } from '../dom/words.js';
 import { isHeaderRow } from './columns.js';
 import { CELLS, HEADINGS, kindOf, RECORDS } from './kinds.js';
 import { hasControls, invitesInput, isButton, shareCaption } from './likeness.js';
 import { captionOf, partAt } from './outline.js';
+
+/** How far into its field a floating label may begin, in pixels. */
+const LABEL_INSET = 24;
 
 /** @typedef {'previousSibling' | 'nextSibling'} Side */
 
@@ -89,6 +93,18 @@ function isEdge(el) {
   return is(el, CELLS) && isHeaderRow(parentOf(el) ?? el);
 }
 
+/** Whether what follows node is drawn over the field, as a label is that floats up once it is filled. @param {Element} node @param {Element} field */
+function hasFloatingLabel(node, field) {
+  const next = node.nextElementSibling;
+  if (!next || styleOf(next).position !== 'absolute' || !overlap(boxOf(next), boxOf(field))) return false;
+  // A unit or a count of characters is drawn over a field too.
+  return (
+    /\p{L}{3}/u.test(rawText(next)) &&
+    Math.abs(startOf(boxOf(next), field) - startOf(boxOf(field), field)) < LABEL_INSET &&
+    !textBeside(node, 'previousSibling')
+  );
+}
+
 /** The text next to a field. @param {Element} el @param {boolean} [links] a link's words count too */
 export function nearbyLabel(el, links) {
   let fallback = '';
@@ -99,7 +115,7 @@ export function nearbyLabel(el, links) {
     // A dropdown's caption is not that of the list or the search box inside it.
     if (is(parent, '[role=combobox],[role=menu]') && !isCheckable(el) && hasWords(textOf(parent, { skip: isField })))
       break;
-    const follows = isCheckable(el) && !labelsLead(parent);
+    const follows = isCheckable(el) ? !labelsLead(parent) : hasFloatingLabel(node, el);
     const text = textBeside(node, follows ? 'nextSibling' : 'previousSibling', links);
     if (text) return text;
     // Its label is a link, so the words on its other side are another box's.

@@ -8,7 +8,7 @@ import { attr, childrenOf, climb, closest, holds, is, isElement, parentOf, perCa
 import { isVisible } from '../dom/visible.js';
 import { fold, Phrase, tidy } from '../dom/words.js';
 import { columnUnder, rowsSpannedBy } from './columns.js';
-import { CELLS, echoes, HEADINGS, kindOf, ownerLike } from './kinds.js';
+import { CELLS, echoes, HEADINGS, kindOf, LISTS, ownerLike } from './kinds.js';
 import { hasControls, isOrHasText } from './likeness.js';
 import { givenTitle, headingOf, keepsItsText, partAt, partsAround, recordAround } from './outline.js';
 import { isSensitive, typedText } from './privacy.js';
@@ -50,9 +50,11 @@ const isTitleOf = (place, part) =>
 function regionOfRecord(place, record) {
   const cell = closest(place, CELLS);
   const spans = cell && record.el && record.nodes.length === 1 && parentOf(cell) === record.el;
+  const titled = isTitleOf(place, record);
   return {
     nodes: spans && record.el ? rowsSpannedBy(cell, record.el) : record.nodes,
-    titled: isTitleOf(place, record),
+    titled,
+    loose: Boolean(spans && !titled && cell.querySelector(LISTS)),
   };
 }
 
@@ -78,7 +80,8 @@ function regionAround(place, forControls) {
 
   const part = confiningPart(place, forControls);
   if (part?.kind === 'record') return regionOfRecord(place, part);
-  if (part && (part.kind === 'dialog' || isTitleOf(place, part))) return { nodes: part.nodes, titled: true };
+  const titled = part !== undefined && isTitleOf(place, part);
+  if (part && (titled || part.kind === 'dialog')) return { nodes: part.nodes, titled };
   // Loose text is about the smallest box that has something else in it.
   const box = climb(
     place,
@@ -169,6 +172,7 @@ function inside(elements, regions, byName) {
   const titled = new Map();
   for (const region of regions)
     for (const node of region.nodes) titled.set(node, region.titled || titled.get(node) === true);
+  const loose = new Set(regions.flatMap((region) => (region.loose ? region.nodes : [])));
   /** @type {Element[][]} */
   const [direct, nested] = [[], []];
   for (const el of titled.size ? elements : []) {
@@ -177,7 +181,7 @@ function inside(elements, regions, byName) {
     const isRecord = kindOf(top) === 'record';
     // Loose text says nothing about a record that has text of its own.
     if ((titled.get(top) && !isRecord) || !isInInnerRecord(el, top)) direct.push(el);
-    else if (isRecord) nested.push(el);
+    else if (isRecord && !loose.has(top)) nested.push(el);
   }
   return direct.length ? direct : nested;
 }

@@ -1,6 +1,10 @@
 package pages
 
-import "testing"
+import (
+	"testing"
+
+	"fastbrowser/server/internal/rig"
+)
 
 // A field is left before a button is clicked, which is then not attempted. Enter leaves it only as it is pressed.
 func TestLeavingAField(t *testing.T) {
@@ -26,4 +30,13 @@ func TestLeavingAField(t *testing.T) {
 		{name: "a tick undone by a fill", html: `<label><input id=c type=checkbox>Gift</label>` + form(`oninput="c.checked = false"`), steps: then(step("check", "Gift"), send), code: "value_mismatch", state: "verified"},
 		{name: "one radio after another", html: each(`<label><input type=radio name=r>@</label>`, "Post", "Courier") + form(""), steps: then(step("check", "Post"), step("check", "Courier"), send), log: "50"},
 	})
+}
+
+func TestABriefRunWaitsForWhatLeavingAFieldBrings(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.show(`<input aria-label=Amount onblur="b.disabled = false"><button id=b disabled onclick="did('it')">Send</button>`, "")
+	steps := []rig.M{{"action": "fill", "target": "Amount", "value": "50"}, {"action": "click", "target": "Send", "expect": rig.M{"text": "Did it"}}}
+	want(t, b.server.RunWith(rig.M{"task": "Pay", "brief": true, "steps": steps}), "", "verified")
+	b.chrome.Want("log.join()", "it")
 }
