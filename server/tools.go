@@ -29,7 +29,7 @@ Example: {"task":"Order two mugs","brief":true,"steps":[{"action":"navigate","va
 
 target is a control's exact name, never a CSS selector. Tell twins apart with within or nth.
 - click, double_click, right_click, press (value: Enter, Control+a), drag (value: the drop target's name or ref) need expect: something false now and true afterwards. Leave it out if the step brings up the next step's target, as a menu or link does. Do not guess wording: if unsure, end the plan there with expect {"change":true} and read the result.
-- These prove themselves: fill (replaces the text; dates as 2027-03-04; sliders), type (adds to it), highlight (selects the phrase value), select (option labels; opens a dropdown or filter itself), check, uncheck, upload (files), navigate (URL, back, forward, reload), close_tab.
+- These prove themselves: fill (replaces the text; dates as 2027-03-04; sliders), type (adds at the caret, else at the end), highlight (selects the phrase value), select (option labels; opens a dropdown or filter itself), check, uncheck, upload (files), navigate (URL, back, forward, reload), close_tab.
 - read (value: text or table) returns content; with next, every page of a list in one step.
 - hover, scroll (up, down, left, right, top, bottom), wait (expect).
 - handover: the person does value (sign in, CAPTCHA); needs expect.

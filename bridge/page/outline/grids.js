@@ -5,6 +5,7 @@ import { attr, childrenOf, is, isElement, parentOf, perCall, rawText, styleOf } 
 import { isVisible } from '../dom/visible.js';
 import { ROWS, spanOf, TABLES } from './columns.js';
 import { CELLS } from './kinds.js';
+import { templateOf } from './likeness.js';
 import { titleIn, valueIn } from './values.js';
 
 const WIDEST_SPAN = 1000;
@@ -121,9 +122,30 @@ function titlesOf(header) {
 const isOnlyNotice = (body, header) =>
   body.length === 1 && cellsOf(body[0]).length === 1 && header.some((row) => widthOf(row) > 1);
 
+/** How many columns a table has if it has no titles, and else 0. @param {Element} table */
+function untitledWidthOf(table) {
+  const rows = table instanceof HTMLTableElement && !table.caption ? rowsIn(table) : [];
+  return rows.length && !headerLength(rows) ? widthOf(rows[0]) : 0;
+}
+
+/** Some lists are a table for each row, one right after the other. @param {Element} table */
+function continuesTable(table) {
+  const before = table.previousElementSibling;
+  if (!before || templateOf(before) !== templateOf(table)) return false;
+  return untitledWidthOf(table) > 1 && untitledWidthOf(table) === untitledWidthOf(before);
+}
+
+/** @param {Element} table */
+function rowsFrom(table) {
+  const tables = [table];
+  for (let next = table.nextElementSibling; next && continuesTable(next); next = next.nextElementSibling)
+    tables.push(next);
+  return tables.flatMap(rowsIn);
+}
+
 /** @param {Element} table @returns {Collection | null} */
 export function gridAt(table) {
-  const rows = rowsIn(table);
+  const rows = continuesTable(table) ? [] : rowsFrom(table);
   if (!rows.length) return null;
   const own = rows.slice(0, headerLength(rows));
   const [footer, body] = partition(rows.slice(own.length), ([row]) => parentOf(row)?.localName === 'tfoot');

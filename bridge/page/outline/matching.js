@@ -21,6 +21,9 @@ const ADDITION = new RegExp(
   String.raw`^[ *:]*(?:(?:${COUNT}|${SHORTCUT})|[([] ?(?:${COUNT}|${SHORTCUT}|${REQUIRED}) ?[)\]]|\[\S\])$`,
   'u',
 );
+/** A shortcut with no modifier, which is known for one only in a box of its own. */
+const LONE_KEY = /^ ?(del|esc|enter|[\u232b\u2326\u23ce\u21b5])$/;
+const CHORD = new RegExp(String.raw`^ [([]?(?:${SHORTCUT})[)\]]?$`, 'u');
 const LEADING = new RegExp(String.raw`^(?:${COUNT} |\* ?)$`, 'u');
 
 const knownRoughText = perScanOf(roughText);
@@ -58,11 +61,16 @@ function isNamedAndMarked(el, key) {
   /** @param {string} selector */
   const isSetApartIn = (selector) =>
     [...el.querySelectorAll(selector)].some((inner) => nameKey(rawText(inner)) === rest.trim());
-  if (isSetApartIn('kbd') || (/^[ *]+required$/.test(rest) && is(el, '[required],[aria-required=true]'))) return true;
+  if (isSetApartIn('kbd') || (LONE_KEY.test(rest) && isSetApartIn('*'))) return true;
+  if (/^[ *]+required$/.test(rest) && is(el, '[required],[aria-required=true]')) return true;
   // "web1" is not "web" with a count, nor "Pay 1 000" "Pay 1" with one, unless the markup says so.
   const runsOn = /^[^ (*[]/.test(rest) || (/\d$/.test(key) && /^[ :]*\d/.test(rest));
   return ADDITION.test(rest) && (!runsOn || isSetApartIn('*'));
 }
+
+/** For options, where a number is no count: "Heading 1" is not "Heading". @param {string} name @param {string} label */
+export const addsOnlyShortcut = (name, label) =>
+  nameKey(name).startsWith(nameKey(label)) && CHORD.test(nameKey(name).slice(nameKey(label).length));
 
 /** @param {Element} el @param {Intent} intent */
 export const isPresent = (el, { use }) => surfaceOf(el) !== null || (use === 'upload' && inputType(el) === 'file');

@@ -4,7 +4,7 @@ import { chromeSays } from '../dom/reveal.js';
 import { inputType, isCheckable, isField, roleOf, takesText } from '../dom/roles.js';
 import { labelsOf } from '../dom/scan.js';
 import { linesOf, textOf } from '../dom/text.js';
-import { attr, childrenOf, is, isElement, isText, perCall, styleOf } from '../dom/tree.js';
+import { attr, childrenOf, holds, is, isElement, isText, perCall, styleOf } from '../dom/tree.js';
 import { tidy } from '../dom/words.js';
 import { holdsShapes } from './controls.js';
 import { borrowedName, columnHeader, labelBefore, nearbyLabel, replacedSelect } from './nearby.js';
@@ -251,6 +251,9 @@ export function visibleLabelsOf(el) {
     attr(label, 'title'),
   ]);
   if (isField(el) || el instanceof HTMLInputElement) {
+    // A dropdown may be named by its label and its own value together.
+    const references = [...(el.ariaLabelledByElements ?? [])];
+    if (references.some((part) => holds(el, part))) labels.push(textOf(references.filter((part) => !holds(el, part))));
     labels.push(
       attr(el, 'placeholder'),
       attr(el, 'data-placeholder'),

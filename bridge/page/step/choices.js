@@ -9,6 +9,7 @@ import { isControl, isOperable } from '../outline/controls.js';
 import { chipsWith, displayOf, OPTION_ROLES } from '../outline/display.js';
 import { announce, leave, shownValue } from '../outline/fields.js';
 import { describe } from '../outline/identity.js';
+import { addsOnlyShortcut } from '../outline/matching.js';
 import { labelled, nativeOptions, nearestFirst, suggestionsOf } from '../outline/options.js';
 import { isChosen, keepList, nameOf, noteClosed, optionsOf, takesSeveral, textsBeside } from './lists.js';
 
@@ -64,6 +65,7 @@ export function lookForOption(el, label, wanted) {
   const options = optionsOf(el).filter(isOperable);
   let matches = labelled(options, nameOf, label);
   if (!matches.length) matches = labelled(options, (option) => linesOf([option])[0]?.text ?? '', label);
+  if (!matches.length) matches = options.filter((option) => addsOnlyShortcut(nameOf(option), label));
   keepList(matches.length > 0);
   if (matches.length === 1 && wanted.includes(label)) picked.set(nameOf(matches[0]), label);
   if (!matches.length && !takesText(el)) drawMore(options);

@@ -17,6 +17,8 @@ func TestChoosing(t *testing.T) {
 			box.onclick = () => { document.body.insertAdjacentHTML('beforeend', '<div id=menu role=listbox>` + each(`<div role=option>@</div>`, "Green tea", "Green", "Oolong") + `</div>');
 			menu.onclick = ({target}) => { log.push(target.textContent); ` + onChoice + ` } }</script>`
 	}
+	const styles = `<button id=b role=combobox aria-label=Style aria-controls=l onclick="l.hidden = false">Plain</button>
+		<div id=l role=listbox hidden onclick="log.push(b.textContent = event.target.firstChild.data.trim()); l.hidden = true"><p role=option>Quote <small>Ctrl+2</small><p role=option>Heading 1</div>`
 	runPatterns(t, []pattern{
 		{name: "native", html: sizes, steps: choose("Size", "l"), log: "L"},
 		{name: "native, disabled option", html: sizes, steps: choose("Size", "M"), code: "option_not_found", says: `"XL"`},
@@ -45,6 +47,8 @@ func TestChoosing(t *testing.T) {
 			<button id=b role=combobox aria-label=Year aria-controls=l onclick="l.hidden = false; draw()">None</button>
 			<div id=l role=listbox hidden style="height:100px;overflow:auto" onscroll="draw()" onclick="b.textContent = event.target.textContent; l.hidden = true"><div id=v style="height:1000px;position:relative"></div></div>
 			<script>const draw = () => v.innerHTML = [0, 1, 2, 3, 4, 5].map((i) => i + (l.scrollTop / 20 | 0)).map((i) => '<div role=option style="position:absolute;top:' + i * 20 + 'px">' + (1980 + i) + '</div>').join('')</script>`},
+		{name: "an option with a shortcut", html: styles, steps: choose("Style", "Quote"), log: "Quote"},
+		{name: "but not one with a number", html: styles, steps: choose("Style", "Heading"), code: "option_not_found", state: "unverified"},
 		{name: "an option that is drawn anew as the pointer comes", steps: step("select", "Year", `"value":"2001"`), log: "2001", html: `
 			<button id=b role=combobox aria-label=Year aria-controls=l onclick="l.hidden = false">None</button>
 			<div id=l role=listbox hidden onclick="log.push(b.textContent = event.target.textContent); l.hidden = true"><p role=option>2000<p role=option>2001</div>

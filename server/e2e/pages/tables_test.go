@@ -44,6 +44,7 @@ func TestTableView(t *testing.T) {
 		{name: "hidden rows and columns, repeated titles", html: `<table><tr><th hidden>Id<th>Boat<th>Berth<tr><td hidden>1<td>Wren<td>4<tr hidden><td>2<td>Gull<td>5<tr><th hidden>Id<th>Boat<th>Berth<tr><td hidden>3<td>Tern<td>9</table>`, want: boatsRead},
 		{name: "no rows", html: siteMenu + `<table><tr><th>Boat<th>Berth<tr><td colspan=2>No boats yet</table>`, want: "Boat|Berth"},
 		{name: "no titles", html: `<table><tr><td>Wren<td>4<tr><td>Tern<td>9</table>`, want: "Column 1|Column 2\nWren|4\nTern|9"},
+		{name: "a table for each row", html: `<h4>Today</h4><div>` + each(`<table><tr><td>@<td>in</table>`, "Wren", "Tern", "Gull") + `</div>`, want: "Column 1|Column 2\nWren|in\nTern|in\nGull|in"},
 		{name: "titles in a table of their own", html: `<div><table><tr><th>Boat<th>Berth</table></div><div><table><tr><td>Wren<td>4<tr><td>Tern<td>9</table></div>`, within: "Berth", want: boatsRead},
 		{name: "a grid with a pinned column", html: `<div role=grid aria-rowcount=3><div role=row aria-rowindex=1><b role=columnheader aria-colindex=1>Boat</b> <b role=columnheader aria-colindex=2>Berth</b></div>
 			<div><div role=row aria-rowindex=3><i role=gridcell aria-colindex=2>9</i></div><div role=row aria-rowindex=2><i role=gridcell aria-colindex=2>4</i></div></div>
