@@ -78,9 +78,11 @@ export class EditorText {
 export const selectionAt = (el) =>
   /** @type {Selection} */ (/** @type {Document} */ (el.getRootNode()).getSelection?.() ?? getSelection());
 
+/** An editor keeps a selection of its own, and the browser's event may come after the next input. */
+export const announceSelection = () => document.dispatchEvent(new Event('selectionchange'));
+
 /** @param {Element} el @param {Range} range */
 export function select(el, range) {
   selectionAt(el).setBaseAndExtent(range.startContainer, range.startOffset, range.endContainer, range.endOffset);
-  // An editor keeps a selection of its own, and the browser's event may come after the next input.
-  document.dispatchEvent(new Event('selectionchange'));
+  announceSelection();
 }

@@ -1,6 +1,6 @@
 // The page's half of typing: the last check of a field, each key after the first, and the inputs that have no real gesture.
 
-import { selectionAt } from '../dom/editable.js';
+import { announceSelection, selectionAt } from '../dom/editable.js';
 import { inputType, roleOf, SET_FORMATS, takesText } from '../dom/roles.js';
 import { nextTurn, refresh, scan } from '../dom/scan.js';
 import { attr, focused, forgetLayout, holds } from '../dom/tree.js';
@@ -216,7 +216,10 @@ export async function armKey(key) {
   if (key.from !== undefined) await awaitTurns(() => positionOf(el) !== key.from);
   if (edit.follows) await awaitTurns(() => edit.accepts(focused()));
   if (!edit.accepts(focused())) return { problem: 'unfocusable' };
-  if (key.selectAll) selectAll(el);
+  if (key.selectAll) {
+    selectAll(el);
+    announceSelection();
+  }
   armFor(edit, key.guard);
   return key.from === undefined ? {} : { slider: sliderState(el) };
 }
