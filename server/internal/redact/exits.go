@@ -3,6 +3,7 @@ package redact
 import (
 	"io"
 	"reflect"
+	"sync"
 	"sync/atomic"
 )
 
@@ -44,9 +45,10 @@ func (r Redactor) walk(v reflect.Value, treat treatment) {
 		return own
 	}
 	switch kind := v.Kind(); {
+	case v.IsZero():
 	case kind == reflect.Struct:
 		r.walkFields(v)
-	case !v.CanSet() || v.IsZero():
+	case !v.CanSet():
 	case kind == reflect.String:
 		v.SetString(treat(r, v.String()))
 	case kind == reflect.Pointer:
@@ -70,19 +72,29 @@ func (r Redactor) walk(v reflect.Value, treat treatment) {
 }
 
 func (r Redactor) walkFields(v reflect.Value) {
-	for i := range v.NumField() {
-		if v.Field(i).IsZero() {
-			continue
-		}
-		name := v.Type().Field(i).Name
-		treat := Redactor.Text
-		for _, key := range []string{name, v.Type().Name() + "." + name} {
-			if exception, listed := exceptions[key]; listed {
-				treat = exception
-			}
-		}
+	for i, treat := range treatmentsOf(v.Type()) {
 		r.walk(v.Field(i), treat)
 	}
+}
+
+// treatments keeps those of each struct type's fields, since an observation has hundreds of one type.
+var treatments sync.Map
+
+func treatmentsOf(t reflect.Type) []treatment {
+	if known, ok := treatments.Load(t); ok {
+		return known.([]treatment)
+	}
+	all := make([]treatment, t.NumField())
+	for i := range all {
+		all[i] = Redactor.Text
+		for _, key := range []string{t.Field(i).Name, t.Name() + "." + t.Field(i).Name} {
+			if exception, listed := exceptions[key]; listed {
+				all[i] = exception
+			}
+		}
+	}
+	treatments.Store(t, all)
+	return all
 }
 
 // A Writer redacts a log, which must write whole lines. It is safe for concurrent use.
