@@ -237,17 +237,17 @@ func (t *Turn) continueListing(ctx context.Context, from Position) (Page, error)
 }
 
 func (t *Turn) addPart(p *Page, kept listed, part script.Listing) {
-	var described []script.Described
-	var offsets []int
+	described, offsets := make([]script.Described, 0, len(part.Controls)), make([]int, 0, len(part.Controls))
 	for i, d := range part.Controls {
 		if d != nil {
 			described, offsets = append(described, *d), append(offsets, kept.offset+i)
 		}
 	}
-	for i, c := range t.controlsFrom(kept.Placed, described...) {
-		c.offset = offsets[i]
-		p.Controls = append(p.Controls, c)
+	controls := t.controlsFrom(kept.Placed, described...)
+	for i := range controls {
+		controls[i].offset = offsets[i]
 	}
+	p.Controls = append(p.Controls, controls...)
 	if kept.Parent == nil {
 		p.Title = part.Title
 	}

@@ -22,7 +22,7 @@ import { nextTouch } from './step/touch.js';
 import { armKey, highlight, paste, rewrite, setValue } from './step/typing.js';
 import { appeared } from './view/appeared.js';
 import { boxesOf, windowOf } from './view/boxes.js';
-import { exposure, listCandidates, listMore, observe, pageTitle, positionOf, rankOf, read } from './view/listing.js';
+import { exposure, listCandidates, listMore, observe, pageTitle, positionOf, ranker, read } from './view/listing.js';
 import { textIn } from './view/reading.js';
 import { endTable, findTable, glanceAt, moreRows, pageTurner, startTable } from './view/table.js';
 
@@ -126,6 +126,7 @@ const methods = {
   /** Where child frames lie, and which of the regions hold them. @param {{ ids: number[], regions: string[] }} request */
   frames({ ids, regions }) {
     const named = regions.map((within) => regionsNamed(within, false));
+    const rankOf = ranker();
     return ids.map((id) => {
       const el = elementOf(id);
       if (!el || !isVisible(el) || !hasArea(el)) return { visible: false };

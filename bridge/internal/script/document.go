@@ -33,9 +33,10 @@ type Document struct {
 	host    *Host
 	context runtime.ExecutionContextID
 	object  runtime.RemoteObjectID
+	node    cdp.BackendNodeID
 	// inPage is the document as the page's own scripts have it. Asked for
 	// listeners with our world's handle, Chrome sooner or later crashes the tab.
-	inPage runtime.RemoteObjectID
+	inPage *wire.Pending[dom.ResolveNodeResult]
 	// listeners holds the nodes already reported to the script as clickable.
 	listeners map[cdp.BackendNodeID]bool
 	// watched is true while the script owes us word of its next change.

@@ -46,10 +46,15 @@ func (h *Host) install(f *tabs.Frame) *installation {
 	params := page.CreateIsolatedWorldParams{FrameID: f.ID, WorldName: h.world}
 	i.world = wire.SendThen(f.Session, page.CreateIsolatedWorld, params, func(world page.CreateIsolatedWorldResult, err error) {
 		if err == nil {
-			i.script = wire.Send(f.Session, runtime.Evaluate, runtime.EvaluateParams{Expression: runInstall, ContextID: world.ExecutionContextID})
+			i.script = evaluate(f.Session, world.ExecutionContextID, runInstall)
 		}
 	})
 	return i
+}
+
+// evaluate asks for a node both as a handle and by Chrome's id.
+func evaluate(s wire.Session, world runtime.ExecutionContextID, expression string) wire.Pending[runtime.EvaluateResult] {
+	return wire.Send(s, runtime.Evaluate, runtime.EvaluateParams{Expression: expression, ContextID: world, SerializationOptions: nodesAlone})
 }
 
 // documentIn installs the script in a frame, once for each document.
@@ -88,15 +93,18 @@ func (d *Document) awaitInstall(ctx context.Context, i *installation) error {
 	installed, err := tabs.Result(ctx, d.Tab(), i.script)
 	if err == nil && installed.ExceptionDetails == nil && installed.Result.ObjectID == "" {
 		// The document is older than our session, so it has not had the script.
-		installed, err = tabs.Result(ctx, d.Tab(), wire.Send(d.Session(), runtime.Evaluate, runtime.EvaluateParams{Expression: source + runInstall, ContextID: d.context}))
+		installed, err = tabs.Result(ctx, d.Tab(), evaluate(d.Session(), d.context, source+runInstall))
 	}
 	if err != nil {
 		return err
 	}
 	object, err := d.unlessThrown(installed.Result, installed.ExceptionDetails)
-	if err == nil {
-		d.object = object.ObjectID
+	if err != nil {
+		return err
 	}
+	var document serializedNode
+	err = d.deserialize(object, &document.Value)
+	d.object, d.node = object.ObjectID, document.Value.BackendNodeID
 	return err
 }
 

@@ -15,16 +15,24 @@ import (
 
 const mostListeners = 500
 
-// newClickListeners returns the nodes that listen for clicks, and that the script has yet to be told of.
-func (d *Document) newClickListeners(ctx context.Context, root cdp.BackendNodeID) ([]cdp.BackendNodeID, error) {
-	if d.inPage == "" {
-		resolved, err := tabs.Result(ctx, d.Tab(), wire.Send(d.Session(), dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: root}))
-		if err != nil || resolved.Object.ObjectID == "" { // a frame that may run no script has no such object
-			return nil, err
-		}
-		d.inPage = resolved.Object.ObjectID
+// askInPage does not wait, so that the handle comes in the round trip before the one that needs it.
+func (d *Document) askInPage() {
+	if d.inPage == nil {
+		d.inPage = new(wire.Send(d.Session(), dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: d.node}))
 	}
-	found, err := tabs.Result(ctx, d.Tab(), wire.Send(d.Session(), domdebugger.GetEventListeners, domdebugger.GetEventListenersParams{ObjectID: d.inPage, Depth: new(int64(-1)), Pierce: new(true)}))
+}
+
+// newClickListeners returns the nodes that listen for clicks, and that the script has yet to be told of.
+func (d *Document) newClickListeners(ctx context.Context) ([]cdp.BackendNodeID, error) {
+	inPage, err := tabs.Result(ctx, d.Tab(), *d.inPage)
+	if err != nil {
+		d.inPage = nil
+		return nil, err
+	}
+	if inPage.Object.ObjectID == "" { // a frame that may run no script has no such object
+		return nil, nil
+	}
+	found, err := tabs.Result(ctx, d.Tab(), wire.Send(d.Session(), domdebugger.GetEventListeners, domdebugger.GetEventListenersParams{ObjectID: inPage.Object.ObjectID, Depth: new(int64(-1)), Pierce: new(true)}))
 	if err != nil {
 		return nil, err
 	}

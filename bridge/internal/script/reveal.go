@@ -38,6 +38,16 @@ type serializedNode struct {
 	}
 }
 
+// nodesAlone has a result's nodes described with their shadow roots, and without their children.
+var nodesAlone = &runtime.SerializationOptions{Serialization: "deep", AdditionalParameters: jsonv2.Value(`{"includeShadowTree":"all","maxNodeDepth":0}`)}
+
+func (d *Document) deserialize(object *runtime.RemoteObject, into any) error {
+	if object.DeepSerializedValue == nil || json.Unmarshal(object.DeepSerializedValue.Value, into) != nil {
+		return d.Fault("this browser does not serialise nodes")
+	}
+	return nil
+}
+
 type chromeSays struct {
 	Role    string `json:"role"`
 	Name    string `json:"name"`
@@ -48,22 +58,24 @@ type chromeSays struct {
 // custom elements, and hands them to the script. See page/dom/reveal.js.
 func (d *Document) Reveal(ctx context.Context, how Depth) error {
 	params := d.params("offer", []any{how.everyHostUpTo, how.listenersUpTo})
-	params.ReturnByValue, params.ObjectGroup = nil, scratch
-	params.SerializationOptions = &runtime.SerializationOptions{Serialization: "deep", AdditionalParameters: jsonv2.Value(`{"includeShadowTree":"all","maxNodeDepth":0}`)}
+	params.ReturnByValue, params.ObjectGroup, params.SerializationOptions = nil, scratch, nodesAlone
+	if how.listenersUpTo > 0 {
+		d.askInPage()
+	}
 	defer d.ReleaseScratch()
 	offered, err := d.returned(ctx, wire.Send(d.Session(), runtime.CallFunctionOn, params))
 	if err != nil {
 		return err
 	}
 	var lists [3]struct{ Value []serializedNode }
-	if offered.DeepSerializedValue == nil || json.Unmarshal(offered.DeepSerializedValue.Value, &lists) != nil {
-		return d.Fault("this browser does not serialise nodes")
+	if err := d.deserialize(offered, &lists); err != nil {
+		return err
 	}
 	hosts, opaque, small := lists[0].Value, lists[1].Value, lists[2].Value
 
 	var nodes []cdp.BackendNodeID
 	if len(small) > 0 {
-		if nodes, err = d.newClickListeners(ctx, small[0].Value.BackendNodeID); err != nil {
+		if nodes, err = d.newClickListeners(ctx); err != nil {
 			return err
 		}
 	}

@@ -166,8 +166,7 @@ function paintsAField(el) {
   );
 }
 
-/** The reasons not to read text although its element is seen. */
-const DISGUISES = [isTooSmall, isIndentedAway, blendsIn, paintsAField];
-
 /** Whether the text that lies directly in el can be made out. */
-export const isLegible = perCall((/** @type {Element} */ el) => !DISGUISES.some((hides) => hides(el)));
+export const isLegible = perCall(
+  (/** @type {Element} */ el) => !(isTooSmall(el) || isIndentedAway(el) || blendsIn(el) || paintsAField(el)),
+);

@@ -1,7 +1,7 @@
 // What a script cannot see and only Chrome can tell: closed shadow roots,
 // click listeners, and roles and names set through ElementInternals.
 
-import { adoptRoot, perScan, rescan, scan } from './scan.js';
+import { adoptRoot, forgetResults, perScan, scan } from './scan.js';
 import { boxOf, is, isElement, shadowOf } from './tree.js';
 
 const MOST_SUSPECTS = 3000;
@@ -56,7 +56,7 @@ export function offer(everyHostUpTo, listenersUpTo) {
   for (const el of suspects(0)) inspected.add(el);
   offered = opaqueElements();
   if (listenersUpTo) lastOffered = scan().elements;
-  return [hosts, offered, scan().elements.length <= listenersUpTo ? [document] : []];
+  return [hosts, offered, listenersUpTo && scan().elements.length <= listenersUpTo ? [document] : []];
 }
 
 /**
@@ -71,5 +71,5 @@ export function adopt(named, ...nodes) {
     if (node instanceof ShadowRoot) adoptRoot(node);
     else if (isElement(node)) listening.add(node);
   }
-  rescan();
+  forgetResults();
 }

@@ -144,6 +144,16 @@ export function checkedOf(el) {
   return el.getAttribute('aria-checked') || chromeSays.get(el)?.checked || 'false';
 }
 
+/** @type {Record<string, string>} */
+const MARKED_STATES = {
+  selected: '[aria-selected=true]',
+  pressed: '[aria-pressed=true]',
+  current: '[aria-current]:not([aria-current=false])',
+  required: '[required],[aria-required=true]',
+  invalid: ':user-invalid,[aria-invalid=true]',
+};
+const ANY_MARK = Object.values(MARKED_STATES).join();
+
 /** @param {Element} el */
 export function stateOf(el) {
   const state = [];
@@ -153,11 +163,7 @@ export function stateOf(el) {
     el.localName === 'summary' ? String(closest(el, 'details')?.hasAttribute('open')) : attr(el, 'aria-expanded');
   if (expanded === 'true') state.push('expanded');
   if (expanded === 'false') state.push('collapsed');
-  if (attr(el, 'aria-selected') === 'true') state.push('selected');
-  if (attr(el, 'aria-pressed') === 'true') state.push('pressed');
-  if (is(el, '[aria-current]:not([aria-current=false])')) state.push('current');
-  if (is(el, '[required],[aria-required=true]')) state.push('required');
-  if (is(el, ':user-invalid,[aria-invalid=true]')) state.push('invalid');
+  if (is(el, ANY_MARK)) state.push(...Object.keys(MARKED_STATES).filter((name) => is(el, MARKED_STATES[name])));
   if (isReadOnly(el)) state.push('readonly');
   if (isDisabled(el)) state.push('disabled');
   return state;

@@ -17,6 +17,7 @@ const HOSTS = new Set(
  * @property {number[]} ends for each, the position after its last descendant
  * @property {Element[]} hosts the built-in ones that can have a shadow root
  * @property {Element[]} custom those with a custom element's name
+ * @property {string[]} tags those in use
  * @property {(Document | ShadowRoot)[]} roots
  * @property {boolean} large
  * @property {number} expires
@@ -82,13 +83,19 @@ export function scan() {
   const custom = [];
   /** @type {Scan['roots']} */
   const roots = [document];
+  /** The list that each tag's elements go in, if any. @type {Map<string, Element[] | null>} */
+  const tags = new Map();
   /** @param {Element} el */
   const visit = (el) => {
     const position = elements.push(el) - 1;
     ends.push(0);
     if (!(el instanceof Object)) naturalize(el);
     const tag = el.localName;
-    const kind = HOSTS.has(tag) ? hosts : tag.includes('-') ? custom : null;
+    let kind = tags.get(tag);
+    if (kind === undefined) {
+      kind = HOSTS.has(tag) ? hosts : tag.includes('-') ? custom : null;
+      tags.set(tag, kind);
+    }
     kind?.push(el);
     const root = kind && shadowOf(el);
     if (root && !(root instanceof Object)) naturalize(root);
@@ -107,6 +114,7 @@ export function scan() {
     ends,
     hosts,
     custom,
+    tags: [...tags.keys()],
     roots,
     large: elements.length > LARGE,
     expires: now + Math.max(200, 50 * (now - started)),
@@ -127,6 +135,11 @@ export function perScan(compute) {
   };
 }
 
+/** For when more is known of a document that has not itself changed. */
+export function forgetResults() {
+  scan().results = [];
+}
+
 /** The same for each element. @template T @param {(el: Element) => T} compute @returns {(el: Element) => T} */
 export function perScanOf(compute) {
   const memo = perScan(() => /** @type {Map<Element, T>} */ (new Map()));
@@ -137,7 +150,7 @@ export function perScanOf(compute) {
   };
 }
 
-const vocabulary = perScan(() => vocabularyOf(scan().elements));
+const vocabulary = perScan(() => vocabularyOf(scan()));
 
 /** Matches in every root. Each query walks the whole page, and most seek what a page does not have. @param {string} list */
 export function queryAll(list) {

@@ -12,32 +12,30 @@ const namesIn = (selector) =>
 
 /** @param {string} list */
 function parse(list) {
-  const selectors = [''];
-  let depth = 0;
-  for (const char of list) {
-    depth += +'(['.includes(char) - +')]'.includes(char);
-    if (char === ',' && !depth) selectors.push('');
-    else selectors[selectors.length - 1] += char;
+  /** @type {string[]} */
+  const selectors = [];
+  let open = '';
+  for (const piece of list.split(',')) {
+    open += open ? `,${piece}` : piece;
+    if (open.split(/[([]/).length > open.split(/[)\]]/).length) continue;
+    selectors.push(open);
+    open = '';
   }
   return selectors.map((selector) => ({ selector, needs: namesIn(selector) }));
 }
 
-/** The tags and attributes in use, written as `namesIn` writes them. @param {Element[]} elements */
-export function vocabularyOf(elements) {
-  /** @type {Set<string>} */
-  const tags = new Set();
+/** The tags and attributes in use, written as `namesIn` writes them. @param {{ elements: Element[], tags: string[] }} page */
+export function vocabularyOf({ elements, tags }) {
   /** @type {Set<string>} */
   const attributes = new Set();
   // Iterators are slow until the code is compiled, and this runs once.
   for (let i = 0; i < elements.length; i++) {
     const el = elements[i];
-    tags.add(el.localName);
     if (!el.hasAttributes()) continue;
     const names = el.getAttributeNames();
     for (let k = 0; k < names.length; k++) attributes.add(names[k]);
   }
-  for (const name of attributes) tags.add(`[${name}`);
-  return tags;
+  return new Set([...tags, ...[...attributes].map((name) => `[${name}`)]);
 }
 
 /** @param {string} list @param {Set<string>} vocabulary */

@@ -102,22 +102,33 @@ const lookOf = perCall((/** @type {Element} */ el) => {
     block: !display.startsWith('inline') && display !== 'contents' && !display.startsWith('ruby'),
     gap: display === 'inline' || display === 'contents' ? '' : ' ',
     spacing: style.whiteSpaceCollapse,
+    /** Filled in when it is first read. */
+    content: /** @type {(Element | string)[] | null} */ (null),
   };
 });
 
 /** @typedef {NonNullable<ReturnType<typeof lookOf>>} Look */
 
-const drawnChildrenOf = perCall((/** @type {Element} */ el) => {
-  const folded = el.localName === 'details' && !el.hasAttribute('open');
-  const children = styleOf(el).contentVisibility === 'hidden' ? [] : childrenOf(el);
-  return /** @type {(Element | Text)[]} */ (
-    children.filter((child) => (folded ? child.nodeName === 'SUMMARY' : isText(child) || isElement(child)))
-  );
-});
+/** Its elements, and its text as strings. @param {Element} el @param {Look} look */
+function drawnChildrenOf(el, { tag, shown }) {
+  /** @type {(Element | string)[]} */
+  const drawn = [];
+  if (styleOf(el).contentVisibility === 'hidden') return drawn;
+  const folded = tag === 'details' && !el.hasAttribute('open');
+  for (const child of childrenOf(el)) {
+    if (folded && child.nodeName !== 'SUMMARY') continue;
+    if (isElement(child)) drawn.push(child);
+    else if (shown && isText(child) && (!/\S/.test(child.data) || isLegible(el))) drawn.push(child.data);
+  }
+  return drawn;
+}
 
 /** @param {Element} el */
-const isOffScreen = (el) =>
-  (scan().large && isFurtherOn(el)) || (boxOf(el).height > 0 && !inViewport(boxOf(el)) && !isPage(el));
+function isOffScreen(el) {
+  if (scan().large && isFurtherOn(el)) return true;
+  const box = boxOf(el);
+  return box.height > 0 && !inViewport(box) && !isPage(el);
+}
 
 /** A cell that holds a whole layout is read as blocks, not as part of a row. @param {Element} cell */
 const holdsLayout = (cell) => cell.firstElementChild !== null && cell.querySelector('table,h1,h2,h3,form,pre') !== null;
@@ -183,8 +194,8 @@ class Reader {
     this.prefix = '';
   }
 
-  /** @param {Text} node @param {string} spacing */
-  readText({ data }, spacing) {
+  /** @param {string} data @param {string} spacing */
+  readText(data, spacing) {
     if (spacing === 'collapse') return this.write(data);
     for (const [i, line] of data.split('\n').entries()) {
       if (i) this.endLine(this.lines.length > 0);
@@ -194,10 +205,11 @@ class Reader {
 
   /** @param {Element} el @param {Look} look */
   readChildren(el, look) {
-    for (const child of drawnChildrenOf(el)) {
-      if (this.lines.length >= this.limit) break;
-      if (!isText(child)) this.read(child);
-      else if (look.shown && (!/\S/.test(child.data) || isLegible(el))) this.readText(child, look.spacing);
+    look.content ??= drawnChildrenOf(el, look);
+    for (let i = 0; i < look.content.length && this.lines.length < this.limit; i++) {
+      const child = look.content[i];
+      if (typeof child === 'string') this.readText(child, look.spacing);
+      else this.read(child);
     }
   }
 

@@ -16,22 +16,21 @@ const isSpeck = (box) => box.width <= SPECK || box.height <= SPECK;
 
 /** @typedef {(el: Element, box: Box) => boolean} Concealment */
 
-/** @type {Concealment} */
-function isCollapsed(el, box) {
-  if (!isSpeck(box) || isPage(el)) return false;
+/** @param {Element} el */
+function isCollapsed(el) {
+  if (isPage(el)) return false;
   const { overflowY, display } = styleOf(el);
   return overflowY !== 'visible' && display !== 'inline' && display !== 'contents';
 }
 
-/** @type {Concealment} */
-function isScaledAway(el, box) {
-  if (!isSpeck(box)) return false;
+/** @param {Element} el */
+function isScaledAway(el) {
   const { offsetWidth, offsetHeight } = /** @type {HTMLElement} */ (el);
   const { transform, scale } = styleOf(el);
   return (transform !== 'none' || scale !== 'none') && offsetWidth > 1 && offsetHeight > 1;
 }
 
-/** @type {Concealment} */
+/** @param {Element} el */
 function isClippedAway(el) {
   const style = styleOf(el);
   const { clipPath, position } = style;
@@ -57,7 +56,7 @@ function extentOf(el, box) {
 
 /** @type {Concealment} */
 function isBeyondScrolling(el, box) {
-  if (!box.width || !box.height || inViewport(box) || isPage(el)) return false;
+  if (!box.width || !box.height || isPage(el)) return false;
   const reach = reachOf(el);
   return !overlap(box, reach) && (reach.pinned || isDisplaced(el)) && !overlap(extentOf(el, box), reach);
 }
@@ -81,12 +80,11 @@ function isFlungAway(el, box) {
   return isFarFrom(parent) && isFarFrom(el.previousElementSibling) && !climb(parent, scrolls);
 }
 
-/** The ways in which a rendered element hides all that is in it. */
-const CONCEALMENTS = [isCollapsed, isScaledAway, isClippedAway, isBeyondScrolling, isParkedAside, isFlungAway];
-
+/** Whether a rendered element hides all that is in it. */
 export const conceals = perCall((/** @type {Element} */ el) => {
   const box = boxOf(el);
-  return CONCEALMENTS.some((hides) => hides(el, box));
+  if (isClippedAway(el) || (isSpeck(box) && (isCollapsed(el) || isScaledAway(el)))) return true;
+  return !inViewport(box) && (isBeyondScrolling(el, box) || isParkedAside(el, box) || isFlungAway(el, box));
 });
 
 /** The box whose width a carousel's slides have, if el is that box or its track. @type {(el: Element) => Element | null} */

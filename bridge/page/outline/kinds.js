@@ -85,25 +85,17 @@ const isCaptionedShape = (el) =>
   el.querySelectorAll('text').length === 1 &&
   el.querySelector('rect,circle,ellipse,polygon,path,image,use') !== null;
 
-/** @param {string} selector */
-const marked = (selector) => (/** @type {Element} */ el) => is(el, selector);
-
-/** The first that passes says what an element is. @type {[Kind | '', (el: Element) => boolean][]} */
-const RECOGNISERS = [
-  ['dialog', marked(DIALOGS)],
-  ['record', marked(RECORDS)],
-  ['cell', marked(CELLS)],
-  ['list', marked(LISTS)],
-  ['', (el) => is(el, NEVER_REPEATED) || roleOf(el) !== ''],
-  ['record', isCaptionedShape],
-  ['record', isRepeated],
-  ['group', marked(`${GROUPS},[aria-label],[aria-labelledby]`)],
-  ['record', isThreaded],
-  ['record', isPair],
-];
-
-/** @type {(el: Element) => Kind | ''} */
-export const kindOf = perCall((el) => RECOGNISERS.find(([, recognises]) => recognises(el))?.[0] ?? '');
+/** The first recogniser that passes says what an element is. @type {(el: Element) => Kind | ''} */
+export const kindOf = perCall((el) => {
+  if (is(el, DIALOGS)) return 'dialog';
+  if (is(el, RECORDS)) return 'record';
+  if (is(el, CELLS)) return 'cell';
+  if (is(el, LISTS)) return 'list';
+  if (roleOf(el) || is(el, NEVER_REPEATED)) return '';
+  if (isCaptionedShape(el) || isRepeated(el)) return 'record';
+  if (is(el, `${GROUPS},[aria-label],[aria-labelledby]`)) return 'group';
+  return isThreaded(el) || isPair(el) ? 'record' : '';
+});
 
 /** Whether a record is surely one. A page's columns look like records too, but their text comes and goes. @param {Element} el */
 export const isCertain = (el) => is(el, RECORDS) || rawText(el).length < 400;

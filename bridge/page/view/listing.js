@@ -5,7 +5,7 @@ import { hasNews } from '../dom/reveal.js';
 import { inputType, isDisabled, isInert, takesText } from '../dom/roles.js';
 import { queryAll, scan } from '../dom/scan.js';
 import { attr, boxOf, climb, closest, focused, rawText } from '../dom/tree.js';
-import { inViewport, isFurtherOn, nearElements, seemsVisible } from '../dom/visible.js';
+import { inViewport, nearElements, seemsVisible } from '../dom/visible.js';
 import { Phrase, wordsOf } from '../dom/words.js';
 import { looksCovered } from '../outline/aim.js';
 import { allControls, roughText, shownRole, surfaceOf } from '../outline/controls.js';
@@ -31,12 +31,14 @@ let lastListing = 0;
 /** @param {Element} el */
 export const positionOf = (el) => scan().elements.indexOf(el);
 
-/** @param {Element} el */
-export function rankOf(el) {
+/** Gives 0 for what is in an open dialog, 1 for what is on screen, and 2 for the rest. */
+export function ranker() {
   const dialogs = openDialogs(0);
-  if (dialogs.length && climb(el, (ancestor) => dialogs.includes(ancestor))) return 0;
-  if (scan().large && isFurtherOn(el)) return 2;
-  return inViewport(boxOf(surfaceOf(el) ?? el)) ? 1 : 2;
+  const near = scan().large ? nearElements(0) : null;
+  return (/** @type {Element} */ el) => {
+    if (dialogs.length && climb(el, (ancestor) => dialogs.includes(ancestor))) return 0;
+    return (!near || near.has(el)) && inViewport(boxOf(surfaceOf(el) ?? el)) ? 1 : 2;
+  };
 }
 
 /** Controls that have every word: in their name if any does, else with the text of their row. @param {Element[]} elements @param {string} find */
@@ -75,6 +77,7 @@ function matching(elements, find) {
 /** @param {Element[]} elements @param {boolean} links */
 function describeAll(elements, links) {
   const active = focused();
+  const rankOf = ranker();
   const onScreen = elements.filter((el) => rankOf(el) < 2);
   // A hit test costs more the longer the page, and whatever covers controls there seldom covers just one.
   const sample = scan().large ? onScreen.filter((_, i) => i % 16 === 0 || i === onScreen.length - 1) : onScreen;
@@ -98,6 +101,7 @@ function newsIn(marks, { since = 0, scrolled, limit }) {
   const before = listings.get(since)?.marks;
   if (!before || marks.elements.length <= limit) return undefined;
   marks.described = before.described;
+  const rankOf = ranker();
   const { changed, left } = compare(before, marks);
   return {
     left,
@@ -128,6 +132,7 @@ function list(request) {
   elements = news?.elements ?? kept;
   /** @type {Element[][]} */
   const ranks = [[], [], []];
+  const rankOf = ranker();
   for (const el of elements) ranks[rankOf(el)].push(el);
   listings.set(++lastListing, {
     items: ranks[0].concat(ranks[1], ranks[2]),
@@ -160,6 +165,7 @@ export function listCandidates(query) {
   let elements = candidates(query);
   if (elements.length > MOST_CANDIDATES) {
     const words = wordsOf(query.name ?? '');
+    const rankOf = ranker();
     const scored = elements.map((el) => {
       const text =
         `${roughText(el) ?? namesOf(el).label} ${closest(el, 'tr,li,[role=row]')?.textContent.slice(0, 300) ?? ''}`.toLowerCase();

@@ -169,7 +169,9 @@ func (c *call) controlsView(p bridge.Page, from cursor, appeared string) Observa
 }
 
 // show puts the controls in the observation, each with a new ref.
-func (c *call) show(o *Observation, controls []bridge.Control) (all []seen) {
+func (c *call) show(o *Observation, controls []bridge.Control) []seen {
+	all := make([]seen, 0, len(controls))
+	o.Controls = slices.Grow(o.Controls, len(controls))
 	for _, control := range controls {
 		shown := c.publicControl(control)
 		shown.Ref = c.newRef()
