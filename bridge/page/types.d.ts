@@ -191,8 +191,12 @@ interface Region {
   nodes: Node[];
   /** The text is its title, and so is about the records inside it too. */
   titled: boolean;
-  /** The text only lies beside a list in a row's cell, as it does where a table lays out the page. */
+  /** The text is not about all of its record, and so says nothing of the records in it. */
   loose?: boolean;
+  /** For a record, how far into it the text lies. */
+  column?: number;
+  /** Where the text is, if it is only part of a line. */
+  mention?: Node;
   /** Where to look if it holds no such control. */
   wider?: Node[];
 }

@@ -2,7 +2,8 @@
 
 import { fenceOf, isInert } from './fences.js';
 import { chromeSays } from './reveal.js';
-import { attr, closest, is, parentOf, perCall } from './tree.js';
+import { labelsOf } from './scan.js';
+import { attr, closest, holds, is, parentOf, perCall } from './tree.js';
 
 const CHECKABLE = new Set(['checkbox', 'radio', 'switch', 'menuitemcheckbox', 'menuitemradio']);
 const FIELDS = new Set(['textbox', 'searchbox', 'combobox', 'listbox', 'spinbutton', 'slider']);
@@ -85,6 +86,17 @@ function opensItself(menu) {
 const isDisplayOfCombobox = (el) =>
   !is(el, 'input,textarea,[contenteditable],[tabindex]') && closest(parentOf(el), '[role=combobox]') !== null;
 
+/** A nameless box that a widget of its own role is drawn around, and speaks for. @param {Element} el @param {string} role */
+function isCarriedBox(el, role) {
+  const widget = CHECKABLE.has(role) ? closest(parentOf(el), `[role=${role}][aria-checked]`) : null;
+  return (
+    widget !== null &&
+    widget.querySelectorAll('input').length === 1 &&
+    !is(el, '[aria-label],[aria-labelledby]') &&
+    labelsOf(el).every((label) => holds(widget, label))
+  );
+}
+
 /** The element's role if that is a control's, else "". */
 export const roleOf = perCall((/** @type {Element} */ el) => {
   const written = attr(el, 'role');
@@ -93,7 +105,8 @@ export const roleOf = perCall((/** @type {Element} */ el) => {
   if (stated && WIDGETS.has(stated)) return stated;
   if (stated === 'menu' && opensItself(el)) return 'button';
   if (stated === 'gridcell' && el.hasAttribute('tabindex') && !el.querySelector(CONTROLS)) return stated;
-  return nativeRole(el);
+  const native = nativeRole(el);
+  return isCarriedBox(el, native) ? '' : native;
 });
 
 /** @param {Element} el */

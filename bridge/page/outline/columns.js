@@ -3,6 +3,7 @@
 import { hasSpans } from '../dom/cells.js';
 import { attr, closest, is, parentOf, perCall } from '../dom/tree.js';
 import { CELLS } from './kinds.js';
+import { hasText, peersOf } from './likeness.js';
 import { isDivider } from './sections.js';
 
 export const ROWS = 'tr,[role=row]';
@@ -84,9 +85,16 @@ const rowsByIndex = perCall((/** @type {Element} */ grid) =>
   Map.groupBy(grid.querySelectorAll('[role=row][aria-rowindex]'), (row) => attr(row, 'aria-rowindex')),
 );
 
+/** The rows of one of a table's several bodies, if all but the first only add buttons. @param {Element | null} body */
+function rowsOfRecord(body) {
+  if (body?.localName !== 'tbody' || !peersOf(body).length) return null;
+  const rows = [...body.children];
+  return rows.length > 1 && rows.findLast(hasText) === rows[0] ? rows : null;
+}
+
 /** All of a row, which a grid with pinned columns draws in pieces. @param {Element} row */
 export function piecesOfRow(row) {
   const index = attr(row, 'aria-rowindex');
   const grid = index && closest(row, TABLES);
-  return (grid && rowsByIndex(grid).get(index)) || [row];
+  return (grid && rowsByIndex(grid).get(index)) || rowsOfRecord(row.parentElement) || [row];
 }

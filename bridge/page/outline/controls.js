@@ -13,7 +13,7 @@ export const roleControls = perScan(() => {
   // In design mode, nothing in the markup says that the body is an editor.
   if (document.designMode === 'on' && document.body) return [document.body];
   if (scan().roots.length === 1 && !customElementsInUse().length) {
-    const doubtful = new Set(queryAll('[role],[contenteditable],input[type=hidden]'));
+    const doubtful = new Set(queryAll('[role],[contenteditable],input[type=hidden],[aria-checked] input'));
     return doubtful.size ? queryAll(CONTROLS).filter((el) => !doubtful.has(el) || roleOf(el)) : queryAll(CONTROLS);
   }
   const marked = new Set(queryAll(CONTROLS));

@@ -1,9 +1,32 @@
 // Recognisers of the parts that are one element: markup first, then repeated siblings.
 
 import { DIALOGS, isCheckable, isField, roleOf } from '../dom/roles.js';
-import { attr, childrenOf, climb, is, isElement, isText, parentOf, perCall, rawText, styleOf } from '../dom/tree.js';
+import {
+  attr,
+  boxOf,
+  childrenOf,
+  climb,
+  is,
+  isElement,
+  isText,
+  parentOf,
+  perCall,
+  rawText,
+  styleOf,
+} from '../dom/tree.js';
 import { hasWords } from '../dom/words.js';
-import { hasControls, hasText, isUnit, openingOf, peersOf, shareCaption, templateOf } from './likeness.js';
+import {
+  areOfAKind,
+  hasControls,
+  hasLines,
+  hasText,
+  isAlike,
+  isUnit,
+  openingOf,
+  peersOf,
+  templateOf,
+} from './likeness.js';
+import { isScaffold, isShelf } from './scaffolds.js';
 
 export const RECORDS = 'tr,li,article,[role=row],[role=listitem],[role=article],[role=treeitem]';
 export const CELLS = 'td,th,[role=cell],[role=gridcell],[role=columnheader],[role=rowheader]';
@@ -40,6 +63,28 @@ export function isOneThing(el) {
 /** @param {Element} el */
 const isHeaded = (el) => el.querySelector(HEADINGS) !== null;
 
+/** @param {Node} node @returns {string} */
+const firstTextOf = (node) => {
+  const first = isElement(node) ? childrenOf(node).find((child) => hasWords(rawText(child))) : null;
+  return first ? firstTextOf(first) : rawText(node).trim();
+};
+
+/** Lines whose first words the next record has too are its fields, under their labels. @param {Element[]} lines */
+function areFields(lines) {
+  const record = climb(parentOf(lines[0]), kindOf);
+  return peersOf(record ?? lines[0]).some((next) => lines.every((line) => rawText(next).includes(firstTextOf(line))));
+}
+
+/** Whether like siblings are the items of one thing: they stand under its title, or are cards side by side. @param {Element} el @param {Element} peer */
+function areItems(el, peer) {
+  if (!openingOf(el) || openingOf(el) !== openingOf(peer) || areFields([el, peer])) return false;
+  const title = childrenOf(parentOf(el) ?? el).find((node) => hasWords(rawText(node)));
+  const areUnderTitle = title && !(isElement(title) && isAlike(el, title));
+  return areUnderTitle
+    ? el.localName.includes('-') || attr(el, 'class') !== ''
+    : boxOf(el).top === boxOf(peer).top && hasLines(el) && hasLines(peer);
+}
+
 /** Whether two siblings of one template are two records, rather than two lines of one. @param {Element} el @param {Element} peer */
 function areRecords(el, peer) {
   const withControls = +hasControls(el) + +hasControls(peer);
@@ -47,10 +92,13 @@ function areRecords(el, peer) {
   const inside = isOneThing(parentOf(el));
   if (withControls === 2)
     return (
-      (!inside && isHeaded(el) === isHeaded(peer)) || openingOf(el) === openingOf(peer) || shareCaption([el], [peer])
+      (!inside && isHeaded(el) === isHeaded(peer)) || openingOf(el) === openingOf(peer) || areOfAKind([el], [peer])
     );
   // One of them may have lost its buttons.
-  if (withControls === 1) return !inside && (isHeaded(el) === isHeaded(peer) || attr(el, 'class') !== '');
+  if (withControls === 1)
+    return inside
+      ? areOfAKind([el], [peer]) || areItems(el, peer)
+      : isHeaded(el) === isHeaded(peer) || attr(el, 'class') !== '';
   return !inside && el.childElementCount > 1 && peer.childElementCount > 1;
 }
 
@@ -88,8 +136,8 @@ const isCaptionedShape = (el) =>
 /** The first recogniser that passes says what an element is. @type {(el: Element) => Kind | ''} */
 export const kindOf = perCall((el) => {
   if (is(el, DIALOGS)) return 'dialog';
-  if (is(el, RECORDS)) return 'record';
-  if (is(el, CELLS)) return 'cell';
+  if (is(el, RECORDS)) return isShelf(el) || isScaffold(el) ? '' : 'record';
+  if (is(el, CELLS)) return isShelf(el.parentElement) ? 'record' : isScaffold(el.parentElement) ? '' : 'cell';
   if (is(el, LISTS)) return 'list';
   if (roleOf(el) || is(el, NEVER_REPEATED)) return '';
   if (isCaptionedShape(el) || isRepeated(el)) return 'record';

@@ -33,6 +33,12 @@ export const hasText = perCall(
     linesOf([el], { skip: isButton, limit: 1 }).length > 0 || (!isButton(el) && el.querySelector(PICTURE) !== null),
 );
 
+/** Shows more than one line of it. @param {Element} el */
+export const hasLines = (el) => linesOf(childrenOf(el), { skip: isButton, limit: 2 }).length > 1;
+
+/** @param {Node[]} nodes */
+export const firstWordsOf = (nodes) => linesOf(nodes, { skip: isButton, limit: 1, cells: true })[0]?.text ?? '';
+
 /** Has both a control and text of its own. @param {Element} el */
 export const isUnit = (el) => hasControls(el) && hasText(el);
 
@@ -65,13 +71,16 @@ export function isAlike(el, other) {
   return others[0] === own[0] || (shared > 0 && (shared === fewer || shared * 2 > more));
 }
 
-/** The near siblings that were made from the same template. @param {Element} el */
-export function peersOf(el) {
+/** @param {Element} el */
+export function nearSiblingsOf(el) {
   const before = el.previousElementSibling;
   const after = el.nextElementSibling;
   const near = [before, after, before?.previousElementSibling, after?.nextElementSibling];
-  return /** @type {Element[]} */ (near.filter((peer) => peer && isAlike(el, peer)));
+  return near.filter((sibling) => sibling != null);
 }
+
+/** The near siblings that were made from the same template. @param {Element} el */
+export const peersOf = (el) => nearSiblingsOf(el).filter((peer) => isAlike(el, peer));
 
 /** The templates on the way down to el's first words. Records of one kind open alike. @type {(el: Element) => string} */
 export const openingOf = perCall((el) => {
@@ -95,4 +104,14 @@ export function captionsIn(node) {
 export function shareCaption(some, others) {
   const captions = some.flatMap(captionsIn);
   return others.flatMap(captionsIn).some((caption) => captions.includes(caption));
+}
+
+/** The words before the number that nodes open with, such as "Order #". @param {Node[]} nodes */
+const wordsBeforeNumber = (nodes) => /^\p{L}[\p{L} ]{0,20}[#-]?(?=\d)/u.exec(firstWordsOf(nodes))?.[0];
+
+/** Whether two lines tell of two things of a kind: they repeat a button, or are numbered alike. @param {Node[]} some @param {Node[]} others */
+export function areOfAKind(some, others) {
+  if (shareCaption(some, others)) return true;
+  const words = wordsBeforeNumber(some);
+  return words !== undefined && words === wordsBeforeNumber(others);
 }

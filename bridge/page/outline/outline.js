@@ -46,7 +46,7 @@ export const recordAround = (node) => partsAround(node).find(({ kind }) => kind 
 export const keepsItsText = perCall((/** @type {Part} */ { kind, el, nodes }) => {
   if (!el) return nodes.some(isOrHasControl) || hasControls(parentOf(nodes[0]) ?? document.body);
   if (kind === 'dialog' || hasControls(el) || is(el, MESSAGES)) return true;
-  if (kind !== 'record') return false;
+  if (kind !== 'record' && kind !== 'group') return false;
   return is(el, RECORDS) ? hasControls(parentOf(el) ?? el) : peersOf(el).some(isUnit);
 });
 

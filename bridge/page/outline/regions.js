@@ -1,22 +1,18 @@
 // What `within` names: from a text, up the outline to the part that it is about.
 
 import { isEditingHost, roleOf } from '../dom/roles.js';
-import { queryAll, scan } from '../dom/scan.js';
+import { queryAll } from '../dom/scan.js';
 import { placesShowing } from '../dom/search.js';
-import { linesOf } from '../dom/text.js';
+import { blockAround, linesOf } from '../dom/text.js';
 import { attr, childrenOf, climb, closest, holds, is, isElement, parentOf, perCall, rawText } from '../dom/tree.js';
 import { isVisible } from '../dom/visible.js';
-import { fold, Phrase, tidy } from '../dom/words.js';
+import { fold, nameKey, Phrase, tidy } from '../dom/words.js';
 import { columnUnder, rowsSpannedBy } from './columns.js';
-import { CELLS, echoes, HEADINGS, kindOf, LISTS, ownerLike } from './kinds.js';
-import { hasControls, isOrHasText } from './likeness.js';
+import { CELLS, HEADINGS, kindOf } from './kinds.js';
+import { firstWordsOf, hasControls, isAlike, isButton, isOrHasText, openingOf } from './likeness.js';
 import { givenTitle, headingOf, keepsItsText, partAt, partsAround, recordAround } from './outline.js';
 import { isSensitive, typedText } from './privacy.js';
 import { isDivider } from './sections.js';
-import { answeringTo, textsBeside } from './surroundings.js';
-
-/** Of more controls than this, only the likely ones have their surroundings read. */
-const MOST_READ = 200;
 
 /** @param {Element} el */
 const isPage = (el) => el === document.body || el.localName === 'main';
@@ -41,10 +37,24 @@ const widened = (el, limit) =>
     );
   }) ?? el;
 
+/** @param {Node[]} nodes */
+const firstLineOf = (nodes) => linesOf(nodes, { limit: 1, cells: true })[0]?.text;
+
 /** @param {Node} place @param {Part} part */
 const isTitleOf = (place, part) =>
   closest(place, 'legend,caption,summary') !== null ||
-  (part.kind !== 'list' && linesOf(part.nodes, { limit: 1, cells: true })[0]?.text === tidy(rawText(place)));
+  (part.kind !== 'list' && firstLineOf(part.nodes) === tidy(rawText(place)));
+
+/** Whether text is not about all of its record: it is in a box apart from the title, or in an item like the inner records. @param {Node} place @param {Part} record */
+function isAside(place, record) {
+  const box = climb(place, (el) => record.nodes.includes(el) || hasControls(el));
+  if (!box) return false;
+  if (!record.nodes.includes(box) && firstLineOf([box]) !== firstLineOf(record.nodes)) return true;
+  const item = climb(place, (el) => parentOf(el) === box);
+  /** @param {Element} other */
+  const isLikeItem = (other) => item && openingOf(item) && openingOf(other) === openingOf(item) && isAlike(item, other);
+  return [...box.children].some((other) => isLikeItem(other) && kindOf(other) === 'record');
+}
 
 /** @param {Node} place @param {Part} record @returns {Region} */
 function regionOfRecord(place, record) {
@@ -54,7 +64,8 @@ function regionOfRecord(place, record) {
   return {
     nodes: spans && record.el ? rowsSpannedBy(cell, record.el) : record.nodes,
     titled,
-    loose: Boolean(spans && !titled && cell.querySelector(LISTS)),
+    loose: isAside(place, record),
+    column: titled ? 0 : spans ? [...(parentOf(cell)?.children ?? [])].indexOf(cell) : Infinity,
   };
 }
 
@@ -70,7 +81,7 @@ function confiningPart(place, forControls) {
 }
 
 /** @param {Node} place @param {boolean} forControls @returns {Region} */
-function regionAround(place, forControls) {
+export function regionAround(place, forControls) {
   const row = closest(place, 'tr');
   const heading = closest(place, HEADINGS) ?? (row && isDivider(row) ? row : null);
   if (heading) return regionUnder(heading);
@@ -104,12 +115,22 @@ function regionsHolding(phrase) {
     .map((el) => ({ nodes: recordAround(el)?.nodes ?? [el], titled: false }));
 }
 
+/** Marks a region that is no record, and only has the words in passing. A dialog's first line is about all of it. @param {Region} region @param {Node} place @param {string} words @returns {Region} */
+function withMention(region, place, words) {
+  const [top] = region.nodes;
+  const el = isElement(place) ? place : parentOf(place);
+  if (region.titled || region.column !== undefined || !el) return region;
+  const lines = linesOf([blockAround(el)], { cells: true, skip: isButton }).map(({ text }) => text);
+  const opensDialog = isElement(top) && kindOf(top) === 'dialog' && lines[0] === firstWordsOf([top]);
+  return opensDialog || lines.some((line) => nameKey(line) === nameKey(words)) ? region : { ...region, mention: place };
+}
+
 /** @param {string} within @param {boolean} forControls @returns {Region[]} */
 function findRegions(within, forControls) {
   const phrase = new Phrase(within, 'row');
   const found = placesShowing(phrase).map(({ node, whole }) => ({
     whole,
-    region: () => regionAround(node, forControls),
+    region: () => withMention(regionAround(node, forControls), node, within),
   }));
   for (const el of queryAll('[aria-label]:not(a,button,input),[aria-labelledby]:not(a,button,input),iframe')) {
     const title = roleOf(el) && roleOf(el) !== 'listbox' ? '' : givenTitle(el);
@@ -129,97 +150,6 @@ const regionsOfControls = perCall((/** @type {string} */ within) => findRegions(
 /** The regions that `within` names. @param {string} within @param {boolean} forControls */
 export const regionsNamed = (within, forControls) =>
   forControls ? regionsOfControls(within) : findRegions(within, false);
-
-/** Of a great many controls, those that `within` could leave, so that the others need not be named. @param {Element[]} elements @param {string} within */
-export function likelyWithin(elements, within) {
-  const regions = elements.length > MOST_READ ? regionsNamed(within, true) : [];
-  const tops = new Set(regions.flatMap(({ nodes, wider = [] }) => [...nodes, ...wider]));
-  const likely = tops.size ? elements.filter((el) => climb(el, (outer) => tops.has(outer))) : [];
-  // Whether a control is a parent's or its child's may depend on the twins outside.
-  const isNested = (/** @type {Element} */ el) => {
-    const top = climb(el, (outer) => tops.has(outer)) ?? el;
-    const owner = ownerLike(el, top);
-    return owner !== null && owner !== top && holds(top, owner);
-  };
-  return likely.length && !likely.some(isNested) ? likely : elements;
-}
-
-/**
- * In a tree or a thread, a parent that lacks a button must not borrow its child's.
- * @param {Element} el @param {Element} top the record that was named @param {Element[]} twins
- */
-function belongsToChild(el, top, twins) {
-  const owner = ownerLike(el, top);
-  if (top === el || !owner || owner === top || !holds(top, owner)) return false;
-  if (kindOf(top) === 'record' && echoes(owner, top)) return true;
-  if ([...top.children].some((child) => is(child, HEADINGS))) return false;
-  return twins.some((twin) => ownerLike(twin, top)?.parentNode === top.parentNode && ownerLike(twin, top) !== top);
-}
-
-/** Whether el lies in a record with text of its own, below the top of a region. @param {Element} el @param {Element} top */
-function isInInnerRecord(el, top) {
-  for (const part of partsAround(el)) {
-    if (part.kind !== 'record') continue;
-    if (part.nodes.includes(top) || !holds(top, part.nodes[0])) return false;
-    if (textsBeside(part, el).length) return true;
-  }
-  return false;
-}
-
-/** @param {Element[]} elements @param {Region[]} regions @param {boolean} [byName] */
-function inside(elements, regions, byName) {
-  /** @type {Map<Node, boolean>} */
-  const titled = new Map();
-  for (const region of regions)
-    for (const node of region.nodes) titled.set(node, region.titled || titled.get(node) === true);
-  const loose = new Set(regions.flatMap((region) => (region.loose ? region.nodes : [])));
-  /** @type {Element[][]} */
-  const [direct, nested] = [[], []];
-  for (const el of titled.size ? elements : []) {
-    const top = climb(el, (ancestor) => titled.has(ancestor));
-    if (!top || (byName && belongsToChild(el, top, elements))) continue;
-    const isRecord = kindOf(top) === 'record';
-    // Loose text says nothing about a record that has text of its own.
-    if ((titled.get(top) && !isRecord) || !isInInnerRecord(el, top)) direct.push(el);
-    else if (isRecord && !loose.has(top)) nested.push(el);
-  }
-  return direct.length ? direct : nested;
-}
-
-/** On a large page, those in the records where a context could begin. @param {Element[]} elements @param {string} context */
-function nearStartOf(elements, context) {
-  const words = fold(context).replace(/\.\.\.$/, '');
-  /** @type {Node[]} */
-  let starts = [];
-  let longest = 1;
-  for (const root of scan().roots) {
-    const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
-    for (let node = walker.nextNode(); node; node = walker.nextNode()) {
-      const text = fold(rawText(node)).slice(0, words.length);
-      if (text.length < longest || !words.startsWith(text)) continue;
-      if (text.length > longest) [starts, longest] = [[], text.length];
-      starts.push(node);
-    }
-  }
-  const regions = starts.length > MOST_READ ? [] : starts.map((node) => regionAround(node, true));
-  return inside(elements, regions);
-}
-
-/**
- * Those of the elements that lie in what `within` names, which may be a context that was shown.
- * @param {Element[]} elements @param {string} within @param {boolean} [byName] they all have one name
- */
-export function narrow(elements, within, byName) {
-  const regions = regionsNamed(within, true);
-  const found = inside(elements, regions, byName);
-  if (found.length && !byName) return found;
-  if (found.length === 1 && answeringTo(found, within).length) return found;
-  const likely = elements.length <= MOST_READ ? elements : found.length ? found : nearStartOf(elements, within);
-  const answering = answeringTo(likely, within);
-  if (answering.length || found.length) return answering.length ? answering : found;
-  const wider = regions.map(({ wider = [], titled }) => ({ nodes: wider, titled }));
-  return inside(elements, wider, byName);
-}
 
 /** @param {Region[]} regions @param {Element} el */
 export const inRegions = (regions, el) => regions.some((region) => region.nodes.some((node) => holds(node, el)));

@@ -3,7 +3,7 @@
 import { startOf } from '../dom/reach.js';
 import { boxOf, childrenOf, is, isElement, isText, perCall, styleOf } from '../dom/tree.js';
 import { HEADINGS, isOneThing, kindOf, LISTS } from './kinds.js';
-import { captionsIn, isOrHasControl, isOrHasText, isUnit, shareCaption, templateOf } from './likeness.js';
+import { areOfAKind, captionsIn, isOrHasControl, isOrHasText, isUnit, shareCaption, templateOf } from './likeness.js';
 
 /** @typedef {(nodes: Node[], parent: Element) => Node[][]} Splitter gives no runs if the nodes are not of its kind */
 
@@ -24,12 +24,12 @@ function splitBefore(items, starts) {
 /** @param {Node[]} run */
 const hasTextAndControl = (run) => run.some(isOrHasControl) && run.some(isOrHasText);
 
-/** Inside one record or dialog, lines are records only if they repeat a button. @param {Node[][]} runs @param {Element} parent */
+/** Inside one record or dialog, lines are records only if they are of a kind. @param {Node[][]} runs @param {Element} parent */
 function ifRecords(runs, parent) {
   const worded = runs.filter((run) => run.some(isOrHasText));
   if (worded.length < 2 || !worded.some(hasTextAndControl)) return [];
   const enclosed = isOneThing(parent) || kindOf(parent) === 'cell';
-  return !enclosed || worded.some((run, i) => i > 0 && shareCaption(run, worded[i - 1])) ? worded : [];
+  return !enclosed || worded.some((run, i) => i > 0 && areOfAKind(run, worded[i - 1])) ? worded : [];
 }
 
 /** @type {Splitter} */

@@ -6,7 +6,7 @@ import { attr, perCall } from '../dom/tree.js';
 import { bare, hasWords, nameKey } from '../dom/words.js';
 import { allControls, shownRole, surfaceOf } from './controls.js';
 import { hintOf, namesOf } from './names.js';
-import { narrow } from './regions.js';
+import { narrow } from './narrowing.js';
 import { answeringTo, contextOf } from './surroundings.js';
 
 /** Of more twins than this, a control is told only from its neighbours. */

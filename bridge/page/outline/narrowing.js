@@ -1,0 +1,133 @@
+// Which controls a region reaches: not those that are about something else in it.
+
+import { isCheckable, isField, roleOf } from '../dom/roles.js';
+import { scan } from '../dom/scan.js';
+import { textOf } from '../dom/text.js';
+import { boxOf, childrenOf, climb, holds, is, parentOf, rawText } from '../dom/tree.js';
+import { fold } from '../dom/words.js';
+import { echoes, HEADINGS, kindOf, ownerLike } from './kinds.js';
+import { partsAround } from './outline.js';
+import { inRegions, regionAround, regionsNamed } from './regions.js';
+import { answeringTo, textsBeside } from './surroundings.js';
+
+/** Of more controls than this, only the likely ones have their surroundings read. */
+const MOST_READ = 200;
+
+/** Of a great many controls, those that `within` could leave, so that the others need not be named. @param {Element[]} elements @param {string} within */
+export function likelyWithin(elements, within) {
+  const regions = elements.length > MOST_READ ? regionsNamed(within, true) : [];
+  const tops = new Set(regions.flatMap(({ nodes, wider = [] }) => [...nodes, ...wider]));
+  const likely = tops.size ? elements.filter((el) => climb(el, (outer) => tops.has(outer))) : [];
+  // Whether a control is a parent's or its child's may depend on the twins outside.
+  const isNested = (/** @type {Element} */ el) => {
+    const top = climb(el, (outer) => tops.has(outer)) ?? el;
+    const owner = ownerLike(el, top);
+    return owner !== null && owner !== top && holds(top, owner);
+  };
+  return likely.length && !likely.some(isNested) ? likely : elements;
+}
+
+/**
+ * In a tree or a thread, a parent that lacks a button must not borrow its child's.
+ * @param {Element} el @param {Element} top the record that was named @param {Element[]} twins
+ */
+function belongsToChild(el, top, twins) {
+  const owner = ownerLike(el, top);
+  if (top === el || !owner || owner === top || !holds(top, owner)) return false;
+  if (kindOf(top) === 'record' && echoes(owner, top)) return true;
+  if ([...top.children].some((child) => is(child, HEADINGS))) return false;
+  return twins.some((twin) => ownerLike(twin, top)?.parentNode === top.parentNode && ownerLike(twin, top) !== top);
+}
+
+/** Whether el lies in a record with text of its own, below the top of a region. @param {Element} el @param {Element} top */
+function isInInnerRecord(el, top) {
+  for (const part of partsAround(el)) {
+    if (part.kind !== 'record') continue;
+    if (part.nodes.includes(top) || !holds(top, part.nodes[0])) return false;
+    if (textsBeside(part, el).length) return true;
+  }
+  return false;
+}
+
+/** Whether a button has words beside it, in a box that a mention is not in: the last row of a list, under news of another. @param {Element} el @param {Node} mention */
+function hasNearerWords(el, mention) {
+  if (isField(el) || isCheckable(el) || !roleOf(el)) return false;
+  /** @param {Node} node */
+  const isWorded = (node) =>
+    /\p{L}/u.test(textOf(node, { skip: (inner) => roleOf(inner) !== '' || is(inner, 'label') }));
+  const box = climb(parentOf(el), (outer) => holds(outer, mention) || isWorded(outer));
+  if (!box || holds(box, mention)) return false;
+  const range = new Range();
+  return childrenOf(box)
+    .filter(isWorded)
+    .some((node) => {
+      range.selectNode(node);
+      const { top, bottom } = range.getBoundingClientRect();
+      return !holds(node, el) && top < boxOf(el).bottom - 1 && bottom > boxOf(el).top + 1;
+    });
+}
+
+/** @param {Element[]} elements @param {Region[]} regions @param {boolean} [byName] */
+function inside(elements, regions, byName) {
+  const placed = regions.flatMap((region) => region.nodes.map((node) => ({ ...region, node })));
+  const regionsAt = Map.groupBy(placed, ({ node }) => node);
+  /** @type {Element[][]} */
+  const [direct, nested] = [[], []];
+  for (const el of regionsAt.size ? elements : []) {
+    const top = climb(el, (ancestor) => regionsAt.has(ancestor));
+    if (!top || (byName && belongsToChild(el, top, elements))) continue;
+    const here = regionsAt.get(top) ?? [];
+    if (byName && here.every(({ mention }) => mention && hasNearerWords(el, mention))) continue;
+    const isRecord = kindOf(top) === 'record';
+    // Loose text says nothing about a record that has text of its own.
+    if ((!isRecord && here.some(({ titled }) => titled)) || !isInInnerRecord(el, top)) direct.push(el);
+    else if (isRecord && !here.some(({ loose }) => loose)) nested.push(el);
+  }
+  return direct.length ? direct : nested;
+}
+
+/** On a large page, those in the records where a context could begin. @param {Element[]} elements @param {string} context */
+function nearStartOf(elements, context) {
+  const words = fold(context).replace(/\.\.\.$/, '');
+  /** @type {Node[]} */
+  let starts = [];
+  let longest = 1;
+  for (const root of scan().roots) {
+    const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+    for (let node = walker.nextNode(); node; node = walker.nextNode()) {
+      const text = fold(rawText(node)).slice(0, words.length);
+      if (text.length < longest || !words.startsWith(text)) continue;
+      if (text.length > longest) [starts, longest] = [[], text.length];
+      starts.push(node);
+    }
+  }
+  const regions = starts.length > MOST_READ ? [] : starts.map((node) => regionAround(node, true));
+  return inside(elements, regions);
+}
+
+/** Whether a row that has none of the controls is named by the text, while those that have one only mention it further on. @param {Element[]} found @param {Region[]} regions */
+function areOnlyMentioned(found, regions) {
+  const rows = regions.filter(({ column }) => column !== undefined);
+  const having = rows.length > 1 ? rows.filter((row) => found.some((el) => inRegions([row], el))) : [];
+  /** @param {Region} row @param {Region} other */
+  const outranks = (row, other) =>
+    (row.column ?? 0) < (other.column ?? 0) && parentOf(row.nodes[0]) === parentOf(other.nodes[0]);
+  return having.length > 0 && rows.some((row) => having.every((other) => outranks(row, other)));
+}
+
+/**
+ * Those of the elements that lie in what `within` names, which may be a context that was shown.
+ * @param {Element[]} elements @param {string} within @param {boolean} [byName] they all have one name
+ */
+export function narrow(elements, within, byName) {
+  const regions = regionsNamed(within, true);
+  const found = inside(elements, regions, byName);
+  if (found.length && !byName) return found;
+  if (areOnlyMentioned(found, regions)) return [];
+  if (found.length === 1 && answeringTo(found, within).length) return found;
+  const likely = elements.length <= MOST_READ ? elements : found.length ? found : nearStartOf(elements, within);
+  const answering = answeringTo(likely, within);
+  if (answering.length || found.length) return answering.length ? answering : found;
+  const wider = regions.map(({ wider = [], titled, mention }) => ({ nodes: wider, titled, mention }));
+  return inside(elements, wider, byName);
+}
