@@ -6,7 +6,9 @@ import { CONTROLS, isCheckable, isField, roleOf } from '../dom/roles.js';
 import { labelsOf } from '../dom/scan.js';
 import { textOf } from '../dom/text.js';
 import { attr, boxOf, climb, closest, is, isElement, parentOf, perCall, rawText, styleOf } from '../dom/tree.js';
+import { hasArea } from '../dom/visible.js';
 import { hasWords } from '../dom/words.js';
+import { labelInLine } from './banks.js';
 import { isHeaderRow } from './columns.js';
 import { CELLS, HEADINGS, kindOf, RECORDS } from './kinds.js';
 import { hasControls, invitesInput, isButton, shareCaption } from './likeness.js';
@@ -73,18 +75,21 @@ const isToolBarOf = (sibling, node) =>
 function isFollowed(box) {
   for (let next = box.nextSibling; next && next.nodeName !== 'BR'; next = next.nextSibling) {
     if (!isElement(next) ? textOf(next) : roleOf(next) !== 'button' && !is(next, 'script,[hidden],[type=hidden]'))
-      return true;
+      return !isElement(next) || !hasArea(box) || boxOf(next).top < boxOf(box).bottom;
   }
   return false;
 }
 
-/** Whether the boxes in parent come after their labels: then the first has text before it, and the last nothing after. */
+/** Whether the boxes in parent come after their labels: then the first has text before it, and one has nothing after. */
 const labelsLead = perCall((/** @type {Element} */ parent) => {
   const boxes = [...parent.children].filter((child) => isOrHolds(child, isCheckable));
   // A lone box in an empty label was meant to have its words after it.
   if (boxes.length === 1 && is(boxes[0], 'label')) return false;
   if (!boxes.length || !textBeside(boxes[0], 'previousSibling')) return false;
-  return !isFollowed(boxes[boxes.length - 1]) || Boolean(textBeside(boxes[0], 'nextSibling')?.endsWith(':'));
+  return (
+    boxes.some((box, i) => (hasArea(box) || i === boxes.length - 1) && !isFollowed(box)) ||
+    Boolean(textBeside(boxes[0], 'nextSibling')?.endsWith(':'))
+  );
 });
 
 /** Whether nothing outside el labels what is in it. A header row's cells each title their own column. @param {Element} el */
@@ -107,6 +112,8 @@ function hasFloatingLabel(node, field) {
 
 /** The text next to a field. @param {Element} el @param {boolean} [links] a link's words count too */
 export function nearbyLabel(el, links) {
+  const inLine = labelInLine(el);
+  if (inLine) return inLine;
   let fallback = '';
   let node = el;
   for (let depth = 0; depth < 5 && (node === el || !isEdge(node)); depth++) {

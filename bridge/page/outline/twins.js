@@ -28,15 +28,25 @@ const positionsIn = perCall((/** @type {Element[]} */ list) => new Map(list.map(
 /** What `target` would have to say; for a nameless control that is its hint. */
 const readingOf = perCall((/** @type {Element} */ el) => `${shownRole(el)} ${bare(namesOf(el).label) || hintOf(el)}`);
 
+/** A step can only give such a control's role, which takes in the named ones too. @param {Element} el */
+const hasRoleAlone = (el) => !namesOf(el).label && readingOf(el) === `${shownRole(el)} `;
+
+const byRole = perScan(() => Map.groupBy(scan().large ? allControls() : allControls().filter(surfaceOf), shownRole));
+
+/** @param {Element} el */
+const alikeOf = (el) => (hasRoleAlone(el) ? byRole().get(shownRole(el)) : lookalikes().get(likeness(el))) ?? [];
+
 /** @param {Element} el @param {Element[]} alike */
 const twinsAmong = (el, alike) =>
   alike.filter(
-    (twin) => twin === el || (surfaceOf(twin) && readingOf(twin) === readingOf(el) && isInert(twin) === isInert(el)),
+    (twin) =>
+      twin === el ||
+      (surfaceOf(twin) && (hasRoleAlone(el) || readingOf(twin) === readingOf(el)) && isInert(twin) === isInert(el)),
   );
 
 /** Visible controls with el's role and name, el included; of a great many, those nearest to it. @param {Element} el */
 export function twinsOf(el) {
-  const alike = lookalikes().get(likeness(el)) ?? [];
+  const alike = alikeOf(el);
   const at = alike.length < 2 ? undefined : positionsIn(alike).get(el);
   if (at === undefined) return [el];
   return twinsAmong(el, alike.length > MOST_COMPARED ? alike.slice(Math.max(0, at - 10), at + 11) : alike);
@@ -47,7 +57,7 @@ const crowds = perCall((/** @type {Element[]} */ _alike) => /** @type {Map<strin
 
 /** @param {Element} el @param {string} context */
 function crowdOf(el, context) {
-  const alike = lookalikes().get(likeness(el)) ?? [];
+  const alike = alikeOf(el);
   const [known, key] = [crowds(alike), `${readingOf(el)}\n${context}`];
   if (!known.has(key)) known.set(key, twinsAmong(el, context ? narrow(alike, context, true) : alike));
   return known.get(key) ?? [];
@@ -63,7 +73,7 @@ export function standingOf(el) {
   const context = contextOf(el, twins);
   let crowd = context ? answeringTo(twins, context) : twins;
   if (crowd.length < 2) return { context };
-  const alike = lookalikes().get(likeness(el))?.length ?? 0;
+  const alike = alikeOf(el).length;
   if (alike > MOST_COUNTED && crowd.length > 10) return { context };
   if (alike > MOST_COMPARED) crowd = crowdOf(el, context);
   return { context, nth: crowd.indexOf(el) + 1, twins: crowd.length };
