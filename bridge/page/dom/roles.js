@@ -88,9 +88,9 @@ const isDisplayOfCombobox = (el) =>
 
 /** A nameless box that a widget of its own role is drawn around, and speaks for. @param {Element} el @param {string} role */
 function isCarriedBox(el, role) {
-  const widget = CHECKABLE.has(role) ? closest(parentOf(el), `[role=${role}][aria-checked]`) : null;
+  const widget = CHECKABLE.has(role) && el.parentElement?.closest(`[role=${role}][aria-checked]`);
   return (
-    widget !== null &&
+    widget instanceof Element &&
     widget.querySelectorAll('input').length === 1 &&
     !is(el, '[aria-label],[aria-labelledby]') &&
     labelsOf(el).every((label) => holds(widget, label))

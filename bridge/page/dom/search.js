@@ -2,7 +2,7 @@
 
 import { isLegible } from './paint.js';
 import { roleOf } from './roles.js';
-import { scan } from './scan.js';
+import { perScan, scan } from './scan.js';
 import { blockAround, hidesText, linesOf, pageLines, textOf, wordsIn } from './text.js';
 import { attr, climb, holds, is, isElement, outermost, parentOf, rawText, styleOf } from './tree.js';
 import { isVisible } from './visible.js';
@@ -21,17 +21,25 @@ function touching(node, side) {
   return parent && ['inline', 'contents'].includes(styleOf(parent).display) ? touching(parent, side) : '';
 }
 
-/** Visible text nodes that hold the phrase's last word, found without reading any other style. @param {Phrase} phrase */
-function* nodesNear(phrase) {
-  const word = phrase.words.at(-1) ?? '';
+/** Every text node, with its text in lower case. One listing may seek the words of each of its rows. */
+export const textNodes = perScan(() => {
+  /** @type {{ node: Node, lower: string }[]} */
+  const all = [];
   for (const root of scan().roots) {
     const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
     for (let node = walker.nextNode(); node; node = walker.nextNode()) {
       const { data } = /** @type {Text} */ (node);
-      if (!(/[^ -~\s]/.test(data) ? tidy(data).normalize('NFKC') : data).toLowerCase().includes(word)) continue;
-      const parent = parentOf(node);
-      if (parent && isVisible(parent) && isLegible(parent) && !climb(parent, hidesText)) yield { node, parent };
+      all.push({ node, lower: (/[^ -~\s]/.test(data) ? tidy(data).normalize('NFKC') : data).toLowerCase() });
     }
+  }
+  return all;
+});
+
+/** Visible text nodes that hold the phrase's last word, found without reading any other style. @param {Phrase} phrase */
+function* nodesNear(phrase) {
+  for (const { node } of textNodes().filter(({ lower }) => phrase.mayEndIn(lower))) {
+    const parent = parentOf(node);
+    if (parent && isVisible(parent) && isLegible(parent) && !climb(parent, hidesText)) yield { node, parent };
   }
 }
 

@@ -89,6 +89,14 @@ export class Phrase {
     return this.words.every((word) => lower.includes(word));
   }
 
+  /** Whether text in lower case has the last word, and not only inside another, as "1" is in "210". @param {string} lower */
+  mayEndIn(lower) {
+    const word = this.words.at(-1) ?? '';
+    for (let at = lower.indexOf(word); word && at >= 0; at = lower.indexOf(word, at + 1))
+      if (!joins(word[0]) || !(joins(lower[at - 1]) || joins(lower[at + word.length]))) return true;
+    return false;
+  }
+
   /** A cheap test that rules out text whose spacing cannot be trusted. @param {string} text */
   mayRunThrough(text) {
     return fold(text).replaceAll(' ', '').includes(this.folded.replaceAll(' ', ''));

@@ -1,9 +1,9 @@
 // Which controls a region reaches: not those that are about something else in it.
 
 import { isCheckable, isField, roleOf } from '../dom/roles.js';
-import { scan } from '../dom/scan.js';
+import { textNodes } from '../dom/search.js';
 import { textOf } from '../dom/text.js';
-import { boxOf, childrenOf, climb, holds, is, parentOf, rawText } from '../dom/tree.js';
+import { boxOf, childrenOf, climb, holds, is, parentOf, perCall } from '../dom/tree.js';
 import { fold } from '../dom/words.js';
 import { echoes, HEADINGS, kindOf, ownerLike } from './kinds.js';
 import { partsAround } from './outline.js';
@@ -67,6 +67,9 @@ function hasNearerWords(el, mention) {
     });
 }
 
+/** An element and those around it. A listing asks this of every twin, for each row. @type {(el: Element | null) => Element[]} */
+const ancestryOf = perCall((el) => (el ? [el, ...ancestryOf(parentOf(el))] : []));
+
 /** @param {Element[]} elements @param {Region[]} regions @param {boolean} [byName] */
 function inside(elements, regions, byName) {
   const placed = regions.flatMap((region) => region.nodes.map((node) => ({ ...region, node })));
@@ -74,7 +77,7 @@ function inside(elements, regions, byName) {
   /** @type {Element[][]} */
   const [direct, nested] = [[], []];
   for (const el of regionsAt.size ? elements : []) {
-    const top = climb(el, (ancestor) => regionsAt.has(ancestor));
+    const top = ancestryOf(el).find((ancestor) => regionsAt.has(ancestor));
     if (!top || (byName && belongsToChild(el, top, elements))) continue;
     const here = regionsAt.get(top) ?? [];
     if (byName && here.every(({ mention }) => mention && hasNearerWords(el, mention))) continue;
@@ -92,14 +95,11 @@ function nearStartOf(elements, context) {
   /** @type {Node[]} */
   let starts = [];
   let longest = 1;
-  for (const root of scan().roots) {
-    const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
-    for (let node = walker.nextNode(); node; node = walker.nextNode()) {
-      const text = fold(rawText(node)).slice(0, words.length);
-      if (text.length < longest || !words.startsWith(text)) continue;
-      if (text.length > longest) [starts, longest] = [[], text.length];
-      starts.push(node);
-    }
+  for (const { node, lower } of textNodes()) {
+    const text = fold(lower).slice(0, words.length);
+    if (text.length < longest || !words.startsWith(text)) continue;
+    if (text.length > longest) [starts, longest] = [[], text.length];
+    starts.push(node);
   }
   const regions = starts.length > MOST_READ ? [] : starts.map((node) => regionAround(node, true));
   return inside(elements, regions);

@@ -1,7 +1,7 @@
 // What `within` names: from a text, up the outline to the part that it is about.
 
 import { isEditingHost, roleOf } from '../dom/roles.js';
-import { queryAll } from '../dom/scan.js';
+import { perScan, queryAll } from '../dom/scan.js';
 import { placesShowing } from '../dom/search.js';
 import { blockAround, linesOf } from '../dom/text.js';
 import { attr, childrenOf, climb, closest, holds, is, isElement, parentOf, perCall, rawText } from '../dom/tree.js';
@@ -125,6 +125,10 @@ function withMention(region, place, words) {
   return opensDialog || lines.some((line) => nameKey(line) === nameKey(words)) ? region : { ...region, mention: place };
 }
 
+const labelledBoxes = perScan(() =>
+  queryAll('[aria-label]:not(a,button,input),[aria-labelledby]:not(a,button,input),iframe'),
+);
+
 /** @param {string} within @param {boolean} forControls @returns {Region[]} */
 function findRegions(within, forControls) {
   const phrase = new Phrase(within, 'row');
@@ -132,7 +136,7 @@ function findRegions(within, forControls) {
     whole,
     region: () => withMention(regionAround(node, forControls), node, within),
   }));
-  for (const el of queryAll('[aria-label]:not(a,button,input),[aria-labelledby]:not(a,button,input),iframe')) {
+  for (const el of labelledBoxes()) {
     const title = roleOf(el) && roleOf(el) !== 'listbox' ? '' : givenTitle(el);
     if (title && phrase.isIn(title) && isVisible(el))
       found.push({ whole: fold(title) === phrase.folded, region: () => ({ nodes: [el], titled: true }) });
