@@ -195,8 +195,10 @@ interface Region {
   loose?: boolean;
   /** For a record, how far into it the text lies. */
   column?: number;
-  /** Where the text is, if it is only part of a line. */
-  mention?: Node;
+  /** Where the text is, if it is neither a title nor a record's. */
+  place?: Node;
+  /** The text is only part of a line. */
+  inPassing?: boolean;
   /** Where to look if it holds no such control. */
   wider?: Node[];
 }

@@ -7,7 +7,7 @@ import { linesOf, textOf } from '../dom/text.js';
 import { attr, childrenOf, holds, is, isElement, isText, perCall, styleOf } from '../dom/tree.js';
 import { tidy } from '../dom/words.js';
 import { holdsShapes } from './controls.js';
-import { borrowedName, columnHeader, labelBefore, nearbyLabel, replacedSelect } from './nearby.js';
+import { borrowedName, columnHeader, labelBefore, nearbyLabel, replacedSelect, titleOfSetting } from './nearby.js';
 import { isSensitive, typedText, withoutTypedText } from './privacy.js';
 
 /**
@@ -260,6 +260,7 @@ export function visibleLabelsOf(el) {
       fromMarkup(el),
       captionOn(el),
       ...(labels.length ? [] : [textNear(el), columnHeader(el)]),
+      namesOf(el).borrowed ? titleOfSetting(el) : '',
     );
   } else {
     labels.push(textOf(el, { skip: (inner) => inner !== el && isPopupOf(inner, el) }), attr(el, 'title'));

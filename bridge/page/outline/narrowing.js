@@ -3,7 +3,7 @@
 import { isCheckable, isField, roleOf } from '../dom/roles.js';
 import { textNodes } from '../dom/search.js';
 import { textOf } from '../dom/text.js';
-import { boxOf, childrenOf, climb, holds, is, parentOf, perCall } from '../dom/tree.js';
+import { boxOf, childrenOf, climb, closest, holds, is, parentOf, perCall } from '../dom/tree.js';
 import { fold } from '../dom/words.js';
 import { echoes, HEADINGS, kindOf, ownerLike } from './kinds.js';
 import { partsAround } from './outline.js';
@@ -67,6 +67,17 @@ function hasNearerWords(el, mention) {
     });
 }
 
+/** Whether el lies in a box with a heading of its own, as in the pane beside a list. @param {Element} el @param {Node} place */
+function hasNearerHeading(el, place) {
+  const branch = climb(el, (outer) => holds(parentOf(outer) ?? outer, place)) ?? el;
+  if (holds(branch, place)) return false;
+  return holds(branch, closest(el, 'main')) || partsAround(el).some(({ heading }) => heading && holds(branch, heading));
+}
+
+/** Whether other words than a region's say what el is for. @param {Element} el @param {Region} region */
+const isAboutOther = (el, { place, inPassing, wider }) =>
+  place !== undefined && ((wider && hasNearerHeading(el, place)) || (inPassing && hasNearerWords(el, place)));
+
 /** An element and those around it. A listing asks this of every twin, for each row. @type {(el: Element | null) => Element[]} */
 const ancestryOf = perCall((el) => (el ? [el, ...ancestryOf(parentOf(el))] : []));
 
@@ -80,7 +91,7 @@ function inside(elements, regions, byName) {
     const top = ancestryOf(el).find((ancestor) => regionsAt.has(ancestor));
     if (!top || (byName && belongsToChild(el, top, elements))) continue;
     const here = regionsAt.get(top) ?? [];
-    if (byName && here.every(({ mention }) => mention && hasNearerWords(el, mention))) continue;
+    if (byName && here.every((region) => isAboutOther(el, region))) continue;
     const isRecord = kindOf(top) === 'record';
     // Loose text says nothing about a record that has text of its own.
     if ((!isRecord && here.some(({ titled }) => titled)) || !isInInnerRecord(el, top)) direct.push(el);
@@ -128,6 +139,6 @@ export function narrow(elements, within, byName) {
   const likely = elements.length <= MOST_READ ? elements : found.length ? found : nearStartOf(elements, within);
   const answering = answeringTo(likely, within);
   if (answering.length || found.length) return answering.length ? answering : found;
-  const wider = regions.map(({ wider = [], titled, mention }) => ({ nodes: wider, titled, mention }));
+  const wider = regions.map((region) => ({ ...region, nodes: region.wider ?? [] }));
   return inside(elements, wider, byName);
 }

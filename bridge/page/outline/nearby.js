@@ -12,7 +12,7 @@ import { labelInLine } from './banks.js';
 import { isHeaderRow } from './columns.js';
 import { CELLS, HEADINGS, kindOf, RECORDS } from './kinds.js';
 import { hasControls, invitesInput, isButton, shareCaption } from './likeness.js';
-import { captionOf, partAt } from './outline.js';
+import { captionOf, partAt, recordAround, titleOf } from './outline.js';
 
 /** How far into its field a floating label may begin, in pixels. */
 const LABEL_INSET = 24;
@@ -140,6 +140,13 @@ export function columnHeader(el) {
   const cell = closest(parentOf(el), CELLS);
   const part = cell && partAt(cell);
   return part?.kind === 'cell' ? captionOf(part) : '';
+}
+
+/** The first words of a record whose only field is el, though a description or a unit may stand nearer. @param {Element} el */
+export function titleOfSetting(el) {
+  const record = recordAround(el);
+  if (!record?.el || is(record.el, RECORDS)) return '';
+  return [...record.el.querySelectorAll(CONTROLS)].filter(isInput).length === 1 ? titleOf(record) : '';
 }
 
 /** The name for a field that has none. In a row of several, only their columns tell them apart. @param {Element} el */

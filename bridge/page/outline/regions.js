@@ -4,15 +4,28 @@ import { isEditingHost, roleOf } from '../dom/roles.js';
 import { perScan, queryAll } from '../dom/scan.js';
 import { placesShowing } from '../dom/search.js';
 import { blockAround, linesOf } from '../dom/text.js';
-import { attr, childrenOf, climb, closest, holds, is, isElement, parentOf, perCall, rawText } from '../dom/tree.js';
+import {
+  attr,
+  boxOf,
+  childrenOf,
+  climb,
+  closest,
+  holds,
+  is,
+  isElement,
+  parentOf,
+  perCall,
+  rawText,
+} from '../dom/tree.js';
 import { isVisible } from '../dom/visible.js';
-import { fold, nameKey, Phrase, tidy } from '../dom/words.js';
+import { fold, hasWords, nameKey, Phrase, tidy } from '../dom/words.js';
 import { columnUnder, rowsSpannedBy } from './columns.js';
-import { CELLS, HEADINGS, kindOf } from './kinds.js';
-import { firstWordsOf, hasControls, isAlike, isButton, isOrHasText, openingOf } from './likeness.js';
+import { CELLS, HEADINGS, kindOf, RECORDS } from './kinds.js';
+import { firstWordsOf, hasControls, isAlike, isButton, isOrHasText, openingOf, peersOf } from './likeness.js';
 import { givenTitle, headingOf, keepsItsText, partAt, partsAround, recordAround } from './outline.js';
 import { isSensitive, typedText } from './privacy.js';
 import { isDivider } from './sections.js';
+import { isOwn } from './surroundings.js';
 
 /** @param {Element} el */
 const isPage = (el) => el === document.body || el.localName === 'main';
@@ -80,6 +93,29 @@ function confiningPart(place, forControls) {
   return own && confines(own) ? own : partsAround(place).find(confines);
 }
 
+/** One of a list's several items. With no buttons of its own, it still does not name those of the whole list. @param {Node} place */
+function listedItemAt(place) {
+  const item = recordAround(place);
+  if (!item?.el) return item;
+  const { el } = item;
+  /** @param {Element} peer */
+  const isLike = (peer) => is(el, RECORDS) || (attr(el, 'class') !== '' && openingOf(peer) === openingOf(el));
+  return peersOf(el).some(isLike) ? item : undefined;
+}
+
+/** What a title that is no heading heads: all up to the next of its kind, if those stand apart and one under another. @param {Element | null} title */
+function headedBy(title) {
+  if (!title || is(title, ':is(div,p,span):not([class])')) return null;
+  const siblings = [...(parentOf(title)?.children ?? [])];
+  const titles = siblings.filter((el) => isAlike(title, el) && hasWords(rawText(el)));
+  /** @param {Element} el @param {number} i */
+  const standsApart = (el, i) =>
+    !i || (el.previousElementSibling !== titles[i - 1] && boxOf(el).top >= boxOf(titles[i - 1]).bottom);
+  if (titles.length < 2 || !titles.every(standsApart)) return null;
+  const next = titles[titles.indexOf(title) + 1];
+  return siblings.slice(siblings.indexOf(title), next && siblings.indexOf(next));
+}
+
 /** @param {Node} place @param {boolean} forControls @returns {Region} */
 export function regionAround(place, forControls) {
   const row = closest(place, 'tr');
@@ -90,6 +126,8 @@ export function regionAround(place, forControls) {
   if (column) return { nodes: column, titled: true };
 
   const part = confiningPart(place, forControls);
+  const item = forControls && !(part && (part.kind === 'dialog' || isOwn(part))) ? listedItemAt(place) : null;
+  if (item && holds(part?.el ?? document.body, item.nodes[0])) return regionOfRecord(place, item);
   if (part?.kind === 'record') return regionOfRecord(place, part);
   const titled = part !== undefined && isTitleOf(place, part);
   if (part && (titled || part.kind === 'dialog')) return { nodes: part.nodes, titled };
@@ -99,7 +137,10 @@ export function regionAround(place, forControls) {
     (el) => el === part?.el || isPage(el) || (forControls ? hasControls(el) : el.childElementCount > 1),
   );
   if (!box || isPage(box)) return { nodes: [isElement(place) ? place : (parentOf(place) ?? place)], titled: false };
-  return { nodes: [box], titled: false, wider: [widened(box, part?.el)] };
+  const headed = forControls && headedBy(climb(place, (el) => parentOf(el) === box));
+  return headed
+    ? { nodes: headed, titled: false }
+    : { nodes: [box], titled: false, place, wider: [widened(box, part?.el)] };
 }
 
 /** In an editable table a row's name is what its field holds, and twin editors differ only in that. @param {Phrase} phrase @returns {Region[]} */
@@ -122,7 +163,9 @@ function withMention(region, place, words) {
   if (region.titled || region.column !== undefined || !el) return region;
   const lines = linesOf([blockAround(el)], { cells: true, skip: isButton }).map(({ text }) => text);
   const opensDialog = isElement(top) && kindOf(top) === 'dialog' && lines[0] === firstWordsOf([top]);
-  return opensDialog || lines.some((line) => nameKey(line) === nameKey(words)) ? region : { ...region, mention: place };
+  return opensDialog || lines.some((line) => nameKey(line) === nameKey(words))
+    ? region
+    : { ...region, place, inPassing: true };
 }
 
 const labelledBoxes = perScan(() =>
