@@ -6,6 +6,7 @@ import { textOf } from '../dom/text.js';
 import { boxOf, childrenOf, climb, closest, holds, is, parentOf, perCall } from '../dom/tree.js';
 import { fold } from '../dom/words.js';
 import { echoes, HEADINGS, kindOf, ownerLike } from './kinds.js';
+import { hasLines } from './likeness.js';
 import { partsAround } from './outline.js';
 import { inRegions, regionAround, regionsNamed } from './regions.js';
 import { answeringTo, textsBeside } from './surroundings.js';
@@ -71,7 +72,12 @@ function hasNearerWords(el, mention) {
 function hasNearerHeading(el, place) {
   const branch = climb(el, (outer) => holds(parentOf(outer) ?? outer, place)) ?? el;
   if (holds(branch, place)) return false;
-  return holds(branch, closest(el, 'main')) || partsAround(el).some(({ heading }) => heading && holds(branch, heading));
+  if (holds(branch, closest(el, 'main'))) return true;
+  // A caption by itself is about the box that it stands by.
+  const beside = climb(place, (outer) => parentOf(outer) === parentOf(branch));
+  return (
+    beside !== null && hasLines(beside) && partsAround(el).some(({ heading }) => heading && holds(branch, heading))
+  );
 }
 
 /** Whether other words than a region's say what el is for. @param {Element} el @param {Region} region */

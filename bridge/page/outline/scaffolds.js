@@ -1,6 +1,7 @@
 // The recognisers of tables that only lay things out. Their rows are no records, though what is in them may be.
 
-import { perCall } from '../dom/tree.js';
+import { CONTROLS } from '../dom/roles.js';
+import { climb, closest, parentOf, perCall } from '../dom/tree.js';
 import { hasControls, hasLines, hasText, nearSiblingsOf, shareCaption } from './likeness.js';
 
 /** @param {Element | null} row @returns {row is HTMLTableRowElement} */
@@ -25,14 +26,25 @@ export const isShelf = perCall(
     [row, ...nearSiblingsOf(row)].some(repeatsCards),
 );
 
-/** A row of a page's frame: one of its cells holds lines and controls such as no other row has. */
+/** Whether the outermost table around a row holds most of the page's controls. @param {Element} row */
+function isInFrameOfPage(row) {
+  const frame = climb(row, (el) => el.localName === 'table' && !closest(parentOf(el), 'table')) ?? row;
+  return 2 * frame.querySelectorAll(CONTROLS).length > document.querySelectorAll(CONTROLS).length;
+}
+
+/** A row of a page's frame: one of its cells holds lines and controls such as no other row has, and none only its buttons. */
 export const isScaffold = perCall((/** @type {Element | null} */ row) => {
   if (!isBareRow(row)) return false;
   const others = nearSiblingsOf(row).filter((other) => other.childElementCount === row.childElementCount);
   // A head, a body and a foot are three rows too, but of one cell.
   if (others.length > 1 && row.childElementCount > 1) return false;
   if (hasTitles(row.closest('table')) || shareCaption([row], others)) return false;
-  return [...row.children].some(
-    (cell, i) => hasControls(cell) && hasLines(cell) && !others.some((other) => hasLines(other.children[i])),
+  const cells = [...row.children];
+  return (
+    cells.some(
+      (cell, i) => hasControls(cell) && hasLines(cell) && !others.some((other) => hasLines(other.children[i])),
+    ) &&
+    cells.every((cell) => hasText(cell) || !hasControls(cell)) &&
+    isInFrameOfPage(row)
   );
 });
