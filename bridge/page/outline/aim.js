@@ -20,7 +20,7 @@ import {
 import { fragmentsOf, viewport } from '../dom/visible.js';
 import { hasWords } from '../dom/words.js';
 import { isControl, isYetToFadeIn, surfaceOf } from './controls.js';
-import { edgeOf, pointsOf, shownBoxOf, showWhole } from './places.js';
+import { edgeOf, originOf, pointsOf, shownBoxOf, showWhole } from './places.js';
 import { publish } from './privacy.js';
 
 /** Fractions of a box to try, the middle first. */
@@ -190,13 +190,8 @@ export function obstacleOver(el) {
 /** Where a point of a child frame lies in this document, if the frame is uncovered there. @param {Element} frame @param {Point} inner @returns {Point | Problem} */
 export function throughFrame(frame, inner) {
   const locate = () => {
-    const box = frame.getBoundingClientRect();
-    const style = styleOf(frame);
-    const scale = box.width / /** @type {HTMLElement} */ (frame).offsetWidth;
-    return {
-      x: box.left + (frame.clientLeft + Number.parseFloat(style.paddingLeft) + inner.x) * scale,
-      y: box.top + (frame.clientTop + Number.parseFloat(style.paddingTop) + inner.y) * scale,
-    };
+    const { x, y, scale } = originOf(frame);
+    return { x: x + inner.x * scale, y: y + inner.y * scale };
   };
   if (elementAt(locate()) !== frame) frame.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
   if (elementAt(locate()) !== frame) scrollBy({ top: locate().y - innerHeight / 2, behavior: 'instant' });

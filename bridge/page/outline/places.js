@@ -80,3 +80,16 @@ export function pointOf(box, edge, inset = INSET) {
 /** The points that count as a place, the best first. @param {Area} box @param {string} edge */
 export const pointsOf = (box, edge) =>
   sizeOf(box) < 1 ? [] : [INSET, 0.06, 0.27].map((inset) => pointOf(box, edge, inset));
+
+/** Where a frame's document begins in this one, and how much it is enlarged. @param {Element} frame */
+export function originOf(frame) {
+  // Not boxOf: the frame may just have been scrolled to.
+  const { left, top, width } = frame.getBoundingClientRect();
+  const { paddingLeft, paddingTop } = styleOf(frame);
+  const scale = width / /** @type {HTMLElement} */ (frame).offsetWidth;
+  return {
+    x: left + (frame.clientLeft + Number.parseFloat(paddingLeft)) * scale,
+    y: top + (frame.clientTop + Number.parseFloat(paddingTop)) * scale,
+    scale,
+  };
+}
