@@ -112,6 +112,25 @@ func TestBrief(t *testing.T) {
 		}
 		contains(t, got.JSON, `"advice":"There is more`)
 	})
+	t.Run("covered controls give way", func(t *testing.T) {
+		b.show(`<button onclick="more.hidden=false">More</button><div id=more hidden><div style="position:relative">`+numbered(`<button>Shelf @</button>`, 100)+
+			`<div style="position:absolute;inset:0"></div></div><button>Unlock</button></div>`, "")
+		b.server.Observe(nil)
+		got := b.brief(t, click("More", "Unlock"))
+		if names := got.Observation.Names(); !slices.Contains(names, "Unlock") || slices.Contains(names, "Shelf 100") {
+			t.Errorf("listed %q", names)
+		}
+	})
+	t.Run("a closing read is not repeated as new text", func(t *testing.T) {
+		const read = `{"action":"read"}`
+		for steps, appeared := range map[string]string{click("Pin", "Did pin"): "Did pin", then(click("Pin", "Did pin"), read): ""} {
+			b.show(`<button onclick="did('pin')">Pin</button>`, "")
+			got := b.server.RunWith(rig.M{"brief": true, "observe": false, "steps": json.RawMessage("[" + steps + "]")})
+			if got.WantCompleted(); got.Appeared != appeared {
+				t.Errorf("want %q to have appeared:\n%s", appeared, got.Content)
+			}
+		}
+	})
 	t.Run("a long page", func(t *testing.T) {
 		b.show(`<button id=first>First</button>`+numbered(`<p><button id=b@>Crate @</button>`, 1500)+
 			`<button onclick="first.remove();b700.textContent='Moved';did('last')">Last</button>`, "")
