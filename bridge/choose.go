@@ -114,11 +114,14 @@ func (a *attempt) showOption(ctx context.Context, label string, orChosen bool) (
 // listSearch is what has been tried to bring an option to light.
 type listSearch struct {
 	openedAt, typedAt time.Time
-	keyed             bool
+	keyed, reopened   bool
 }
 
-// next returns the input to try now, if any. None is tried twice.
+// next returns the input to try now, if any. Only a click that closed the list is made again.
 func (s *listSearch) next(ctx context.Context, a *attempt, list script.OptionList, label string) func() error {
+	if list.Shut && !s.reopened {
+		s.openedAt, s.reopened = time.Time{}, true
+	}
 	switch {
 	case !list.Open && s.openedAt.IsZero() && a.Control.Role != "listbox":
 		s.openedAt = time.Now()

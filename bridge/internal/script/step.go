@@ -171,6 +171,8 @@ type OptionList struct {
 	Option   *Described `json:"option"`
 	Chosen   bool       `json:"chosen"`
 	Options  []string   `json:"options"`
+	// Shut says, once, that a list which was taken to be closed has just closed.
+	Shut bool `json:"shut"`
 }
 
 // Option looks in a control's list for label, which is one of wanted or is to be dropped.

@@ -11,7 +11,7 @@ import { announce, leave, shownValue } from '../outline/fields.js';
 import { describe } from '../outline/identity.js';
 import { addsOnlyShortcut } from '../outline/matching.js';
 import { labelled, nativeOptions, nearestFirst, suggestionsOf } from '../outline/options.js';
-import { isChosen, keepList, nameOf, noteClosed, optionsOf, takesSeveral, textsBeside } from './lists.js';
+import { isChosen, keepList, nameOf, noteClosed, optionsOf, takesSeveral, textsBeside, wasShut } from './lists.js';
 
 /** @param {HTMLSelectElement} select @param {HTMLOptionElement[]} chosen */
 export function setNative(select, chosen) {
@@ -75,7 +75,10 @@ export function lookForOption(el, label, wanted) {
   const listed = matches.length
     ? several && isChosen(matches[0])
     : wanted.length > 1 && displayOf(el).includes(nameKey(label));
+  const shut = !options.length && !takesText(el) && wasShut(el, label);
+  if (shut) noteClosed(el);
   return {
+    shut,
     // Text that has appeared, such as a hint, may be no list.
     open: options.some(roleOf) || matches.length > 0,
     typeable: takesText(el) && !is(el, '[readonly]'),

@@ -3,8 +3,9 @@
 import { checkedOf, isField, roleOf } from '../dom/roles.js';
 import { scan } from '../dom/scan.js';
 import { textOf } from '../dom/text.js';
-import { attr, boxOf, climb, closest, holds, is, isText, parentOf, styleOf } from '../dom/tree.js';
+import { attr, boxOf, climb, closest, holds, is, isText, parentOf, rawText, styleOf } from '../dom/tree.js';
 import { isVisible, seemsVisible } from '../dom/visible.js';
+import { nameKey } from '../dom/words.js';
 import { roleControls, surfaceOf } from '../outline/controls.js';
 import { OPTION_ROLES } from '../outline/display.js';
 import { namesOf } from '../outline/names.js';
@@ -37,6 +38,8 @@ let older = new WeakSet();
 /** The list that was found with no help from roles. @type {Element[]} */
 let panels = [];
 let settled = false;
+/** The texts that showed when the list was taken to be closed. @type {Element[]} */
+let textsBefore = [];
 
 /** Notes what shows before el's list is opened. @param {Element} el */
 export function noteClosed(el) {
@@ -44,9 +47,13 @@ export function noteClosed(el) {
   older = new WeakSet([el]);
   panels = [];
   settled = false;
-  for (const text of namedLists(el).length ? [] : shownTexts(() => true))
-    climb(text, (outer) => (outer !== el && older.has(outer)) || !older.add(outer));
+  textsBefore = namedLists(el).length ? [] : shownTexts(() => true);
+  for (const text of textsBefore) climb(text, (outer) => (outer !== el && older.has(outer)) || !older.add(outer));
 }
+
+/** Whether the option showed before the click that was to open its list, and no longer does: the list was open. @param {Element} el @param {string} label */
+export const wasShut = (el, label) =>
+  textsBefore.some((text) => nameKey(rawText(text)) === nameKey(label) && !holds(el, text) && !isVisible(text));
 
 /** @param {Element} a @param {Element} b */
 function isNear(a, b) {

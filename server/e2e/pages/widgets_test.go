@@ -36,6 +36,7 @@ func TestWidgets(t *testing.T) {
 		{name: "datalist, missing option", html: `<input aria-label=Port list=l><datalist id=l><option value=Oslo></datalist>`, steps: choose("Port", "Rome"), code: "option_not_found", says: `"Oslo"`},
 		{name: "customizable select", steps: choose("Seat", "Aisle"), log: "2", html: `<style>select { appearance: base-select }</style>
 			<select aria-label=Seat onchange="log.push(value)"><option value=1><b>Window</b><small>A view</small><option value=2><b>Aisle</b><small>More room</small></select>`},
+		{name: "a list with no roles that is open already", html: plainList + `<script>l.hidden = false</script>`, steps: choose("Size", "Large"), log: "Large"},
 		{name: "a list with no roles", html: plainList, steps: choose("Size", "Large"), log: "Large"},
 		{name: "a list is closed again", html: plainList, steps: choose("Size", "Huge"), code: "option_not_found", state: "unverified", says: `"Small"`, check: `l.hidden`},
 		{name: "a plain button is not opened", html: `<button onclick="log.push(1)">Archive</button>`, steps: choose("Archive", "All"), code: "target_not_found"},
