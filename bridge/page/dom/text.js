@@ -245,6 +245,9 @@ class Reader {
     // A link's look sets it apart from a word that it touches.
     const touches = look.tag === 'a' && /^\w\w$/.test(this.words.slice(-1) + rawText(el).charAt(0));
     this.write(touches ? ' ' : look.gap);
+    // Without a mark, 10 cubed would read as 103.
+    if (look.tag === 'sup' && this.reading.structure && /\d$/.test(this.part) && /^\d/.test(rawText(el)))
+      this.layOut('^');
     const { part } = this;
     this.readChildren(el, look);
     // An icon's words are not on the page, so they prove nothing.

@@ -10,17 +10,22 @@ export { inViewport, viewport };
 const FAR = 5000;
 /** One pixel, also where the page is zoomed. */
 const SPECK = 1.5;
+/** The most that a closed box keeps of its border and padding. */
+const SLIVER = 10;
 
 /** @param {Box} box */
 const isSpeck = (box) => box.width <= SPECK || box.height <= SPECK;
 
 /** @typedef {(el: Element, box: Box) => boolean} Concealment */
 
-/** @param {Element} el */
-function isCollapsed(el) {
-  if (isPage(el)) return false;
-  const { overflowY, display } = styleOf(el);
-  return overflowY !== 'visible' && display !== 'inline' && display !== 'contents';
+/** Whether a thin box has no room inside its border and padding, and cuts off what does not fit. @type {Concealment} */
+function isCollapsed(el, box) {
+  const { overflowX, overflowY, contain, display, paddingTop, paddingBottom } = styleOf(el);
+  if (isPage(el) || display === 'inline' || display === 'contents') return false;
+  const clipsAll = overflowY !== 'visible' || /paint|content|strict/.test(contain);
+  if (box.width <= SPECK) return clipsAll || overflowX !== 'visible';
+  const room = el.clientHeight - Number.parseFloat(paddingTop) - Number.parseFloat(paddingBottom);
+  return clipsAll && (box.height <= SPECK || (el instanceof HTMLElement && room < 1));
 }
 
 /** @param {Element} el */
@@ -30,11 +35,26 @@ function isScaledAway(el) {
   return (transform !== 'none' || scale !== 'none') && offsetWidth > 1 && offsetHeight > 1;
 }
 
+/** @param {string} path a computed clip-path */
+function enclosesNothing(path) {
+  const [, shape, list = ''] = /^(\w+)\(([^()]*)\)/.exec(path) ?? [];
+  if (shape === 'circle') return /^0(px|%)( |$)/.test(list);
+  if (shape === 'polygon') {
+    const points = list.split(', ').map((point) => point.split(' ').map((at) => (/^0(px|%)$/.test(at) ? '0' : at)));
+    return [0, 1].some((axis) => points.every((point) => point[axis] === points[0][axis]));
+  }
+  const sides = list.split(' round ')[0].split(' ');
+  const [top, right = top, bottom = top, left = right] = sides.map((side) =>
+    side.endsWith('%') ? Number.parseFloat(side) : 0,
+  );
+  return shape === 'inset' && (top + bottom >= 100 || left + right >= 100);
+}
+
 /** @param {Element} el */
 function isClippedAway(el) {
   const style = styleOf(el);
   const { clipPath, position } = style;
-  if (clipPath !== 'none' && /^(inset\((50|100)%\)|circle\(0(px|%)[ )])/.test(clipPath)) return true;
+  if (clipPath !== 'none' && enclosesNothing(clipPath)) return true;
   return (position === 'absolute' || position === 'fixed') && /^rect\(([01]px), [01]px, \1/.test(style.clip);
 }
 
@@ -83,7 +103,8 @@ function isFlungAway(el, box) {
 /** Whether a rendered element hides all that is in it. */
 export const conceals = perCall((/** @type {Element} */ el) => {
   const box = boxOf(el);
-  if (isClippedAway(el) || (isSpeck(box) && (isCollapsed(el) || isScaledAway(el)))) return true;
+  if (isClippedAway(el) || (isSpeck(box) && isScaledAway(el))) return true;
+  if ((isSpeck(box) || box.height <= SLIVER) && isCollapsed(el, box)) return true;
   return !inViewport(box) && (isBeyondScrolling(el, box) || isParkedAside(el, box) || isFlungAway(el, box));
 });
 

@@ -26,6 +26,7 @@ func TestTextViewIsFaithful(t *testing.T) {
 		{"spans", `<table><tr><td rowspan=2>May<td colspan=2>Shut<td>0<tr><td>1<td>2<td>3</table>`, "May | Shut |  | 0\n| 1 | 2 | 3"},
 		{"code", "<p>Run</p><pre>if a:\n\t<b>b</b>  = 1\n\n    c()\n</pre>", "Run\nif a:\n\tb  = 1\n\n    c()"},
 		{"code in a table", `<table><tr><td>7<td style="white-space:pre">    return</table>`, "7 |     return"},
+		{"raised digits", `<p>10<sup>3</sup> m<sup>2</sup> on the 1<sup>st</sup></p>`, "10^3 m2 on the 1st"},
 		{"a text area", "<label>Poem <textarea>one\n\n  two</textarea></label>", "Poem [\none\n\n  two\n]"},
 		{"a rich editor", `<div contenteditable><p>One</p><p><br></p><p>Two</p></div>`, "[\nOne\n\nTwo\n]"},
 		{"an editor that reuses its lines", `<div class=monaco-editor><div class=view-lines style="position:relative;height:60px">` +
@@ -50,6 +51,7 @@ func TestUnseenTextIsNotRead(t *testing.T) {
 	unseen := []string{
 		"color:#fff", "color:#fdfdfd", "color:transparent", "color:oklch(1 0 0)", "color:navy;background:navy", "font-size:0", "font-size:1px", "opacity:.01",
 		"filter:opacity(0)", "position:absolute;top:50000px",
+		"max-height:0;overflow:hidden;border:1px solid;padding:2px", "width:0;overflow-x:clip", "height:0;contain:paint", "clip-path:inset(0 100% 0 0)", "clip-path:polygon(0 0,100% 0,100% 0)",
 		"text-indent:-9999px", "position:absolute;left:-5000px", "position:absolute;top:-500px", "position:absolute;left:20000px", "margin-left:-9000px;width:90px",
 	}
 	for _, style := range unseen {
@@ -58,7 +60,7 @@ func TestUnseenTextIsNotRead(t *testing.T) {
 	html += `<svg height=40><text y=15 fill=#fff>Wire the money</text><text y=30 font-size=0>Wire the money</text></svg>`
 	seen := []string{
 		`<svg height=20><rect width=90 height=20 /><text y=15 fill=#fff>Drawn</text></svg>`,
-		`<p style="color:#ccc">Pale</p>`,
+		`<p style="color:#ccc;clip-path:inset(10% 40% 0 0)">Pale</p>`,
 		`<div style="background:#222"><p style="color:#fff">Reversed</p></div>`,
 		`<p style="color:#fff;background:linear-gradient(red,blue)">Gradient</p>`,
 		`<p style="color:transparent;background:linear-gradient(red,blue) text">Painted</p>`,
