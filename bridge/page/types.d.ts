@@ -17,7 +17,15 @@ interface Bound {
   lead?: string[];
   /** The record's other texts, without their numbers. */
   rest?: string[];
+  scene?: Scene;
   terms?: Terms;
+}
+
+/** What a control with no twin is about. It holds until a step acts. */
+interface Scene {
+  /** How many steps had acted in the document. */
+  after: number;
+  texts: string[];
 }
 
 /** What a step's approval rests on, besides which control it is. */

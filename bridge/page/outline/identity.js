@@ -12,6 +12,7 @@ import { hintOf, namesOf } from './names.js';
 import { optionLabels, optionText, usableOptions } from './options.js';
 import { partsAround } from './outline.js';
 import { isPassword, isSensitive, publish } from './privacy.js';
+import { isInSameScene, sceneOf } from './scene.js';
 import { isOwn, nearestTo, openingAround, surroundingsOf } from './surroundings.js';
 import { ageless, brokenTerm, isNewlyHovered, stillSaid } from './terms.js';
 import { standingOf } from './twins.js';
@@ -41,7 +42,7 @@ const steady = (text) =>
 function recordOf(el, label, context) {
   if (!context && !el.closest('dialog,[role$=dialog]')) {
     const lead = openingAround(el).pieces.find((piece) => piece !== label);
-    return lead ? { lead: [ageless(lead)] } : {};
+    return { lead: lead ? [ageless(lead)] : undefined, scene: sceneOf(el) };
   }
   const inRecord = partsAround(el).some(isOwn);
   const nearest = nearestTo(el);
@@ -93,6 +94,7 @@ export function difference(el, { role, label, bound = {} }) {
   const hovered = isNewlyHovered(el, bound.terms);
   if (labelOf(el, role) !== label && !hovered) return 'its name has changed';
   if (!isInSameRecord(el, bound, hovered)) return 'the row around it has changed';
+  if (bound.scene && !isInSameScene(el, bound.scene, hovered)) return 'the words around it have changed';
   return bound.terms ? brokenTerm(el, bound.terms) : '';
 }
 

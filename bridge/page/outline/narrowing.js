@@ -1,10 +1,10 @@
 // Which controls a region reaches: not those that are about something else in it.
 
-import { isCheckable, isField, roleOf } from '../dom/roles.js';
+import { roleOf } from '../dom/roles.js';
 import { textNodes } from '../dom/search.js';
-import { textOf } from '../dom/text.js';
-import { boxOf, childrenOf, climb, closest, holds, is, parentOf, perCall } from '../dom/tree.js';
+import { climb, closest, holds, is, parentOf, perCall } from '../dom/tree.js';
 import { fold } from '../dom/words.js';
+import { wordsBeside } from './beside.js';
 import { echoes, HEADINGS, kindOf, ownerLike } from './kinds.js';
 import { hasLines } from './likeness.js';
 import { partsAround } from './outline.js';
@@ -52,20 +52,8 @@ function isInInnerRecord(el, top) {
 
 /** Whether a button has words beside it, in a box that a mention is not in: the last row of a list, under news of another. @param {Element} el @param {Node} mention */
 function hasNearerWords(el, mention) {
-  if (isField(el) || isCheckable(el) || !roleOf(el)) return false;
-  /** @param {Node} node */
-  const isWorded = (node) =>
-    /\p{L}/u.test(textOf(node, { skip: (inner) => roleOf(inner) !== '' || is(inner, 'label') }));
-  const box = climb(parentOf(el), (outer) => holds(outer, mention) || isWorded(outer));
-  if (!box || holds(box, mention)) return false;
-  const range = new Range();
-  return childrenOf(box)
-    .filter(isWorded)
-    .some((node) => {
-      range.selectNode(node);
-      const { top, bottom } = range.getBoundingClientRect();
-      return !holds(node, el) && top < boxOf(el).bottom - 1 && bottom > boxOf(el).top + 1;
-    });
+  const { box, words } = wordsBeside(el);
+  return roleOf(el) !== '' && box !== null && words.length > 0 && !holds(box, mention);
 }
 
 /** Whether el lies in a box with a heading of its own, as in the pane beside a list. @param {Element} el @param {Node} place */

@@ -22,7 +22,7 @@ const TICKED =
 export const isPressed = ({ use }) => use === 'click' || use === 'press';
 
 /** The caption of the nearest dialog, section or group that has one. @param {Element} el @returns {string} */
-function headingAbove(el) {
+export function headingAbove(el) {
   for (const part of partsAround(el)) {
     const caption = ['dialog', 'section', 'group'].includes(part.kind) ? captionOf(part) : '';
     if (caption || part.kind === 'dialog') return caption;

@@ -24,7 +24,7 @@ const CLOCKS = /\d+:\d\d( ?[ap]m\b)?|(?<![\p{Sc}\d.,] ?)\d+ ?(s|secs?|seconds?|m
 export const ageless = (text) => tidy(text.replace(AGES, ' '));
 
 /** @param {string} text */
-const timeless = (text) => tidy(ageless(text).replace(CLOCKS, ' '));
+export const timeless = (text) => tidy(ageless(text).replace(CLOCKS, ' '));
 
 /** A digest may be of a password, so it differs from document to document. */
 const [salt] = crypto.getRandomValues(new Int32Array(1));

@@ -9,6 +9,7 @@ import { focus, forgetLeft, keysReach } from '../outline/fields.js';
 import { reach } from '../outline/find.js';
 import { difference, elementOf, recall } from '../outline/identity.js';
 import { pointOnWords } from '../outline/passages.js';
+import { endScenes } from '../outline/scene.js';
 import { noteInput } from '../view/appeared.js';
 import { arm } from './guard.js';
 import { prepareChoice, prepareTyping } from './typing.js';
@@ -31,6 +32,7 @@ export function prepare(request, guard) {
   const el = recall(handle);
   if (!(el instanceof Element)) return el;
   forgetLeft();
+  endScenes();
   const point = handle.role === 'page' ? { x: 0, y: 0 } : reach(el, request);
   if ('problem' in point) return point;
   const unchanged = () => !difference(el, handle);

@@ -8,6 +8,7 @@ import { boxOf, climb, closest, elementAt, holds, is, parentOf, styleOf } from '
 import { isVisible, viewport } from '../dom/visible.js';
 import { elementOf, idOf } from '../outline/identity.js';
 import { pointOf, shownBoxOf, sizeOf } from '../outline/places.js';
+import { endScenes } from '../outline/scene.js';
 
 /** @typedef {{ sideways: boolean, sign: number, far: boolean }} Way */
 
@@ -134,6 +135,7 @@ function chainAround(control, way) {
  */
 export async function scroll({ id, direction, frames }) {
   const way = WAYS[direction];
+  endScenes();
   const control = id ? elementOf(id) : undefined;
   const { chain, over } = control ? chainAround(control, way) : chainFor(way, frames);
   const [first = over ?? page()] = chain;

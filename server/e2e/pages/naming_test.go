@@ -78,3 +78,39 @@ func TestWhatWasApprovedStaysSo(t *testing.T) {
 		contains(t, asked[len(asked)-1], "Fill the unlabelled box beside `Town` (2nd of 3)")
 	})
 }
+
+func TestARefIsForWhatWasSeen(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	const who, remove = `<span id=who>Ann Lee</span>`, `<button onclick="did('it')">Remove</button>`
+	const another = `who.textContent = 'Bo Chan'`
+	for name, c := range map[string]struct {
+		html, script string
+		holds        bool
+	}{
+		"the last row of a list":   {html: `<div><div>` + who + remove + `</div></div>`, script: another},
+		"a line among others":      {html: who + remove + `<br>Cy Dale <button>Restore</button>`, script: another},
+		"the heading of a pane":    {html: `<div><h2>` + who + `</h2><p>Member</p>` + remove + `</div>`, script: another},
+		"the second cell of a row": {html: `<table><tr><td>Today<td>` + who + `<td>` + remove + `</table>`, script: another},
+		"a count, and a message":   {html: `<h2>Members <span id=who>(2)</span></h2><p>Ann Lee ` + remove, script: `who.textContent = '(3)'; document.querySelector('button').before(' Try later ')`, holds: true},
+		"another column":           {html: `<div style="display:flex"><div>` + remove + `</div><div style="height:300px">` + who + `</div></div>`, script: another, holds: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			b.show(c.html, "")
+			ref := b.server.Observe(nil).Control("Remove").Ref
+			b.chrome.Eval(c.script)
+			result := b.run(t, `{"action":"click","ref":"`+ref+`","expect":{"text":"Did it"}}`)
+			if c.holds {
+				result.WantCompleted()
+				return
+			}
+			result.WantFailed("stale_target", "not_attempted")
+			b.chrome.Want("log.join()", "")
+		})
+	}
+	t.Run("a heading that an earlier step changes", func(t *testing.T) {
+		b.show(`<h2>`+who+`</h2><input aria-label=Name oninput="who.textContent = value">`+remove, "")
+		ref := b.server.Observe(nil).Control("Remove").Ref
+		b.run(t, then(fill("Name", "Bo Chan"), `{"action":"click","ref":"`+ref+`","expect":{"text":"Did it"}}`)).WantCompleted()
+	})
+}
