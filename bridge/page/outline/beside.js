@@ -2,11 +2,14 @@
 
 import { isCheckable, isField, roleOf } from '../dom/roles.js';
 import { linesOf } from '../dom/text.js';
-import { boxOf, childrenOf, climb, is, parentOf, perCall } from '../dom/tree.js';
+import { boxOf, is, isElement, parentOf, perCall, rawText } from '../dom/tree.js';
+import { hasWords } from '../dom/words.js';
 import { MESSAGES } from './kinds.js';
 
 /** How many nodes on each side are measured. */
 const NEAR = 6;
+/** How many wrappers a button may have within its line. */
+const DEEPEST = 4;
 /** What is taller than this, in pixels, is another column of the page. */
 const TALLEST = 120;
 
@@ -19,22 +22,34 @@ const wordsIn = perCall(
     linesOf([node], { skip: isSpokenFor, cells: true, limit: 3 }).find(({ text }) => /\p{L}/u.test(text))?.text ?? '',
 );
 
-const nodesIn = perCall(childrenOf);
-
-/** @param {Node} node @param {Box} line */
-function liesOn(node, line) {
+/** @param {Node} node @returns {{ top: number, bottom: number, height: number }} */
+function extentOf(node) {
+  if (isElement(node)) return boxOf(node);
   const range = new Range();
   range.selectNode(node);
-  const { top, bottom, height } = range.getBoundingClientRect();
-  return top < line.bottom - 1 && bottom > line.top + 1 && height <= TALLEST;
+  return range.getBoundingClientRect();
+}
+
+/** The siblings on one side that share a line with a box. @param {Node} node @param {'previousSibling' | 'nextSibling'} side @param {Box} line */
+function siblingsOn(node, side, line) {
+  const siblings = [];
+  for (let next = node[side], steps = 0; next && steps < NEAR; next = next[side], steps++) {
+    if (!isElement(next) && !hasWords(rawText(next))) continue;
+    const { top, bottom, height } = extentOf(next);
+    if (top < line.bottom - 1 && bottom > line.top + 1 && height <= TALLEST) siblings.push(next);
+    else if (height) break;
+  }
+  return siblings;
 }
 
 /** Those words, and the box that has both them and the button. @param {Element} el */
 export function wordsBeside(el) {
-  const branch = isField(el) || isCheckable(el) ? null : climb(el, (inner) => wordsIn(parentOf(inner) ?? inner));
-  const box = branch && parentOf(branch);
-  if (!branch || !box) return { box, words: [] };
-  const at = nodesIn(box).indexOf(branch);
-  const near = nodesIn(box).slice(Math.max(0, at - NEAR), at + NEAR + 1);
-  return { box, words: near.filter((node) => wordsIn(node) && liesOn(node, boxOf(el))).map(wordsIn) };
+  const line = boxOf(el);
+  let box = isField(el) || isCheckable(el) ? null : parentOf(el);
+  for (let branch = el, up = 0; box && up < DEEPEST; branch = box, box = parentOf(box), up++) {
+    const near = [...siblingsOn(branch, 'previousSibling', line), ...siblingsOn(branch, 'nextSibling', line)];
+    const words = near.map(wordsIn).filter(Boolean);
+    if (words.length) return { box, words };
+  }
+  return { box: null, words: [] };
 }

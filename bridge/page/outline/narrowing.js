@@ -52,8 +52,8 @@ function isInInnerRecord(el, top) {
 
 /** Whether a button has words beside it, in a box that a mention is not in: the last row of a list, under news of another. @param {Element} el @param {Node} mention */
 function hasNearerWords(el, mention) {
-  const { box, words } = wordsBeside(el);
-  return roleOf(el) !== '' && box !== null && words.length > 0 && !holds(box, mention);
+  const { box } = wordsBeside(el);
+  return roleOf(el) !== '' && box !== null && !holds(box, mention);
 }
 
 /** Whether el lies in a box with a heading of its own, as in the pane beside a list. @param {Element} el @param {Node} place */
