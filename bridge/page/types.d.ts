@@ -135,6 +135,8 @@ interface Query extends Intent {
   whole?: boolean;
   /** It is the control by which the step before it is proven. */
   brought?: boolean;
+  /** Its absence would be proof, so a doubt whether `within` reaches it counts for its being there. */
+  broadly?: boolean;
 }
 
 interface Found {

@@ -8,7 +8,7 @@ import { wordsBeside } from './beside.js';
 import { echoes, HEADINGS, kindOf, ownerLike } from './kinds.js';
 import { hasLines } from './likeness.js';
 import { partsAround } from './outline.js';
-import { inRegions, regionAround, regionsNamed } from './regions.js';
+import { regionAround, regionsNamed } from './regions.js';
 import { answeringTo, textsBeside } from './surroundings.js';
 
 /** Of more controls than this, only the likely ones have their surroundings read. */
@@ -113,7 +113,9 @@ function nearStartOf(elements, context) {
 /** Whether a row that has none of the controls is named by the text, while those that have one only mention it further on. @param {Element[]} found @param {Region[]} regions */
 function areOnlyMentioned(found, regions) {
   const rows = regions.filter(({ column }) => column !== undefined);
-  const having = rows.length > 1 ? rows.filter((row) => found.some((el) => inRegions([row], el))) : [];
+  /** @type {Set<Node>} */
+  const holders = new Set(rows.length > 1 ? found.flatMap(ancestryOf) : []);
+  const having = rows.filter((row) => row.nodes.some((node) => holders.has(node)));
   /** @param {Region} row @param {Region} other */
   const outranks = (row, other) =>
     (row.column ?? 0) < (other.column ?? 0) && parentOf(row.nodes[0]) === parentOf(other.nodes[0]);
@@ -123,9 +125,11 @@ function areOnlyMentioned(found, regions) {
 /**
  * Those of the elements that lie in what `within` names, which may be a context that was shown.
  * @param {Element[]} elements @param {string} within @param {boolean} [byName] they all have one name
+ * @param {boolean} [broadly] also those that nearer words or another row may name
  */
-export function narrow(elements, within, byName) {
-  const regions = regionsNamed(within, true);
+export function narrow(elements, within, byName, broadly) {
+  const named = regionsNamed(within, true);
+  const regions = broadly ? named.map((region) => ({ ...region, place: undefined, column: undefined })) : named;
   const found = inside(elements, regions, byName);
   if (found.length && !byName) return found;
   if (areOnlyMentioned(found, regions)) return [];

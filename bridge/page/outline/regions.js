@@ -21,11 +21,23 @@ import { isVisible } from '../dom/visible.js';
 import { fold, hasWords, nameKey, Phrase, tidy } from '../dom/words.js';
 import { columnUnder, rowsSpannedBy } from './columns.js';
 import { CELLS, HEADINGS, kindOf, RECORDS } from './kinds.js';
-import { firstWordsOf, hasControls, isAlike, isButton, isOrHasText, openingOf, peersOf } from './likeness.js';
+import {
+  firstWordsOf,
+  hasControls,
+  isAlike,
+  isButton,
+  isOrHasText,
+  openingOf,
+  peersOf,
+  shareCaption,
+} from './likeness.js';
 import { givenTitle, headingOf, keepsItsText, partAt, partsAround, recordAround } from './outline.js';
 import { isSensitive, typedText } from './privacy.js';
 import { isDivider } from './sections.js';
 import { isOwn } from './surroundings.js';
+
+/** A box with more children than this is not divided by titles that are no headings. */
+const MOST_HEADED = 200;
 
 /** @param {Element} el */
 const isPage = (el) => el === document.body || el.localName === 'main';
@@ -105,13 +117,18 @@ function listedItemAt(place) {
 
 /** What a title that is no heading heads: all up to the next of its kind, if those stand apart and one under another. @param {Element | null} title */
 function headedBy(title) {
-  if (!title || is(title, ':is(div,p,span):not([class])')) return null;
-  const siblings = [...(parentOf(title)?.children ?? [])];
+  const box = title && parentOf(title);
+  if (!box || box.childElementCount > MOST_HEADED || is(title, ':is(div,p,span):not([class])')) return null;
+  const siblings = [...box.children];
   const titles = siblings.filter((el) => isAlike(title, el) && hasWords(rawText(el)));
   /** @param {Element} el @param {number} i */
   const standsApart = (el, i) =>
     !i || (el.previousElementSibling !== titles[i - 1] && boxOf(el).top >= boxOf(titles[i - 1]).bottom);
   if (titles.length < 2 || !titles.every(standsApart)) return null;
+  // Captions under their controls look much the same.
+  const first = siblings.indexOf(titles[0]);
+  if (first && (titles.at(-1) === siblings.at(-1) || shareCaption([siblings[first - 1]], siblings.slice(first))))
+    return null;
   const next = titles[titles.indexOf(title) + 1];
   return siblings.slice(siblings.indexOf(title), next && siblings.indexOf(next));
 }
@@ -156,16 +173,19 @@ function regionsHolding(phrase) {
     .map((el) => ({ nodes: recordAround(el)?.nodes ?? [el], titled: false }));
 }
 
+const wholeLinesOf = perCall(
+  (/** @type {Element} */ block) =>
+    new Set(linesOf([block], { cells: true, skip: isButton }).map(({ text }) => nameKey(text))),
+);
+
 /** Marks a region that is no record, and only has the words in passing. A dialog's first line is about all of it. @param {Region} region @param {Node} place @param {string} words @returns {Region} */
 function withMention(region, place, words) {
   const [top] = region.nodes;
   const el = isElement(place) ? place : parentOf(place);
   if (region.titled || region.column !== undefined || !el) return region;
-  const lines = linesOf([blockAround(el)], { cells: true, skip: isButton }).map(({ text }) => text);
-  const opensDialog = isElement(top) && kindOf(top) === 'dialog' && lines[0] === firstWordsOf([top]);
-  return opensDialog || lines.some((line) => nameKey(line) === nameKey(words))
-    ? region
-    : { ...region, place, inPassing: true };
+  const block = blockAround(el);
+  const opensDialog = isElement(top) && kindOf(top) === 'dialog' && firstWordsOf([block]) === firstWordsOf([top]);
+  return opensDialog || wholeLinesOf(block).has(nameKey(words)) ? region : { ...region, place, inPassing: true };
 }
 
 const labelledBoxes = perScan(() =>

@@ -137,13 +137,13 @@ function loadingFacts() {
 export function factsFor(expect) {
   const { within, textGone, controlGone } = expect;
   const regions = within ? regionsNamed(within, false) : null;
-  const going = controlGone ? controlsNamed({ use: 'click', name: controlGone, within }).elements : [];
+  const going = controlGone ? controlsNamed({ use: 'click', name: controlGone, within, broadly: true }).elements : [];
   if (expect.watch && expect.text) watchFor(expect.text);
   return {
     text: linesWith(expect.text, regions),
     rewritten: isRewritten(expect.text, shownIn(regions)),
     textGone: shows(textGone, regions),
-    ...controlFacts(expect.control),
+    ...controlFacts(expect.control && { ...expect.control, broadly: expect.absence }),
     controlGone: going.some(isOperable),
     disabled: going.filter(isDisabled).length,
     spinners: expect.absence ? spinners().filter(shownIn(regions)).length : 0,
