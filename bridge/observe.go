@@ -210,11 +210,7 @@ func (t *Turn) listDocument(ctx context.Context, d script.Placed, view View) (pa
 			return part, err
 		}
 	}
-	if err := d.Reveal(ctx, script.BeforeListing); err != nil {
-		return script.Listing{}, err
-	}
-	request.Revealed = true
-	return d.Observe(ctx, request)
+	return d.RevealAndObserve(ctx, request)
 }
 
 func (t *Turn) continueListing(ctx context.Context, from Position) (Page, error) {

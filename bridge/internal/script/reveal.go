@@ -30,6 +30,9 @@ var (
 	AfterMiss = Depth{everyHostUpTo: 5000, listenersUpTo: 30000}
 )
 
+// How far a listing's Reveal has got.
+const revealUnderWay, revealDone = "under way", "done"
+
 type serializedNode struct {
 	Value struct {
 		BackendNodeID cdp.BackendNodeID
@@ -57,26 +60,56 @@ type chromeSays struct {
 // Reveal asks Chrome for closed shadow roots, click listeners and the roles of
 // custom elements, and hands them to the script. See page/dom/reveal.js.
 func (d *Document) Reveal(ctx context.Context, how Depth) error {
+	_, err := d.answerOffer(ctx, d.offer(how), how)
+	return err
+}
+
+// RevealAndObserve starts a listing of all that Reveal finds. Where the script expects
+// no news, it lists while Chrome is asked, and lists again only if there was some.
+func (d *Document) RevealAndObserve(ctx context.Context, request ListRequest) (Listing, error) {
+	offer := d.offer(BeforeListing)
+	request.Reveal = revealUnderWay
+	early := send[Listing](d, "observe", request)
+	news, err := d.answerOffer(ctx, offer, BeforeListing)
+	if err != nil {
+		return Listing{}, err
+	}
+	if !news {
+		if listing, err := early.Wait(ctx); err != nil || !listing.Unrevealed {
+			return listing, err
+		}
+	}
+	request.Reveal = revealDone
+	return d.Observe(ctx, request)
+}
+
+// offer has the script name the nodes that Chrome is to look at.
+func (d *Document) offer(how Depth) wire.Pending[runtime.CallFunctionOnResult] {
 	params := d.params("offer", []any{how.everyHostUpTo, how.listenersUpTo})
 	params.ReturnByValue, params.ObjectGroup, params.SerializationOptions = nil, scratch, nodesAlone
 	if how.listenersUpTo > 0 {
 		d.askInPage()
 	}
+	return wire.Send(d.Session(), runtime.CallFunctionOn, params)
+}
+
+// answerOffer reports whether Chrome had anything to tell the script.
+func (d *Document) answerOffer(ctx context.Context, offer wire.Pending[runtime.CallFunctionOnResult], how Depth) (news bool, err error) {
 	defer d.ReleaseScratch()
-	offered, err := d.returned(ctx, wire.Send(d.Session(), runtime.CallFunctionOn, params))
+	offered, err := d.returned(ctx, offer)
 	if err != nil {
-		return err
+		return false, err
 	}
 	var lists [3]struct{ Value []serializedNode }
 	if err := d.deserialize(offered, &lists); err != nil {
-		return err
+		return false, err
 	}
 	hosts, opaque, small := lists[0].Value, lists[1].Value, lists[2].Value
 
 	var nodes []cdp.BackendNodeID
 	if len(small) > 0 {
 		if nodes, err = d.newClickListeners(ctx); err != nil {
-			return err
+			return false, err
 		}
 	}
 	roots := 0
@@ -87,8 +120,15 @@ func (d *Document) Reveal(ctx context.Context, how Depth) error {
 		}
 	}
 	if len(nodes) == 0 && len(opaque) == 0 {
-		return nil
+		return false, nil
 	}
+	if err := d.tell(ctx, nodes, opaque); err != nil || roots == 0 {
+		return true, err
+	}
+	return true, d.Reveal(ctx, Depth{everyHostUpTo: how.everyHostUpTo}) // roots may nest
+}
+
+func (d *Document) tell(ctx context.Context, nodes []cdp.BackendNodeID, opaque []serializedNode) error {
 	named, err := d.askNames(ctx, opaque)
 	if err != nil {
 		return err
@@ -97,10 +137,8 @@ func (d *Document) Reveal(ctx context.Context, how Depth) error {
 	if err != nil {
 		return err
 	}
-	if _, err := call[any](ctx, d, "adopt", append([]any{named}, elements...)...); err != nil || roots == 0 {
-		return err
-	}
-	return d.Reveal(ctx, Depth{everyHostUpTo: how.everyHostUpTo}) // roots may nest
+	_, err = call[any](ctx, d, "adopt", append([]any{named}, elements...)...)
+	return err
 }
 
 func (d *Document) askNames(ctx context.Context, nodes []serializedNode) ([]chromeSays, error) {

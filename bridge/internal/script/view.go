@@ -8,7 +8,7 @@ type ListRequest struct {
 	Within    string   `json:"within"`
 	Limit     int      `json:"limit"`
 	Passwords bool     `json:"passwords"`
-	Revealed  bool     `json:"revealed"`
+	Reveal    string   `json:"reveal"`
 	Appeared  SinceRun `json:"appeared,omitzero"`
 	// Since is an earlier listing. Of more than Limit controls, those that have not changed
 	// since then are skipped; with Scrolled, only if they are off screen.

@@ -42,9 +42,14 @@ let offered = [];
 let lastOffered = [];
 
 /** Whether Chrome may have something to say of elements that came since it was last asked. */
-export function hasNews() {
+function hasNews() {
   return opaqueElements().length > 0 || scan().elements.some((el, i) => el !== lastOffered[i]);
 }
+
+let newsIsLikely = false;
+
+/** Whether a listing should wait for Chrome's answers. @param {'' | 'under way' | 'done'} [asking] */
+export const awaitsChrome = (asking) => (asking === 'under way' ? newsIsLikely : asking !== 'done' && hasNews());
 
 /**
  * Nodes for Chrome to look at: possible hosts, opaque elements, and the document if its listeners are wanted.
@@ -55,6 +60,8 @@ export function offer(everyHostUpTo, listenersUpTo) {
   // Only a likely host is settled for good: any other may get its root later.
   for (const el of suspects(0)) inspected.add(el);
   offered = opaqueElements();
+  // It takes a script to add a listener. Go lists again if this guess is wrong.
+  newsIsLikely = listenersUpTo > 0 && hasNews() && document.querySelector('script') !== null;
   if (listenersUpTo) lastOffered = scan().elements;
   return [hosts, offered, listenersUpTo && scan().elements.length <= listenersUpTo ? [document] : []];
 }

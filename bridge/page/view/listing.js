@@ -1,7 +1,7 @@
 // Observation: the controls, the digest and the text view.
 
 import { hasFences } from '../dom/fences.js';
-import { hasNews } from '../dom/reveal.js';
+import { awaitsChrome } from '../dom/reveal.js';
 import { inputType, isDisabled, isInert, takesText } from '../dom/roles.js';
 import { queryAll, scan } from '../dom/scan.js';
 import { attr, boxOf, climb, closest, focused, rawText } from '../dom/tree.js';
@@ -196,9 +196,9 @@ export function listCandidates(query) {
 
 export const pageTitle = () => publish(document.title, 200);
 
-/** @param {Parameters<typeof list>[0] & { revealed?: boolean, appeared?: Parameters<typeof appeared>[0] }} request */
+/** @param {Parameters<typeof list>[0] & { reveal?: Parameters<typeof awaitsChrome>[0], appeared?: Parameters<typeof appeared>[0] }} request */
 export function observe(request) {
-  if (!request.revealed && hasNews()) return { unrevealed: true };
+  if (awaitsChrome(request.reveal)) return { unrevealed: true };
   const within = request.within ?? '';
   return {
     ...list(request),

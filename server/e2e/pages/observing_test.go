@@ -130,3 +130,12 @@ func TestSensitiveFieldsAreKnownByAnyLabel(t *testing.T) {
 	contains(t, shown, "AB12")
 	lacks(t, shown, "hunter2", "7371", "Ж", "Щ")
 }
+
+func TestAListenerThatComesLaterIsListed(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.show(`<div id=tile>Garden</div><button>Save</button>`, "")
+	lacks(t, b.server.Observe(nil).Content, `clickable "Garden"`)
+	b.chrome.Eval(`tile.addEventListener('click', () => {})`)
+	contains(t, b.server.Observe(nil).Content, `clickable "Garden"`)
+}
