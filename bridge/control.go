@@ -75,10 +75,19 @@ type Stakes struct {
 }
 
 func (t *Turn) controlsFrom(p script.Placed, all ...script.Described) []Control {
-	url, epoch := t.addressOf(p.Document), t.tab.State().Epoch
+	controlFrom := t.controlMaker(p)
 	controls := make([]Control, len(all))
 	for i, d := range all {
-		controls[i] = Control{
+		controls[i] = controlFrom(d)
+	}
+	return controls
+}
+
+// controlMaker reads the document's address and epoch once, so that all of its controls have the same.
+func (t *Turn) controlMaker(p script.Placed) func(script.Described) Control {
+	url, epoch := t.addressOf(p.Document), t.tab.State().Epoch
+	return func(d script.Described) Control {
+		return Control{
 			Role: d.Role, Name: d.Name, Label: d.Handle.Label, Context: d.Context, Nearest: cmp.Or(d.Nearest, p.Title), Hint: d.Hint,
 			NameFrom: d.NameFrom, Nth: d.Nth, Twins: d.Twins, Alike: d.Alike,
 			Value: d.Value, State: d.State, Options: d.Options, Href: d.Href,
@@ -88,7 +97,6 @@ func (t *Turn) controlsFrom(p script.Placed, all ...script.Described) []Control 
 			path: append(slices.Clone(p.Path), d.Order), rank: p.RankOf(d.Rank),
 		}
 	}
-	return controls
 }
 
 // addressOf gives a frame with no address of its own that of the tab.

@@ -233,17 +233,15 @@ func (t *Turn) continueListing(ctx context.Context, from Position) (Page, error)
 }
 
 func (t *Turn) addPart(p *Page, kept listed, part script.Listing) {
-	described, offsets := make([]script.Described, 0, len(part.Controls)), make([]int, 0, len(part.Controls))
+	controlFrom := t.controlMaker(kept.Placed)
+	p.Controls = slices.Grow(p.Controls, len(part.Controls))
 	for i, d := range part.Controls {
 		if d != nil {
-			described, offsets = append(described, *d), append(offsets, kept.offset+i)
+			control := controlFrom(*d)
+			control.offset = kept.offset + i
+			p.Controls = append(p.Controls, control)
 		}
 	}
-	controls := t.controlsFrom(kept.Placed, described...)
-	for i := range controls {
-		controls[i].offset = offsets[i]
-	}
-	p.Controls = append(p.Controls, controls...)
 	if kept.Parent == nil {
 		p.Title = part.Title
 	}

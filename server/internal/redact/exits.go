@@ -38,12 +38,6 @@ func All[T any](r Redactor, value T) T {
 
 // walk redacts v in place, having copied whatever v shares with the original.
 func (r Redactor) walk(v reflect.Value, treat treatment) {
-	redacted := func(shared reflect.Value) reflect.Value {
-		own := reflect.New(shared.Type()).Elem()
-		own.Set(shared)
-		r.walk(own, treat)
-		return own
-	}
 	switch kind := v.Kind(); {
 	case v.IsZero():
 	case kind == reflect.Struct:
@@ -52,13 +46,13 @@ func (r Redactor) walk(v reflect.Value, treat treatment) {
 	case kind == reflect.String:
 		v.SetString(treat(r, v.String()))
 	case kind == reflect.Pointer:
-		v.Set(redacted(v.Elem()).Addr())
+		v.Set(r.redacted(v.Elem(), treat).Addr())
 	case kind == reflect.Interface:
-		v.Set(redacted(v.Elem()))
+		v.Set(r.redacted(v.Elem(), treat))
 	case kind == reflect.Map:
 		own := reflect.MakeMapWithSize(v.Type(), v.Len())
-		for key, element := range v.Seq2() {
-			own.SetMapIndex(redacted(key), redacted(element))
+		for entries := v.MapRange(); entries.Next(); {
+			own.SetMapIndex(r.redacted(entries.Key(), treat), r.redacted(entries.Value(), treat))
 		}
 		v.Set(own)
 	case kind == reflect.Slice:
@@ -69,6 +63,13 @@ func (r Redactor) walk(v reflect.Value, treat treatment) {
 			r.walk(v.Index(i), treat)
 		}
 	}
+}
+
+func (r Redactor) redacted(shared reflect.Value, treat treatment) reflect.Value {
+	own := reflect.New(shared.Type()).Elem()
+	own.Set(shared)
+	r.walk(own, treat)
+	return own
 }
 
 func (r Redactor) walkFields(v reflect.Value) {
