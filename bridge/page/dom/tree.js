@@ -119,3 +119,11 @@ export const boxOf = perCall((el) => {
   const { left, top, width, height } = el.getBoundingClientRect();
   return { left, top, right: left + width, bottom: top + height, width, height };
 });
+
+/** The same for a text, too. @type {(node: Node) => Box} */
+export const boxOfNode = perCall((node) => {
+  if (isElement(node)) return boxOf(node);
+  const range = new Range();
+  range.selectNode(node);
+  return range.getBoundingClientRect();
+});

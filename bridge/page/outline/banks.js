@@ -3,7 +3,7 @@
 
 import { isCheckable, isField, roleOf } from '../dom/roles.js';
 import { textOf } from '../dom/text.js';
-import { boxOf, childrenOf, climb, is, isElement, isText, parentOf, perCall } from '../dom/tree.js';
+import { boxOf, boxOfNode, childrenOf, climb, is, isElement, isText, parentOf, perCall } from '../dom/tree.js';
 import { hasArea } from '../dom/visible.js';
 import { hasWords } from '../dom/words.js';
 
@@ -11,7 +11,7 @@ import { hasWords } from '../dom/words.js';
 const MOST_ELEMENTS = 300;
 
 /** @param {Node} node @returns {node is Element} */
-const isInput = (node) => isElement(node) && (isField(node) || isCheckable(node));
+export const isInput = (node) => isElement(node) && (isField(node) || isCheckable(node));
 
 /** The fields and texts in a node, in order. A text is the largest element that has nothing else. @type {(node: Node) => Node[]} */
 const piecesOf = perCall((node) => {
@@ -23,31 +23,32 @@ const piecesOf = perCall((node) => {
   return hasWords(textOf(node)) ? [node] : [];
 });
 
-const isSmall = perCall((/** @type {Element} */ el) => el.querySelectorAll('*').length <= MOST_ELEMENTS);
+export const isSmall = perCall((/** @type {Element} */ el) => el.querySelectorAll('*').length <= MOST_ELEMENTS);
 
 /** @param {Element | null | undefined} el */
-const piecesIfSmall = (el) => (el && isSmall(el) ? piecesOf(el) : []);
+export const piecesIfSmall = (el) => (el && isSmall(el) ? piecesOf(el) : []);
 
-/** @type {['left' | 'top', 'right' | 'bottom'][]} */
-const AXES = [
-  ['left', 'right'],
-  ['top', 'bottom'],
-];
+/** @typedef {['left' | 'top', 'right' | 'bottom']} Axis */
+/** @type {Axis} */
+const ACROSS = ['left', 'right'];
+/** @type {Axis} */
+export const DOWN = ['top', 'bottom'];
 
-/** Whether most of the shorter lies along the longer. @param {Box} a @param {Box} b @param {(typeof AXES)[0]} axis */
-const areInLine = (a, b, [from, to]) =>
+/** Whether most of the shorter lies along the longer. @param {Box} a @param {Box} b @param {Axis} axis */
+export const areInLine = (a, b, [from, to]) =>
   2 * (Math.min(a[to], b[to]) - Math.max(a[from], b[from])) > Math.min(a[to] - a[from], b[to] - b[from]);
 
 /** A text for each field, if each is in line with exactly one, and no two with the same. @param {Element[]} bank @param {Node[]} pieces */
-function pair(bank, pieces) {
-  const texts = pieces.some(isInput) ? [] : pieces.filter(isElement);
-  return AXES.map((axis) => bank.map((field) => texts.filter((text) => areInLine(boxOf(text), boxOf(field), axis))))
+export function pair(bank, pieces) {
+  const texts = pieces.some(isInput) ? [] : pieces;
+  return [ACROSS, DOWN]
+    .map((axis) => bank.map((field) => texts.filter((text) => areInLine(boxOfNode(text), boxOf(field), axis))))
     .find((found) => found.every(({ length }) => length === 1) && new Set(found.flat()).size === bank.length)
     ?.flat();
 }
 
 const labelsIn = perCall((/** @type {Element} */ box) => {
-  /** @type {Map<Element, Element>} */
+  /** @type {Map<Element, Node>} */
   const labels = new Map();
   const before = piecesIfSmall(box.previousElementSibling);
   const pieces = [...before, ...piecesIfSmall(box)];
@@ -68,5 +69,5 @@ export function labelInLine(field) {
   const box = climb(parentOf(field), (el) => !isSmall(el) || piecesOf(el).length > 1);
   const label = box && labelsIn(box).get(field);
   // A label that is tied to a field is that field's alone.
-  return label && !is(label, 'label[for],:has(label[for])') ? textOf(label).slice(0, 100) : '';
+  return label && !(isElement(label) && is(label, 'label[for],:has(label[for])')) ? textOf(label).slice(0, 100) : '';
 }

@@ -2,7 +2,7 @@
 
 import { isCheckable, isField, roleOf } from '../dom/roles.js';
 import { linesOf } from '../dom/text.js';
-import { boxOf, is, isElement, parentOf, perCall, rawText } from '../dom/tree.js';
+import { boxOf, boxOfNode, is, isElement, parentOf, perCall, rawText } from '../dom/tree.js';
 import { hasWords } from '../dom/words.js';
 import { MESSAGES } from './kinds.js';
 
@@ -22,20 +22,12 @@ const wordsIn = perCall(
     linesOf([node], { skip: isSpokenFor, cells: true, limit: 3 }).find(({ text }) => /\p{L}/u.test(text))?.text ?? '',
 );
 
-/** @param {Node} node @returns {{ top: number, bottom: number, height: number }} */
-function extentOf(node) {
-  if (isElement(node)) return boxOf(node);
-  const range = new Range();
-  range.selectNode(node);
-  return range.getBoundingClientRect();
-}
-
 /** The siblings on one side that share a line with a box. @param {Node} node @param {'previousSibling' | 'nextSibling'} side @param {Box} line */
 function siblingsOn(node, side, line) {
   const siblings = [];
   for (let next = node[side], steps = 0; next && steps < NEAR; next = next[side], steps++) {
     if (!isElement(next) && !hasWords(rawText(next))) continue;
-    const { top, bottom, height } = extentOf(next);
+    const { top, bottom, height } = boxOfNode(next);
     if (top < line.bottom - 1 && bottom > line.top + 1 && height <= TALLEST) siblings.push(next);
     else if (height) break;
   }

@@ -68,9 +68,21 @@ function hasNearerHeading(el, place) {
   );
 }
 
+/** Whether el describes another term of the list that this one is in. @param {Element} el @param {Element} term */
+function isUnderOtherTerm(el, term) {
+  const list = closest(term, 'dl');
+  if (!list || !holds(list, el)) return false;
+  let next = term;
+  while (next.nextElementSibling?.localName === 'dt') next = next.nextElementSibling;
+  const own = [term];
+  for (; next.nextElementSibling?.localName === 'dd'; next = next.nextElementSibling) own.push(next.nextElementSibling);
+  return closest(el, 'dd') !== null && !own.some((part) => holds(part, el));
+}
+
 /** Whether other words than a region's say what el is for. @param {Element} el @param {Region} region */
-const isAboutOther = (el, { place, inPassing, wider }) =>
-  place !== undefined && ((wider && hasNearerHeading(el, place)) || (inPassing && hasNearerWords(el, place)));
+const isAboutOther = (el, { place, inPassing, wider, term }) =>
+  (term && isUnderOtherTerm(el, term)) ||
+  (place && ((wider && hasNearerHeading(el, place)) || (inPassing && hasNearerWords(el, place))));
 
 /** An element and those around it. A listing asks this of every twin, for each row. @type {(el: Element | null) => Element[]} */
 const ancestryOf = perCall((el) => (el ? [el, ...ancestryOf(parentOf(el))] : []));
@@ -129,7 +141,9 @@ function areOnlyMentioned(found, regions) {
  */
 export function narrow(elements, within, byName, broadly) {
   const named = regionsNamed(within, true);
-  const regions = broadly ? named.map((region) => ({ ...region, place: undefined, column: undefined })) : named;
+  const regions = broadly
+    ? named.map((region) => ({ ...region, place: undefined, column: undefined, term: null }))
+    : named;
   const found = inside(elements, regions, byName);
   if (found.length && !byName) return found;
   if (areOnlyMentioned(found, regions)) return [];

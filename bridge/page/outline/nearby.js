@@ -13,6 +13,7 @@ import { isHeaderRow } from './columns.js';
 import { CELLS, HEADINGS, kindOf, RECORDS } from './kinds.js';
 import { hasControls, invitesInput, isButton, shareCaption } from './likeness.js';
 import { captionOf, partAt, recordAround, titleOf } from './outline.js';
+import { trailingLabel } from './trailing.js';
 
 /** How far into its field a floating label may begin, in pixels. */
 const LABEL_INSET = 24;
@@ -112,6 +113,8 @@ function hasFloatingLabel(node, field) {
 
 /** The text next to a field. @param {Element} el @param {boolean} [links] a link's words count too */
 export function nearbyLabel(el, links) {
+  const trailing = trailingLabel(el);
+  if (trailing !== undefined) return trailing;
   const inLine = labelInLine(el);
   if (inLine) return inLine;
   let fallback = '';

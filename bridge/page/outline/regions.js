@@ -195,9 +195,10 @@ const labelledBoxes = perScan(() =>
 /** @param {string} within @param {boolean} forControls @returns {Region[]} */
 function findRegions(within, forControls) {
   const phrase = new Phrase(within, 'row');
+  /** @type {{ whole: boolean, region: () => Region }[]} */
   const found = placesShowing(phrase).map(({ node, whole }) => ({
     whole,
-    region: () => withMention(regionAround(node, forControls), node, within),
+    region: () => ({ ...withMention(regionAround(node, forControls), node, within), term: closest(node, 'dt') }),
   }));
   for (const el of labelledBoxes()) {
     const title = roleOf(el) && roleOf(el) !== 'listbox' ? '' : givenTitle(el);
