@@ -30,9 +30,9 @@ export const piecesIfSmall = (el) => (el && isSmall(el) ? piecesOf(el) : []);
 
 /** @typedef {['left' | 'top', 'right' | 'bottom']} Axis */
 /** @type {Axis} */
-const ACROSS = ['left', 'right'];
-/** @type {Axis} */
 export const DOWN = ['top', 'bottom'];
+/** @type {Axis[]} */
+export const AXES = [['left', 'right'], DOWN];
 
 /** Whether most of the shorter lies along the longer. @param {Box} a @param {Box} b @param {Axis} axis */
 export const areInLine = (a, b, [from, to]) =>
@@ -41,8 +41,7 @@ export const areInLine = (a, b, [from, to]) =>
 /** A text for each field, if each is in line with exactly one, and no two with the same. @param {Element[]} bank @param {Node[]} pieces */
 export function pair(bank, pieces) {
   const texts = pieces.some(isInput) ? [] : pieces;
-  return [ACROSS, DOWN]
-    .map((axis) => bank.map((field) => texts.filter((text) => areInLine(boxOfNode(text), boxOf(field), axis))))
+  return AXES.map((axis) => bank.map((field) => texts.filter((text) => areInLine(boxOfNode(text), boxOf(field), axis))))
     .find((found) => found.every(({ length }) => length === 1) && new Set(found.flat()).size === bank.length)
     ?.flat();
 }

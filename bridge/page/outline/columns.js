@@ -1,7 +1,8 @@
 // The columns of a table or an ARIA grid.
 
 import { hasSpans } from '../dom/cells.js';
-import { attr, closest, is, parentOf, perCall } from '../dom/tree.js';
+import { attr, closest, is, parentOf, perCall, rawText } from '../dom/tree.js';
+import { hasWords } from '../dom/words.js';
 import { CELLS } from './kinds.js';
 import { hasText, peersOf } from './likeness.js';
 import { isDivider } from './sections.js';
@@ -12,6 +13,9 @@ const HEADERS = 'th,thead td,[role=columnheader]';
 
 /** @param {Element} row */
 const cellsOf = (row) => [...row.children].filter((child) => is(child, CELLS));
+
+/** @param {Element} table */
+const rowsOf = (table) => [...table.querySelectorAll(ROWS)].filter((row) => closest(row, TABLES) === table);
 
 /** @param {Element} cell */
 export const spanOf = (cell) => +attr(cell, 'colspan') || +attr(cell, 'aria-colspan') || 1;
@@ -36,11 +40,32 @@ const headerRowOf = perCall((/** @type {Element} */ table) => {
   return header;
 });
 
+/** Whether a row of header cells far down a table gives new titles, rather than totals. @param {Element} row */
+function retitles(row) {
+  const texts = isHeaderRow(row) ? cellsOf(row).map(rawText).filter(hasWords) : [];
+  return texts.length > 1 && !texts.some((text) => /^\P{L}*\d/u.test(text));
+}
+
+/** For the rows that come after a later row of titles, that row. */
+const laterHeadersIn = perCall((/** @type {Element} */ table) => {
+  /** @type {Map<Element, Element>} */
+  const headers = new Map();
+  const first = headerRowOf(table);
+  const titles = [...table.querySelectorAll('th+th,[role=columnheader]')];
+  if (titles.every((title) => parentOf(title) === first)) return headers;
+  let header = null;
+  for (const row of rowsOf(table))
+    if (retitles(row)) header = row;
+    else if (row === first) header = null;
+    else if (header) headers.set(row, header);
+  return headers;
+});
+
 /** The cell that titles this one's column. Rows that a cell from above reaches into have none. @param {Element} cell */
 export function headerOf(cell) {
   const row = parentOf(cell);
   const table = closest(row, TABLES);
-  const header = table && headerRowOf(table);
+  const header = row && table && (laterHeadersIn(table).get(row) ?? headerRowOf(table));
   if (!row || !header || header === row || slotsOf(header).length !== slotsOf(row).length) return null;
   return slotsOf(header)[slotsOf(row).indexOf(cell)] ?? null;
 }
@@ -51,7 +76,7 @@ export function columnUnder(title) {
   const table = closest(row, TABLES);
   if (!row || !table || !isHeaderRow(row)) return null;
   const slots = slotsOf(row);
-  const rows = [...table.querySelectorAll(ROWS)].filter((other) => closest(other, TABLES) === table);
+  const rows = rowsOf(table);
   const end = rows.findIndex((other, i) => i > rows.indexOf(row) + 1 && isHeaderRow(other));
   return rows
     .slice(rows.indexOf(row), end < 0 ? undefined : end)

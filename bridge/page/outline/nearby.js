@@ -8,10 +8,10 @@ import { textOf } from '../dom/text.js';
 import { attr, boxOf, climb, closest, is, isElement, parentOf, perCall, rawText, styleOf } from '../dom/tree.js';
 import { hasArea } from '../dom/visible.js';
 import { hasWords } from '../dom/words.js';
-import { labelInLine } from './banks.js';
+import { AXES, areInLine, labelInLine } from './banks.js';
 import { isHeaderRow } from './columns.js';
 import { CELLS, HEADINGS, kindOf, RECORDS } from './kinds.js';
-import { hasControls, invitesInput, isButton, shareCaption } from './likeness.js';
+import { hasControls, invitesInput, isAlike, isButton, shareCaption } from './likeness.js';
 import { captionOf, partAt, recordAround, titleOf } from './outline.js';
 import { trailingLabel } from './trailing.js';
 
@@ -51,12 +51,17 @@ function wordsIn(sibling, node, links) {
   return roleOf(sibling) || hasWords(textOf(sibling)) ? null : '';
 }
 
+/** Whether both were put in place by coordinates, and not in line: their order in the markup then means nothing. @param {Element} sibling @param {Element} node */
+const isPlacedApart = (sibling, node) =>
+  [sibling, node].every((el) => styleOf(el).position === 'absolute' && hasArea(el)) &&
+  !AXES.some((axis) => areInLine(boxOf(sibling), boxOf(node), axis));
+
 /** The first text on one side of node, or null if another control comes first. @param {Element} node @param {Side} side @param {boolean} [links] */
 function textBeside(node, side, links = false) {
   for (let sibling = node[side], steps = 0; sibling && steps < 8; sibling = sibling[side], steps++) {
     if (isElement(sibling)) {
       // An editor's toolbar stands between it and its label.
-      if (is(sibling, '[role=toolbar]') || isToolBarOf(sibling, node)) continue;
+      if (is(sibling, '[role=toolbar]') || isToolBarOf(sibling, node) || isPlacedApart(sibling, node)) continue;
       if (blocks(sibling, node, side)) return null;
     }
     const text = wordsIn(sibling, node, links);
@@ -81,7 +86,20 @@ function isFollowed(box) {
   return false;
 }
 
-/** Whether the boxes in parent come after their labels: then the first has text before it, and one has nothing after. */
+/** Whether each of several boxes has one like element before it, and what follows the last is of another kind. @param {Element[]} boxes */
+function endsInNote(boxes) {
+  const labels = boxes.flatMap((box) => box.previousElementSibling ?? []);
+  if (boxes.length < 2 || labels.length < boxes.length || /[?:]$/.test(textOf(labels[0]))) return false;
+  const note = boxes[boxes.length - 1].nextElementSibling;
+  /** @param {Element} label @param {number} i */
+  const standsAlone = (label, i) => !i || textBeside(boxes[i - 1], 'nextSibling') === textOf(label);
+  return (
+    labels.every((label, i) => isAlike(label, labels[0]) && hasWords(textOf(label)) && standsAlone(label, i)) &&
+    !(note && isAlike(note, labels[0]))
+  );
+}
+
+/** Whether the boxes in parent come after their labels: then the first has text before it, and one has no label after. */
 const labelsLead = perCall((/** @type {Element} */ parent) => {
   const boxes = [...parent.children].filter((child) => isOrHolds(child, isCheckable));
   // A lone box in an empty label was meant to have its words after it.
@@ -89,7 +107,8 @@ const labelsLead = perCall((/** @type {Element} */ parent) => {
   if (!boxes.length || !textBeside(boxes[0], 'previousSibling')) return false;
   return (
     boxes.some((box, i) => (hasArea(box) || i === boxes.length - 1) && !isFollowed(box)) ||
-    Boolean(textBeside(boxes[0], 'nextSibling')?.endsWith(':'))
+    Boolean(textBeside(boxes[0], 'nextSibling')?.endsWith(':')) ||
+    endsInNote(boxes)
   );
 });
 
