@@ -18,6 +18,8 @@ var (
 	endsInNumber, continuesNumber = regexp.MustCompile(`\d[.,]$`), regexp.MustCompile(`^[.,]\d`)
 	// endsInCompound and continuesCompound tell that "web-1" is not in "web-1-old".
 	endsInCompound, continuesCompound = regexp.MustCompile(`\w[-._@]\S*\w$`), regexp.MustCompile(`^[-_]\w`)
+	// endsDotted and continuesDotted tell that "x.org" is not in "x.org.uk".
+	endsDotted, continuesDotted = regexp.MustCompile(`\w\.\w+$`), regexp.MustCompile(`^\.\w`)
 )
 
 // phrase is text to be found as whole words, whatever the case and spacing. It decides for pages and dialogs alike.
@@ -89,7 +91,8 @@ func standsAlone(before, match, after string) bool {
 	next, _ := utf8.DecodeRuneInString(after)
 	inWord := joins(previous) && joins(first) || joins(last) && joins(next)
 	inNumber := unicode.IsDigit(first) && endsInNumber.MatchString(before[max(0, len(before)-2):]) || unicode.IsDigit(last) && continuesNumber.MatchString(after)
-	return !inWord && !inNumber && (!endsInCompound.MatchString(match) || !continuesCompound.MatchString(after))
+	inName := endsInCompound.MatchString(match) && continuesCompound.MatchString(after) || endsDotted.MatchString(match) && continuesDotted.MatchString(after)
+	return !inWord && !inNumber && !inName
 }
 
 // linesWith returns those of the lines that state the phrase.

@@ -209,8 +209,8 @@ interface Region {
   place?: Node;
   /** The text is only part of a line. */
   inPassing?: boolean;
-  /** The term of a description list that the text is in. */
-  term?: Element | null;
+  /** The text itself, whatever it is in. */
+  text?: Node;
   /** Where to look if it holds no such control. */
   wider?: Node[];
 }

@@ -64,6 +64,12 @@ function runsOn(left, right) {
   return last !== undefined && first !== undefined && joins(last) === joins(first);
 }
 
+/** Whether a dotted name has a further part, as "x.org" has in "x.org.uk". @param {string} name @param {string} after */
+const isDottedOn = (name, after) => /\w\.\w+$/.test(name) && /^\.\w/.test(after);
+
+/** Whether a path or a number goes on past a slash, as "17" does in "17/2". @param {string} end its word on that side @param {string} gap the three characters there */
+const isSlashedOn = (end, gap) => /\d\/\d/.test(gap) || (end.includes('/') && /\w\/\w/.test(gap));
+
 /** A phrase, to be found as whole words whatever the case and spacing. */
 export class Phrase {
   /**
@@ -107,8 +113,11 @@ export class Phrase {
     if (!this.naming) return false;
     const words = this.folded.split(' ');
     const goesOn = HYPHENATED.test(after) && ENDS_IN_WORD.test(this.folded);
+    if (isDottedOn(this.folded, after)) return true;
     if (this.naming === 'proof') return goesOn && COMPOUND.test(words[words.length - 1]);
     if (goesOn || runsOn(before, this.folded) || runsOn(this.folded, after)) return true;
+    if (isSlashedOn(words[0], before.slice(-2) + this.folded[0])) return true;
+    if (isSlashedOn(words[words.length - 1], this.folded.slice(-1) + after.slice(0, 2))) return true;
     if (COMPOUND.test(words[0])) return /[\p{L}\p{N}][-._+]$/u.test(before);
     return /^\p{L}/u.test(this.folded) && /[\p{L}\p{M}][-_'\u2010\u30fb\u200c]$/u.test(before);
   }

@@ -14,6 +14,8 @@ import { answeringTo, textsBeside } from './surroundings.js';
 /** Of more controls than this, only the likely ones have their surroundings read. */
 const MOST_READ = 200;
 
+const CURRENT = '[aria-selected=true],[aria-current]:not([aria-current=false])';
+
 /** Of a great many controls, those that `within` could leave, so that the others need not be named. @param {Element[]} elements @param {string} within */
 export function likelyWithin(elements, within) {
   const regions = elements.length > MOST_READ ? regionsNamed(within, true) : [];
@@ -68,20 +70,28 @@ function hasNearerHeading(el, place) {
   );
 }
 
-/** Whether el describes another term of the list that this one is in. @param {Element} el @param {Element} term */
-function isUnderOtherTerm(el, term) {
-  const list = closest(term, 'dl');
-  if (!list || !holds(list, el)) return false;
-  let next = term;
-  while (next.nextElementSibling?.localName === 'dt') next = next.nextElementSibling;
-  const own = [term];
-  for (; next.nextElementSibling?.localName === 'dd'; next = next.nextElementSibling) own.push(next.nextElementSibling);
-  return closest(el, 'dd') !== null && !own.some((part) => holds(part, el));
+/** Whether a text is a term of a description list, and el describes another. @param {Element} el @param {Node} text */
+function isUnderOtherTerm(el, text) {
+  let last = closest(text, 'dt');
+  const list = closest(last, 'dl');
+  if (!last || !list || !holds(list, closest(el, 'dd'))) return false;
+  while (last.nextElementSibling?.localName === 'dt') last = last.nextElementSibling;
+  for (let own = last.nextElementSibling; own?.localName === 'dd'; own = own.nextElementSibling)
+    if (holds(own, el)) return false;
+  return !holds(closest(text, 'dt') ?? last, el);
+}
+
+/** Whether a text is a tab or a step while another is the current one, which all outside their strip is about. @param {Element} el @param {Node} text */
+function isUnderOtherTab(el, text) {
+  const tab = closest(text, '[role=tab]') ?? closest(text, 'li');
+  const strip = closest(tab, '[role=tablist],ol,ul');
+  if (!tab || !strip || holds(strip, el)) return false;
+  return strip.querySelector(CURRENT) !== null && !is(tab, `${CURRENT},:has(${CURRENT})`);
 }
 
 /** Whether other words than a region's say what el is for. @param {Element} el @param {Region} region */
-const isAboutOther = (el, { place, inPassing, wider, term }) =>
-  (term && isUnderOtherTerm(el, term)) ||
+const isAboutOther = (el, { text, place, inPassing, wider }) =>
+  (text && (isUnderOtherTerm(el, text) || isUnderOtherTab(el, text))) ||
   (place && ((wider && hasNearerHeading(el, place)) || (inPassing && hasNearerWords(el, place))));
 
 /** An element and those around it. A listing asks this of every twin, for each row. @type {(el: Element | null) => Element[]} */
@@ -142,7 +152,7 @@ function areOnlyMentioned(found, regions) {
 export function narrow(elements, within, byName, broadly) {
   const named = regionsNamed(within, true);
   const regions = broadly
-    ? named.map((region) => ({ ...region, place: undefined, column: undefined, term: null }))
+    ? named.map((region) => ({ ...region, place: undefined, column: undefined, text: undefined }))
     : named;
   const found = inside(elements, regions, byName);
   if (found.length && !byName) return found;

@@ -106,12 +106,12 @@ export const captionOf = perCall((/** @type {Part} */ { kind, el, heading }) => 
   return givenTitle(el) || textOf(caption ?? (kind === 'list' ? null : headingOf(el)) ?? []);
 });
 
-/** The words that a group or dialog opens with, unless they belong to a field or a record in it. */
+/** The words that a group or dialog opens with, unless they belong to a field, a list or a record in it. */
 const openingWordsOf = perCall((/** @type {Part} */ part) => {
   /** @param {(el: Element) => boolean} skip */
   const first = (skip) => linesOf(part.nodes, { cells: true, limit: 1, skip })[0]?.text ?? '';
   const words = first(isButton);
-  const loose = first((el) => isButton(el) || is(el, 'label,a[href]') || isOtherRecord(el, part));
+  const loose = first((el) => isButton(el) || is(el, 'label,a[href],li') || isOtherRecord(el, part));
   return hasWords(loose) && words.includes(loose) ? words : '';
 });
 

@@ -86,11 +86,12 @@ function regionOfRecord(place, record) {
   const cell = closest(place, CELLS);
   const spans = cell && record.el && record.nodes.length === 1 && parentOf(cell) === record.el;
   const titled = isTitleOf(place, record);
+  const opens = titled || (!spans && firstLineOf(record.nodes)?.startsWith(tidy(rawText(place))));
   return {
     nodes: spans && record.el ? rowsSpannedBy(cell, record.el) : record.nodes,
     titled,
     loose: isAside(place, record),
-    column: titled ? 0 : spans ? [...(parentOf(cell)?.children ?? [])].indexOf(cell) : Infinity,
+    column: opens ? 0 : spans ? [...(parentOf(cell)?.children ?? [])].indexOf(cell) : Infinity,
   };
 }
 
@@ -137,7 +138,10 @@ function headedBy(title) {
 export function regionAround(place, forControls) {
   const row = closest(place, 'tr');
   const heading = closest(place, HEADINGS) ?? (row && isDivider(row) ? row : null);
-  if (heading) return regionUnder(heading);
+  if (heading) {
+    const region = regionUnder(heading);
+    return region.nodes[0] === recordAround(heading)?.el ? { ...region, column: 0 } : region;
+  }
   const cell = forControls ? closest(place, CELLS) : null;
   const column = cell && columnUnder(cell);
   if (column) return { nodes: column, titled: true };
@@ -198,7 +202,7 @@ function findRegions(within, forControls) {
   /** @type {{ whole: boolean, region: () => Region }[]} */
   const found = placesShowing(phrase).map(({ node, whole }) => ({
     whole,
-    region: () => ({ ...withMention(regionAround(node, forControls), node, within), term: closest(node, 'dt') }),
+    region: () => ({ ...withMention(regionAround(node, forControls), node, within), text: node }),
   }));
   for (const el of labelledBoxes()) {
     const title = roleOf(el) && roleOf(el) !== 'listbox' ? '' : givenTitle(el);
