@@ -2,9 +2,7 @@
 
 const UNSEEN =
   /[\u00ad\u200b\u200e\u200f\u061c\u202a-\u202e\u2060\u2066-\u2069\ufeff\ue000-\uf8ff]|[\udb80-\udbff][\udc00-\udfff]/g;
-const COMPOUND = /[\p{L}\p{N}][-._@][\p{L}\p{N}]/u;
 const HYPHENATED = /^[-_\u2010\u30fb\u200c][\p{L}\p{N}]/u;
-const ENDS_IN_WORD = /[\p{L}\p{N}\p{M}]$/u;
 const WORDISH = /[\p{L}\p{N}\p{M}]/u;
 const UNSPACED = /[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff]/;
 
@@ -64,11 +62,34 @@ function runsOn(left, right) {
   return last !== undefined && first !== undefined && joins(last) === joins(first);
 }
 
-/** Whether a dotted name has a further part, as "x.org" has in "x.org.uk". @param {string} name @param {string} after */
-const isDottedOn = (name, after) => /\w\.\w+$/.test(name) && /^\.\w/.test(after);
+/** @typedef {[left: RegExp, right: RegExp]} Joint how one name may go on across an end of a phrase */
 
-/** Whether a path or a number goes on past a slash, as "17" does in "17/2". @param {string} end its word on that side @param {string} gap the three characters there */
-const isSlashedOn = (end, gap) => /\d\/\d/.test(gap) || (end.includes('/') && /\w\/\w/.test(gap));
+/** These hold for a proof too, as in bridge/phrase.go. @type {Joint[]} */
+const AFTER_ANY = [
+  [/[\p{L}\p{N}][-._@]\S*[\p{L}\p{N}\p{M}]$/u, HYPHENATED], // web-1|-old
+  [/\w\.\w+$/, /^\.\w/], // x.org|.uk
+];
+
+/** @type {Joint[]} */
+const AFTER_ROW = [
+  ...AFTER_ANY,
+  [/[\p{L}\p{N}\p{M}]$/u, HYPHENATED], // Lee|-Smith
+  [/\p{L}$/u, /^(\+\+|\u2013\p{L})/u], // Notepad|++
+  [/(^| )[a-z]$/, /^[+#](?!\d)/], // C|#
+  [/[/\\]\S*\w$/, /^[/\\]\w/], // src/app|/old
+  [/(^|[ #])\d+$/, /^[/:]\d/], // 17|/2
+];
+
+/** @type {Joint[]} */
+const BEFORE_ROW = [
+  [/[\p{L}\p{N}][-._+@]$/u, /^\S*[\p{L}\p{N}][-._@][\p{L}\p{N}]/u], // mary.|ann.lee
+  [/[\p{L}\p{M}][-_'\u2010\u2013\u30fb\u200c]$/u, /^\p{L}/u], // O'|Lee
+  [/\w[/\\]$/, /^\S*\w[/\\]\w/], // old/|src/app
+  [/\d[/:]$|(^| )[-\u2212]$/, /^\d/], // 12:|30, -|50
+];
+
+/** @param {Joint[]} joints @param {string} left @param {string} right */
+const areJoined = (joints, left, right) => joints.some((joint) => joint[1].test(right) && joint[0].test(left));
 
 /** A phrase, to be found as whole words whatever the case and spacing. */
 export class Phrase {
@@ -111,15 +132,13 @@ export class Phrase {
   /** @param {string} before @param {string} after */
   isInLongerName(before, after) {
     if (!this.naming) return false;
-    const words = this.folded.split(' ');
-    const goesOn = HYPHENATED.test(after) && ENDS_IN_WORD.test(this.folded);
-    if (isDottedOn(this.folded, after)) return true;
-    if (this.naming === 'proof') return goesOn && COMPOUND.test(words[words.length - 1]);
-    if (goesOn || runsOn(before, this.folded) || runsOn(this.folded, after)) return true;
-    if (isSlashedOn(words[0], before.slice(-2) + this.folded[0])) return true;
-    if (isSlashedOn(words[words.length - 1], this.folded.slice(-1) + after.slice(0, 2))) return true;
-    if (COMPOUND.test(words[0])) return /[\p{L}\p{N}][-._+]$/u.test(before);
-    return /^\p{L}/u.test(this.folded) && /[\p{L}\p{M}][-_'\u2010\u30fb\u200c]$/u.test(before);
+    if (this.naming === 'proof') return areJoined(AFTER_ANY, this.folded, after);
+    return (
+      areJoined(AFTER_ROW, this.folded, after) ||
+      areJoined(BEFORE_ROW, before, this.folded) ||
+      runsOn(before, this.folded) ||
+      runsOn(this.folded, after)
+    );
   }
 
   /** @param {string} text */
