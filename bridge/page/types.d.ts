@@ -205,12 +205,10 @@ interface Region {
   loose?: boolean;
   /** For a record, how far into it the text lies. */
   column?: number;
-  /** Where the text is, if it is neither a title nor a record's. */
+  /** Where the text is. */
   place?: Node;
   /** The text is only part of a line. */
   inPassing?: boolean;
-  /** The text itself, whatever it is in. */
-  text?: Node;
   /** Where to look if it holds no such control. */
   wider?: Node[];
 }

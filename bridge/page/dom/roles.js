@@ -3,7 +3,7 @@
 import { fenceOf, isInert } from './fences.js';
 import { chromeSays } from './reveal.js';
 import { labelsOf } from './scan.js';
-import { attr, closest, holds, is, parentOf, perCall } from './tree.js';
+import { attr, closest, holds, is, isElement, parentOf, perCall } from './tree.js';
 
 const CHECKABLE = new Set(['checkbox', 'radio', 'switch', 'menuitemcheckbox', 'menuitemradio']);
 const FIELDS = new Set(['textbox', 'searchbox', 'combobox', 'listbox', 'spinbutton', 'slider']);
@@ -115,6 +115,9 @@ export const isField = (el) => FIELDS.has(roleOf(el));
 /** @param {Element} el */
 export const isCheckable = (el) => CHECKABLE.has(roleOf(el));
 
+/** A field or a box to check. @param {Node} node */
+export const isInput = (node) => isElement(node) && (isField(node) || isCheckable(node));
+
 /** Decided by what the element does, for a text box may have any role. @param {Element} el */
 export function takesText(el) {
   if (el instanceof HTMLInputElement) return FIELDS.has(nativeRole(el));
@@ -158,7 +161,7 @@ export function checkedOf(el) {
 }
 
 /** @type {Record<string, string>} */
-const MARKED_STATES = {
+export const MARKED_STATES = {
   selected: '[aria-selected=true]',
   pressed: '[aria-pressed=true]',
   current: '[aria-current]:not([aria-current=false])',

@@ -1,7 +1,7 @@
 // Fields that follow one another with no words between them, whose labels stand together elsewhere:
 // on the line above, in the column beside them, or at the head of their list. Only their places pair them.
 
-import { isCheckable, isField, roleOf } from '../dom/roles.js';
+import { isInput, roleOf } from '../dom/roles.js';
 import { textOf } from '../dom/text.js';
 import { boxOf, boxOfNode, childrenOf, climb, is, isElement, isText, parentOf, perCall } from '../dom/tree.js';
 import { hasArea } from '../dom/visible.js';
@@ -9,9 +9,6 @@ import { hasWords } from '../dom/words.js';
 
 /** A box with more elements than this is not taken apart. */
 const MOST_ELEMENTS = 300;
-
-/** @param {Node} node @returns {node is Element} */
-export const isInput = (node) => isElement(node) && (isField(node) || isCheckable(node));
 
 /** The fields and texts in a node, in order. A text is the largest element that has nothing else. @type {(node: Node) => Node[]} */
 const piecesOf = perCall((node) => {
@@ -54,7 +51,7 @@ const labelsIn = perCall((/** @type {Element} */ box) => {
   const head = parentOf(box)?.firstElementChild;
   for (let start = before.length, end = start; start < pieces.length; start = ++end) {
     while (end < pieces.length && isInput(pieces[end])) end++;
-    const bank = pieces.slice(start, end).filter(isInput);
+    const bank = pieces.slice(start, end).filter(isElement);
     if (bank.length < 2) continue;
     const texts =
       pair(bank, pieces.slice(Math.max(0, start - bank.length), start)) ?? pair(bank, piecesIfSmall(head)) ?? [];

@@ -1,6 +1,6 @@
 // The words on a button's own line, which say what it is for where no record does.
 
-import { isCheckable, isField, roleOf } from '../dom/roles.js';
+import { isInput, roleOf } from '../dom/roles.js';
 import { linesOf } from '../dom/text.js';
 import { boxOf, boxOfNode, is, isElement, parentOf, perCall, rawText } from '../dom/tree.js';
 import { hasWords } from '../dom/words.js';
@@ -37,7 +37,7 @@ function siblingsOn(node, side, line) {
 /** Those words, and the box that has both them and the button. @param {Element} el */
 export function wordsBeside(el) {
   const line = boxOf(el);
-  let box = isField(el) || isCheckable(el) ? null : parentOf(el);
+  let box = isInput(el) ? null : parentOf(el);
   for (let branch = el, up = 0; box && up < DEEPEST; branch = box, box = parentOf(box), up++) {
     const near = [...siblingsOn(branch, 'previousSibling', line), ...siblingsOn(branch, 'nextSibling', line)];
     const words = near.map(wordsIn).filter(Boolean);

@@ -1,6 +1,6 @@
 // Recognisers of the parts that are one element: markup first, then repeated siblings.
 
-import { DIALOGS, isCheckable, isField, roleOf } from '../dom/roles.js';
+import { DIALOGS, isInput, roleOf } from '../dom/roles.js';
 import {
   attr,
   boxOf,
@@ -40,7 +40,6 @@ const NEVER_REPEATED = `html,body,main,tbody,thead,tfoot,label,dt,dd,${HEADINGS}
 /** A field and its label, and no more. @param {Element} el */
 function wrapsField(el) {
   const children = childrenOf(el).filter((node) => isElement(node) || (isText(node) && hasWords(node.data)));
-  const isInput = (/** @type {Node} */ node) => isElement(node) && (isField(node) || isCheckable(node));
   return children.length <= 2 && children.some((node) => node instanceof HTMLLabelElement && node.control)
     ? children.every((node) => node.nodeName === 'LABEL' || isInput(node))
     : false;

@@ -1,7 +1,7 @@
 // Naming a control as Chrome's accessibility tree does, at a fraction of the cost.
 
 import { chromeSays } from '../dom/reveal.js';
-import { inputType, isCheckable, isField, roleOf, takesText } from '../dom/roles.js';
+import { inputType, isCheckable, isField, isInput, roleOf, takesText } from '../dom/roles.js';
 import { labelsOf } from '../dom/scan.js';
 import { linesOf, textOf } from '../dom/text.js';
 import { attr, childrenOf, holds, is, isElement, isText, perCall, styleOf } from '../dom/tree.js';
@@ -186,7 +186,7 @@ export const namesOf = perCall((/** @type {Element} */ el) => {
   let name = chromeSays.get(el)?.name || computed;
   let label = naming.embeds ? accessibleName(el, namingOf(el, false)) : computed;
   if (name !== computed && !(naming.embeds && label)) label = withoutTypedText(name);
-  const improvised = !name && (isField(el) || isCheckable(el) || inputType(el) === 'file') ? improvisedName(el) : null;
+  const improvised = !name && (isInput(el) || inputType(el) === 'file') ? improvisedName(el) : null;
   if (improvised) name = label = improvised.text;
   const borrowed = improvised?.borrowed ?? false;
   const ligatures = el.firstElementChild && /\b[a-z][a-z_]+\b/.test(name) ? ligaturesIn(el) : [];

@@ -1,6 +1,6 @@
 // Which controls a region reaches: not those that are about something else in it.
 
-import { roleOf } from '../dom/roles.js';
+import { MARKED_STATES, roleOf } from '../dom/roles.js';
 import { textNodes } from '../dom/search.js';
 import { climb, closest, holds, is, parentOf, perCall } from '../dom/tree.js';
 import { fold } from '../dom/words.js';
@@ -14,7 +14,7 @@ import { answeringTo, textsBeside } from './surroundings.js';
 /** Of more controls than this, only the likely ones have their surroundings read. */
 const MOST_READ = 200;
 
-const CURRENT = '[aria-selected=true],[aria-current]:not([aria-current=false])';
+const CURRENT = `${MARKED_STATES.selected},${MARKED_STATES.current}`;
 
 /** Of a great many controls, those that `within` could leave, so that the others need not be named. @param {Element[]} elements @param {string} within */
 export function likelyWithin(elements, within) {
@@ -54,8 +54,8 @@ function isInInnerRecord(el, top) {
 
 /** Whether a button has words beside it, in a box that a mention is not in: the last row of a list, under news of another. @param {Element} el @param {Node} mention */
 function hasNearerWords(el, mention) {
-  const { box } = wordsBeside(el);
-  return roleOf(el) !== '' && box !== null && !holds(box, mention);
+  const box = roleOf(el) ? wordsBeside(el).box : null;
+  return box !== null && !holds(box, mention);
 }
 
 /** Whether el lies in a box with a heading of its own, as in the pane beside a list. @param {Element} el @param {Node} place */
@@ -72,13 +72,14 @@ function hasNearerHeading(el, place) {
 
 /** Whether a text is a term of a description list, and el describes another. @param {Element} el @param {Node} text */
 function isUnderOtherTerm(el, text) {
-  let last = closest(text, 'dt');
-  const list = closest(last, 'dl');
-  if (!last || !list || !holds(list, closest(el, 'dd'))) return false;
+  const term = closest(text, 'dt');
+  const list = closest(term, 'dl');
+  if (!term || !list || !holds(list, closest(el, 'dd')) || holds(term, el)) return false;
+  let last = term;
   while (last.nextElementSibling?.localName === 'dt') last = last.nextElementSibling;
   for (let own = last.nextElementSibling; own?.localName === 'dd'; own = own.nextElementSibling)
     if (holds(own, el)) return false;
-  return !holds(closest(text, 'dt') ?? last, el);
+  return true;
 }
 
 /** Whether a text is a tab or a step while another is the current one, which all outside their strip is about. @param {Element} el @param {Node} text */
@@ -90,9 +91,12 @@ function isUnderOtherTab(el, text) {
 }
 
 /** Whether other words than a region's say what el is for. @param {Element} el @param {Region} region */
-const isAboutOther = (el, { text, place, inPassing, wider }) =>
-  (text && (isUnderOtherTerm(el, text) || isUnderOtherTab(el, text))) ||
-  (place && ((wider && hasNearerHeading(el, place)) || (inPassing && hasNearerWords(el, place))));
+const isAboutOther = (el, { place, inPassing, wider }) =>
+  place &&
+  (isUnderOtherTerm(el, place) ||
+    isUnderOtherTab(el, place) ||
+    (wider && hasNearerHeading(el, place)) ||
+    (inPassing && hasNearerWords(el, place)));
 
 /** An element and those around it. A listing asks this of every twin, for each row. @type {(el: Element | null) => Element[]} */
 const ancestryOf = perCall((el) => (el ? [el, ...ancestryOf(parentOf(el))] : []));
@@ -151,9 +155,7 @@ function areOnlyMentioned(found, regions) {
  */
 export function narrow(elements, within, byName, broadly) {
   const named = regionsNamed(within, true);
-  const regions = broadly
-    ? named.map((region) => ({ ...region, place: undefined, column: undefined, text: undefined }))
-    : named;
+  const regions = broadly ? named.map((region) => ({ ...region, place: undefined, column: undefined })) : named;
   const found = inside(elements, regions, byName);
   if (found.length && !byName) return found;
   if (areOnlyMentioned(found, regions)) return [];

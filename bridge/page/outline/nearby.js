@@ -2,7 +2,7 @@
 // None is taken from another control, or from across the edge of a record.
 
 import { overlap, startOf } from '../dom/reach.js';
-import { CONTROLS, isCheckable, isField, roleOf } from '../dom/roles.js';
+import { CONTROLS, isCheckable, isField, isInput, roleOf } from '../dom/roles.js';
 import { labelsOf } from '../dom/scan.js';
 import { textOf } from '../dom/text.js';
 import { attr, boxOf, climb, closest, is, isElement, parentOf, perCall, rawText, styleOf } from '../dom/tree.js';
@@ -22,9 +22,6 @@ const LABEL_INSET = 24;
 
 /** @param {Element} el @param {(el: Element) => boolean} test */
 const isOrHolds = (el, test) => test(el) || [...el.querySelectorAll(CONTROLS)].some(test);
-
-/** @param {Element} el */
-const isInput = (el) => isField(el) || isCheckable(el);
 
 /** @param {Element} el */
 const isOtherControl = (el) => !is(el, 'label,label *') && invitesInput(el);

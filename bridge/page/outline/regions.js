@@ -189,7 +189,7 @@ function withMention(region, place, words) {
   if (region.titled || region.column !== undefined || !el) return region;
   const block = blockAround(el);
   const opensDialog = isElement(top) && kindOf(top) === 'dialog' && firstWordsOf([block]) === firstWordsOf([top]);
-  return opensDialog || wholeLinesOf(block).has(nameKey(words)) ? region : { ...region, place, inPassing: true };
+  return opensDialog || wholeLinesOf(block).has(nameKey(words)) ? region : { ...region, inPassing: true };
 }
 
 const labelledBoxes = perScan(() =>
@@ -202,7 +202,7 @@ function findRegions(within, forControls) {
   /** @type {{ whole: boolean, region: () => Region }[]} */
   const found = placesShowing(phrase).map(({ node, whole }) => ({
     whole,
-    region: () => ({ ...withMention(regionAround(node, forControls), node, within), text: node }),
+    region: () => ({ ...withMention(regionAround(node, forControls), node, within), place: node }),
   }));
   for (const el of labelledBoxes()) {
     const title = roleOf(el) && roleOf(el) !== 'listbox' ? '' : givenTitle(el);

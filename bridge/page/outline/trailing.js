@@ -1,11 +1,11 @@
 // Labels that come after their fields: under them, or to their right. Any one of them looks like the
 // label of the next field, so only the whole box tells: the last field has one, and the first has no other.
 
-import { isCheckable } from '../dom/roles.js';
+import { isCheckable, isInput } from '../dom/roles.js';
 import { labelsOf } from '../dom/scan.js';
 import { textOf } from '../dom/text.js';
 import { boxOfNode, climb, closest, holds, is, isElement, parentOf, perCall } from '../dom/tree.js';
-import { areInLine, DOWN, isInput, isSmall, pair, piecesIfSmall } from './banks.js';
+import { areInLine, DOWN, isSmall, pair, piecesIfSmall } from './banks.js';
 import { RECORDS } from './kinds.js';
 import { isAlike } from './likeness.js';
 
@@ -31,7 +31,7 @@ function couplesIn(pieces) {
   const couples = [];
   for (let start = 0, end = 0; start < pieces.length && isInput(pieces[start]); start = end) {
     while (end < pieces.length && isInput(pieces[end])) end++;
-    const bank = pieces.slice(start, end).filter(isInput);
+    const bank = pieces.slice(start, end).filter(isElement);
     const labels = pair(bank, pieces.slice(end, end + bank.length)) ?? [];
     couples.push(...labels.map((label, i) => ({ field: bank[i], label })));
     end += bank.length;
@@ -51,7 +51,7 @@ const areLabels = (couples) =>
       couples.filter((other) => areInLine(boxOfNode(label), boxOfNode(other.field), DOWN)).length < 2,
   );
 
-/** Above 0 if a text keeps to its own field, below 0 if to the one that comes after it. @param {Couple} couple @param {Element} next */
+/** Above 0 if a text keeps to its own field, below 0 if to the one that comes after it. @param {Couple} couple @param {Node} next */
 function leaning({ field, label }, next) {
   const wrapper = climb(field, (el) => holds(el, label));
   if (wrapper && !holds(wrapper, next)) return 1;
@@ -61,7 +61,7 @@ function leaning({ field, label }, next) {
 const trailingLabelsIn = perCall((/** @type {Element} */ box) => {
   const pieces = piecesIfSmall(box);
   const first = pieces.findIndex(isInput);
-  const couples = first < 0 ? [] : couplesIn(pieces.slice(first));
+  const couples = first < 0 || isInput(pieces[pieces.length - 1]) ? [] : couplesIn(pieces.slice(first));
   if (couples.length < 2 || !areLabels(couples)) return null;
   const lead = pieces[first - 1] ?? (is(box, RECORDS) ? undefined : piecesIfSmall(box.previousElementSibling).at(-1));
   if (lead && areAlike(lead, couples[0].label)) return null;
@@ -73,13 +73,13 @@ const trailingLabelsIn = perCall((/** @type {Element} */ box) => {
   return new Map(couples.map(({ field, label }) => [field, isSure ? textOf(label).slice(0, 100) : '']));
 });
 
-/** Whether a box has several fields and the words before them, or nothing outside it can be theirs. @param {Element} box */
-function showsItsStart(box) {
+/** Whether a box has several fields and the words before them, or nothing outside it can be theirs. */
+const showsItsStart = perCall((/** @type {Element} */ box) => {
   const outer = parentOf(box);
   if (is(box, `body,${RECORDS}`) || !outer || !isSmall(outer)) return true;
   const pieces = piecesIfSmall(box);
   return pieces.filter(isInput).length > 1 && !isInput(pieces[0]);
-}
+});
 
 /** @param {Element} field @returns {string | undefined} "" if the labels may as well lead as trail */
 export function trailingLabel(field) {

@@ -1,6 +1,6 @@
 // Nameless twins that follow one another, such as the squares of a heat map, which a listing gives as one line.
 
-import { isCheckable, isField, stateOf } from '../dom/roles.js';
+import { isInput, stateOf } from '../dom/roles.js';
 import { climb, holds, is, parentOf, rawText } from '../dom/tree.js';
 import { shownRole } from '../outline/controls.js';
 import { hintOf, namesOf } from '../outline/names.js';
@@ -13,7 +13,7 @@ const seemsBlank = (el) => !is(el, 'input,select,textarea,[aria-label],[title]')
 
 /** All that a listing would say of a nameless control; "" if it has more to say. @param {Element} el */
 function likeness(el) {
-  if (!seemsBlank(el) || isField(el) || isCheckable(el) || namesOf(el).name) return '';
+  if (!seemsBlank(el) || isInput(el) || namesOf(el).name) return '';
   return [shownRole(el), hintOf(el).replace(/\d+/g, ''), stateOf(el), el.innerHTML].join('\n');
 }
 
