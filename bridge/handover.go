@@ -42,6 +42,7 @@ func (t *Turn) Offer(ctx context.Context, action Action) (Control, error) {
 // HandOver is [Turn.Hold] for a handover action: it also brings the tab forward, and lets
 // the person type in it. Nothing is read or sent until resume is called.
 func (t *Turn) HandOver() (resume func()) {
+	t.tab.KeepKeyboard()
 	resume = t.Hold(Control{})
 	t.tab.FreeKeys()
 	t.tab.NoteInput("")

@@ -63,6 +63,11 @@ func (k *Keyboard) Note() {
 	})
 }
 
+// Forget leaves the keyboard where it is at the next GiveBack.
+func (k *Keyboard) Forget() {
+	k.do(func() { k.owner = xproto.WindowNone })
+}
+
 // GiveBack activates the noted window, once, unless the person has gone on to a third.
 func (k *Keyboard) GiveBack() {
 	k.do(func() {

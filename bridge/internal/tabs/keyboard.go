@@ -45,6 +45,10 @@ func (t *Tab) FreeKeys() {
 	}
 }
 
+// KeepKeyboard comes before a hand-over. Were the keyboard given back then, the
+// window manager might do that after it has brought the browser forward.
+func (t *Tab) KeepKeyboard() { t.link.keyboard.Forget() }
+
 // ReturnKeyboard comes when the person may type again: at a question, and at the end of a turn.
 func (t *Tab) ReturnKeyboard() {
 	t.link.keyboard.GiveBack()
