@@ -42,7 +42,7 @@ func (d fastBrowser) run(ctx context.Context, handle string, f form) (string, er
 		steps = append(steps, object{"action": "fill", "target": field.Name, "value": field.Value})
 	}
 	steps = append(steps, object{"action": "click", "target": f.Button, "expect": object{"text": f.Proof}})
-	return d.call(ctx, "fast_browser_run", inTab(handle, object{"task": f.Button, "steps": steps, "brief": true}))
+	return d.call(ctx, "fast_browser_run", inTab(handle, object{"task": f.Button, "steps": steps}))
 }
 
 func (d fastBrowser) tabs(ctx context.Context, urls []string) ([]string, error) {

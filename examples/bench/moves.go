@@ -34,10 +34,10 @@ type worker interface {
 var pausedJob = regexp.MustCompile(`Call again with resume \\?"([\w-]+)`)
 
 func (d fastBrowser) work(ctx context.Context, plan object, _ []move) (string, error) {
-	plan["task"], plan["brief"] = "Do a chore", true
+	plan["task"] = "Do a chore"
 	text, err := d.call(ctx, "fast_browser_run", plan)
 	for err == nil && pausedJob.MatchString(text) {
-		text, err = d.call(ctx, "fast_browser_run", object{"task": "Go on", "brief": true, "observe": false, "resume": pausedJob.FindStringSubmatch(text)[1]})
+		text, err = d.call(ctx, "fast_browser_run", object{"task": "Go on", "observe": false, "resume": pausedJob.FindStringSubmatch(text)[1]})
 	}
 	return text, err
 }

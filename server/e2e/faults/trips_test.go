@@ -57,10 +57,10 @@ func TestAGrantedStepTakesTwoRoundTripsEvenWithAnAuditLog(t *testing.T) {
 func TestTheLastProofBringsTheObservation(t *testing.T) {
 	t.Parallel()
 	s := openStage(t)
-	s.server.Observe(nil)
+	before := s.server.Observe(nil)
 	s.proxy.watch(nil)
 	result := s.server.Run(click("Save", "Saved")).WantCompleted()
-	if result.Appeared != "Saved" || result.Observation.Control("Save").Ref == "" {
+	if result.Appeared != "Saved" || result.Observation.Total != before.Total || before.Total == 0 {
 		t.Errorf("the result lacks the page:\n%s", result.Content)
 	}
 	for _, c := range s.proxy.seen() {

@@ -62,7 +62,7 @@ func TestFlows(t *testing.T) {
 	chrome.Go(site.CrossSite + "/new")
 	server.RunWith(M{"flow": "guest"}).WantFailed("origin_not_allowed", "not_attempted")
 	chrome.Go(site.Origin + "/changed")
-	if result := server.RunWith(M{"flow": "guest", "brief": true}).WantFailed("target_not_found", "not_attempted"); result.Error.Candidates[0].Name != "Member's name" {
+	if result := server.RunWith(M{"flow": "guest"}).WantFailed("target_not_found", "not_attempted"); result.Error.Candidates[0].Name != "Member's name" {
 		t.Errorf("got %s", result.Content)
 	}
 	site.want(t)

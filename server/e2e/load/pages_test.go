@@ -40,7 +40,7 @@ func TestHardPages(t *testing.T) {
 			began := time.Now()
 			for n := 1; n <= rounds; n++ {
 				result := server.Run(fill("Name", "Ada"), click("Save", fmt.Sprint("Saved Ada ", n))).WantCompleted()
-				if len(result.Observation.Controls) == 0 {
+				if result.Observation.Total == 0 {
 					t.Fatalf("no observation:\n%s", result.Content)
 				}
 			}

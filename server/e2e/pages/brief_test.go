@@ -19,7 +19,7 @@ type difference struct {
 
 func (b *bench) brief(t *testing.T, steps string) difference {
 	t.Helper()
-	result := b.server.RunWith(rig.M{"brief": true, "steps": json.RawMessage("[" + steps + "]")})
+	result := b.server.RunWith(rig.M{"steps": json.RawMessage("[" + steps + "]")})
 	var more struct {
 		Observation struct {
 			Unchanged int
@@ -125,7 +125,7 @@ func TestBrief(t *testing.T) {
 		const read = `{"action":"read"}`
 		for steps, appeared := range map[string]string{click("Pin", "Did pin"): "Did pin", then(click("Pin", "Did pin"), read): ""} {
 			b.show(`<button onclick="did('pin')">Pin</button>`, "")
-			got := b.server.RunWith(rig.M{"brief": true, "observe": false, "steps": json.RawMessage("[" + steps + "]")})
+			got := b.server.RunWith(rig.M{"observe": false, "steps": json.RawMessage("[" + steps + "]")})
 			if got.WantCompleted(); got.Appeared != appeared {
 				t.Errorf("want %q to have appeared:\n%s", appeared, got.Content)
 			}
@@ -149,7 +149,7 @@ func TestNothingIsSaidTwice(t *testing.T) {
 	contains(t, b.server.Observe(nil).Content, note)
 	result := b.run(t, step("click", "Go", `"expect":{"change":true}`))
 	lacks(t, result.Content, note)
-	if result.Appeared != "Did it" || result.Observation.Text != "Old line" {
+	if result.Appeared != "Did it" || result.Observation.Text != "" {
 		t.Error(result.Content)
 	}
 	contains(t, result.JSON, "do not retry")

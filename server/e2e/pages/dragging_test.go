@@ -1,6 +1,7 @@
 package pages
 
 import (
+	"encoding/json"
 	"fmt"
 	"testing"
 
@@ -84,7 +85,8 @@ func TestDragByRefsIsShownAsFound(t *testing.T) {
 	b := newBench(t)
 	b.show(crate+each(`<section><h2>@</h2><button id=@>Bay</button></section>`, "North", "South"), "")
 	controls := b.server.Observe(nil).Controls
-	result := b.run(t, drag("Crate", controls[len(controls)-1].Ref))
+	// The full listing gives new refs, and so ends the old ones.
+	result := b.server.RunWith(rig.M{"brief": false, "steps": json.RawMessage("[" + drag("Crate", controls[len(controls)-1].Ref) + "]")})
 	want(t, result, "", "verified")
 	contains(t, result.Content, `onto button "Bay" in "South"`)
 	b.chrome.Want("log.join()", "South")

@@ -24,8 +24,13 @@ func TestDropZones(t *testing.T) {
 		zone  = `<div role=button style="padding:40px" %s>Maps</div>`
 	)
 	upload := step("upload", "Maps", `"value":"map.txt","expect":{"text":"Did north"}`)
+	t.Run("the evidence says so", func(t *testing.T) {
+		b := newBench(t, rig.Flags("--upload-dir", uploads))
+		b.show(fmt.Sprintf(zone, takes), "")
+		contains(t, b.run(t, upload).JSON, `"evidence":"files were dropped"`)
+	})
 	runPatterns(t, []pattern{
-		{name: "only drops", html: fmt.Sprintf(zone, takes+` onclick="did('click')"`), steps: upload, log: "north", says: "files were dropped"},
+		{name: "only drops", html: fmt.Sprintf(zone, takes+` onclick="did('click')"`), steps: upload, log: "north"},
 		{name: "drops that the application's root hears", html: `<main ` + takes + `>` + fmt.Sprintf(zone, "") + `</main>`, steps: upload, log: "north"},
 		{name: "a file input comes first", steps: step("upload", "Maps", `"value":"map.txt"`), log: "input",
 			html: fmt.Sprintf(zone, takes+` onclick="f.click()"`) + `<input id=f type=file hidden onchange="did('input')">`},
@@ -108,7 +113,7 @@ func TestClosingTabs(t *testing.T) {
 	onlyTab()
 
 	want(t, b.server.RunWith(rig.M{"task": "Look", "tab": "new", "steps": []rig.M{{"action": "navigate", "value": b.site.Origin}}}), "", "verified")
-	contains(t, b.run(t, closeTab).Content, "tab is closed", "Did pay")
+	contains(t, b.run(t, closeTab).JSON, "tab is closed", "Did pay")
 	onlyTab()
 
 	b.show(link, `<button onclick="onbeforeunload = () => true; did('edit')">Edit</button>`)

@@ -28,7 +28,7 @@ func TestGrantedFillsGiveThePageWhatApprovedOnesWould(t *testing.T) {
 	const send = `<button onclick="did('it')">Send</button>`
 	filled := holding("one,two,c@d.e")
 	runPatterns(t, []pattern{
-		{name: "no listener", html: threeFields + send, steps: then(fillThree, click("Send", "Did it")), check: filled, log: "it", says: `3. fill textbox "C": completed, verified`},
+		{name: "no listener", html: threeFields + send, steps: then(fillThree, click("Send", "Did it")), check: filled, log: "it", says: `3. fill textbox "C": verified`},
 		{name: "input and change", html: hears("document", "input change"), steps: fillThree, check: filled, log: "input a,change a,input b,change b,input c"},
 		{name: "beforeinput on a field", html: hears("b", "beforeinput"), steps: fillThree, check: filled, log: "beforeinput b"},
 		{name: "beforeinput on the window", html: hears("window", "beforeinput"), steps: fillThree, check: filled, log: "beforeinput a,beforeinput b,beforeinput c"},

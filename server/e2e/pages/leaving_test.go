@@ -32,11 +32,11 @@ func TestLeavingAField(t *testing.T) {
 	})
 }
 
-func TestABriefRunWaitsForWhatLeavingAFieldBrings(t *testing.T) {
+func TestARunWaitsForWhatLeavingAFieldBrings(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
 	b.show(`<input aria-label=Amount onblur="b.disabled = false"><button id=b disabled onclick="did('it')">Send</button>`, "")
 	steps := []rig.M{{"action": "fill", "target": "Amount", "value": "50"}, {"action": "click", "target": "Send", "expect": rig.M{"text": "Did it"}}}
-	want(t, b.server.RunWith(rig.M{"task": "Pay", "brief": true, "steps": steps}), "", "verified")
+	want(t, b.server.RunWith(rig.M{"task": "Pay", "steps": steps}), "", "verified")
 	b.chrome.Want("log.join()", "it")
 }

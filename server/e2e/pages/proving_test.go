@@ -167,11 +167,11 @@ func TestThereIsLessToPredict(t *testing.T) {
 	})
 }
 
-func TestABriefRunStopsWaitingOnlyOnAnIdlePage(t *testing.T) {
+func TestARunStopsWaitingOnlyOnAnIdlePage(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
 	run := func(target, text string) rig.Result {
-		return b.server.RunWith(rig.M{"task": "Try", "brief": true, "steps": []rig.M{{"action": "click", "target": target, "expect": rig.M{"text": text}}}})
+		return b.server.RunWith(rig.M{"task": "Try", "steps": []rig.M{{"action": "click", "target": target, "expect": rig.M{"text": text}}}})
 	}
 	b.show(button(`fetch('/api?status=200&ms=2000').then(() => did('it'))`)+`<button>Dead</button>`, "")
 	contains(t, run("Gone", "Did it").WantFailed("target_not_found", "not_attempted").Content, "ended early")

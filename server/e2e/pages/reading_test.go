@@ -91,8 +91,8 @@ func TestDigestAndAppearedKeepRowsWhole(t *testing.T) {
 	table := `<button onclick="t.hidden = false">Loans</button><table id=t hidden><tr><td>Atlas<td><td>3<td>` + each(tick, "Returned") + `</table>`
 	b.show(table, "")
 	contains(t, b.run(t, click("Loans", "Atlas 3")).Content, "Appeared:\n> Atlas |  | 3 | Returned\n")
-	b.show(table+crowded, "")
-	contains(t, b.run(t, click("Loans", "Atlas 3")).Content, "Appeared:\n> Atlas |  | 3 |")
+	b.show(strings.Replace(table, "Atlas", "Globe", 1)+crowded, "") // a line that the last page had is not said again
+	contains(t, b.run(t, click("Loans", "Globe 3")).Content, "Appeared:\n> Globe |  | 3 |")
 }
 
 func TestAnEditorThatDrawsSomeLinesSaysSo(t *testing.T) {

@@ -128,18 +128,22 @@ func (r *run) briefView(p bridge.Page) (string, Observation) {
 	d := differenceFrom(before.controls, p, r.scrolls())
 	o := r.frame(p)
 	o.Untrusted, o.Total, o.Controls = "", &p.Total, []Control{}
-	o.Unchanged = new(len(p.Controls) - len(d.fresh) + p.Skipped)
-	// Of a page that was not read to its end, nobody knows what is missing.
-	unread := p.After(len(p.Controls)) != nil
-	if !unread && !p.HasDialog {
-		o.Gone = r.goneNames(d.gone, p)
-	}
 	var appeared string
 	budget := briefBudget
 	if r.endedByReading() {
 		budget = briefAim
 	} else {
 		appeared, o.Text = r.briefTexts(p, before, d.fresh)
+	}
+	if !r.isBrief() {
+		r.list(&o, p, cursor{}, appeared)
+		return appeared, o
+	}
+	o.Unchanged = new(len(p.Controls) - len(d.fresh) + p.Skipped)
+	// Of a page that was not read to its end, nobody knows what is missing.
+	unread := p.After(len(p.Controls)) != nil
+	if !unread && !p.HasDialog {
+		o.Gone = r.goneNames(d.gone, p)
 	}
 
 	room := roomIn(&o, budget-jsonLength(appeared))

@@ -137,35 +137,34 @@ func (c *call) listControls(ctx context.Context, from cursor) (Observation, erro
 	if err != nil {
 		return Observation{}, err
 	}
-	return c.controlsView(p, from, ""), nil
+	o := c.frame(p)
+	o.Total, o.Text, o.Controls = &p.Total, clip(strings.Join(c.linesOf(p.Digest), "\n"), longestDigest), []Control{}
+	c.list(&o, p, from, "")
+	return o, nil
 }
 
 func (c *call) hasSecretFor(origin string) bool {
 	return len(c.secrets.namesFor(origin)) > 0 || c.PasswordOrigins != nil && c.PasswordOrigins.Covers(origin)
 }
 
-// controlsView gives refs to as many of the page's controls as fit. Its text leaves out what has appeared.
-func (c *call) controlsView(p bridge.Page, from cursor, appeared string) Observation {
-	o := c.frame(p)
-	digest := withoutGiven(c.linesOf(p.Digest), strings.Split(appeared, "\n"))
-	o.Total, o.Text, o.Controls = &p.Total, clip(strings.Join(digest, "\n"), longestDigest), []Control{}
+// list gives refs to as many of the page's controls as fit.
+func (c *call) list(o *Observation, p bridge.Page, from cursor, appeared string) {
 	whole := from.position == nil && from.request.Find+from.request.Within == ""
 	p.Controls = slices.DeleteFunc(p.Controls, func(control bridge.Control) bool {
 		return slices.ContainsFunc(from.given, func(given seen) bool { return given.known && given.Same(control) })
 	})
-	fitting := c.fitting(p.Controls, roomIn(&o, budget))
+	fitting := c.fitting(p.Controls, roomIn(o, budget))
 	controls := p.Controls[:fitting]
 	if from.position = p.After(fitting); from.position != nil {
-		c.cutAt(&o, from)
+		c.cutAt(o, from)
 	} else if fitting == p.Total {
 		controls = p.InPageOrder()
 	}
-	if shown := c.show(&o, controls); whole {
+	if shown := c.show(o, controls); whole {
 		c.see(p, append(shown, unknown(p.Controls[fitting:])...), appeared)
 	} else {
 		c.glimpse(shown)
 	}
-	return o
 }
 
 // show puts the controls in the observation, each with a new ref.

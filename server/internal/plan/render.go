@@ -118,8 +118,8 @@ func (o Observation) text() string {
 	return strings.TrimSuffix(p.String(), "\n")
 }
 
-// text leaves out, in a brief result, how a step that went as it was written was found and proven.
-func (s StepResult) text(brief bool) string {
+// text leaves out how a step that went as it was written was found and proven.
+func (s StepResult) text() string {
 	text := s.Action
 	if s.Control != nil {
 		text += " " + s.Control.text()
@@ -127,7 +127,7 @@ func (s StepResult) text(brief bool) string {
 	if s.Onto != nil {
 		text += " onto " + s.Onto.text()
 	}
-	if brief && s.Status == completed && s.MutationState == verified && s.Confidence == 0 && s.Download == "" {
+	if s.Status == completed && s.MutationState == verified && s.Confidence == 0 && s.Download == "" {
 		return text + ": " + verified
 	}
 	text += ": " + s.Status + ", " + s.MutationState
@@ -155,7 +155,7 @@ func (r Result) text() string {
 	}
 	p.job(r)
 	for i, step := range r.Steps {
-		p.line("%d. %s", i+1, step.text(r.Observation != nil && r.Observation.Unchanged != nil))
+		p.line("%d. %s", i+1, step.text())
 		p.read(step)
 	}
 	p.trouble(r.Error, r.Interrupted)

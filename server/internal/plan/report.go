@@ -10,8 +10,6 @@ import (
 	"fastbrowser/bridge/code"
 )
 
-const longestAppeared = 3000
-
 func (r *run) announce(i int) {
 	if r.caller.Progress != nil {
 		r.caller.Progress(i, len(r.steps), fmt.Sprintf("Step %d of %d: %s", i+1, len(r.steps), r.steps[i].Action))
@@ -71,7 +69,7 @@ func (r *run) observes() bool { return r.request.Observe == nil || *r.request.Ob
 // closingView is asked for ahead by the last step, whose answer is used only for the very same view.
 func (r *run) closingView(appeared bool) bridge.View {
 	view := bridge.View{Passwords: r.hasSecretFor, Appeared: appeared}
-	if r.request.Brief {
+	if r.isBrief() {
 		view.Since, view.Scrolled = r.memory.sight(r.turn.Tab()).listing, r.scrolls()
 	}
 	return view
@@ -82,9 +80,9 @@ func (r *run) addPage(ctx context.Context) {
 	result := &r.result
 	began := result.ActionMayHaveExecuted || result.CompletedSteps > 0
 	if !r.observes() {
-		if began && (!r.request.Brief || !r.endedByReading()) {
+		if began && !r.endedByReading() {
 			lines, _ := r.turn.Appeared(ctx) // an observation would say why the page cannot be read
-			result.Appeared = r.publicLines(lines)
+			result.Appeared = clip(r.secrets.redact(strings.Join(lines, "\n")), briefText)
 		}
 		result.Notes = r.notes()
 		return
@@ -94,23 +92,11 @@ func (r *run) addPage(ctx context.Context) {
 		result.Notes = append(r.notes(), "The page could not be observed: "+r.secrets.redact(refusalOf(err).Message))
 		return
 	}
-	if r.request.Brief {
-		appeared, o := r.briefView(page)
-		result.Appeared, result.Observation = appeared, &o
-		return
-	}
-	result.Appeared = r.publicLines(page.Appeared)
-	result.Observation = new(r.controlsView(page, cursor{}, result.Appeared))
-	result.Observation.Untrusted = ""
+	appeared, o := r.briefView(page)
+	result.Appeared, result.Observation = appeared, &o
 }
 
-func (r *run) publicLines(lines []string) string {
-	limit := longestAppeared
-	if r.request.Brief {
-		limit = briefText
-	}
-	return clip(r.secrets.redact(strings.Join(lines, "\n")), limit)
-}
+func (r *run) isBrief() bool { return r.request.Brief == nil || *r.request.Brief }
 
 type stopwatch struct{ last time.Time }
 

@@ -16,7 +16,7 @@ const mostCandidates = 5
 func (r *run) resolve(ctx context.Context, i int, report *StepResult) (action bridge.Action, err error) {
 	s := r.steps[i]
 	action = r.asRepeated(i, s.forBridge())
-	action.EndWhenIdle = r.request.Brief && s.TimeoutMs == 0
+	action.EndWhenIdle = s.TimeoutMs == 0
 	target := s.target()
 	if origin := r.turn.Origin(); s.Describe == "" && r.isGranted(i, origin) {
 		action.GrantedOn = origin

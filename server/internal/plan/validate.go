@@ -23,7 +23,7 @@ type runRequest struct {
 	Steps   []json.RawMessage `json:"steps"`
 	Tab     string            `json:"tab"`
 	Observe *bool             `json:"observe"`
-	Brief   bool              `json:"brief"`
+	Brief   *bool             `json:"brief"`
 
 	Rows     [][]string `json:"rows"`
 	RowsFile string     `json:"rowsFile"`
