@@ -72,7 +72,7 @@ func (Desktop) Ask(ctx context.Context, p Prompt) (Decision, error) {
 	}
 	labels := make([]string, len(choices))
 	for i, choice := range choices {
-		labels[i] = choice.Label
+		labels[i] = choice.Button
 	}
 
 	args, stdin := program.invocation(text, labels)

@@ -81,11 +81,11 @@ func folded(text string) string {
 func (s Step) names() []string {
 	names := append([]string{s.Name}, s.Stakes.Unmasked.Names...)
 	switch {
-	case s.Action == "select":
+	case s.verb().chooses:
 		names = append(names, s.Values...)
-	case s.Action == "drag" && s.Onto != nil:
+	case s.verb().drops && s.Onto != nil:
 		names = append(names, s.Onto.Name)
-	case s.Action == "drag" && s.Text != nil:
+	case s.verb().drops && s.Text != nil:
 		names = append(names, *s.Text)
 	case s.presses("enter") && s.Stakes.Submit != "":
 		names = append(names, s.Stakes.Submit, cmp.Or(s.Stakes.Unmasked.Submit, s.Stakes.Submit))
@@ -95,7 +95,7 @@ func (s Step) names() []string {
 
 // presses reports whether the step is one of these keys, with or without modifiers.
 func (s Step) presses(keys ...string) bool {
-	if s.Action != "press" || s.Text == nil {
+	if !s.verb().presses || s.Text == nil {
 		return s.Enter && slices.Contains(keys, "enter")
 	}
 	chord := strings.ToLower(strings.TrimSpace(*s.Text))
@@ -109,7 +109,7 @@ func (s Step) IsDrastic() bool { return s.controlIsDrastic() || s.dialogIsDrasti
 
 // operates is false for a step that only enters text, or leaves the control be.
 func (s Step) operates() bool {
-	return s.Enter || !verbs[s.Action].mild && !s.presses("escape", "esc", "tab")
+	return s.Enter || !s.verb().mild && !s.presses("escape", "esc", "tab")
 }
 
 func (s Step) controlIsDrastic() bool {
@@ -119,7 +119,7 @@ func (s Step) controlIsDrastic() bool {
 		return false
 	case s.presses("delete", "del", "backspace") && !slices.Contains([]string{"textbox", "searchbox", "combobox", "spinbutton"}, s.Role):
 		return true
-	case s.Action == "drag" && s.Text != nil && lists["acts"].isIn("to "+*s.Text):
+	case s.verb().drops && s.Text != nil && lists["acts"].isIn("to "+*s.Text):
 		return true
 	}
 	return slices.ContainsFunc(s.names(), lists["acts"].isIn)

@@ -33,9 +33,13 @@ type lease struct {
 	end      time.Time
 }
 
-// NewGate returns a Gate with no grants.
-func NewGate(mode Mode) *Gate {
-	return &Gate{mode: mode, sites: map[siteGrant]lease{}}
+// NewGate returns a Gate with no grants that obeys rules, each of which must have passed [Rule.Check].
+func NewGate(mode Mode, rules ...Rule) *Gate {
+	g := &Gate{mode: mode, sites: map[siteGrant]lease{}}
+	for i, r := range rules {
+		g.rules = append(g.rules, rule{r, i + 1, globs(r.Names)})
+	}
+	return g
 }
 
 // Begin opens the session of one plan. With a nil asker only grants approve.
@@ -159,7 +163,7 @@ func (s *Session) Standing(r Request) (by string) {
 		return "rule"
 	case r.Again && r.Step.Limit > 0 && s.latest.origin == r.Origin && (rule.number == 0 || rule.number == s.latest.rule):
 		return s.latest.by
-	case rule.Ruling != "", r.Step.Action == handover:
+	case rule.Ruling != "", r.Step.verb().handsOver:
 		return ""
 	case s.gate.mode == ModeOff:
 		return string(ModeOff)

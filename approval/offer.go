@@ -147,7 +147,7 @@ func (p Prompt) nameSteps(o offer) {
 		case !e.inFull || e.Described || !e.isGrantable():
 		case e.drastic:
 			drastic, awaited = append(drastic, i), true
-		case awaited && (e.Action == "click" || e.Action == "press"):
+		case awaited && e.verb().confirms:
 			confirming, awaited = append(confirming, i), false
 		case e.operates():
 			others = slices.Insert(others, 0, i)
@@ -162,11 +162,6 @@ func (p Prompt) nameSteps(o offer) {
 	}
 }
 
-// isGrantable is false for a step that needs no approval, or always asks.
-func (s Step) isGrantable() bool {
-	return s.Limit > 0 || !slices.Contains([]string{"hover", "scroll", "wait", "read", handover}, s.Action)
-}
-
 // mention is a step in the third line. Its name is whole, since that is what makes it drastic.
 func (e offered) mention(q quoter) string {
 	const contextWidth, addressWidth = 18, 36
@@ -176,7 +171,7 @@ func (e offered) mention(q quoter) string {
 		brief.Role, brief.Unlabelled = "", false
 	}
 	l := brief.headline()
-	if e.Action == "navigate" {
+	if e.verb().address {
 		return l.narrowed(q, addressWidth)
 	}
 	if e.drastic {

@@ -31,49 +31,35 @@ type Prompt struct {
 // A Choice is an answer that is worth offering.
 type Choice struct {
 	Decision Decision
-	Label    string // short enough for a button
+	Label    string // for a form or a terminal
+	Button   string // the same, short enough for a button
 }
 
-// Choices lists the distinct answers to p, Deny first.
+// Choices lists the distinct answers to p, Deny first. A [Decision] that is left out is still accepted.
 func (p Prompt) Choices() []Choice {
 	if p.isHandover() {
-		return []Choice{{Deny, "Cancel"}, {Once, "I have done it"}}
+		return []Choice{{Deny, "Cancel", "Cancel"}, {Once, "I have done it", "I have done it"}}
 	}
-	choices := []Choice{{Deny, "Deny"}}
+	choices := []Choice{{Deny, "Deny", "Deny"}}
 	if !p.wholePlan || !p.hasLaterSteps() {
-		choices = append(choices, Choice{Once, "Allow once"})
+		choices = append(choices, Choice{Once, "Allow once", "Allow once"})
 	}
 	if p.hasLaterSteps() {
-		choices = append(choices, Choice{Plan, "Allow this plan"})
+		choices = append(choices, Choice{Plan, "Allow this plan, on this site", "Allow this plan"})
 	}
-	return append(choices, Choice{Routine, "Allow routine"}, Choice{Site, "Allow site"})
-}
-
-// FormChoices lists the answers for an elicitation form, Deny first. A program may be
-// answering, so all decisions are there even where two of them come to the same.
-func (p Prompt) FormChoices() []Choice {
-	if p.isHandover() {
-		return p.Choices()
-	}
-	once := "Allow once"
-	if p.wholePlan && p.hasLaterSteps() {
-		once = "Allow, with the rest of this plan"
-	}
-	return []Choice{
-		{Deny, "Deny"}, {Once, once}, {Plan, "Allow this plan, on this site"},
-		{Routine, "Allow site for 30 min, but ask to delete, pay, send or share"},
-		{Site, "Allow site for 30 min, even to delete, pay, send or share"},
-	}
+	return append(choices,
+		Choice{Routine, "Allow site for 30 min, but ask to delete, pay, send or share", "Allow routine"},
+		Choice{Site, "Allow site for 30 min, even to delete, pay, send or share", "Allow site"})
 }
 
 // Text renders p for a terminal or a dialog that offers p's Choices.
 func (p Prompt) Text() string { return p.render(plainQuotes) }
 
-// Markdown renders p for an elicitation form that offers p's FormChoices.
+// Markdown renders p for an elicitation form that offers p's Choices.
 // It reads as well in a client that shows the Markdown source.
 func (p Prompt) Markdown() string { return p.render(codeSpans) }
 
-func (p Prompt) isHandover() bool { return p.request.Step.Action == handover }
+func (p Prompt) isHandover() bool { return p.request.Step.verb().handsOver }
 
 func (p Prompt) hasLaterSteps() bool {
 	return !p.isHandover() && slices.ContainsFunc(p.request.listed(), Step.isGrantable)
@@ -157,7 +143,7 @@ func (p Prompt) details(q quoter) (lines []string) {
 			add(label, quote(" ", text), limit)
 		}
 	}
-	if !verbs[s.Action].leads || s.Name+s.Role != "" {
+	if !s.verb().leads || s.Name+s.Role != "" {
 		add("step", say(" ").and(s.headline()), maxShownLabel)
 	}
 	add(s.inputLabel(), s.input(), maxShownInput)

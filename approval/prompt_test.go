@@ -160,3 +160,20 @@ func FuzzPrompt(f *testing.F) {
 		}
 	})
 }
+
+func TestOnlyAnswersThatDifferAreOffered(t *testing.T) {
+	for want, prompt := range map[string]Prompt{
+		"deny once plan routine site": {request: request(click("Next"), click("Save"))},
+		"deny plan routine site":      {request: request(click("Next"), click("Save")), wholePlan: true},
+		"deny once routine site":      {request: request(click("Save"), Step{Action: "wait"}), wholePlan: true},
+		"deny once":                   {request: request(Step{Action: "handover"}, click("Save"))},
+	} {
+		var got []string
+		for _, choice := range prompt.Choices() {
+			got = append(got, string(choice.Decision))
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}

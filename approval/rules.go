@@ -55,24 +55,20 @@ func (r Rule) Check() error {
 	return nil
 }
 
+// AllowsDrastic reports whether r allows clicks on any control at all.
+func (r Rule) AllowsDrastic() bool {
+	return r.Ruling == RuleAllow && r.hasAction(activating) && len(r.Names) == 0 && r.Drastic == nil
+}
+
+func (r Rule) hasAction(actions []string) bool {
+	return len(r.Actions) == 0 || slices.ContainsFunc(actions, func(action string) bool { return slices.Contains(r.Actions, action) })
+}
+
 // A rule is a Rule that is ready to match.
 type rule struct {
 	Rule
 	number int // from 1; the zero rule is none
 	names  *regexp.Regexp
-}
-
-// NewGateWithRules returns a Gate with no grants that obeys rules, or the
-// first error of [Rule.Check].
-func NewGateWithRules(mode Mode, rules []Rule) (*Gate, error) {
-	g := NewGate(mode)
-	for i, r := range rules {
-		if err := r.Check(); err != nil {
-			return nil, fmt.Errorf("rule %d: %w", i+1, err)
-		}
-		g.rules = append(g.rules, rule{r, i + 1, globs(r.Names)})
-	}
-	return g, nil
 }
 
 func globs(patterns []string) *regexp.Regexp {
@@ -103,15 +99,13 @@ func (r rule) matches(request Request) bool {
 	s, restricts := request.step(), r.Ruling != RuleAllow
 	actions, names := []string{s.Action}, []string{s.Name}
 	if restricts {
-		actions, names = append(actions, verbs[s.Action].like), s.names()
+		actions, names = append(actions, s.verb().like), s.names()
 		if s.presses("enter", "space") {
-			actions = append(actions, "click", "press")
+			actions = append(actions, activating...)
 		}
 	}
 	switch {
-	case !r.Covers(request.Origin), !restricts && s.Action == handover:
-		return false
-	case len(r.Actions) > 0 && !slices.ContainsFunc(actions, func(action string) bool { return slices.Contains(r.Actions, action) }):
+	case !r.Covers(request.Origin), !restricts && s.verb().handsOver, !r.hasAction(actions):
 		return false
 	case request.Unfound && (len(r.Names) > 0 || r.Drastic != nil):
 		return restricts

@@ -79,8 +79,8 @@ func TestGrantsAndDrasticSteps(t *testing.T) {
 		"nor a drastic name found later":  {Plan, []Step{click("Delete"), click("×")}, foundAs(1, Stakes{Unmasked: Wording{Names: []string{"Pay"}}}), "plan denied"},
 		"routine leaves them out":         {Routine, []Step{click("Pay"), click("Next"), click("Pay"), click("OK")}, foundAs(3, confirms), "routine routine denied denied"},
 		"site covers them":                {Site, []Step{click("Next"), click("Pay")}, nil, "site site"},
-		"no grant covers a hand-over":     {Site, []Step{click("Next"), {Action: handover}}, nil, "site denied"},
-		"a hand-over grants nothing":      {Site, []Step{{Action: handover}, click("Next")}, nil, "once denied"},
+		"no grant covers a hand-over":     {Site, []Step{click("Next"), {Action: "handover"}}, nil, "site denied"},
+		"a hand-over grants nothing":      {Site, []Step{{Action: "handover"}, click("Next")}, nil, "once denied"},
 	} {
 		if got := strings.Join(walk(t, NewGate(ModeAction).Begin("caller", answers(test.answer)), test.steps, test.alter), " "); got != test.want {
 			t.Errorf("%s: got %s, want %s", name, got, test.want)
@@ -111,15 +111,12 @@ func TestAJobsThirdLineFitsThoughItsOwnStepIsLong(t *testing.T) {
 
 func TestRules(t *testing.T) {
 	onShop := func(origin string) bool { return origin == shop }
-	gate, err := NewGateWithRules(ModeOff, []Rule{
+	gate := NewGate(ModeOff, []Rule{
 		{Covers: onShop, Actions: []string{"click", "fill"}, Names: []string{"Save", "Transfer*", "Note ?"}, Ruling: RuleAllow},
 		{Covers: onShop, Actions: []string{"click"}, Names: []string{"transfer*"}, Ruling: RuleDeny, Reason: "By hand."},
 		{Covers: onShop, Drastic: new(true), Ruling: RuleAsk},
 		{Covers: func(string) bool { return false }, Ruling: RuleDeny},
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
+	}...)
 	for name, test := range map[string]struct {
 		step Step
 		rule int
@@ -134,7 +131,7 @@ func TestRules(t *testing.T) {
 		"as a double click":          {Step{Action: "double_click", Name: "Transfer"}, 2, ""},
 		"by Enter in its form":       {staked(press("textbox", "Amount", "Enter"), Stakes{Submit: "Transfer"}), 2, ""},
 		"asked with approval off":    {click("Delete"), 3, "once"},
-		"a hand-over is still asked": {Step{Action: handover}, 0, "once"},
+		"a hand-over is still asked": {Step{Action: "handover"}, 0, "once"},
 	} {
 		r := request(test.step)
 		by, err := gate.Begin("caller", answers(Once)).Approve(t.Context(), r)
@@ -154,7 +151,7 @@ func TestRules(t *testing.T) {
 }
 
 func TestARuleBeatsAGrant(t *testing.T) {
-	gate, _ := NewGateWithRules(ModeAction, []Rule{{Covers: func(string) bool { return true }, Names: []string{"Export"}, Ruling: RuleAsk}})
+	gate := NewGate(ModeAction, Rule{Covers: func(string) bool { return true }, Names: []string{"Export"}, Ruling: RuleAsk})
 	for _, grant := range []Decision{Plan, Site} {
 		if got := walk(t, gate.Begin("caller", answers(grant)), []Step{click("Next"), click("Export")}, nil); got[1] != "denied" {
 			t.Errorf("%s: got %q", grant, got)

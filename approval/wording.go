@@ -8,41 +8,6 @@ import (
 	"unicode/utf8"
 )
 
-const handover = "handover"
-
-// A verb is how one action is worded and judged.
-type verb struct {
-	words string
-	// input is what its text is called, if not "text".
-	input string
-	// leads puts its text in the headline, before the control.
-	leads bool
-	// like is an action whose input it also gives.
-	like string
-	// mild is for one that cannot be drastic.
-	mild bool
-}
-
-// verbs has every action that needs approval.
-var verbs = map[string]verb{
-	"click":        {words: "Click"},
-	"double_click": {words: "Double-click", like: "click"},
-	"right_click":  {words: "Right-click", like: "click"},
-	"check":        {words: "Tick", like: "click"},
-	"uncheck":      {words: "Untick", like: "click"},
-	"drag":         {words: "Drag", input: "onto", like: "click"},
-	"upload":       {words: "Upload to", input: "file", like: "click"},
-	"read":         {words: "Read", like: "click"},
-	"select":       {words: "Choose in", input: "choice"},
-	"press":        {words: "Press", input: "key", leads: true},
-	"fill":         {words: "Fill", like: "type", mild: true},
-	"type":         {words: "Type in", like: "fill", mild: true},
-	"highlight":    {words: "Highlight in", input: "phrase", mild: true},
-	"navigate":     {words: "Go to", input: "address", leads: true, mild: true},
-	"close_tab":    {words: "Close the tab", mild: true},
-	handover:       {words: "Hand over to you:", input: "request", leads: true, mild: true},
-}
-
 // plainRoles has the roles that people know by another word.
 var plainRoles = map[string]string{
 	"clickable": "item", "columnheader": "column heading", "combobox": "dropdown", "gridcell": "cell", "listbox": "list",
@@ -103,7 +68,7 @@ func (s Step) manner() (l line) {
 	if s.Modifiers != "" {
 		l = quote(", holding ", s.Modifiers)
 	}
-	if s.Place != "" && s.Action != "drag" {
+	if s.Place != "" && !s.verb().drops {
 		l = l.and(term(", at the ", s.Place))
 	}
 	if s.If != "" {
@@ -155,7 +120,7 @@ func (s Step) inputLabel() string {
 	case s.Password:
 		return "password"
 	}
-	return cmp.Or(verbs[s.Action].input, "text")
+	return cmp.Or(s.verb().input, "text")
 }
 
 // input is what the step sends. Each piece of it starts with a space or a comma.
@@ -170,7 +135,7 @@ func (s Step) input() (l line) {
 	default:
 		l = quoteAll(s.texts())
 	}
-	if s.Place != "" && s.Action == "drag" {
+	if s.Place != "" && s.verb().drops {
 		l = l.and(term(", place: ", s.Place))
 	}
 	if s.Replace != "" {
@@ -182,7 +147,7 @@ func (s Step) input() (l line) {
 // labelledInput is the input as it follows a headline that does not have it already.
 func (s Step) labelledInput() line {
 	input := s.input()
-	if len(input) == 0 || verbs[s.Action].leads {
+	if len(input) == 0 || s.verb().leads {
 		return nil
 	}
 	return say(", " + s.inputLabel()).and(input)

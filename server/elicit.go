@@ -23,7 +23,7 @@ func decisionForm(prompt approval.Prompt, client string) mcp.ElicitationParams {
 	var decisions []approval.Decision
 	var titles []string
 	var titled []map[string]any
-	for _, choice := range prompt.FormChoices() {
+	for _, choice := range prompt.Choices() {
 		decisions, titles = append(decisions, choice.Decision), append(titles, choice.Label)
 		titled = append(titled, map[string]any{"const": choice.Decision, "title": choice.Label})
 	}

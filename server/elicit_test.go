@@ -49,7 +49,7 @@ func TestTheFormHasTitlesAndRepeatsTheQuestion(t *testing.T) {
 			}
 		}
 	}](t, client.question().Params).RequestedSchema.Properties.Decision
-	if strings.Join(field.Enum, " ") != "deny once plan routine site" || len(field.EnumNames) != len(field.Enum) || !strings.Contains(field.Description, "Button 1") {
+	if strings.Join(field.Enum, " ") != "deny once routine site" || len(field.EnumNames) != len(field.Enum) || !strings.Contains(field.Description, "Button 1") {
 		t.Errorf("got %+v", field)
 	}
 }

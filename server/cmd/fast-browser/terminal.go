@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -64,11 +63,7 @@ type terminal struct {
 func newTerminal() terminal { return terminal{bufio.NewReader(os.Stdin), os.Stderr} }
 
 func (t terminal) Ask(ctx context.Context, prompt approval.Prompt) (approval.Decision, error) {
-	// A terminal has room for the longer labels.
-	choices := slices.DeleteFunc(prompt.FormChoices(), func(long approval.Choice) bool {
-		return !slices.ContainsFunc(prompt.Choices(), func(offered approval.Choice) bool { return offered.Decision == long.Decision })
-	})
-	return t.choose(ctx, prompt.Text(), choices)
+	return t.choose(ctx, prompt.Text(), prompt.Choices())
 }
 
 // choose takes a decision's name or its initial, and y for the narrowest

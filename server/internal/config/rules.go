@@ -3,7 +3,6 @@ package config
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"fastbrowser/approval"
@@ -42,8 +41,7 @@ func (r Rule) parse() (approval.Rule, error) {
 // AllowsDrastic reports whether the rule allows clicks on any control at all.
 func (r Rule) AllowsDrastic() bool {
 	rule, _ := r.parse() // the file was checked as it was read
-	clicks := len(rule.Actions) == 0 || slices.Contains(rule.Actions, "click") || slices.Contains(rule.Actions, "press")
-	return rule.Ruling == approval.RuleAllow && clicks && len(r.Names) == 0 && r.Drastic == nil
+	return rule.AllowsDrastic()
 }
 
 func (f file) checkRules(rules []Rule) error {
@@ -69,5 +67,5 @@ func (c *Config) NewGate() (*approval.Gate, error) {
 			return nil, err
 		}
 	}
-	return approval.NewGateWithRules(approval.Mode(c.Approval), rules)
+	return approval.NewGate(approval.Mode(c.Approval), rules...), nil
 }
