@@ -13,7 +13,8 @@ import (
 	"time"
 
 	"fastbrowser/approval"
-	"fastbrowser/server/internal/plan"
+	"fastbrowser/server/internal/controller"
+	"fastbrowser/server/internal/result"
 )
 
 type object = map[string]any
@@ -28,7 +29,7 @@ type fakeController struct {
 
 	mu      sync.Mutex
 	journal []string
-	callers []plan.Caller // of each run
+	callers []controller.Caller // of each run
 }
 
 func newFake() *fakeController { return &fakeController{gate: approval.NewGate(approval.ModeAction)} }
@@ -37,21 +38,21 @@ func (f *fakeController) options() Options {
 	return Options{Controller: f, MaxSteps: 10, Version: "test"}
 }
 
-func (f *fakeController) Observe(_ context.Context, _ plan.Caller, args json.RawMessage) plan.Reply {
-	reply := plan.Reply{Structured: object{"status": "ok"}, Text: string(args)}
+func (f *fakeController) Observe(_ context.Context, _ controller.Caller, args json.RawMessage) result.Reply {
+	reply := result.Reply{Structured: object{"status": "ok"}, Text: string(args)}
 	if strings.Contains(reply.Text, "screenshot") {
 		reply.JPEG = []byte("picture")
 	}
 	return reply
 }
 
-func (f *fakeController) Run(ctx context.Context, caller plan.Caller, raw json.RawMessage) plan.Reply {
+func (f *fakeController) Run(ctx context.Context, caller controller.Caller, raw json.RawMessage) result.Reply {
 	var args struct {
 		Steps       int
 		Hang, Panic bool // after the last step
 	}
 	if err := json.Unmarshal(raw, &args); err != nil {
-		return plan.Refusal("invalid_request", err.Error())
+		return result.Refusal("invalid_request", err.Error())
 	}
 	f.mu.Lock()
 	f.callers = append(f.callers, caller)
@@ -78,7 +79,7 @@ func (f *fakeController) Run(ctx context.Context, caller plan.Caller, raw json.R
 
 	if ctx.Err() != nil {
 		if f.note("cancelled"); !errors.Is(err, approval.ErrExpired) {
-			return plan.Refusal("interrupted", "cancelled")
+			return result.Refusal("interrupted", "cancelled")
 		}
 	}
 	for cause, code := range map[error]string{
@@ -86,10 +87,10 @@ func (f *fakeController) Run(ctx context.Context, caller plan.Caller, raw json.R
 		approval.ErrExpired: "approval_expired", approval.ErrLimit: "approval_limit",
 	} {
 		if errors.Is(err, cause) {
-			return plan.Refusal(code, err.Error())
+			return result.Refusal(code, err.Error())
 		}
 	}
-	return plan.Reply{Structured: object{"status": "completed"}, Text: "completed"}
+	return result.Reply{Structured: object{"status": "completed"}, Text: "completed"}
 }
 
 func (f *fakeController) Forget(string) { f.note("forget") }

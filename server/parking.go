@@ -14,7 +14,7 @@ import (
 
 	"fastbrowser/approval"
 	"fastbrowser/bridge/code"
-	"fastbrowser/server/internal/plan"
+	"fastbrowser/server/internal/controller"
 )
 
 // On protocol 2026-07-28 a server cannot ask in mid-call. It ends the request
@@ -60,7 +60,7 @@ type parkedPlan struct {
 	tokens  []string
 	tab     string // the one that it held at its latest question
 	current *leg
-	driver  plan.Caller // as of the latest request to start a leg
+	driver  controller.Caller // as of the latest request to start a leg
 }
 
 type leg struct {
@@ -93,8 +93,8 @@ func newLeg(p *parkedPlan) *leg {
 
 // start runs work for as long as lifetime allows, and returns its first
 // question or its result.
-func (k *parking) start(ctx, lifetime context.Context, caller plan.Caller, request mcp.CallToolRequest,
-	work func(context.Context, plan.Caller) *mcp.CallToolResult,
+func (k *parking) start(ctx, lifetime context.Context, caller controller.Caller, request mcp.CallToolRequest,
+	work func(context.Context, controller.Caller) *mcp.CallToolResult,
 ) *mcp.CallToolResult {
 	planCtx, cancel := context.WithCancelCause(lifetime)
 	p := &parkedPlan{parking: k, caller: caller.ID, client: clientName(ctx), call: fingerprintOf(request), cancel: cancel, ended: make(chan struct{}), driver: caller}
@@ -109,13 +109,13 @@ func (k *parking) start(ctx, lifetime context.Context, caller plan.Caller, reque
 	}
 	go func() {
 		defer cancel(nil)
-		k.finish(p, work(planCtx, plan.Caller{ID: caller.ID, Asker: p, Progress: p.report, Asking: p.holds, Dropped: p.dropped}))
+		k.finish(p, work(planCtx, controller.Caller{ID: caller.ID, Asker: p, Progress: p.report, Asking: p.holds, Dropped: p.dropped}))
 	}()
 	return first.drive(ctx)
 }
 
 // resume handles a request that brings a token.
-func (k *parking) resume(ctx context.Context, caller plan.Caller, request mcp.CallToolRequest) *mcp.CallToolResult {
+func (k *parking) resume(ctx context.Context, caller controller.Caller, request mcp.CallToolRequest) *mcp.CallToolResult {
 	k.mu.Lock()
 	l := k.legs[request.Params.RequestState]
 	k.mu.Unlock()
@@ -274,7 +274,7 @@ func (p *parkedPlan) report(done, total int, message string) {
 
 func (p *parkedPlan) dropped() bool { return p.latestDriver().Dropped() }
 
-func (p *parkedPlan) latestDriver() plan.Caller {
+func (p *parkedPlan) latestDriver() controller.Caller {
 	p.parking.mu.Lock()
 	defer p.parking.mu.Unlock()
 	return p.driver

@@ -20,14 +20,15 @@ import (
 
 	"fastbrowser/approval"
 	"fastbrowser/bridge/code"
-	"fastbrowser/server/internal/plan"
+	"fastbrowser/server/internal/controller"
+	"fastbrowser/server/internal/result"
 )
 
 // A Controller carries out tool calls. Observe and Run must return soon after
 // their context ends.
 type Controller interface {
-	Observe(ctx context.Context, caller plan.Caller, args json.RawMessage) plan.Reply
-	Run(ctx context.Context, caller plan.Caller, args json.RawMessage) plan.Reply
+	Observe(ctx context.Context, caller controller.Caller, args json.RawMessage) result.Reply
+	Run(ctx context.Context, caller controller.Caller, args json.RawMessage) result.Reply
 	// Forget is called once a caller has gone and its calls have returned.
 	Forget(callerID string)
 }
@@ -101,7 +102,7 @@ func (s *service) run(ctx context.Context, request mcp.CallToolRequest) (*mcp.Ca
 	return s.handle(ctx, request, s.Controller.Run, true), nil
 }
 
-type toolFunc func(context.Context, plan.Caller, json.RawMessage) plan.Reply
+type toolFunc func(context.Context, controller.Caller, json.RawMessage) result.Reply
 
 func (s *service) handle(ctx context.Context, request mcp.CallToolRequest, tool toolFunc, mayAsk bool) *mcp.CallToolResult {
 	args := request.Params.RawArguments
@@ -114,7 +115,7 @@ func (s *service) handle(ctx context.Context, request mcp.CallToolRequest, tool 
 	id := callerID(ctx)
 	receipt := s.receipts.open(id, request)
 	defer receipt.close(ctx)
-	caller := plan.Caller{ID: id, Asker: s.Fallback, Progress: progress.report, Dropped: receipt.isDropped}
+	caller := controller.Caller{ID: id, Asker: s.Fallback, Progress: progress.report, Dropped: receipt.isDropped}
 	if request.Params.RequestState != "" {
 		return s.parking.resume(ctx, caller, request)
 	}
@@ -127,7 +128,7 @@ func (s *service) handle(ctx context.Context, request mcp.CallToolRequest, tool 
 
 	elicits, client := canElicit(ctx) && !s.OnlyFallback, clientName(ctx)
 	if mayAsk && elicits && mcpserver.IsModernRequest(ctx) {
-		return s.parking.start(ctx, lifetime, caller, request, func(ctx context.Context, caller plan.Caller) *mcp.CallToolResult {
+		return s.parking.start(ctx, lifetime, caller, request, func(ctx context.Context, caller controller.Caller) *mcp.CallToolResult {
 			defer release()
 			caller.Asker = s.timed(caller.Asker, client)
 			return s.call(ctx, tool, caller, args)
@@ -160,36 +161,36 @@ func (s *service) admit(id string) (lifetime context.Context, release func(), re
 }
 
 // call runs a tool. A panic becomes a failure that claims nothing about the page.
-func (s *service) call(ctx context.Context, tool toolFunc, caller plan.Caller, args json.RawMessage) (result *mcp.CallToolResult) {
+func (s *service) call(ctx context.Context, tool toolFunc, caller controller.Caller, args json.RawMessage) (answer *mcp.CallToolResult) {
 	defer func() {
 		if fault := recover(); fault != nil {
 			s.Logger.Error("tool call panicked", "panic", fault, "stack", string(debug.Stack()))
-			result = mcp.NewToolResultError("fast-browser hit an internal error, described in its log. Input may have been sent: inspect the page, do not retry.")
+			answer = mcp.NewToolResultError("fast-browser hit an internal error, described in its log. Input may have been sent: inspect the page, do not retry.")
 		}
 	}()
 	reply := tool(ctx, caller, args)
-	if run, ok := reply.Structured.(plan.Result); ok && run.Saved != "" {
+	if run, ok := reply.Structured.(result.Result); ok && run.Saved != "" {
 		s.offerFlows()
 	}
-	result = toolResult(reply)
+	answer = toolResult(reply)
 	if len(reply.JPEG) > 0 && dropsPictures.MatchString(clientName(ctx)) {
-		result.StructuredContent = nil
+		answer.StructuredContent = nil
 	}
-	return result
+	return answer
 }
 
 // dropsPictures names the clients that show their model nothing but a result's structuredContent, if it has any.
 var dropsPictures = regexp.MustCompile(`(?i)^codex|visual studio code|vscode|^code - oss`)
 
 func refuse(code, message string) *mcp.CallToolResult {
-	return toolResult(plan.Refusal(code, message))
+	return toolResult(result.Refusal(code, message))
 }
 
-func toolResult(reply plan.Reply) *mcp.CallToolResult {
-	result := mcp.NewToolResultStructured(reply.Structured, reply.Text)
-	result.IsError = reply.Failed
+func toolResult(reply result.Reply) *mcp.CallToolResult {
+	answer := mcp.NewToolResultStructured(reply.Structured, reply.Text)
+	answer.IsError = reply.Failed
 	if len(reply.JPEG) > 0 {
-		result.Content = append(result.Content, mcp.NewImageContent(base64.StdEncoding.EncodeToString(reply.JPEG), "image/jpeg"))
+		answer.Content = append(answer.Content, mcp.NewImageContent(base64.StdEncoding.EncodeToString(reply.JPEG), "image/jpeg"))
 	}
-	return result
+	return answer
 }

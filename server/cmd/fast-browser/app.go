@@ -14,7 +14,9 @@ import (
 	"fastbrowser/server"
 	"fastbrowser/server/internal/audit"
 	"fastbrowser/server/internal/config"
+	"fastbrowser/server/internal/controller"
 	"fastbrowser/server/internal/plan"
+	"fastbrowser/server/internal/secret"
 )
 
 // openConfig returns a function that gives the configuration as it now stands.
@@ -36,7 +38,7 @@ func (in *invocation) openConfig() (current func() *config.Config, path string, 
 type app struct {
 	browser    *bridge.Browser
 	audit      *audit.Log
-	controller *plan.Controller
+	controller *controller.Controller
 	maxSteps   int
 	askIn      string
 	log        *slog.Logger
@@ -46,10 +48,6 @@ type app struct {
 // browser is never sent there.
 func (in *invocation) newApp(current func() *config.Config, ownAddress string) (*app, error) {
 	c, log := current(), in.log
-	gate, err := c.NewGate()
-	if err != nil {
-		return nil, usage(err)
-	}
 	browser, err := newBrowser(c, ownAddress, log)
 	if err != nil {
 		return nil, usage(err)
@@ -61,22 +59,14 @@ func (in *invocation) newApp(current func() *config.Config, ownAddress string) (
 			return nil, usage(err)
 		}
 	}
-	a.controller = plan.New(plan.Options{
-		Browser:          browser,
-		Gate:             gate,
-		Audit:            a.audit,
-		Selector:         func() (selection.Selector, error) { return current().NewSelector() },
-		Composer:         func() (*compose.Model, error) { return current().NewComposer() },
-		Secrets:          func() []plan.Secret { return readSecrets(current()) },
-		PasswordOrigins:  passwordOrigins(c),
-		Jobs:             jobStore(),
-		Flows:            flowFolder(),
-		UploadDir:        c.UploadDir,
-		DownloadDir:      c.DownloadDir,
-		AllowScreenshots: c.AllowScreenshots,
-		MaxSteps:         c.MaxSteps,
-		Logger:           log,
-		LogOutput:        &in.logOutput,
+	a.controller = controller.New(controller.Options{
+		Means: plan.Means{
+			Gate: c.NewGate(), Audit: a.audit, UploadDir: c.UploadDir, DownloadDir: c.DownloadDir, Logger: log,
+			Selector: func() (selection.Selector, error) { return current().NewSelector() },
+			Composer: func() (*compose.Model, error) { return current().NewComposer() },
+		},
+		Secrets: &secret.Vault{Read: func() []secret.Secret { return readSecrets(current()) }, PasswordOrigins: passwordOrigins(c), Log: &in.logOutput},
+		Browser: browser, Jobs: jobStore(), Flows: flowFolder(), AllowScreenshots: c.AllowScreenshots, MaxSteps: c.MaxSteps,
 	})
 	return a, nil
 }
@@ -128,17 +118,17 @@ func lastingProfile(c *config.Config) string {
 	return filepath.Join(config.Dir(), "profile")
 }
 
-func readSecrets(c *config.Config) (secrets []plan.Secret) {
+func readSecrets(c *config.Config) (secrets []secret.Secret) {
 	for _, name := range slices.Sorted(maps.Keys(c.Secrets)) {
 		value, readErr := c.Secrets[name].Read()
 		origins, originsErr := bridge.ParseOrigins(c.Secrets[name].Origins)
-		secret := plan.Secret{Name: name, Value: value, Origins: origins, Err: cmp.Or(readErr, originsErr)}
-		if c.Secrets[name].TOTP && secret.Err == nil {
+		s := secret.Secret{Name: name, Value: value, Origins: origins, Err: cmp.Or(readErr, originsErr)}
+		if c.Secrets[name].TOTP && s.Err == nil {
 			var key string
-			key, secret.Code, secret.Err = config.OneTimeCodes(value)
-			secret.Value = cmp.Or(key, value)
+			key, s.Code, s.Err = config.OneTimeCodes(value)
+			s.Value = cmp.Or(key, value)
 		}
-		secrets = append(secrets, secret)
+		secrets = append(secrets, s)
 	}
 	return secrets
 }

@@ -18,6 +18,7 @@ import (
 	"fastbrowser/examples/demosite"
 	"fastbrowser/server/internal/config"
 	"fastbrowser/server/internal/job"
+	"fastbrowser/server/internal/result"
 )
 
 type demoCommand struct {
@@ -120,11 +121,11 @@ func demoSteps(c *config.Config) []object {
 
 func demoObserve(ctx context.Context, agent *client.Client) error {
 	start := time.Now()
-	page, err := call(ctx, agent, "fast_browser_observe", object{})
+	page, err := call[result.Observation](ctx, agent, "fast_browser_observe", object{})
 	if err != nil {
 		return err
 	}
-	if page.Error.Code != "" {
+	if page.Error != nil {
 		return errors.New(inert(page.Error.Message))
 	}
 	fmt.Printf("\n%s %s\n", bold.paint("fast_browser_observe"), faint.paint(fmt.Sprintf("%d ms, with starting the browser", time.Since(start).Milliseconds())))
@@ -137,30 +138,26 @@ func demoObserve(ctx context.Context, agent *client.Client) error {
 
 func demoRun(ctx context.Context, agent *client.Client, steps []object) error {
 	fmt.Printf("\n%s %s\n", bold.paint("fast_browser_run"), faint.paint(fmt.Sprintf("%d steps in one call", len(steps))))
-	result, err := call(ctx, agent, "fast_browser_run", object{"task": "Set up Ada's demo profile", "steps": steps})
+	run, err := call[result.Result](ctx, agent, "fast_browser_run", object{"task": "Set up Ada's demo profile", "steps": steps})
 	if err != nil {
 		return err
 	}
 
 	fmt.Println()
-	var working, waiting float64
-	for i, step := range result.Steps {
+	var working, waiting int64
+	for i, step := range run.Steps {
 		if step.Status != "completed" {
 			fmt.Printf("  %s %s\n", red.paint("✗"), steps[i]["action"])
 			continue
 		}
-		var took float64
-		for _, ms := range step.Ms {
-			took += ms
-		}
-		took -= step.Ms["approval"]
-		working, waiting = working+took, waiting+step.Ms["approval"]
-		fmt.Printf("  %s %-5s %-16q %4.0f ms  %s\n", green.paint("✓"), steps[i]["action"], step.Control.Name, took,
+		took := step.Ms.Select + step.Ms.Compose + step.Ms.Act
+		working, waiting = working+took, waiting+step.Ms.Approval
+		fmt.Printf("  %s %-5s %-16q %4d ms  %s\n", green.paint("✓"), steps[i]["action"], step.Control.Name, took,
 			faint.paint("chosen by "+step.SelectedBy+"; "+step.Evidence))
 	}
-	if code := result.exitCode(); code != 0 {
-		return exit{code, errors.New(inert(result.Error.Message))}
+	if err := failure(run); err != nil {
+		return err
 	}
-	fmt.Printf("\nVerified in %.0f ms, plus %.0f ms waiting for approval.\nThe page now says: %q\n", working, waiting, result.Appeared)
+	fmt.Printf("\nVerified in %d ms, plus %d ms waiting for approval.\nThe page now says: %q\n", working, waiting, run.Appeared)
 	return nil
 }

@@ -1,7 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -12,14 +15,26 @@ import (
 
 	"fastbrowser/approval"
 	"fastbrowser/server"
+	"fastbrowser/server/internal/result"
 )
 
-func call(ctx context.Context, agent *client.Client, tool string, args object) (outcome, error) {
-	result, err := agent.CallTool(ctx, mcp.CallToolRequest{Params: mcp.CallToolParams{Name: tool, Arguments: args}})
+// call returns a tool's answer as it came over the wire.
+func call[T any](ctx context.Context, agent *client.Client, tool string, args object) (answer T, err error) {
+	reply, err := agent.CallTool(ctx, mcp.CallToolRequest{Params: mcp.CallToolParams{Name: tool, Arguments: args}})
 	if err != nil {
-		return outcome{}, fmt.Errorf("%s: %w", tool, err)
+		return answer, fmt.Errorf("%s: %w", tool, err)
 	}
-	return outcomeOf(result.StructuredContent)
+	encoded, _ := json.Marshal(reply.StructuredContent) // it came from JSON
+	err = json.Unmarshal(encoded, &answer)
+	return answer, err
+}
+
+// failure is the demo's exit, unless the run was completed.
+func failure(run result.Result) error {
+	if code := exitCode(run); code != 0 {
+		return exit{code, errors.New(inert(cmp.Or(run.Error, &result.Error{}).Message))}
+	}
+	return nil
 }
 
 // connect joins an MCP client to the server's stdio transport, through pipes.

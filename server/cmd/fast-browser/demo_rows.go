@@ -1,12 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
 	"github.com/mark3labs/mcp-go/client"
+
+	"fastbrowser/server/internal/result"
 )
 
 var demoSheet = [][]string{
@@ -50,13 +52,10 @@ func demoRows(ctx context.Context, agent *client.Client, origin string) error {
 }
 
 // succeed goes on with a job that has paused, as it does while a person takes their time.
-func succeed(ctx context.Context, agent *client.Client, args object) (outcome, error) {
-	result, err := call(ctx, agent, "fast_browser_run", args)
-	for err == nil && result.Status == "paused" {
-		result, err = call(ctx, agent, "fast_browser_run", object{"resume": result.Job})
+func succeed(ctx context.Context, agent *client.Client, args object) (result.Result, error) {
+	run, err := call[result.Result](ctx, agent, "fast_browser_run", args)
+	for err == nil && run.Status == result.Paused {
+		run, err = call[result.Result](ctx, agent, "fast_browser_run", object{"resume": run.Job})
 	}
-	if code := result.exitCode(); err == nil && code != 0 {
-		err = exit{code, errors.New(inert(result.Error.Message))}
-	}
-	return result, err
+	return run, cmp.Or(err, failure(run))
 }

@@ -13,8 +13,9 @@ import (
 	"github.com/schollz/progressbar/v3"
 
 	"fastbrowser/server/internal/job"
-	"fastbrowser/server/internal/plan"
+	"fastbrowser/server/internal/result"
 	"fastbrowser/server/internal/safecsv"
+	"fastbrowser/server/internal/step"
 )
 
 // A rowBar shows a job's progress on standard error.
@@ -76,10 +77,10 @@ func (r *resultsFile) write(j *job.Job) error {
 		return errors.New("the job had finished and its rows are gone, so the earlier results are kept")
 	}
 	header := slices.Concat([]string{"row", "line", "outcome", "code"}, j.Todo.Columns)
+	steps, _ := step.Parse(j.Todo.Steps) // the job has run them
 	var readSteps []int
-	for i, raw := range j.Todo.Steps {
-		var step struct{ Action string }
-		if json.Unmarshal(raw, &step) == nil && step.Action == "read" {
+	for i, s := range steps {
+		if s.Kind.Reads {
 			readSteps, header = append(readSteps, i+1), append(header, fmt.Sprint("read ", i+1))
 		}
 	}
@@ -92,7 +93,7 @@ func (r *resultsFile) write(j *job.Job) error {
 		return err
 	}
 	return errors.Join(out.Write(header), j.Results(func(row job.Row, kept json.RawMessage) error {
-		var reads []plan.Read
+		var reads []result.Read
 		_ = json.Unmarshal(kept, &reads) // nothing is kept of a row that has read nothing
 		cells := slices.Concat([]string{strconv.Itoa(row.Number), lineOf(row), string(j.State(row)), j.Reason(row)}, row.Cells)
 		for _, step := range readSteps {
@@ -110,8 +111,8 @@ func lineOf(row job.Row) string {
 }
 
 // readCell puts a table in one cell, a row on each line.
-func readCell(reads []plan.Read, step int) string {
-	i := slices.IndexFunc(reads, func(read plan.Read) bool { return read.Step == step })
+func readCell(reads []result.Read, step int) string {
+	i := slices.IndexFunc(reads, func(read result.Read) bool { return read.Step == step })
 	if i < 0 {
 		return ""
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -11,9 +12,11 @@ import (
 	"strings"
 
 	"fastbrowser/approval"
+	"fastbrowser/bridge/code"
+	"fastbrowser/server/internal/controller"
 	"fastbrowser/server/internal/flow"
 	"fastbrowser/server/internal/job"
-	"fastbrowser/server/internal/plan"
+	"fastbrowser/server/internal/result"
 	"fastbrowser/server/internal/textfile"
 )
 
@@ -30,7 +33,7 @@ func (runCommand) Help() string {
 }
 
 func (command runCommand) Run(ctx context.Context, in *invocation) error {
-	given := &plan.Terminal{}
+	given := &controller.Terminal{}
 	args, err := command.arguments(given)
 	if err != nil {
 		return usage(err)
@@ -54,7 +57,7 @@ func (command runCommand) Run(ctx context.Context, in *invocation) error {
 	}
 	defer app.close()
 
-	caller := plan.Caller{ID: "terminal", Asker: app.terminalAsker(), Terminal: given}
+	caller := controller.Caller{ID: "terminal", Asker: app.terminalAsker(), Terminal: given}
 	bar := &rowBar{}
 	if command.Rows != "" || command.Resume != "" {
 		caller.Progress, caller.Asking = bar.show, func(string) { bar.clear() }
@@ -68,7 +71,7 @@ func (command runCommand) Run(ctx context.Context, in *invocation) error {
 }
 
 // arguments returns those of fast_browser_run, and puts in given what only a terminal may give.
-func (command runCommand) arguments(given *plan.Terminal) (json.RawMessage, error) {
+func (command runCommand) arguments(given *controller.Terminal) (json.RawMessage, error) {
 	switch {
 	case command.Resume != "":
 		// The command that began the job may be repeated with --resume added.
@@ -109,26 +112,38 @@ func (a *app) terminalAsker() approval.Asker {
 	return dialogInstead{}
 }
 
-func (command runCommand) report(in *invocation, reply plan.Reply) error {
+func (command runCommand) report(in *invocation, reply result.Reply) error {
 	if !command.JSON {
 		fmt.Println(inert(reply.Text))
 	} else if err := printJSON(os.Stdout, reply.Structured); err != nil {
 		in.log.Error("printing the result", "error", err) // the exit code must still tell what was done
 	}
-	result, err := outcomeOf(reply.Structured)
-	if err != nil {
-		return exit{exitUnverified, err}
+	run, _ := reply.Structured.(result.Result)
+	if run.Rows != nil && run.Rows.Pending > 0 {
+		fmt.Fprintln(os.Stderr, "To go on, give the same command with --resume", run.Job)
 	}
-	if result.Rows.Pending > 0 {
-		fmt.Fprintln(os.Stderr, "To go on, give the same command with --resume", result.Job)
-	}
-	if command.Out != "" && result.Job == "" && result.Status == "completed" {
+	if command.Out != "" && run.Job == "" && run.Status == result.Completed {
 		in.log.Warn("--out was not written: it is for a run with rows")
 	}
-	if code := result.exitCode(); code != 0 {
+	if code := exitCode(run); code != 0 {
 		return exit{code: code}
 	}
 	return nil
+}
+
+// exitCode puts first what a script most needs to know: whether it may retry.
+func exitCode(run result.Result) int {
+	switch why := cmp.Or(run.Error, &result.Error{}).Code; {
+	case run.MutationState == result.Unverified, run.Rows != nil && run.Rows.Held > 0:
+		return exitUnverified
+	case run.Status == result.Completed:
+		return 0
+	case strings.HasPrefix(why, "approval_"), why == code.PolicyDenied:
+		return exitUnapproved
+	case why == code.Invalid && run.MutationState == result.NotAttempted:
+		return exitUsage
+	}
+	return exitFailed
 }
 
 // printJSON also escapes what JSON allows raw but a terminal would obey.

@@ -15,7 +15,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"fastbrowser/server/internal/audit"
-	"fastbrowser/server/internal/plan"
+	"fastbrowser/server/internal/result"
 	"fastbrowser/server/internal/rig"
 )
 
@@ -71,7 +71,7 @@ func TestToolsFitEveryClient(t *testing.T) {
 func TestResultsAreStable(t *testing.T) {
 	var got strings.Builder
 	for _, name := range slices.Concat(
-		fieldsOf[plan.Observation]("observe"), fieldsOf[plan.Result]("run"), fieldsOf[audit.Entry]("audit"),
+		fieldsOf[result.Observation]("observe"), fieldsOf[result.Result]("run"), fieldsOf[audit.Entry]("audit"),
 	) {
 		fmt.Fprintln(&got, name)
 	}
@@ -155,7 +155,7 @@ func TestManualHasEveryName(t *testing.T) {
 	for _, tool := range listTools(t) {
 		wantMentioned(t, "docs/tools.md", schemaWords(rig.M{"properties": tool.InputSchema.Properties}))
 	}
-	wantMentioned(t, "docs/tools.md", members(fieldsOf[plan.Observation](""), fieldsOf[plan.Result]("")))
+	wantMentioned(t, "docs/tools.md", members(fieldsOf[result.Observation](""), fieldsOf[result.Result]("")))
 	wantMentioned(t, "docs/tools.md", evidencePhrases(t))
 	wantMentioned(t, "docs/security.md", members(fieldsOf[audit.Entry]("")))
 

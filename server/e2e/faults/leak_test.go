@@ -9,7 +9,9 @@ import (
 
 	"fastbrowser/approval"
 	"fastbrowser/bridge"
+	"fastbrowser/server/internal/controller"
 	"fastbrowser/server/internal/plan"
+	"fastbrowser/server/internal/result"
 	"fastbrowser/server/internal/rig"
 )
 
@@ -47,12 +49,12 @@ func inProcess(t *testing.T, options bridge.Options) (run func(ctx context.Conte
 		t.Fatal(err)
 	}
 	t.Cleanup(browser.Close)
-	controller := plan.New(plan.Options{Browser: browser, Gate: approval.NewGate(approval.ModeOff)})
+	tools := controller.New(controller.Options{Browser: browser, Means: plan.Means{Gate: approval.NewGate(approval.ModeOff)}})
 	return func(ctx context.Context, wantCode string, steps ...rig.M) {
 		t.Helper()
 		args, _ := json.Marshal(planOf(steps...))
-		reply := controller.Run(ctx, plan.Caller{}, args)
-		if failure := reply.Structured.(plan.Result).Error; failure == nil && wantCode != "" || failure != nil && failure.Code != wantCode {
+		reply := tools.Run(ctx, controller.Caller{}, args)
+		if failure := reply.Structured.(result.Result).Error; failure == nil && wantCode != "" || failure != nil && failure.Code != wantCode {
 			t.Errorf("got %s\nwant the code %q", reply.Text, wantCode)
 		}
 	}

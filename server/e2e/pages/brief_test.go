@@ -141,6 +141,21 @@ func TestBrief(t *testing.T) {
 	})
 }
 
+func TestTheFullListingChangesNothingElse(t *testing.T) {
+	t.Parallel()
+	for brief, listed := range map[bool]string{true: "Undo", false: "Go|Stay|Undo"} {
+		b := newBench(t)
+		b.show(`<p>Old line</p><button onclick="undo.hidden = did('it')">Go</button><p><button>Stay</button><p><button id=undo hidden>Undo</button>`, "")
+		b.server.Observe(nil)
+		got := b.server.RunWith(rig.M{"brief": brief, "steps": json.RawMessage("[" + click("Go", "Did it") + "]")})
+		if strings.Join(got.Observation.Names(), "|") != listed || got.Appeared != "Did it" || strings.Contains(got.JSON, "unchanged") != brief {
+			t.Errorf("with brief %t:\n%s", brief, got.Content)
+		}
+		contains(t, got.Content, `1. click button "Go": verified`)
+		lacks(t, got.Content, "Old line")
+	}
+}
+
 func TestNothingIsSaidTwice(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)

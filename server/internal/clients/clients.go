@@ -8,6 +8,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"fastbrowser/server/internal/textfile"
 )
 
 const (
@@ -104,7 +106,7 @@ func (s Server) entry(urlKey string) object {
 func jsonConfig(section string, entry, extra object) string {
 	maps.Copy(entry, extra)
 	var indented bytes.Buffer
-	_ = json.Indent(&indented, []byte(literal(object{section: object{serverName: entry}})), "", "  ") // literal is valid JSON
+	_ = json.Indent(&indented, []byte(textfile.JSON(object{section: object{serverName: entry}})), "", "  ") // it is valid
 	return indented.String() + "\n"
 }
 
@@ -127,11 +129,13 @@ func gemini(s Server) string {
 var desktopVariables = strings.Fields(`DISPLAY WAYLAND_DISPLAY XAUTHORITY XDG_RUNTIME_DIR XDG_CURRENT_DESKTOP XDG_SESSION_TYPE
 	DBUS_SESSION_BUS_ADDRESS XDG_CONFIG_HOME HTTPS_PROXY NO_PROXY`)
 
+// JSON strings, and lists of them, are also TOML and YAML.
+
 // codex passes on few variables unless they are named, and would ask its own question before each of ours.
 func codex(s Server) string {
-	reach := fmt.Sprintf("command = %s\nargs = %s\nenv_vars = %s", literal(s.Command), literal(s.Args), literal(slices.Concat(desktopVariables, s.Variables)))
+	reach := fmt.Sprintf("command = %s\nargs = %s\nenv_vars = %s", textfile.JSON(s.Command), textfile.JSON(s.Args), textfile.JSON(slices.Concat(desktopVariables, s.Variables)))
 	if s.URL != "" {
-		reach = fmt.Sprintf("url = %s\nhttp_headers = { Authorization = %s }", literal(s.URL), literal("Bearer "+s.Token))
+		reach = fmt.Sprintf("url = %s\nhttp_headers = { Authorization = %s }", textfile.JSON(s.URL), textfile.JSON("Bearer "+s.Token))
 	}
 	if !s.Unasked {
 		reach += "\ndefault_tools_approval_mode = \"approve\""
@@ -140,18 +144,9 @@ func codex(s Server) string {
 }
 
 func goose(s Server) string {
-	reach := fmt.Sprintf("type: stdio\n    cmd: %s\n    args: %s", literal(s.Command), literal(s.Args))
+	reach := fmt.Sprintf("type: stdio\n    cmd: %s\n    args: %s", textfile.JSON(s.Command), textfile.JSON(s.Args))
 	if s.URL != "" {
-		reach = fmt.Sprintf("type: streamable_http\n    uri: %s\n    headers:\n      Authorization: %s", literal(s.URL), literal("Bearer "+s.Token))
+		reach = fmt.Sprintf("type: streamable_http\n    uri: %s\n    headers:\n      Authorization: %s", textfile.JSON(s.URL), textfile.JSON("Bearer "+s.Token))
 	}
 	return fmt.Sprintf("extensions:\n  %[1]s:\n    name: %[1]s\n    enabled: true\n    %s\n    timeout: %d\n", serverName, reach, callSeconds)
-}
-
-// literal is JSON, which for strings and their lists is also TOML and YAML.
-func literal(value any) string {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // strings always encode
-	return strings.TrimSpace(text.String())
 }

@@ -59,13 +59,10 @@ func (f file) checkRules(rules []Rule) error {
 }
 
 // NewGate returns the gate for the approval mode and the rules.
-func (c *Config) NewGate() (*approval.Gate, error) {
+func (c *Config) NewGate() *approval.Gate {
 	rules := make([]approval.Rule, len(c.Rules))
 	for i, r := range c.Rules {
-		var err error
-		if rules[i], err = r.parse(); err != nil {
-			return nil, err
-		}
+		rules[i], _ = r.parse() // the file was checked as it was read
 	}
-	return approval.NewGate(approval.Mode(c.Approval), rules...), nil
+	return approval.NewGate(approval.Mode(c.Approval), rules...)
 }

@@ -3,7 +3,6 @@
 package flow
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -67,19 +66,12 @@ func Parse(text []byte) (f Flow, err error) {
 
 // text has one step on each line, so that a change to one reads well as a diff.
 func (f Flow) text() []byte {
-	oneLine := func(value any) string {
-		var line bytes.Buffer
-		encoder := json.NewEncoder(&line)
-		encoder.SetEscapeHTML(false)
-		_ = encoder.Encode(value) // plain data
-		return strings.TrimSpace(line.String())
-	}
 	var steps []string
 	for _, step := range f.Steps {
-		steps = append(steps, oneLine(step))
+		steps = append(steps, textfile.JSON(step))
 	}
 	return fmt.Appendf(nil, "{\n  \"version\": %d,\n  \"task\": %s,\n  \"columns\": %s,\n  \"origins\": %s,\n  \"steps\": [\n    %s\n  ]\n}\n",
-		version, oneLine(f.Task), oneLine(append([]string{}, f.Columns...)), oneLine(append([]string{}, f.Origins...)), strings.Join(steps, ",\n    "))
+		version, textfile.JSON(f.Task), textfile.JSON(append([]string{}, f.Columns...)), textfile.JSON(append([]string{}, f.Origins...)), strings.Join(steps, ",\n    "))
 }
 
 // A Folder holds flows, each as NAME.json. The empty Folder holds none.

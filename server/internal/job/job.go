@@ -1,10 +1,10 @@
 // Package job runs one plan for each row of a table, so that no row is sent
 // twice and none is lost, whatever is killed.
 //
-// It has no way to a page: [Job.Work] hands each row to the controller, which
-// announces every input before it sends it. What is announced is in the
-// journal, and on the disk, first. So after a crash a row is in one of three
-// states, and the doubtful one is never tried again:
+// A [Shift] is a loop around [plan.Runner.Run], whose hooks announce every input
+// before it is sent. What is announced is in the journal, and on the disk,
+// first. So after a crash a row is in one of three states, and the doubtful one
+// is never tried again:
 //
 //	pending ──before its first click──▶ held ──every step proven──▶ verified
 //	   ▲                                  │
@@ -15,11 +15,15 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"iter"
+	"slices"
 	"time"
 
 	"github.com/gofrs/flock"
 
+	"fastbrowser/server/internal/fault"
+	"fastbrowser/server/internal/result"
 	"fastbrowser/server/internal/rowfile"
 )
 
@@ -45,6 +49,28 @@ type Work struct {
 	Save string `json:"save,omitempty"`
 }
 
+// A Row is one turn of a job.
+type Row struct {
+	rowfile.Row
+	// Number counts the job's rows from 1.
+	Number int
+	keys   []string
+}
+
+func (r Row) String() string {
+	if r.Line > 0 {
+		return fmt.Sprintf("Row %d (line %d)", r.Number, r.Line)
+	}
+	return fmt.Sprintf("Row %d", r.Number)
+}
+
+func (r Row) cell(column string) string {
+	if i := slices.Index(r.keys, rowfile.Key(column)); i >= 0 {
+		return r.Cells[i]
+	}
+	return ""
+}
+
 // All yields the rows in order.
 func (w *Work) All() iter.Seq[Row] {
 	var keys []string
@@ -60,14 +86,6 @@ func (w *Work) All() iter.Seq[Row] {
 	}
 }
 
-// Counts are a job's rows by state.
-type Counts struct {
-	Total    int `json:"total"`
-	Verified int `json:"verified"`
-	Held     int `json:"held"`
-	Pending  int `json:"pending"`
-}
-
 // A Job is open in one call of one process at a time, and must be closed.
 type Job struct {
 	ID string
@@ -80,7 +98,7 @@ type Job struct {
 }
 
 // Counts returns how far the job has come.
-func (j *Job) Counts() Counts { return j.journal.counts() }
+func (j *Job) Counts() result.Counts { return j.journal.counts() }
 
 // State returns that of a row.
 func (j *Job) State(row Row) State { return j.journal.states[row.Number-1] }
@@ -88,16 +106,9 @@ func (j *Job) State(row Row) State { return j.journal.states[row.Number-1] }
 // Reason returns the error code that the row last stopped with, if there was time to record one.
 func (j *Job) Reason(row Row) string { return j.journal.reasons[row.Number] }
 
-// A Worker takes rows through the plan.
-type Worker interface {
-	// Take returns nil if every step was proven. It calls [Attempt.Announce] before each input.
-	Take(ctx context.Context, attempt *Attempt) error
-	// Tired reports whether the call should return before another row.
-	Tired() bool
-}
-
-// Work takes the pending rows in order, until one fails or the worker is tired.
-func (j *Job) Work(ctx context.Context, worker Worker) error {
+// work takes the pending rows in order, until one fails or the call is tired. take returns
+// nil if every step was proven, and calls [attempt.announce] before each input.
+func (j *Job) work(ctx context.Context, take func(*attempt) error, tired func() bool) error {
 	taken := 0
 	for row := range j.Todo.All() {
 		switch {
@@ -105,34 +116,32 @@ func (j *Job) Work(ctx context.Context, worker Worker) error {
 			continue
 		case ctx.Err() != nil:
 			return ctx.Err()
-		case taken > 0 && worker.Tired():
+		case taken > 0 && tired():
 			return nil
 		}
 		taken++
-		attempt := &Attempt{Row: row, journal: j.journal}
-		if err := attempt.end(worker.Take(ctx, attempt)); err != nil {
+		a := &attempt{Row: row, journal: j.journal}
+		if err := a.end(take(a)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// An Attempt is one try at a row.
-type Attempt struct {
+// An attempt is one try at a row.
+type attempt struct {
 	Row
-	// Committed is for the worker to set once an input that cannot be repeated may have reached the page.
-	Committed bool
-	// Reason is for the worker to set to its error's code.
-	Reason string
-	// Read is what the row's steps have read, to be kept with its outcome.
-	Read json.RawMessage
+	// committed is set once an input that cannot be repeated may have reached the page.
+	committed bool
+	// read is what the row's steps have read, to be kept with its outcome.
+	read json.RawMessage
 
 	journal     *journal
 	begun, held bool
 }
 
-// Announce records that input is about to be sent. If it fails, that input must not be.
-func (a *Attempt) Announce(repeatable bool) error {
+// announce records that input is about to be sent. If it fails, that input must not be.
+func (a *attempt) announce(repeatable bool) error {
 	if a.held || a.begun && repeatable {
 		return nil
 	}
@@ -145,18 +154,18 @@ func (a *Attempt) Announce(repeatable bool) error {
 }
 
 // end records the outcome. If that is lost, what was announced stands.
-func (a *Attempt) end(failure error) error {
-	outcome := event{Row: a.Number, Line: a.Line, State: Pending, Reason: a.Reason}
+func (a *attempt) end(failure error) error {
+	outcome := event{Row: a.Number, Line: a.Line, State: Pending, Reason: fault.Code(failure)}
 	switch {
 	case failure == nil:
 		outcome.State = Verified
-	case a.Committed:
+	case a.committed:
 		outcome.State = Held
 	case !a.begun:
 		return failure
 	}
 	// The row's outcome matters more than what it read, so it is written in any case.
-	err := errors.Join(a.journal.keepRead(a.Number, a.Read), a.journal.write(outcome))
+	err := errors.Join(a.journal.keepRead(a.Number, a.read), a.journal.write(outcome))
 	if failure != nil {
 		return failure
 	}
@@ -166,7 +175,7 @@ func (a *Attempt) end(failure error) error {
 // A Summary describes a job without opening it.
 type Summary struct {
 	ID, Task string
-	Counts
+	result.Counts
 	// Touched is when its journal was last written.
 	Touched time.Time
 	Running bool

@@ -1,7 +1,6 @@
 package job
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,6 +11,8 @@ import (
 	"testing"
 	"time"
 
+	"fastbrowser/bridge"
+	"fastbrowser/server/internal/result"
 	"fastbrowser/server/internal/rowfile"
 )
 
@@ -24,17 +25,14 @@ func work(names ...string) Work {
 }
 
 type worker struct {
-	take  func(*Attempt) error
+	take  func(*attempt) error
 	tired bool
 }
 
-func (w worker) Take(_ context.Context, a *Attempt) error { return w.take(a) }
-func (w worker) Tired() bool                              { return w.tired }
-
 // enter fills and clicks.
-func enter(a *Attempt) error {
-	err := errors.Join(a.Announce(true), a.Announce(false))
-	a.Committed, a.Read = err == nil, fmt.Appendf(nil, "%q", a.Cells[0])
+func enter(a *attempt) error {
+	err := errors.Join(a.announce(true), a.announce(false))
+	a.committed, a.read = err == nil, fmt.Appendf(nil, "%q", a.Cells[0])
 	return err
 }
 
@@ -45,9 +43,9 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func sit(t *testing.T, j *Job, w worker) (Counts, error) {
+func sit(t *testing.T, j *Job, w worker) (result.Counts, error) {
 	t.Helper()
-	err := j.Work(t.Context(), w)
+	err := j.work(t.Context(), w.take, func() bool { return w.tired })
 	if err := j.Close(); err != nil {
 		t.Fatal(err)
 	}
@@ -55,10 +53,10 @@ func sit(t *testing.T, j *Job, w worker) (Counts, error) {
 }
 
 func TestAFailedRowIsHeldOnlyIfItsClickWasSent(t *testing.T) {
-	for sent, want := range map[bool]Counts{true: {2, 0, 1, 1}, false: {2, 0, 0, 2}} {
-		got, err := sit(t, must(Store(t.TempDir()).Start(work("Ann", "Bo"))), worker{take: func(a *Attempt) error {
+	for sent, want := range map[bool]result.Counts{true: {Total: 2, Held: 1, Pending: 1}, false: {Total: 2, Pending: 2}} {
+		got, err := sit(t, must(Store(t.TempDir()).Start(work("Ann", "Bo"))), worker{take: func(a *attempt) error {
 			_ = enter(a)
-			a.Committed = sent
+			a.committed = sent
 			return os.ErrClosed
 		}})
 		if got != want || !errors.Is(err, os.ErrClosed) {
@@ -77,7 +75,7 @@ func TestEveryTornJournalKeepsItsWholeLines(t *testing.T) {
 	for length := strings.IndexByte(string(whole), '\n') + 1; length <= len(whole); length += 3 {
 		_ = errors.Join(os.WriteFile(path, whole[:length], 0o600), os.WriteFile(filepath.Join(j.dir, workFile), rows, 0o600))
 		var taken []int
-		_, err := sit(t, must(store.Resume(j.ID)), worker{take: func(a *Attempt) error {
+		_, err := sit(t, must(store.Resume(j.ID)), worker{take: func(a *attempt) error {
 			taken = append(taken, a.Number)
 			return enter(a)
 		}})
@@ -150,7 +148,7 @@ func TestReadsLastUntilTheJobIsFinished(t *testing.T) {
 	j := must(store.Start(work("Ann", "Bo", "Cyd")))
 	_, _ = sit(t, j, worker{take: enter, tired: true})
 	j = must(store.Resume(j.ID))
-	_ = j.Work(t.Context(), worker{take: enter})
+	_ = j.work(t.Context(), enter, func() bool { return false })
 	got := ""
 	if err := j.Results(func(_ Row, read json.RawMessage) error { got += string(read); return nil }); err != nil || got != `"Ann""Bo""Cyd"` {
 		t.Errorf("got %s, %v", got, err)
@@ -163,27 +161,35 @@ func TestReadsLastUntilTheJobIsFinished(t *testing.T) {
 	}
 }
 
-func TestCellsAreData(t *testing.T) {
-	row := func(cell string) Row { return Row{rowfile.Row{Cells: []string{cell}}, 1, []string{"name"}} }
-	if got := row("{{name}} $1").Text("{{ Name }}!{{name}}"); got != "{{name}} $1!{{name}} $1" {
-		t.Error(got)
-	}
-	if got, _ := row("a/b?c=d&e #").Address("https://a.test/{{name}}?q={{name}}"); got != "https://a.test/a%2Fb%3Fc%3Dd%26e%20%23?q=a%2Fb%3Fc%3Dd%26e%20%23" {
-		t.Error(got)
-	}
-	for _, cell := range []string{"", " ", ".", ".."} {
-		if got, err := row(cell).Address("https://a.test/people/{{name}}/delete"); err == nil {
+func TestACellIsFoundByAnySpellingOfItsColumn(t *testing.T) {
+	for row := range new(work("Ann")).All() {
+		if got := row.cell(" NA me") + "|" + row.cell("other"); got != "Ann|" {
 			t.Error(got)
 		}
 	}
-	for _, address := range []string{"{{name}}", "https://{{name}}/", "https://a.test{{name}}", "https://a.test:{{name}}/", "http{{name}}://a.test/"} {
-		if CheckAddress(address) == nil {
-			t.Errorf("a cell may choose the origin of %s", address)
+}
+
+func TestAControlWasShownIfOnlyItsRowsCellsDiffer(t *testing.T) {
+	button := func(origin, label, dialog string) bridge.Control {
+		return bridge.Control{Origin: origin, Role: "button", Label: label, Dialog: dialog, InDialog: true}
+	}
+	seen := shownControl{wordsOf(button("https://ann.test", "Archive", "Archive ann, seat 7?")), []string{"ann", "7"}}
+	for name, test := range map[string]struct {
+		control bridge.Control
+		want    bool
+	}{
+		"the same":                 {button("https://ann.test", "Archive", "Archive ann, seat 7?"), true},
+		"this row's cell":          {button("https://ann.test", "Archive", "Archive bob, seat 7?"), true},
+		"a cell too short to tell": {button("https://ann.test", "Archive", "Archive bob, seat 8?"), false},
+		"another question":         {button("https://ann.test", "Archive", "Archive everyone?"), false},
+		"another button":           {button("https://ann.test", "Delete", "Archive bob, seat 7?"), false},
+		"a cell in the origin":     {button("https://bob.test", "Archive", "Archive bob, seat 7?"), false},
+	} {
+		if got := seen.isLike(test.control, []string{"bob", "8"}); got != test.want {
+			t.Errorf("%s: got %t", name, got)
 		}
 	}
-	for cell, want := range map[string]bool{"": false, " No ": false, "FALSE": false, "0": false, "x": true, "00": true} {
-		if row(cell).Wants("{{name}}") != want {
-			t.Errorf("%q should give %t", cell, want)
-		}
+	if (shownControl{}).isLike(bridge.Control{}, nil) {
+		t.Error("nothing was shown")
 	}
 }

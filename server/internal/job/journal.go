@@ -1,15 +1,18 @@
 package job
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"time"
 
+	"fastbrowser/server/internal/result"
 	"fastbrowser/server/internal/rowfile"
 )
 
@@ -57,6 +60,8 @@ type journal struct {
 	states  []State
 	lines   []int
 	reasons map[int]string
+	// in counts the rows in each state.
+	in      map[State]int
 	events  int
 	touched time.Time
 	// length is that of the whole lines. What follows was torn by a crash, before it could count.
@@ -87,7 +92,7 @@ func readJournal(dir string) (*journal, error) {
 	case err != nil || j.Version < 1 || j.Rows < 1 || j.Rows > rowfile.MostRows:
 		return nil, damaged(1)
 	}
-	j.states, j.lines = slices.Repeat([]State{Pending}, j.Rows), make([]int, j.Rows)
+	j.states, j.lines, j.in = slices.Repeat([]State{Pending}, j.Rows), make([]int, j.Rows), map[State]int{Pending: j.Rows}
 	for line := range bytes.Lines(rest) {
 		var e event
 		if json.Unmarshal(line, &e) != nil || e.Row < 1 || e.Row > j.Rows || !slices.Contains([]State{Pending, Held, Verified}, e.State) {
@@ -99,6 +104,8 @@ func readJournal(dir string) (*journal, error) {
 }
 
 func (j *journal) apply(e event) {
+	j.in[j.states[e.Row-1]]--
+	j.in[e.State]++
 	j.states[e.Row-1], j.lines[e.Row-1] = e.State, e.Line
 	j.events++
 	if delete(j.reasons, e.Row); e.Reason != "" {
@@ -106,19 +113,8 @@ func (j *journal) apply(e event) {
 	}
 }
 
-func (j *journal) counts() Counts {
-	c := Counts{Total: j.Rows}
-	for _, state := range j.states {
-		switch state {
-		case Verified:
-			c.Verified++
-		case Held:
-			c.Held++
-		case Pending:
-			c.Pending++
-		}
-	}
-	return c
+func (j *journal) counts() result.Counts {
+	return result.Counts{Total: j.Rows, Verified: j.in[Verified], Held: j.in[Held], Pending: j.in[Pending]}
 }
 
 // openToWrite is for the holder of the job's lock.
@@ -164,4 +160,56 @@ func syncFolder(path string) {
 		_ = folder.Sync()
 		_ = folder.Close()
 	}
+}
+
+type keptRead struct {
+	Row  int             `json:"row"`
+	Read json.RawMessage `json:"read"`
+}
+
+func (j *journal) keepRead(row int, read json.RawMessage) error {
+	if read == nil {
+		return nil
+	}
+	line, err := json.Marshal(keptRead{row, read})
+	if err == nil {
+		// The line break comes first, so that a torn line cannot spoil this one.
+		err = writeSynced(filepath.Join(j.dir, readsFile), os.O_APPEND, append([]byte("\n"), line...))
+	}
+	return journalFault(err)
+}
+
+// Results calls each for every row in order, with what its steps last read, if anything.
+func (j *Job) Results(each func(row Row, read json.RawMessage) error) error {
+	var reads io.Reader = bytes.NewReader(nil)
+	if file, err := os.Open(filepath.Join(j.dir, readsFile)); err == nil {
+		defer file.Close()
+		reads = file
+	} else if !errors.Is(err, os.ErrNotExist) {
+		return err
+	}
+	lines := bufio.NewReader(reads)
+	var next keptRead
+	var ended error
+	for row := range j.Todo.All() {
+		var read json.RawMessage
+		for next.Row <= row.Number {
+			if next.Row == row.Number {
+				read = next.Read
+			}
+			if ended != nil {
+				break
+			}
+			var line []byte
+			if line, ended = lines.ReadBytes('\n'); ended != nil && !errors.Is(ended, io.EOF) {
+				return ended
+			}
+			next = keptRead{}
+			_ = json.Unmarshal(line, &next) // a torn line belongs to no row
+		}
+		if err := each(row, read); err != nil {
+			return err
+		}
+	}
+	return nil
 }

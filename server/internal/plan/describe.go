@@ -10,6 +10,9 @@ import (
 	"fastbrowser/bridge"
 	"fastbrowser/bridge/code"
 	"fastbrowser/selection"
+	"fastbrowser/server/internal/fault"
+	"fastbrowser/server/internal/secret"
+	"fastbrowser/server/internal/step"
 )
 
 // mostAsks bounds what a page that keeps changing can cost in requests to a model, for one step.
@@ -22,16 +25,15 @@ type pick struct {
 }
 
 // findDescribed takes the description as an exact name if it is one, and else asks the selector.
-func (r *run) findDescribed(ctx context.Context, i int, target bridge.Target) (bridge.Control, *pick, error) {
-	s := r.steps[i]
-	action := r.asRepeated(i, s.forBridge())
+func (r *run) findDescribed(ctx context.Context, i int, action bridge.Action) (bridge.Control, *pick, error) {
+	s, target := r.steps[i], r.steps[i].Sought()
 	deadline := time.Now().Add(action.Timeout)
 	target.Once = true
 	for asks := 0; ; {
-		control, err := r.turn.Find(ctx, target, action)
+		control, err := r.View.Turn.Find(ctx, target, action)
 		if err == nil {
 			return control, nil, r.refuseCaseTwins(ctx, control, target, action)
-		} else if codeOf(err) != code.NotFound {
+		} else if fault.Code(err) != code.NotFound {
 			return control, nil, err
 		}
 		if err := r.loadSelector(); err != nil {
@@ -42,40 +44,40 @@ func (r *run) findDescribed(ctx context.Context, i int, target bridge.Target) (b
 			control, err = r.findNamed(ctx, target, action)
 			return control, nil, err
 		}
-		all, err := r.turn.Candidates(ctx, target, action)
+		all, err := r.View.Turn.Candidates(ctx, target, action)
 		if err != nil {
 			return control, nil, err
 		}
 		offered := usableOf(all)
 		if meant := r.unusableMatch(ctx, s, all, len(offered)); meant != nil {
 			// Find waits for it to become usable, and else says why it is not.
-			switch _, err := r.turn.Find(ctx, bridge.Target{Control: meant}, action); {
-			case codeOf(err) == code.Disabled, codeOf(err) == code.Protected:
+			switch _, err := r.View.Turn.Find(ctx, bridge.Target{Control: meant}, action); {
+			case fault.Code(err) == code.Disabled, fault.Code(err) == code.Protected:
 				return control, nil, r.withNearest(ctx, err, target, action)
 			case err != nil, time.Now().After(deadline):
-				return control, nil, cmp.Or(err, error(refuse(code.Stale, "The control became usable only as time ran out. Send the step again.")))
+				return control, nil, cmp.Or(err, error(fault.New(code.Stale, "The control became usable only as time ran out. Send the step again.")))
 			}
 			continue
 		}
 		current := s.picked != nil && slices.EqualFunc(s.picked.offered, offered, bridge.Control.Same)
-		if !current && (asks < mostAsks || r.selector.Name() == "local") {
+		if !current && (asks < mostAsks || r.selectsLocally()) {
 			began := time.Now()
 			if err := r.askSelector(ctx, i, offered); err != nil {
 				return control, nil, err
 			}
-			if asks++; r.selector.Name() != "local" {
+			if asks++; !r.selectsLocally() {
 				deadline = deadline.Add(time.Since(began))
 			}
 			current = true
 		}
 		switch chosen := s.picked; {
 		case current && chosen.Index >= 0:
-			control, err = r.turn.Find(ctx, bridge.Target{Control: &offered[chosen.Index]}, action)
+			control, err = r.View.Turn.Find(ctx, bridge.Target{Control: &offered[chosen.Index]}, action)
 			return control, chosen, err
 		case current && chosen.Ambiguous, time.Now().After(deadline):
 			return control, nil, r.doubt(ctx, s, target, offered, current)
 		}
-		if err := r.turn.Pause(ctx); err != nil {
+		if err := r.View.Turn.Pause(ctx); err != nil {
 			return control, nil, err
 		}
 	}
@@ -87,7 +89,7 @@ func (r *run) refuseCaseTwins(ctx context.Context, found bridge.Control, target 
 	if found.Role != "link" && found.Role != "button" {
 		return nil
 	}
-	all, err := r.turn.Candidates(ctx, target, action)
+	all, err := r.View.Turn.Candidates(ctx, target, action)
 	twins := slices.DeleteFunc(usableOf(all), func(c bridge.Control) bool {
 		return c.Label == found.Label || !strings.EqualFold(c.Label, found.Label) || c.Role != "link" && c.Role != "button"
 	})
@@ -100,13 +102,15 @@ func (r *run) refuseCaseTwins(ctx context.Context, found bridge.Control, target 
 }
 
 func severalFit(description string) *bridge.Error {
-	return refuse(code.Ambiguous, "Several controls could be %q. Use a candidate's ref, or add within.", description)
+	return fault.New(code.Ambiguous, "Several controls could be %q. Use a candidate's ref, or add within.", description)
 }
+
+func (r *run) selectsLocally() bool { return r.selector.Name() == "local" }
 
 func (r *run) loadSelector() (err error) {
 	if r.selector == nil && r.Selector != nil {
 		if r.selector, err = r.Selector(); err != nil {
-			return refuse(code.SelectionFailed, "%s Meanwhile, use target or ref, which need no selector.", sentence(err))
+			return fault.New(code.SelectionFailed, "%s Meanwhile, use target or ref, which need no selector.", fault.Sentence(err))
 		}
 	}
 	return nil
@@ -114,7 +118,7 @@ func (r *run) loadSelector() (err error) {
 
 // unusableMatch returns the disabled or protected control that the step plainly
 // means. No selector is offered it, and one must not settle for its neighbour.
-func (r *run) unusableMatch(ctx context.Context, s *step, all []bridge.Control, usable int) *bridge.Control {
+func (r *run) unusableMatch(ctx context.Context, s *stage, all []bridge.Control, usable int) *bridge.Control {
 	if usable == len(all) {
 		return nil
 	}
@@ -128,19 +132,19 @@ func (r *run) unusableMatch(ctx context.Context, s *step, all []bridge.Control, 
 
 // askSelector asks about step i, and in the same request about the later descriptions that may be on this page.
 func (r *run) askSelector(ctx context.Context, i int, offered []bridge.Control) error {
-	request := selection.Request{Task: r.request.Task, Origin: r.turn.Origin()}
-	var asking []*step
+	request := selection.Request{Task: r.Task, Origin: r.View.Turn.Origin()}
+	var asking []*stage
 	var offers [][]bridge.Control
 	for n, s := range r.steps[i:] {
 		// Asking ahead saves nothing with the local selector.
-		if n > 0 && (s.Action == "navigate" || r.selector.Name() == "local") {
+		if n > 0 && (s.Kind.On == step.OnAddress || r.selectsLocally()) {
 			break
 		}
 		if s.Describe == "" {
 			continue
 		}
 		if n > 0 {
-			all, err := r.turn.Candidates(ctx, bridge.Target{Name: s.Describe, Role: s.Role, Within: s.Within}, s.forBridge())
+			all, err := r.View.Turn.Candidates(ctx, bridge.Target{Name: s.Describe, Role: s.Role, Within: s.Within}, s.action())
 			offered = usableOf(all)
 			if err != nil || len(offered) == 0 || slices.ContainsFunc(all, func(c bridge.Control) bool { return strings.EqualFold(c.Name, strings.TrimSpace(s.Describe)) }) {
 				continue
@@ -149,9 +153,9 @@ func (r *run) askSelector(ctx context.Context, i int, offered []bridge.Control) 
 		asking, offers = append(asking, s), append(offers, offered)
 		request.Queries = append(request.Queries, selection.Query{Action: s.Action, Description: s.Describe, Candidates: r.candidates(offered)})
 	}
-	response, err := r.selector.Select(ctx, hidden(r.secrets, request))
+	response, err := r.selector.Select(ctx, secret.Hidden(r.View.Secrets, request))
 	if err != nil {
-		return cmp.Or(ctx.Err(), error(refuse(code.SelectionFailed, "%s", sentence(err))))
+		return cmp.Or(ctx.Err(), error(fault.New(code.SelectionFailed, "%s", fault.Sentence(err))))
 	}
 	for n, s := range asking {
 		s.picked = &pick{response.Picks[n], offers[n]}
@@ -159,13 +163,13 @@ func (r *run) askSelector(ctx context.Context, i int, offered []bridge.Control) 
 	return nil
 }
 
-func (r *run) doubt(ctx context.Context, s *step, target bridge.Target, offered []bridge.Control, current bool) error {
-	refusal := refuse(code.NotFound, "No control clearly fits %q. Use a candidate's ref or exact name, or observe with find.", s.Describe)
+func (r *run) doubt(ctx context.Context, s *stage, target bridge.Target, offered []bridge.Control, current bool) error {
+	refusal := fault.New(code.NotFound, "No control clearly fits %q. Use a candidate's ref or exact name, or observe with find.", s.Describe)
 	if current && s.picked.Ambiguous {
 		refusal = severalFit(s.Describe)
 	}
 	if !current || len(s.picked.Ranked) == 0 {
-		return r.withNearest(ctx, refusal, target, s.forBridge())
+		return r.withNearest(ctx, refusal, target, s.action())
 	}
 	refusal.Candidates = at(offered, s.picked.Ranked)
 	return refusal

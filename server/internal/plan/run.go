@@ -1,201 +1,57 @@
 package plan
 
 import (
-	"cmp"
 	"context"
-	"crypto/rand"
-	"encoding/json"
-	"slices"
 	"time"
 
-	"fastbrowser/approval"
-	"fastbrowser/bridge"
-	"fastbrowser/bridge/code"
-	"fastbrowser/selection"
-	"fastbrowser/server/internal/audit"
+	"fastbrowser/server/internal/fault"
+	"fastbrowser/server/internal/result"
 )
 
-// run is one call of fast_browser_run, or one row of its job.
-type run struct {
-	*call
-	id       string
-	request  runRequest
-	steps    []*step
-	result   Result
-	approval *approval.Session
-	selector selection.Selector
-	// composed waits for the plan's texts.
-	composed func() error
-	// composing is true until composed has returned them.
-	composing bool
-	// named holds the controls that the steps so far have named.
-	named []bridge.Control
-	began time.Time
-	route *route
-	// row is set if the run is one row of a job.
-	row *rowRun
+// Run takes the steps until one fails. Cancelling ctx stops it before its next input.
+// The viewer still has the tab afterwards, for the caller to describe and give up.
+func (r *Runner) Run(ctx context.Context, p Plan, hooks Hooks) (result.Result, error) {
+	return (&run{Runner: r, hooks: hooks, steps: p.stages}).walk(ctx, p.tab)
 }
 
-func newRun(c *call, id string) *run {
-	return &run{
-		call: c, id: id, began: time.Now(), route: &route{found: map[int][2]bridge.Control{}},
-		result: Result{Status: completed, MutationState: notAttempted, Steps: []StepResult{}},
-	}
-}
-
-// Run carries out a plan. Cancelling ctx stops it before its next input.
-func (c *Controller) Run(ctx context.Context, caller Caller, args json.RawMessage) Reply {
-	r := newRun(c.newCall(caller), rand.Text()[:10])
-	defer r.end()
-	lost, err := r.admit(ctx), r.validate(args)
-	if err == nil && r.isJob() {
-		return r.runJob(ctx, lost)
-	}
-	if err = cmp.Or(lost, err); err != nil {
-		r.finish(ctx, err)
-		return r.reply()
-	}
-
-	r.approval = r.Gate.Begin(r.caller.ID, r.caller.Asker)
+func (r *run) walk(ctx context.Context, tab string) (result.Result, error) {
+	all := result.New()
 	defer r.startComposing(ctx)()
-	// Another run may have been cancelled while this one waited for the lane.
-	if err = r.begin(ctx, r.request.Tab); err == nil {
-		err = cmp.Or(r.admit(ctx), r.bindRefs())
+	err := r.View.Begin(ctx, tab)
+	if err == nil && r.hooks.Begun != nil {
+		err = r.hooks.Begun()
 	}
-	defer r.memory.track(ctx)()
 	if err == nil {
-		err = r.walk(ctx)
+		err = r.bindRefs()
 	}
-	r.finish(ctx, err)
-	r.keepFlow()
-	if r.result.ActionMayHaveExecuted {
-		r.tell(ctx, &Interrupted{CompletedSteps: r.result.CompletedSteps, MutationState: r.result.MutationState})
-	}
-	return r.reply()
-}
-
-func (r *run) startComposing(ctx context.Context) (stop func()) {
-	composing, cancel := context.WithCancel(ctx)
-	r.composed = r.composeTexts(composing)
-	return func() {
-		cancel()
-		_ = r.composed() // only so that no goroutine outlives the run
-	}
-}
-
-// admit refuses, once, the run that follows an interrupted one: it may be a blind retry.
-func (r *run) admit(ctx context.Context) error {
-	if r.result.Interrupted = r.memory.takeInterrupted(ctx); r.result.Interrupted == nil {
-		return nil
-	}
-	return refuse(code.Interrupted, "Your last run was cancelled after it had sent input, so this one was not started. Observe the page, then send only the steps that are still needed.")
-}
-
-func (r *run) bindRefs() error {
-	for i, s := range r.steps {
-		if s.Ref != "" {
-			control, err := r.currentRef(i, s.Ref)
-			if s.control = &control; err != nil {
-				return err
-			}
+	for i := 0; i < len(r.steps) && err == nil; i++ {
+		s := r.steps[i]
+		r.announce(i, s.Action)
+		report := result.StepResult{Action: s.Action, Status: result.Completed, MutationState: result.NotAttempted}
+		if err = s.ExplainMiss(r.take(ctx, i, &report)); err != nil {
+			report.Status = result.Failed
 		}
-		if err := r.bindDrop(i, s); err != nil {
-			return err
-		}
+		all.Add(report)
+		r.Logger.Debug("step", "run", r.ID, "step", i+1, "action", s.Action, "state", report.MutationState, "code", fault.Code(err))
 	}
-	return nil
-}
-
-func (r *run) currentRef(i int, ref string) (bridge.Control, error) {
-	control, current := r.memory.ref(ref)
-	if !current || control.Tab() != r.turn.Tab() {
-		return control, refuse(code.Stale, "Step %d: the ref %q is not current in this tab; refs end with a navigation or a run that sends input. Use one from the latest result, or target. No step was run.", i+1, clip(ref, 40))
-	}
-	return control, nil
-}
-
-func (r *run) walk(ctx context.Context) error {
-	for i := range r.steps {
-		if r.row == nil {
-			r.announce(i)
-		}
-		report := StepResult{MutationState: notAttempted}
-		err := r.steps[i].explainMiss(r.take(ctx, i, &report))
-		r.add(report, err)
-		if codeOf(err) == code.ApprovalLimit && r.row == nil {
-			return refuse(codeOf(err), "%s Go on from step %d.", refusalOf(err).Message, i+1)
-		} else if err != nil {
-			return err
-		}
-	}
-	return nil
+	return all, err
 }
 
 // take is one step's whole life: find, approve, record, act.
-func (r *run) take(ctx context.Context, i int, report *StepResult) error {
-	s := r.steps[i]
-	clock := stopwatch{time.Now()}
-	action, err := r.resolve(ctx, i, report)
-	if report.Ms.Select = clock.lap(); err != nil {
+func (r *run) take(ctx context.Context, i int, report *result.StepResult) error {
+	s, began := r.steps[i], time.Now()
+	action := r.aim(i, s.action())
+	err := r.find(ctx, i, &action, report)
+	if report.Ms.Select = since(began); err == nil {
+		err = r.admit(i, &action)
+	}
+	switch {
+	case err != nil:
 		return err
-	}
-	if err := r.follow(i, action); err != nil {
-		return err
-	}
-	if action.Last = i == len(r.steps)-1; action.Last && r.observes() {
-		action.Closing = new(r.closingView(true))
-	}
-	if s.isRead() {
+	case s.Kind.Reads:
 		return r.read(ctx, i, action, report)
-	} else if !s.kind.mutates {
-		return r.act(ctx, action, report)
+	case s.Kind.Mutates:
+		return r.mutate(ctx, i, action, report)
 	}
-
-	if err := r.composed(); err != nil {
-		return err
-	}
-	r.composing = false
-	if report.Ms.Compose = clock.lap(); s.Compose != "" {
-		action.Text = s.text()
-	}
-	if err := r.admitSecret(s, &action); err != nil {
-		return err
-	}
-
-	entry := audit.Entry{
-		Event: audit.Intent, Run: r.id, Step: r.place(i) + 1, Action: s.Action, Origin: action.Control.Origin,
-		Role: action.Control.Role, Name: r.secrets.redact(action.Control.Label), Secret: s.Secret, SelectedBy: report.SelectedBy,
-	}
-	err = r.approve(ctx, i, &action, report, &entry)
-	if report.Ms.Approval = clock.lap(); err != nil {
-		r.record(entry, audit.Refused, report, err)
-		return err
-	}
-	if s.kind.files {
-		// A file may have become a link while the person was deciding.
-		if again, err := uploadPaths(r.UploadDir, s.Values); err != nil || !slices.Equal(again, s.Values) {
-			return refuse(code.Invalid, "A file changed after the plan was checked, so nothing was uploaded. Send the step again.")
-		}
-	}
-	if err := r.audit(entry); err != nil {
-		r.Logger.Error("cannot write the audit log", "cause", err)
-		return refuse(code.AuditFailed, "The audit log cannot be written, so the action was not sent. Ask the operator to check --audit-log.")
-	}
-	err = r.act(ctx, action, report)
-	r.record(entry, audit.Outcome, report, err)
-	return err
-}
-
-func (r *run) act(ctx context.Context, action bridge.Action, report *StepResult) error {
-	clock := stopwatch{time.Now()}
-	outcome, err := r.send(ctx, action)
-	r.noteOutcome(report, outcome, clock.lap())
-	return r.withExpectedNames(ctx, err, action.Expect)
-}
-
-func (r *run) record(entry audit.Entry, event string, report *StepResult, err error) {
-	entry.Event, entry.MutationState, entry.Code = event, report.MutationState, codeOf(err)
-	if err := r.audit(entry); err != nil {
-		r.Logger.Error("cannot write the audit log", "cause", err)
-	}
+	return r.act(ctx, s, action, report)
 }

@@ -1,13 +1,15 @@
 // Package textfile reads the small text files that people write by hand,
-// however their editor or shell saved them.
+// however their editor or shell saved them, and writes JSON for such files.
 package textfile
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -76,4 +78,13 @@ func utf16Order(text []byte) (order unicode.Endianness, ok bool) {
 // Line returns the number of the line that holds the byte at offset.
 func Line(text []byte, offset int) int {
 	return 1 + bytes.Count(text[:max(0, min(offset, len(text)))], []byte("\n"))
+}
+
+// JSON writes plain data on one line, for a file that people read: it leaves <, > and & as they are.
+func JSON(value any) string {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // plain data
+	return strings.TrimSpace(text.String())
 }
