@@ -13,6 +13,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"fastbrowser/examples/oracle"
 )
 
 var agentBrowserRef = regexp.MustCompile(`ref=(\w+)`)
@@ -135,7 +137,7 @@ func stopDaemon(server *exec.Cmd) {
 	cmd := exec.CommandContext(ctx, server.Path, "close")
 	cmd.Dir, cmd.Env = server.Dir, server.Env
 	_ = cmd.Run() // the daemon says that it has gone by removing its id
-	if until(ctx, 20*time.Millisecond, func() (bool, error) { return daemonOf(server) == 0, nil }) == nil {
+	if oracle.Until(ctx, 20*time.Millisecond, func() (bool, error) { return daemonOf(server) == 0, nil }) == nil {
 		return
 	}
 	if pid := daemonOf(server); pid > 0 {

@@ -92,16 +92,16 @@ func withScriptTool(all []server) []server {
 
 // signIn is done behind the server's back, and not timed.
 func (r *runner) signIn(ctx context.Context, app application) error {
-	home := r.chrome.home
-	if err := home.load(ctx, app.signIn); err != nil {
+	home := r.chrome.Home
+	if err := load(ctx, home, app.signIn); err != nil {
 		return err
 	}
 	var ignored any
 	script := fmt.Sprintf(`{ const { form } = document.querySelector("[type=password]"); form.querySelector("[type=text]").value = %q; form.querySelector("[type=password]").value = %q; form.submit(); 0 }`, app.user, app.password)
-	if err := home.eval(ctx, script, &ignored); err != nil {
+	if err := home.Eval(ctx, script, &ignored); err != nil {
 		return err
 	}
-	if err := home.await(ctx, 50*time.Millisecond, `document.readyState === "complete" && !document.querySelector("[type=password]")`); err != nil {
+	if err := home.Await(ctx, 50*time.Millisecond, `document.readyState === "complete" && !document.querySelector("[type=password]")`); err != nil {
 		return err
 	}
 	return r.rest(ctx)

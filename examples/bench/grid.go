@@ -6,6 +6,8 @@ import (
 	"net"
 	"slices"
 	"time"
+
+	"fastbrowser/examples/oracle"
 )
 
 // roundTrip is what a browser in another data centre adds to each command.
@@ -36,14 +38,14 @@ func (b *browser) atDistance() (*browser, error) {
 	if err != nil {
 		return nil, err
 	}
-	stop := b.stop
-	b.stop = func() {
+	stop := b.Stop
+	b.Stop = func() {
 		listener.Close()
 		stop()
 	}
 	go func() {
 		for near, err := listener.Accept(); err == nil; near, err = listener.Accept() {
-			if far, err := net.Dial("tcp", "127.0.0.1:"+b.port); err == nil {
+			if far, err := net.Dial("tcp", "127.0.0.1:"+b.Port); err == nil {
 				go relayLate(near, far)
 				go relayLate(far, near)
 			} else {
@@ -51,7 +53,7 @@ func (b *browser) atDistance() (*browser, error) {
 			}
 		}
 	}()
-	return &browser{port: fmt.Sprint(listener.Addr().(*net.TCPAddr).Port)}, nil
+	return &browser{&oracle.Chrome{Port: fmt.Sprint(listener.Addr().(*net.TCPAddr).Port)}}, nil
 }
 
 // relayLate delays each piece by itself, so that commands which are sent together still arrive together.

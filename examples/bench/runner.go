@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"fastbrowser/examples/oracle"
 )
 
 // A runner is a server at work, in a browser of its own.
@@ -23,8 +25,8 @@ func (b *bench) newRunner(ctx context.Context, s server) (_ *runner, err error) 
 	if err != nil {
 		return nil, err
 	}
-	r := &runner{server: s, origin: b.site.URL}
-	if r.chrome, err = launch(ctx, b.chromium, filepath.Join(home, "chrome")); err != nil {
+	r, profile := &runner{server: s, origin: b.site.URL, chrome: &browser{}}, filepath.Join(home, "chrome")
+	if r.chrome.Chrome, err = oracle.Launch(ctx, b.chromium, profile, cleanEnv(profile)); err != nil {
 		return nil, err
 	}
 	reached := r.chrome
@@ -49,7 +51,8 @@ func (r *runner) close() {
 			stopDaemon(r.session.cmd)
 		}
 	}
-	r.chrome.close()
+	r.chrome.Home.Close()
+	r.chrome.Stop()
 }
 
 // memory is that of the server and its daemon, without the browser.
@@ -62,22 +65,22 @@ func (r *runner) memory(measure string) int {
 }
 
 // rest shows an empty page, so that this browser takes nothing from the next one's turn.
-func (r *runner) rest(ctx context.Context) error { return r.chrome.home.load(ctx, r.origin+"/idle") }
+func (r *runner) rest(ctx context.Context) error { return load(ctx, r.chrome.Home, r.origin+"/idle") }
 
 // attempt sets a task's stage, has the work done and judged, and clears up.
 func (r *runner) attempt(ctx context.Context, t task) (s sample, err error) {
-	if err := r.chrome.home.load(ctx, r.origin+t.path); err != nil {
+	if err := load(ctx, r.chrome.Home, r.origin+t.path); err != nil {
 		return s, fmt.Errorf("loading the page: %w", err)
 	}
 	defer func() { err = cmp.Or(err, r.rest(ctx)) }()
 	if t.behind == 0 {
-		return r.perform(ctx, t, nil, r.chrome.home)
+		return r.perform(ctx, t, nil, r.chrome.Home)
 	}
 	if d, isOurs := r.driver.(fastBrowser); isOurs {
 		defer func() { err = cmp.Or(err, d.comeHome(ctx)) }()
 	}
 	var urls []string
-	var tabs []*tab
+	var tabs []*oracle.Tab
 	for i := range t.behind {
 		url := fmt.Sprintf("%s/voucher/Desk-%c", r.origin, 'A'+i)
 		opened, failure := r.chrome.openBehind(ctx, url)
@@ -93,7 +96,7 @@ func (r *runner) attempt(ctx context.Context, t task) (s sample, err error) {
 }
 
 // perform times the work on pages that are ready, and then has them judge it.
-func (r *runner) perform(ctx context.Context, t task, behind []string, judges ...*tab) (s sample, err error) {
+func (r *runner) perform(ctx context.Context, t task, behind []string, judges ...*oracle.Tab) (s sample, err error) {
 	s, err = r.measure(ctx, func(ctx context.Context) error { return t.work(ctx, r, behind) })
 	for _, page := range judges {
 		if err == nil {
@@ -104,7 +107,7 @@ func (r *runner) perform(ctx context.Context, t task, behind []string, judges ..
 }
 
 func (r *runner) measure(ctx context.Context, work func(context.Context) error) (s sample, err error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, oracle.Patience)
 	defer cancel()
 	if r.session != nil {
 		r.session.calls.Store(0)

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"log"
 	"time"
+
+	"fastbrowser/examples/oracle"
 )
 
 // A size is how fast-browser fared on a table of so many controls.
@@ -28,7 +30,7 @@ func (b *bench) scale(ctx context.Context) ([]*size, error) {
 		for round := 0; round < b.rounds && s.observe.wantsMore(b.budget) && s.click.failure == nil; round++ {
 			s.observe.record(func() (sample, error) { return s.loadAndObserve(ctx, r) })
 			// On the same document: loading the largest takes far longer than the work.
-			s.click.record(func() (sample, error) { return r.perform(ctx, clickTask("", s.controls), nil, r.chrome.home) })
+			s.click.record(func() (sample, error) { return r.perform(ctx, clickTask("", s.controls), nil, r.chrome.Home) })
 		}
 		s.serverPeak = r.memory(residentPeak)
 	}
@@ -37,8 +39,8 @@ func (b *bench) scale(ctx context.Context) ([]*size, error) {
 }
 
 func (s *size) loadAndObserve(ctx context.Context, r *runner) (sample, error) {
-	t, page := observeTask("", s.controls), r.chrome.home
-	if err := page.load(ctx, r.origin+t.path); err != nil {
+	t, page := observeTask("", s.controls), r.chrome.Home
+	if err := load(ctx, page, r.origin+t.path); err != nil {
 		return sample{}, err
 	}
 	before, err1 := liveHeap(ctx, page)
@@ -48,8 +50,8 @@ func (s *size) loadAndObserve(ctx context.Context, r *runner) (sample, error) {
 	return result, errors.Join(err1, err2, err3)
 }
 
-func liveHeap(ctx context.Context, page *tab) (int, error) {
+func liveHeap(ctx context.Context, page *oracle.Tab) (int, error) {
 	var heap struct{ UsedSize float64 }
-	err := errors.Join(page.send(ctx, "HeapProfiler.collectGarbage", object{}, nil), page.send(ctx, "Runtime.getHeapUsage", object{}, &heap))
+	err := errors.Join(page.Send(ctx, "HeapProfiler.collectGarbage", object{}, nil), page.Send(ctx, "Runtime.getHeapUsage", object{}, &heap))
 	return int(heap.UsedSize), err
 }

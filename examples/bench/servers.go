@@ -51,7 +51,7 @@ var servers = []server{
 	{
 		name: ours, setting: "`--approval off`, as no peer asks; every other check is on", parallel: true,
 		command: func(b *bench, chrome *browser, home string) *exec.Cmd {
-			args := []string{"--cdp-url", chrome.endpoint(), "--approval", "off", "--allow-origin", b.site.URL, "--allow-origin", crossSite(b.site.URL)}
+			args := []string{"--cdp-url", chrome.Endpoint(), "--approval", "off", "--allow-origin", b.site.URL, "--allow-origin", crossSite(b.site.URL)}
 			for _, app := range b.apps {
 				args = append(args, "--allow-origin", app.origin)
 			}
@@ -76,7 +76,7 @@ func agentBrowserServer(name string, flags ...string) server {
 		name: name, setting: setting("agent-browser", flags), daemon: true,
 		command: func(b *bench, chrome *browser, home string) *exec.Cmd {
 			env := []string{
-				"AGENT_BROWSER_CDP=" + chrome.port, "AGENT_BROWSER_SOCKET_DIR=" + home, "AGENT_BROWSER_NO_VERSION_CHECK=1",
+				"AGENT_BROWSER_CDP=" + chrome.Port, "AGENT_BROWSER_SOCKET_DIR=" + home, "AGENT_BROWSER_NO_VERSION_CHECK=1",
 				"AGENT_BROWSER_IDLE_TIMEOUT_MS=300000", // in case the benchmark is killed
 			}
 			return command(home, env, agentBrowserBinary(b.modules), append([]string{"mcp"}, flags...)...)
@@ -90,7 +90,7 @@ func playwrightServer(name string, flags ...string) server {
 		name: name, setting: setting("Playwright MCP", flags),
 		command: func(b *bench, chrome *browser, home string) *exec.Cmd {
 			script := filepath.Join(b.modules, ".bin", "playwright-mcp")
-			return command(home, nil, "node", append([]string{script, "--cdp-endpoint", chrome.endpoint()}, flags...)...)
+			return command(home, nil, "node", append([]string{script, "--cdp-endpoint", chrome.Endpoint()}, flags...)...)
 		},
 		drive: func(s *session, _ *browser) driver { return playwright{s} },
 	}
@@ -100,7 +100,7 @@ func devtoolsServer(name string, flags ...string) server {
 	return server{
 		name: name, setting: setting("Chrome DevTools MCP", flags), parallel: true,
 		command: func(b *bench, chrome *browser, home string) *exec.Cmd {
-			args := []string{filepath.Join(b.modules, ".bin", "chrome-devtools-mcp"), "--browserUrl", chrome.endpoint(), "--no-usage-statistics", "--no-performance-crux"}
+			args := []string{filepath.Join(b.modules, ".bin", "chrome-devtools-mcp"), "--browserUrl", chrome.Endpoint(), "--no-usage-statistics", "--no-performance-crux"}
 			return command(home, []string{"CHROME_DEVTOOLS_MCP_NO_UPDATE_CHECKS=1"}, "node", append(args, flags...)...)
 		},
 		drive: func(s *session, _ *browser) driver { return devtools{s} },

@@ -14,6 +14,8 @@ import (
 	"github.com/mark3labs/mcp-go/client"
 	"github.com/mark3labs/mcp-go/client/transport"
 	"github.com/mark3labs/mcp-go/mcp"
+
+	"fastbrowser/examples/oracle"
 )
 
 // A session is an MCP server on stdio. It counts the calls made to it and the
@@ -49,7 +51,7 @@ func connect(ctx context.Context, cmd *exec.Cmd, trace io.Writer) (*session, err
 }
 
 func (s *session) handshake(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, oracle.Patience)
 	defer cancel()
 	hello := mcp.InitializeParams{ClientInfo: mcp.Implementation{Name: "bench", Version: "1"}}
 	if _, err := s.client.Initialize(ctx, mcp.InitializeRequest{Params: hello}); err != nil {

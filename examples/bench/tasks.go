@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"golang.org/x/sync/errgroup"
+
+	"fastbrowser/examples/oracle"
 )
 
 // A task is the same work for every server.
@@ -110,9 +112,9 @@ func values(forms ...form) (all []string) {
 
 // judge asks a page what it received, behind the server's back. It does not
 // wait: a server that has said "done" must be done.
-func (t task) judge(ctx context.Context, page *tab) error {
+func (t task) judge(ctx context.Context, page *oracle.Tab) error {
 	var received []string
-	if err := page.eval(ctx, "received", &received); err != nil {
+	if err := page.Eval(ctx, "received", &received); err != nil {
 		return fmt.Errorf("asking the page: %w", err)
 	}
 	if !slices.Equal(received, t.want) {

@@ -23,7 +23,7 @@ const brief = 300
 func (s *stage) crash() {
 	ctx, cancel := context.WithTimeout(s.t.Context(), time.Minute)
 	defer cancel()
-	socket, _, err := websocket.Dial(ctx, s.chrome.Tabs()[0].WebSocketDebuggerURL, nil) //nolint:bodyclose // Dial closes it
+	socket, _, err := websocket.Dial(ctx, s.chrome.Endpoint+"/devtools/page/"+s.chrome.Tabs()[0].ID, nil) //nolint:bodyclose // Dial closes it
 	if err == nil {
 		defer func() { _ = socket.CloseNow() }()
 		err = wsjson.Write(ctx, socket, rig.M{"id": 1, "method": "Page.crash"})

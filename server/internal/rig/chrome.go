@@ -2,21 +2,15 @@ package rig
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
-	"net/http"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
-	"time"
 
 	"fastbrowser/bridge"
+	"fastbrowser/examples/oracle"
 )
-
-const loopbackOnly = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"
 
 // Shell returns the path of Chromium's headless shell: the same engine without the window around it,
 // which takes most of the time of a start or a page load. It is "" in a thorough run, or if there is none.
@@ -34,6 +28,8 @@ type Chrome struct {
 	Endpoint string // for --cdp-url
 	Profile  string
 	Process  *os.Process
+
+	browser *oracle.Chrome
 }
 
 // StartChrome starts a browser that can resolve only loopback names, and loads url.
@@ -60,38 +56,14 @@ func StartWholeChrome(t testing.TB, url string) *Chrome {
 
 func startChrome(t testing.TB, path, url string, flags ...string) *Chrome {
 	t.Helper()
-	c := &Chrome{Profile: ScratchDir(t)}
-	cmd := exec.Command(path,
-		"--headless", "--disable-gpu", "--disable-software-rasterizer", "--disable-quic", "--no-first-run", "--disable-sync",
-		"--disable-background-networking", "--disable-component-update", "--use-mock-keychain",
-		"--disable-extensions", "--disable-component-extensions-with-background-pages",
-		loopbackOnly,
-		"--window-size=1280,900", "--remote-debugging-port=0", "--user-data-dir="+c.Profile, "about:blank")
-	cmd.Args = append(cmd.Args, flags...)
-	if os.Geteuid() == 0 {
-		cmd.Args = append(cmd.Args, "--no-sandbox")
+	profile := ScratchDir(t)
+	browser, err := oracle.Launch(t.Context(), path, profile, CleanEnv(profile),
+		append(flags, "--disable-software-rasterizer", "--disable-extensions", "--disable-component-extensions-with-background-pages")...)
+	if err != nil {
+		t.Fatal(err)
 	}
-	cmd.Env = CleanEnv(c.Profile)
-	exited := startTethered(t, cmd)
-	c.Process = cmd.Process
-
-	Until(t, "Chromium has opened its debugging port", func() bool {
-		select {
-		case <-exited:
-			t.Fatalf("%s exited at once: %v", path, cmd.ProcessState)
-		default:
-		}
-		text, _ := os.ReadFile(filepath.Join(c.Profile, "DevToolsActivePort"))
-		port, _, whole := strings.Cut(string(text), "\n")
-		c.Endpoint = "http://127.0.0.1:" + port
-		return whole
-	})
-	var tabs []TabInfo
-	Until(t, "Chromium has a tab", func() bool {
-		tabs = c.tabs(t)
-		return len(tabs) > 0
-	})
-	c.Tab = dialTab(t, tabs[0])
+	t.Cleanup(browser.Stop)
+	c := &Chrome{Tab: newTab(t, browser.Home), Endpoint: browser.Endpoint(), Profile: profile, Process: browser.Process, browser: browser}
 	c.Go(url)
 	return c
 }
@@ -101,7 +73,7 @@ func startChrome(t testing.TB, path, url string, flags ...string) *Chrome {
 func Launcher(t testing.TB, dir string) string {
 	t.Helper()
 	path := filepath.Join(dir, "launcher")
-	script := fmt.Sprintf("#!/bin/sh\ncd %q\necho $$ >pid\nenv >env\nexec %q --disable-gpu %q \"$@\"\n", dir, findBrowser(t), loopbackOnly)
+	script := fmt.Sprintf("#!/bin/sh\ncd %q\necho $$ >pid\nenv >env\nexec %q --disable-gpu %q \"$@\"\n", dir, findBrowser(t), oracle.LoopbackOnly)
 	if err := os.WriteFile(path, []byte(script), 0o700); err != nil {
 		t.Fatal(err)
 	}
@@ -117,58 +89,17 @@ func findBrowser(t testing.TB) string {
 	return path
 }
 
-// startTethered gives Chrome an unused debugging pipe. It exits when that
-// closes, so even a killed test leaves no browser behind.
-func startTethered(t testing.TB, cmd *exec.Cmd) (exited <-chan struct{}) {
-	t.Helper()
-	commands, tether, err1 := os.Pipe()
-	unread, replies, err2 := os.Pipe()
-	cmd.Args = append(cmd.Args, "--remote-debugging-pipe")
-	cmd.ExtraFiles = []*os.File{commands, replies}
-	if err := errors.Join(err1, err2, cmd.Start(), commands.Close(), replies.Close()); err != nil {
-		t.Fatalf("starting Chromium: %v", err)
-	}
-	done := make(chan struct{})
-	go func() {
-		_ = cmd.Wait() // tests may kill it
-		close(done)
-	}()
-	t.Cleanup(func() {
-		tether.Close()
-		defer unread.Close()
-		select {
-		case <-done:
-		case <-time.After(2 * time.Second): // a page may be stuck on purpose
-			_ = cmd.Process.Kill()
-			<-done
-		}
-	})
-	return done
-}
-
 // TabInfo is Chrome's own record of a tab.
-type TabInfo struct {
-	ID, Type, URL, Title string
-	WebSocketDebuggerURL string
-}
+type TabInfo = oracle.TabInfo
 
 // Tabs lists the open tabs.
 func (c *Chrome) Tabs() []TabInfo {
 	c.t.Helper()
-	return c.tabs(c.t)
-}
-
-func (c *Chrome) tabs(t testing.TB) (tabs []TabInfo) {
-	t.Helper()
-	response, err := (&http.Client{Transport: &http.Transport{DisableKeepAlives: true}, Timeout: patience}).Get(c.Endpoint + "/json")
+	tabs, err := c.browser.Tabs()
 	if err != nil {
-		t.Fatal(err)
+		c.t.Fatal(err)
 	}
-	defer response.Body.Close()
-	if err := json.NewDecoder(response.Body).Decode(&tabs); err != nil {
-		t.Fatal(err)
-	}
-	return slices.DeleteFunc(tabs, func(tab TabInfo) bool { return tab.Type != "page" })
+	return tabs
 }
 
 // NewTab opens url in another tab.
@@ -191,5 +122,9 @@ func (c *Chrome) FindTab(match func(TabInfo) bool) *Tab {
 		tabs = c.Tabs()
 		return slices.ContainsFunc(tabs, match)
 	})
-	return dialTab(c.t, tabs[slices.IndexFunc(tabs, match)])
+	line, err := c.browser.Attach(c.t.Context(), tabs[slices.IndexFunc(tabs, match)].ID)
+	if err != nil {
+		c.t.Fatal(err)
+	}
+	return newTab(c.t, line)
 }

@@ -3,14 +3,10 @@ package rig
 import (
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"strings"
-	"sync"
 	"testing"
 
-	"github.com/coder/websocket"
-	"github.com/coder/websocket/wsjson"
+	"fastbrowser/examples/oracle"
 )
 
 // A Tab is the tests' oracle: it reads and changes a page behind the server's
@@ -18,23 +14,15 @@ import (
 type Tab struct {
 	ID string
 
-	t      testing.TB
-	mu     sync.Mutex
-	socket *websocket.Conn
-	lastID int
+	t    testing.TB
+	line *oracle.Tab
 	// keepsPointer says that a new document would find the pointer where the last one had it.
 	keepsPointer bool
 }
 
-func dialTab(t testing.TB, info TabInfo) *Tab {
-	t.Helper()
-	socket, _, err := websocket.Dial(t.Context(), info.WebSocketDebuggerURL, nil) //nolint:bodyclose // Dial closes it
-	if err != nil {
-		t.Fatal(err)
-	}
-	socket.SetReadLimit(-1)
-	t.Cleanup(func() { _ = socket.CloseNow() })
-	return &Tab{ID: info.ID, t: t, socket: socket}
+func newTab(t testing.TB, line *oracle.Tab) *Tab {
+	t.Cleanup(line.Close)
+	return &Tab{ID: line.ID, t: t, line: line}
 }
 
 // Send runs a DevTools command and returns its result.
@@ -48,34 +36,12 @@ func (tab *Tab) Send(method string, params M) json.RawMessage {
 }
 
 // TrySend is Send for a command that may fail.
-func (tab *Tab) TrySend(method string, params M) (json.RawMessage, error) {
-	tab.mu.Lock()
-	defer tab.mu.Unlock()
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
-	defer cancel()
-	tab.lastID++
+func (tab *Tab) TrySend(method string, params M) (result json.RawMessage, err error) {
 	if params == nil {
 		params = M{}
 	}
-	if err := wsjson.Write(ctx, tab.socket, M{"id": tab.lastID, "method": method, "params": params}); err != nil {
-		return nil, err
-	}
-	for {
-		var reply struct {
-			ID     int
-			Result json.RawMessage
-			Error  *struct{ Message string }
-		}
-		switch err := wsjson.Read(ctx, tab.socket, &reply); {
-		case err != nil:
-			return nil, err
-		case reply.ID != tab.lastID: // an event
-		case reply.Error != nil:
-			return nil, errors.New(reply.Error.Message)
-		default:
-			return reply.Result, nil
-		}
-	}
+	err = tab.line.Send(context.Background(), method, params, &result)
+	return result, err
 }
 
 // Eval runs JavaScript and awaits its value: a string as it is, undefined as
@@ -90,23 +56,11 @@ func (tab *Tab) Eval(script string) string {
 }
 
 func (tab *Tab) tryEval(script string) (string, error) {
-	raw, err := tab.TrySend("Runtime.evaluate", M{"expression": script, "returnByValue": true, "awaitPromise": true})
-	if err != nil {
-		return "", err
-	}
-	var reply struct {
-		Result           struct{ Value json.RawMessage }
-		ExceptionDetails *struct{ Exception struct{ Description string } }
-	}
-	if err := json.Unmarshal(raw, &reply); err != nil {
-		return "", err
-	}
-	if reply.ExceptionDetails != nil {
-		return "", fmt.Errorf("threw %s", reply.ExceptionDetails.Exception.Description)
-	}
-	text := string(reply.Result.Value)
+	var value json.RawMessage
+	err := tab.line.Eval(context.Background(), script, &value)
+	text := string(value)
 	if strings.HasPrefix(text, `"`) {
-		err = json.Unmarshal(reply.Result.Value, &text)
+		err = json.Unmarshal(value, &text)
 	}
 	return text, err
 }
