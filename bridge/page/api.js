@@ -1,15 +1,15 @@
 // What Go calls. Every call goes through `call`, and takes and returns plain data.
 
+import { surfaceOf } from './control/controls.js';
+import { elementOf, idOf, successor } from './control/identity.js';
+import { knownPasswords, onPasswords, publish } from './control/privacy.js';
+import { inRegions, regionsNamed } from './control/regions.js';
 import { adopt, offer } from './dom/reveal.js';
 import { nextChange, refresh } from './dom/scan.js';
 import { forgetLayout } from './dom/tree.js';
 import { hasArea, isVisible } from './dom/visible.js';
-import { throughFrame } from './outline/aim.js';
-import { surfaceOf } from './outline/controls.js';
-import { elementOf, idOf, successor } from './outline/identity.js';
-import { knownPasswords, onPasswords, publish } from './outline/privacy.js';
-import { inRegions, regionsNamed } from './outline/regions.js';
-import { awayFromWords } from './outline/resting.js';
+import { throughFrame } from './hands/aim.js';
+import { awayFromWords } from './hands/resting.js';
 import { closerOf, endChoice, lookForOption, unwantedChoices } from './step/choices.js';
 import { aimDrop, awaitsHold, beginDrag, endDrag, takeBack } from './step/drop.js';
 import { lastSeen } from './step/expect.js';
@@ -20,11 +20,11 @@ import { scroll } from './step/scroll.js';
 import { abandonStep, step } from './step/step.js';
 import { nextTouch } from './step/touch.js';
 import { armKey, highlight, paste, rewrite, setValue } from './step/typing.js';
+import { endTable, findTable, glanceAt, moreRows, pageTurner, startTable } from './tables/table.js';
 import { appeared } from './view/appeared.js';
 import { boxesOf, windowOf } from './view/boxes.js';
 import { exposure, listCandidates, listMore, observe, pageTitle, positionOf, ranker, read } from './view/listing.js';
 import { textIn } from './view/reading.js';
-import { endTable, findTable, glanceAt, moreRows, pageTurner, startTable } from './view/table.js';
 
 /** Marks drawn with animations, which change no DOM and end by themselves. @type {Animation[]} */
 let marks = [];

@@ -49,7 +49,7 @@ type Rows struct {
 	End     *TableEnd    `json:"end"`
 }
 
-// TableEnd is what the page shows of rows beyond those that were read: see page/view/table.js.
+// TableEnd is what the page shows of rows beyond those that were read: see page/tables/table.js.
 type TableEnd struct {
 	Earlier  bool `json:"earlier"`
 	Later    bool `json:"later"`

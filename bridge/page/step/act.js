@@ -1,15 +1,15 @@
 // The page's half of an action: the last check before input.
 
+import { codeEditorOf } from '../control/controls.js';
+import { reach } from '../control/find.js';
+import { difference, elementOf, recall } from '../control/identity.js';
+import { endScenes } from '../control/scene.js';
 import { isMoving } from '../dom/motion.js';
 import { checkedOf, inputType, roleOf, stateOf } from '../dom/roles.js';
 import { boxOf, elementAt, focused } from '../dom/tree.js';
-import { reaches } from '../outline/aim.js';
-import { codeEditorOf } from '../outline/controls.js';
-import { focus, forgetLeft, keysReach } from '../outline/fields.js';
-import { reach } from '../outline/find.js';
-import { difference, elementOf, recall } from '../outline/identity.js';
-import { pointOnWords } from '../outline/passages.js';
-import { endScenes } from '../outline/scene.js';
+import { reaches } from '../hands/aim.js';
+import { focus, forgetLeft, keysReach } from '../hands/fields.js';
+import { pointOnWords } from '../hands/passages.js';
 import { noteInput } from '../view/appeared.js';
 import { arm } from './guard.js';
 import { prepareChoice, prepareTyping } from './typing.js';

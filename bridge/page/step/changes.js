@@ -1,9 +1,9 @@
 // Seeing that something changed when no text says so: a class, a place, a selection.
 
+import { isSensitive } from '../control/privacy.js';
 import { checkedOf, isCheckable, stateOf, takesText } from '../dom/roles.js';
 import { focused, holds, parentOf, rawText } from '../dom/tree.js';
-import { shownValue } from '../outline/fields.js';
-import { isSensitive } from '../outline/privacy.js';
+import { shownValue } from '../hands/fields.js';
 
 /** What pages set for the pointer, the focus or a wait, and not because anything was done. */
 const PASSING = /hover|focus|ripple|tooltip|describedby|highlighted|disabled|busy|loading|tabindex|^title$/i;

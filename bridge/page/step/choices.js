@@ -1,16 +1,16 @@
 // Choosing options, in a native select and in the lists that pages draw.
 
+import { isControl, isOperable } from '../control/controls.js';
+import { describe } from '../control/identity.js';
+import { addsOnlyShortcut } from '../control/matching.js';
 import { DIALOGS, isInert, roleOf, takesText } from '../dom/roles.js';
 import { nextTurn } from '../dom/scan.js';
 import { linesOf, textOf } from '../dom/text.js';
 import { attr, boxOf, climb, closest, focused, holds, is, styleOf } from '../dom/tree.js';
 import { hasWords, nameKey, Phrase } from '../dom/words.js';
-import { isControl, isOperable } from '../outline/controls.js';
-import { chipsWith, displayOf, OPTION_ROLES } from '../outline/display.js';
-import { announce, leave, shownValue } from '../outline/fields.js';
-import { describe } from '../outline/identity.js';
-import { addsOnlyShortcut } from '../outline/matching.js';
-import { labelled, nativeOptions, nearestFirst, suggestionsOf } from '../outline/options.js';
+import { chipsWith, displayOf, OPTION_ROLES } from '../hands/display.js';
+import { announce, leave, shownValue } from '../hands/fields.js';
+import { labelled, nativeOptions, nearestFirst, suggestionsOf } from '../hands/options.js';
 import { isChosen, keepList, nameOf, noteClosed, optionsOf, takesSeveral, textsBeside, wasShut } from './lists.js';
 
 /** @param {HTMLSelectElement} select @param {HTMLOptionElement[]} chosen */

@@ -1,6 +1,7 @@
 // The page's half of a drag. Lists rearrange themselves under the pointer, so Go moves
 // to where this says and asks again, until the pointer is over the drop target.
 
+import { difference, elementOf } from '../control/identity.js';
 import { isMoving } from '../dom/motion.js';
 import { isPage } from '../dom/reach.js';
 import { nextTurn, refresh } from '../dom/scan.js';
@@ -8,13 +9,12 @@ import { textOf } from '../dom/text.js';
 import { nextTimerId } from '../dom/timers.js';
 import { boxOf, climb, elementAt, forgetLayout, holds, is, parentOf, rawText, styleOf } from '../dom/tree.js';
 import { hasWords, tidy } from '../dom/words.js';
-import { aim, coveredBy, reaches } from '../outline/aim.js';
-import { difference, elementOf } from '../outline/identity.js';
-import { zoneOf } from '../outline/lanes.js';
-import { edgeOf, encloses, pointOf, pointsOf, shownBoxOf, showWhole, sizeOf, spanOf } from '../outline/places.js';
+import { aim, coveredBy, reaches } from '../hands/aim.js';
+import { zoneOf } from '../hands/lanes.js';
+import { edgeOf, encloses, pointOf, pointsOf, shownBoxOf, showWhole, sizeOf, spanOf } from '../hands/places.js';
 import { arm } from './guard.js';
 
-/** @typedef {import('../outline/lanes.js').Zone} Zone */
+/** @typedef {import('../hands/lanes.js').Zone} Zone */
 
 /** Sortable lists look at the pointer on a timer, and then slide their items. */
 const LEAST_WAIT_MS = 60;

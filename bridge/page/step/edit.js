@@ -1,11 +1,11 @@
 // The typing that is under way: where its keys may land, and what must come of it.
 
+import { idOf } from '../control/ids.js';
+import { mask, publish } from '../control/privacy.js';
 import { DIALOGS } from '../dom/roles.js';
 import { queryAll } from '../dom/scan.js';
 import { closest, focused } from '../dom/tree.js';
-import { equalsText, isRich, keysReach, plainSpacing, shownValue } from '../outline/fields.js';
-import { idOf } from '../outline/ids.js';
-import { mask, publish } from '../outline/privacy.js';
+import { equalsText, isRich, keysReach, plainSpacing, shownValue } from '../hands/fields.js';
 
 const EDITABLE = '[contenteditable]';
 /** What an editor makes of a shortcut such as "# " or "- ". */

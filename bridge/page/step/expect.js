@@ -1,5 +1,10 @@
 // The facts on which Go judges a postcondition.
 
+import { isOperable, roleControls } from '../control/controls.js';
+import { controlsNamed } from '../control/find.js';
+import { controlsMeant } from '../control/namesakes.js';
+import { isPassword, mask } from '../control/privacy.js';
+import { inRegions, regionsNamed } from '../control/regions.js';
 import { isDisabled, roleOf, stateOf, suits } from '../dom/roles.js';
 import { queryAll, scan } from '../dom/scan.js';
 import { linesAround, pageShows } from '../dom/search.js';
@@ -8,12 +13,7 @@ import { linesOf, textOf, wholePage, wordsIn } from '../dom/text.js';
 import { attr } from '../dom/tree.js';
 import { isVisible } from '../dom/visible.js';
 import { nameKey, Phrase } from '../dom/words.js';
-import { isOperable, roleControls } from '../outline/controls.js';
-import { shownValue } from '../outline/fields.js';
-import { controlsNamed } from '../outline/find.js';
-import { controlsMeant } from '../outline/namesakes.js';
-import { isPassword, mask } from '../outline/privacy.js';
-import { inRegions, regionsNamed } from '../outline/regions.js';
+import { shownValue } from '../hands/fields.js';
 import { beforeInput, lines } from '../view/appeared.js';
 import { isRewritten, watchFor } from './anew.js';
 import { hash, marksOf, selectionNow } from './changes.js';

@@ -1,11 +1,11 @@
 // The page's half of an upload: to a file input, or to a zone that takes only drops.
 
+import { reach } from '../control/find.js';
+import { elementOf, recall } from '../control/identity.js';
 import { isPage } from '../dom/reach.js';
 import { queryAll } from '../dom/scan.js';
 import { climb, holds, is, parentOf, styleOf } from '../dom/tree.js';
-import { fileNames } from '../outline/fields.js';
-import { reach } from '../outline/find.js';
-import { elementOf, recall } from '../outline/identity.js';
+import { fileNames } from '../hands/fields.js';
 import { arm } from './guard.js';
 
 /** What the page last received: it often empties an input as it reads it. @type {string[]} */

@@ -1,13 +1,13 @@
 // What earlier steps have set, which a click or a key must not submit once the page has changed it.
 
+import { surfaceOf } from '../control/controls.js';
+import { elementOf, isSameRecord, successor } from '../control/identity.js';
 import { checkedOf, inputType, isCheckable, isDisabled, roleOf, takesText } from '../dom/roles.js';
 import { nextTask, refresh } from '../dom/scan.js';
 import { pageShows } from '../dom/search.js';
 import { attr, climb, focused, holds, is, styleOf } from '../dom/tree.js';
 import { Phrase } from '../dom/words.js';
-import { surfaceOf } from '../outline/controls.js';
-import { isNativeField, leave, shownValue } from '../outline/fields.js';
-import { elementOf, isSameRecord, successor } from '../outline/identity.js';
+import { isNativeField, leave, shownValue } from '../hands/fields.js';
 import { isMoment, isOtherText, saysSomethingElse } from './formatting.js';
 import { markTimers, takeTimers } from './timers.js';
 

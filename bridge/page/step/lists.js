@@ -1,14 +1,14 @@
 // Which elements are the options of a list that is not a native one.
 
+import { roleControls, surfaceOf } from '../control/controls.js';
+import { namesOf } from '../control/names.js';
 import { checkedOf, isField, roleOf } from '../dom/roles.js';
 import { scan } from '../dom/scan.js';
 import { textOf } from '../dom/text.js';
 import { attr, boxOf, climb, closest, holds, is, isText, parentOf, rawText, styleOf } from '../dom/tree.js';
 import { isVisible, seemsVisible } from '../dom/visible.js';
 import { nameKey } from '../dom/words.js';
-import { roleControls, surfaceOf } from '../outline/controls.js';
-import { OPTION_ROLES } from '../outline/display.js';
-import { namesOf } from '../outline/names.js';
+import { OPTION_ROLES } from '../hands/display.js';
 
 const LISTS = '[role=listbox],[role=menu]';
 /** How far from its control a list with no roles may open, in pixels. */

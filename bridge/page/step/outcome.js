@@ -1,11 +1,11 @@
 // Reading what an action did to its own control.
 
+import { isSameRecord, successor } from '../control/identity.js';
+import { isSensitive, publish } from '../control/privacy.js';
 import { checkedOf } from '../dom/roles.js';
 import { fold } from '../dom/words.js';
-import { clipboardEvent, equalsText, leave, shownValue } from '../outline/fields.js';
-import { isSameRecord, successor } from '../outline/identity.js';
-import { isSensitive, publish } from '../outline/privacy.js';
-import { selectedText } from './caret.js';
+import { selectedText } from '../hands/caret.js';
+import { clipboardEvent, equalsText, leave, shownValue } from '../hands/fields.js';
 import { hasState } from './changes.js';
 import { hasChosen } from './choices.js';
 import { editOf } from './edit.js';

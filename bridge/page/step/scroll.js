@@ -1,14 +1,14 @@
 // Scrolling what a person's wheel would move. The wheel event is the script's own: a real one would need
 // no approval and yet step a number field, or go to a frame that may not be read.
 
+import { elementOf, idOf } from '../control/identity.js';
+import { endScenes } from '../control/scene.js';
 import { isPage } from '../dom/reach.js';
 import { DIALOGS } from '../dom/roles.js';
 import { nextChange, nextTurn, scan } from '../dom/scan.js';
 import { boxOf, climb, closest, elementAt, holds, is, parentOf, styleOf } from '../dom/tree.js';
 import { isVisible, viewport } from '../dom/visible.js';
-import { elementOf, idOf } from '../outline/identity.js';
-import { pointOf, shownBoxOf, sizeOf } from '../outline/places.js';
-import { endScenes } from '../outline/scene.js';
+import { pointOf, shownBoxOf, sizeOf } from '../hands/places.js';
 
 /** @typedef {{ sideways: boolean, sign: number, far: boolean }} Way */
 

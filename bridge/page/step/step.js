@@ -1,10 +1,10 @@
 // Answering Go's questions about a step: where its control is, whether it is ready, and what came of it.
 
+import { find } from '../control/find.js';
+import { elementOf } from '../control/identity.js';
+import { noteNamesakes } from '../control/namesakes.js';
 import { suspects } from '../dom/reveal.js';
 import { nextTurn, refresh, scan } from '../dom/scan.js';
-import { find } from '../outline/find.js';
-import { elementOf } from '../outline/identity.js';
-import { noteNamesakes } from '../outline/namesakes.js';
 import { noteRun } from '../view/appeared.js';
 import { observe } from '../view/listing.js';
 import { circumstances, prepare } from './act.js';

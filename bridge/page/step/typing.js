@@ -1,11 +1,15 @@
 // The page's half of typing: the last check of a field, each key after the first, and the inputs that have no real gesture.
 
+import { codeEditorOf } from '../control/controls.js';
+import { unfitness } from '../control/find.js';
+import { elementOf, recall } from '../control/identity.js';
+import { holdsSecret } from '../control/privacy.js';
 import { announceSelection, selectionAt } from '../dom/editable.js';
 import { inputType, roleOf, SET_FORMATS, takesText } from '../dom/roles.js';
 import { nextTurn, refresh, scan } from '../dom/scan.js';
 import { attr, focused, forgetLayout, holds } from '../dom/tree.js';
-import { boxesFrom } from '../outline/boxes.js';
-import { codeEditorOf } from '../outline/controls.js';
+import { boxesFrom } from '../hands/boxes.js';
+import { hidesCaret, narrowed, placeCaret, selectedText, selectFormattedLead, selectSpan } from '../hands/caret.js';
 import {
   announce,
   clipboardEvent,
@@ -16,17 +20,13 @@ import {
   misfit,
   selectAll,
   shownValue,
-} from '../outline/fields.js';
-import { unfitness } from '../outline/find.js';
-import { elementOf, recall } from '../outline/identity.js';
-import { nativeOptions, suggestionsOf } from '../outline/options.js';
-import { spanOf, textIn } from '../outline/phrases.js';
-import { holdsSecret } from '../outline/privacy.js';
-import { hidesCaret, narrowed, placeCaret, selectedText, selectFormattedLead, selectSpan } from './caret.js';
+} from '../hands/fields.js';
+import { nativeOptions, suggestionsOf } from '../hands/options.js';
+import { spanOf, textIn } from '../hands/phrases.js';
+import { positionOf, sliderMisfit, sliderState, stopShortOf } from '../hands/sliders.js';
 import { beginChoice, hasChosen, setNative, suggestionFor } from './choices.js';
 import { beginEdit, editOf } from './edit.js';
 import { arm, disarm } from './guard.js';
-import { positionOf, sliderMisfit, sliderState, stopShortOf } from './sliders.js';
 
 /** @import { Prepared } from './act.js' */
 /** @import { Edit } from './edit.js' */

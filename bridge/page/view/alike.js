@@ -1,9 +1,9 @@
 // Nameless twins that follow one another, such as the squares of a heat map, which a listing gives as one line.
 
+import { shownRole } from '../control/controls.js';
+import { hintOf, namesOf } from '../control/names.js';
 import { isInput, stateOf } from '../dom/roles.js';
 import { climb, holds, is, parentOf, rawText } from '../dom/tree.js';
-import { shownRole } from '../outline/controls.js';
-import { hintOf, namesOf } from '../outline/names.js';
 
 /** Fewer than this cost little, and are more likely a tool bar than a grid. */
 const LEAST_RUN = 12;

@@ -1,9 +1,9 @@
 // The text that a run brought onto the page.
 
+import { mask } from '../control/privacy.js';
 import { perScan, scan } from '../dom/scan.js';
 import { snapshot } from '../dom/snapshot.js';
 import { linesOf, wholePage, wordsIn } from '../dom/text.js';
-import { mask } from '../outline/privacy.js';
 import { compact } from './reading.js';
 
 const MOST_LINES = 400;

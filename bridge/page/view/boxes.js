@@ -1,10 +1,10 @@
 // Where controls lie in the window, for the labels on a screenshot.
 
+import { surfaceOf } from '../control/controls.js';
+import { elementOf } from '../control/identity.js';
 import { elementAt, holds } from '../dom/tree.js';
-import { looksCovered } from '../outline/aim.js';
-import { surfaceOf } from '../outline/controls.js';
-import { elementOf } from '../outline/identity.js';
-import { originOf, pointOf, shownBoxOf, sizeOf } from '../outline/places.js';
+import { looksCovered } from '../hands/aim.js';
+import { originOf, pointOf, shownBoxOf, sizeOf } from '../hands/places.js';
 
 /** The part of each control that can be seen, or null. @param {number[]} ids */
 export function boxesOf(ids) {

@@ -1,7 +1,7 @@
 // Which of a great many controls have changed since an earlier listing, without describing any.
 
+import { knownId } from '../control/ids.js';
 import { queryAll } from '../dom/scan.js';
-import { knownId } from '../outline/ids.js';
 
 const STATES = ['aria-checked', 'aria-expanded', 'aria-selected', 'aria-pressed', 'aria-current'];
 

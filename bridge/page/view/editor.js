@@ -1,8 +1,8 @@
 // The whole text of a code editor that draws only the lines near its window. It is scrolled through, and back.
 
 import { boxOf, climb, is, parentOf, styleOf } from '../dom/tree.js';
-import { editorText } from '../outline/fields.js';
-import { nextDrawing } from './undrawn.js';
+import { editorText } from '../hands/fields.js';
+import { nextDrawing } from '../tables/undrawn.js';
 
 /** The boxes that are as tall as all the lines, drawn or not, and the lines in them. */
 const SHEETS = '.view-lines,.cm-content,.CodeMirror-sizer';

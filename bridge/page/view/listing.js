@@ -1,5 +1,13 @@
 // Observation: the controls, the digest and the text view.
 
+import { allControls, roughText, shownRole, surfaceOf } from '../control/controls.js';
+import { candidates, find, unfitness } from '../control/find.js';
+import { describe } from '../control/identity.js';
+import { hintOf, namesOf } from '../control/names.js';
+import { narrow } from '../control/narrowing.js';
+import { isPassword, isSensitive, mask, publish } from '../control/privacy.js';
+import { regionsNamed } from '../control/regions.js';
+import { surroundingsOf } from '../control/surroundings.js';
 import { hasFences } from '../dom/fences.js';
 import { awaitsChrome } from '../dom/reveal.js';
 import { inputType, isDisabled, isInert, takesText } from '../dom/roles.js';
@@ -7,16 +15,8 @@ import { queryAll, scan } from '../dom/scan.js';
 import { attr, boxOf, climb, closest, focused, rawText } from '../dom/tree.js';
 import { inViewport, nearElements, seemsVisible } from '../dom/visible.js';
 import { Phrase, wordsOf } from '../dom/words.js';
-import { looksCovered } from '../outline/aim.js';
-import { allControls, roughText, shownRole, surfaceOf } from '../outline/controls.js';
-import { displayedChoice } from '../outline/display.js';
-import { candidates, find, unfitness } from '../outline/find.js';
-import { describe } from '../outline/identity.js';
-import { hintOf, namesOf } from '../outline/names.js';
-import { narrow } from '../outline/narrowing.js';
-import { isPassword, isSensitive, mask, publish } from '../outline/privacy.js';
-import { regionsNamed } from '../outline/regions.js';
-import { surroundingsOf } from '../outline/surroundings.js';
+import { looksCovered } from '../hands/aim.js';
+import { displayedChoice } from '../hands/display.js';
 import { foldAlike } from './alike.js';
 import { appeared } from './appeared.js';
 import { compare, marksOf } from './changes.js';

@@ -1,17 +1,17 @@
 // The page as text: the text view, the digest, and what a screenshot would give away.
 
+import { codeEditorOf, surfaceOf } from '../control/controls.js';
+import { namesOf } from '../control/names.js';
+import { isSensitive, mask, publish, typedText } from '../control/privacy.js';
+import { regionsNamed } from '../control/regions.js';
 import { DIALOGS, inputType, isField, roleOf, takesText } from '../dom/roles.js';
 import { queryAll, scan } from '../dom/scan.js';
 import { linesOf, textOf, wholePage } from '../dom/text.js';
 import { attr, boxOf, climb, closest, is, isElement, outermost, perCall, styleOf } from '../dom/tree.js';
 import { inViewport, isVisible } from '../dom/visible.js';
 import { tidy } from '../dom/words.js';
-import { codeEditorOf, surfaceOf } from '../outline/controls.js';
-import { drawsOnlySomeLines, editorText, isNativeField, shownValue } from '../outline/fields.js';
-import { namesOf } from '../outline/names.js';
-import { isSensitive, mask, publish, typedText } from '../outline/privacy.js';
-import { regionsNamed } from '../outline/regions.js';
-import { masked } from '../outline/values.js';
+import { drawsOnlySomeLines, editorText, isNativeField, shownValue } from '../hands/fields.js';
+import { masked } from '../tables/values.js';
 import { wholeTextOf } from './editor.js';
 
 const DIGEST_LIMIT = 1500;

@@ -1,11 +1,11 @@
 // Draws a page and prints its outline, each control as it is listed, and what each query finds.
 
 import '../../../../bridge/page/early.js';
+import { allControls, surfaceOf } from '../../../../bridge/page/control/controls.js';
+import { find } from '../../../../bridge/page/control/find.js';
+import { describe, elementOf } from '../../../../bridge/page/control/identity.js';
 import { rescan } from '../../../../bridge/page/dom/scan.js';
 import { forgetLayout } from '../../../../bridge/page/dom/tree.js';
-import { allControls, surfaceOf } from '../../../../bridge/page/outline/controls.js';
-import { find } from '../../../../bridge/page/outline/find.js';
-import { describe, elementOf } from '../../../../bridge/page/outline/identity.js';
 import { partsAround, titleOf } from '../../../../bridge/page/outline/outline.js';
 
 const quoted = (word, text) => (text ? ` ${word}${JSON.stringify(text)}` : '');

@@ -1,8 +1,8 @@
 // What a control with no twin is about, besides its record's first words. A step may rightly change that.
 // If it changes by itself, as when the person picks another item, this is no longer the control that was seen.
 
+import { isButton } from '../outline/likeness.js';
 import { wordsBeside } from './beside.js';
-import { isButton } from './likeness.js';
 import { publish } from './privacy.js';
 import { headingAbove } from './stakes.js';
 import { nearestTo, openingAround } from './surroundings.js';

@@ -5,9 +5,9 @@ import { isCheckable, isInput } from '../dom/roles.js';
 import { labelsOf } from '../dom/scan.js';
 import { textOf } from '../dom/text.js';
 import { boxOfNode, climb, closest, holds, is, isElement, parentOf, perCall } from '../dom/tree.js';
+import { RECORDS } from '../outline/kinds.js';
+import { isAlike } from '../outline/likeness.js';
 import { areInLine, DOWN, isSmall, pair, piecesIfSmall } from './banks.js';
-import { RECORDS } from './kinds.js';
-import { isAlike } from './likeness.js';
 
 /** @typedef {{ field: Element, label: Node }} Couple */
 

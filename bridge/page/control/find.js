@@ -5,21 +5,21 @@ import { inputType, isCheckable, isDisabled, isInert, isReadOnly, roleOf, suits,
 import { placesShowing } from '../dom/search.js';
 import { climb, holds, is, isElement } from '../dom/tree.js';
 import { nameKey, Phrase } from '../dom/words.js';
-import { aim, aimAt, obstacleOver, rememberScroll } from './aim.js';
-import { boxesFrom } from './boxes.js';
+import { aim, aimAt, obstacleOver, rememberScroll } from '../hands/aim.js';
+import { boxesFrom } from '../hands/boxes.js';
+import { keyTarget } from '../hands/fields.js';
+import { mayOpenList, nativeOptions, usableOptions } from '../hands/options.js';
+import { phraseProblem } from '../hands/phrases.js';
+import { awayFromCover } from '../hands/resting.js';
+import { recordAround } from '../outline/outline.js';
 import { allControls, shownRole, surfaceOf } from './controls.js';
-import { keyTarget } from './fields.js';
 import { describe, recall } from './identity.js';
 import { controlsNamed, countedTwins, isPresent, prefer, textsNamed } from './matching.js';
 import { namesOf } from './names.js';
 import { controlsMeant } from './namesakes.js';
 import { narrow } from './narrowing.js';
-import { mayOpenList, nativeOptions, usableOptions } from './options.js';
-import { recordAround } from './outline.js';
-import { phraseProblem } from './phrases.js';
 import { isPassword } from './privacy.js';
 import { regionsNamed } from './regions.js';
-import { awayFromCover } from './resting.js';
 import { contextOf } from './surroundings.js';
 import { bind } from './terms.js';
 

@@ -1,9 +1,9 @@
 // Finding the one place in a control's text that a phrase names.
 
+import { codeEditorOf } from '../control/controls.js';
+import { isSensitive } from '../control/privacy.js';
 import { EditorText } from '../dom/editable.js';
-import { codeEditorOf } from './controls.js';
 import { isNativeField } from './fields.js';
-import { isSensitive } from './privacy.js';
 
 /** @typedef {{ start: number, end: number }} Span */
 

@@ -1,5 +1,8 @@
 // The table view: finding a collection, reading it part by part, and telling one page of it from the next.
 
+import { describe, elementOf, idOf } from '../control/identity.js';
+import { publish } from '../control/privacy.js';
+import { ageless } from '../control/terms.js';
 import { scaleOf } from '../dom/reach.js';
 import { nextTimerId } from '../dom/timers.js';
 import { is, rawText, styleOf } from '../dom/tree.js';
@@ -14,12 +17,9 @@ import {
   nameOf,
   scoreOf,
   tablesBesides,
-} from '../outline/collections.js';
-import { describe, elementOf, idOf } from '../outline/identity.js';
-import { hasSentinel, isBusy, isEndless, pagesAround, placeAmongPages, turnersNamed } from '../outline/pagers.js';
-import { publish } from '../outline/privacy.js';
-import { ageless } from '../outline/terms.js';
+} from './collections.js';
 import { Lineup } from './lineup.js';
+import { hasSentinel, isBusy, isEndless, pagesAround, placeAmongPages, turnersNamed } from './pagers.js';
 import { hasUndrawnColumns, isPlaceholder, Sweep } from './sweep.js';
 import {
   boxOfRecord,

@@ -2,9 +2,9 @@
 
 import { EditorText, select, selectionAt } from '../dom/editable.js';
 import { climb, holds, is, parentOf, styleOf } from '../dom/tree.js';
-import { isNativeField } from '../outline/fields.js';
+import { isNativeField } from './fields.js';
 
-/** @import { Span } from '../outline/phrases.js' */
+/** @import { Span } from './phrases.js' */
 
 /** An email or number field has no caret that a script can place. @param {Element} el */
 export const hidesCaret = (el) => isNativeField(el) && el.selectionStart === null;

@@ -4,13 +4,13 @@
 import { checkedOf, DIALOGS, isCheckable, roleOf } from '../dom/roles.js';
 import { attr, childrenOf, closest, focused, is, isElement, isText, parentOf } from '../dom/tree.js';
 import { Phrase, tidy } from '../dom/words.js';
+import { shownValue } from '../hands/fields.js';
+import { RECORDS } from '../outline/kinds.js';
+import { captionOf, partAt } from '../outline/outline.js';
 import { surfaceOf } from './controls.js';
-import { shownValue } from './fields.js';
 import { elementOf, idOf } from './ids.js';
-import { RECORDS } from './kinds.js';
 import { countedTwins } from './matching.js';
 import { narrow } from './narrowing.js';
-import { captionOf, partAt } from './outline.js';
 import { publish } from './privacy.js';
 import { isPressed, ownRecordOf, saidAround, stakesOf, tickedBeside } from './stakes.js';
 import { answeringTo, textsBeside } from './surroundings.js';

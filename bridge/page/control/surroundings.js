@@ -5,9 +5,9 @@ import { labelsOf } from '../dom/scan.js';
 import { textOf } from '../dom/text.js';
 import { holds, parentOf, perCall } from '../dom/tree.js';
 import { fold } from '../dom/words.js';
-import { isCertain } from './kinds.js';
-import { captionsIn, isButton } from './likeness.js';
-import { captionOf, partAt, partsAround, readTexts, textsOf, titleOf } from './outline.js';
+import { isCertain } from '../outline/kinds.js';
+import { captionsIn, isButton } from '../outline/likeness.js';
+import { captionOf, partAt, partsAround, readTexts, textsOf, titleOf } from '../outline/outline.js';
 import { publish } from './privacy.js';
 
 const MOST_BUTTONS = 8;

@@ -1,12 +1,12 @@
 // Fields and editors: getting one ready for text, and reading it back.
 
+import { codeEditorOf } from '../control/controls.js';
+import { typedText } from '../control/privacy.js';
 import { EditorText, selectionAt } from '../dom/editable.js';
 import { inputType, isEditingHost, isField, roleOf, SET_FORMATS } from '../dom/roles.js';
 import { textOf } from '../dom/text.js';
 import { attr, boxOf, childrenOf, climb, focused, holds, is, isText } from '../dom/tree.js';
-import { codeEditorOf } from './controls.js';
 import { optionText } from './options.js';
-import { typedText } from './privacy.js';
 
 /** @param {Element} el @returns {el is HTMLInputElement | HTMLTextAreaElement} */
 export const isNativeField = (el) => el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement;

@@ -3,9 +3,9 @@
 import { perScanOf, queryAll } from '../dom/scan.js';
 import { attr, childrenOf, is, isElement, parentOf, perCall, rawText, styleOf } from '../dom/tree.js';
 import { isVisible } from '../dom/visible.js';
-import { ROWS, spanOf, TABLES } from './columns.js';
-import { CELLS } from './kinds.js';
-import { templateOf } from './likeness.js';
+import { ROWS, spanOf, TABLES } from '../outline/columns.js';
+import { CELLS } from '../outline/kinds.js';
+import { templateOf } from '../outline/likeness.js';
 import { titleIn, valueIn } from './values.js';
 
 const WIDEST_SPAN = 1000;

@@ -6,10 +6,10 @@ import { placesShowing } from '../dom/search.js';
 import { attr, is, isElement, parentOf, rawText } from '../dom/tree.js';
 import { isVisible } from '../dom/visible.js';
 import { bare, nameKey, Phrase } from '../dom/words.js';
+import { editedTexts } from '../hands/passages.js';
 import { allControls, roleControls, roughText, shownRole, surfaceOf } from './controls.js';
 import { namesOf, visibleLabelsOf } from './names.js';
 import { likelyWithin, narrow } from './narrowing.js';
-import { editedTexts } from './passages.js';
 
 const COUNT = String.raw`\p{Nd}+(?:[.,]\p{Nd}+)?[k+]?`;
 const KEY = String.raw`(?:\S|f\d\d?|enter|return|tab|space|esc|del|delete|backspace|home|end|up|down|left|right)`;

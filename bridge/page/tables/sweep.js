@@ -2,7 +2,7 @@
 
 import { scaleOf } from '../dom/reach.js';
 import { attr, is, isElement, rawText } from '../dom/tree.js';
-import { LOADING } from '../outline/pagers.js';
+import { LOADING } from './pagers.js';
 import { boxOfRecord, elementIn, nextDrawing, originOf, scrollerOf, sideScrollerOf, startOfRecord } from './undrawn.js';
 
 /** How long a row with fewer cells than titles is given to draw the rest. */

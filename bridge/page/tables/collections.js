@@ -1,17 +1,17 @@
 // Which table, list or set of cards is meant: the one that `within` names, or else the page's main one.
 
+import { regionsNamed } from '../control/regions.js';
 import { DIALOGS, isInert } from '../dom/roles.js';
 import { wholePage } from '../dom/text.js';
 import { childrenOf, climb, closest, holds, is, isElement, parentOf, perCall } from '../dom/tree.js';
 import { isVisible } from '../dom/visible.js';
+import { TABLES } from '../outline/columns.js';
+import { CELLS, LISTS } from '../outline/kinds.js';
+import { templateOf } from '../outline/likeness.js';
+import { captionOf, partAt, partsAround } from '../outline/outline.js';
 import { cardsAt } from './cards.js';
-import { TABLES } from './columns.js';
 import { gridAt } from './grids.js';
-import { CELLS, LISTS } from './kinds.js';
-import { templateOf } from './likeness.js';
-import { captionOf, partAt, partsAround } from './outline.js';
 import { isTail } from './pagers.js';
-import { regionsNamed } from './regions.js';
 
 const FURNITURE =
   'nav,aside,body>header,body>footer,[role=navigation],[role=banner],[role=contentinfo],[role=menu],[role=menubar],[role=tablist],[role=toolbar],[class*=pagina i]';

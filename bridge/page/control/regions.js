@@ -19,8 +19,8 @@ import {
 } from '../dom/tree.js';
 import { isVisible } from '../dom/visible.js';
 import { fold, hasWords, nameKey, Phrase, tidy } from '../dom/words.js';
-import { columnUnder, rowsSpannedBy } from './columns.js';
-import { CELLS, HEADINGS, kindOf, RECORDS } from './kinds.js';
+import { columnUnder, rowsSpannedBy } from '../outline/columns.js';
+import { CELLS, HEADINGS, kindOf, RECORDS } from '../outline/kinds.js';
 import {
   firstWordsOf,
   hasControls,
@@ -30,10 +30,10 @@ import {
   openingOf,
   peersOf,
   shareCaption,
-} from './likeness.js';
-import { givenTitle, headingOf, keepsItsText, partAt, partsAround, recordAround } from './outline.js';
+} from '../outline/likeness.js';
+import { givenTitle, headingOf, keepsItsText, partAt, partsAround, recordAround } from '../outline/outline.js';
+import { isDivider } from '../outline/sections.js';
 import { isSensitive, typedText } from './privacy.js';
-import { isDivider } from './sections.js';
 import { isOwn } from './surroundings.js';
 
 /** A box with more children than this is not divided by titles that are no headings. */

@@ -4,7 +4,7 @@ import { isInput, roleOf } from '../dom/roles.js';
 import { linesOf } from '../dom/text.js';
 import { boxOf, boxOfNode, is, isElement, parentOf, perCall, rawText } from '../dom/tree.js';
 import { hasWords } from '../dom/words.js';
-import { MESSAGES } from './kinds.js';
+import { MESSAGES } from '../outline/kinds.js';
 
 /** How many nodes on each side are measured. */
 const NEAR = 6;

@@ -1,11 +1,11 @@
 // How a combobox displays its choice: in its input, as text beside it, or as chips.
 
+import { surfaceOf } from '../control/controls.js';
 import { CONTROLS, isField, roleOf, takesText } from '../dom/roles.js';
 import { labelsOf } from '../dom/scan.js';
 import { linesOf, textOf } from '../dom/text.js';
 import { attr, boxOf, childrenOf, holds, is, isElement, parentOf } from '../dom/tree.js';
 import { hasWords, nameKey } from '../dom/words.js';
-import { surfaceOf } from './controls.js';
 import { shownValue } from './fields.js';
 
 export const OPTION_ROLES = ['option', 'menuitem', 'menuitemradio', 'menuitemcheckbox', 'treeitem'];

@@ -5,10 +5,10 @@ import { isCheckable, roleOf } from '../dom/roles.js';
 import { perScanOf } from '../dom/scan.js';
 import { attr, boxOf, childrenOf, is, isElement, isText, rawText, shadowOf, styleOf } from '../dom/tree.js';
 import { conceals } from '../dom/visible.js';
+import { HEADINGS, kindOf, LISTS, RECORDS } from '../outline/kinds.js';
+import { isAlike, openingOf, templateOf } from '../outline/likeness.js';
+import { runsIn } from '../outline/runs.js';
 import { isRendered } from './grids.js';
-import { HEADINGS, kindOf, LISTS, RECORDS } from './kinds.js';
-import { isAlike, openingOf, templateOf } from './likeness.js';
-import { runsIn } from './runs.js';
 import { valueIn } from './values.js';
 
 /** A larger picture illustrates its card, and is not one of its values. */

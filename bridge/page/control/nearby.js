@@ -8,11 +8,11 @@ import { textOf } from '../dom/text.js';
 import { attr, boxOf, climb, closest, is, isElement, parentOf, perCall, rawText, styleOf } from '../dom/tree.js';
 import { hasArea } from '../dom/visible.js';
 import { hasWords } from '../dom/words.js';
+import { isHeaderRow } from '../outline/columns.js';
+import { CELLS, HEADINGS, kindOf, RECORDS } from '../outline/kinds.js';
+import { hasControls, invitesInput, isAlike, isButton, shareCaption } from '../outline/likeness.js';
+import { captionOf, partAt, recordAround, titleOf } from '../outline/outline.js';
 import { AXES, areInLine, labelInLine } from './banks.js';
-import { isHeaderRow } from './columns.js';
-import { CELLS, HEADINGS, kindOf, RECORDS } from './kinds.js';
-import { hasControls, invitesInput, isAlike, isButton, shareCaption } from './likeness.js';
-import { captionOf, partAt, recordAround, titleOf } from './outline.js';
 import { trailingLabel } from './trailing.js';
 
 /** How far into its field a floating label may begin, in pixels. */

@@ -1,16 +1,16 @@
 // What a drop target stands for: a title for its row or card, and a lane's heading for the room under it.
 
+import { surfaceOf } from '../control/controls.js';
+import { regionUnder } from '../control/regions.js';
 import { isPage } from '../dom/reach.js';
 import { roleOf } from '../dom/roles.js';
 import { attr, boxOf, childrenOf, climb, closest, holds, is, isElement, parentOf, rawText } from '../dom/tree.js';
 import { hasArea, isVisible } from '../dom/visible.js';
 import { hasWords } from '../dom/words.js';
-import { surfaceOf } from './controls.js';
-import { HEADINGS } from './kinds.js';
-import { peersOf, templateOf } from './likeness.js';
-import { recordAround } from './outline.js';
+import { HEADINGS } from '../outline/kinds.js';
+import { peersOf, templateOf } from '../outline/likeness.js';
+import { recordAround } from '../outline/outline.js';
 import { sizeOf } from './places.js';
-import { regionUnder } from './regions.js';
 
 /** An empty box that is lower than this is a rule or an icon. */
 const LEAST_ROOM = 24;

@@ -1,5 +1,7 @@
 // Finding a point at which a pointer really reaches a control.
 
+import { isControl, isYetToFadeIn, surfaceOf } from '../control/controls.js';
+import { publish } from '../control/privacy.js';
 import { isPage } from '../dom/reach.js';
 import { CONTROLS, DIALOGS, isField, isInert, roleOf, takesText } from '../dom/roles.js';
 import { labelsOf } from '../dom/scan.js';
@@ -19,9 +21,7 @@ import {
 } from '../dom/tree.js';
 import { fragmentsOf, viewport } from '../dom/visible.js';
 import { hasWords } from '../dom/words.js';
-import { isControl, isYetToFadeIn, surfaceOf } from './controls.js';
 import { edgeOf, originOf, pointsOf, shownBoxOf, showWhole } from './places.js';
-import { publish } from './privacy.js';
 
 /** Fractions of a box to try, the middle first. */
 const SPOTS = [

@@ -5,10 +5,10 @@ import { queryAll } from '../dom/scan.js';
 import { textOf } from '../dom/text.js';
 import { climb, closest, holds, is, parentOf } from '../dom/tree.js';
 import { clip } from '../dom/words.js';
-import { isRich } from './fields.js';
-import { LISTS, RECORDS } from './kinds.js';
+import { isRich } from '../hands/fields.js';
+import { LISTS, RECORDS } from '../outline/kinds.js';
+import { captionOf, partAt, partsAround, recordAround } from '../outline/outline.js';
 import { namesOf } from './names.js';
-import { captionOf, partAt, partsAround, recordAround } from './outline.js';
 import { publish } from './privacy.js';
 import { isOwn, textsBeside } from './surroundings.js';
 

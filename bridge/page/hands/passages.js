@@ -1,11 +1,11 @@
 // Words inside a longer text: finding them in an editor, and aiming at them.
 
+import { roleControls, surfaceOf } from '../control/controls.js';
 import { EditorText } from '../dom/editable.js';
 import { isEditingHost } from '../dom/roles.js';
 import { climb, elementAt } from '../dom/tree.js';
 import { Phrase } from '../dom/words.js';
 import { reaches } from './aim.js';
-import { roleControls, surfaceOf } from './controls.js';
 import { spanOf, spansOf } from './phrases.js';
 
 /** The innermost elements of editors that hold the words. What is typed is not page text, but it can be pointed at. @param {string} words */

@@ -4,10 +4,10 @@ import { MARKED_STATES, roleOf } from '../dom/roles.js';
 import { textNodes } from '../dom/search.js';
 import { climb, closest, holds, is, parentOf, perCall } from '../dom/tree.js';
 import { fold } from '../dom/words.js';
+import { echoes, HEADINGS, kindOf, ownerLike } from '../outline/kinds.js';
+import { hasLines } from '../outline/likeness.js';
+import { partsAround } from '../outline/outline.js';
 import { wordsBeside } from './beside.js';
-import { echoes, HEADINGS, kindOf, ownerLike } from './kinds.js';
-import { hasLines } from './likeness.js';
-import { partsAround } from './outline.js';
 import { regionAround, regionsNamed } from './regions.js';
 import { answeringTo, textsBeside } from './surroundings.js';
 

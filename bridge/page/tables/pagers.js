@@ -1,12 +1,12 @@
 // What the page says, around a collection, of rows that are elsewhere; and the control that turns to them.
 
+import { controlsNamed } from '../control/matching.js';
+import { namesOf } from '../control/names.js';
 import { isDisabled, isInert } from '../dom/roles.js';
 import { linesOf, textOf } from '../dom/text.js';
 import { attr, childrenOf, climb, closest, holds, is, isElement, parentOf, perCall, rawText } from '../dom/tree.js';
 import { isVisible } from '../dom/visible.js';
 import { fold } from '../dom/words.js';
-import { controlsNamed } from './matching.js';
-import { namesOf } from './names.js';
 
 const MOST_LEVELS = 8;
 const MOST_ELEMENTS = 1500;

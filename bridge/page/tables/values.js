@@ -1,11 +1,11 @@
 // What a person reads in one cell or field of a record.
 
+import { mask, typedText } from '../control/privacy.js';
 import { standIn } from '../dom/cells.js';
 import { checkedOf, isCheckable, isField } from '../dom/roles.js';
 import { cellText, textOf } from '../dom/text.js';
 import { attr, is, isElement } from '../dom/tree.js';
 import { tidy } from '../dom/words.js';
-import { mask, typedText } from './privacy.js';
 
 const ARROWS = /^[\s\u2191-\u2195\u21c5\u25b2-\u25bf]+|[\s\u2191-\u2195\u21c5\u25b2-\u25bf]+$/g;
 

@@ -1,10 +1,10 @@
 // Matching a label to a list's options.
 
+import { publish } from '../control/privacy.js';
 import { roleOf } from '../dom/roles.js';
 import { attr, is, isElement, isText, rawText } from '../dom/tree.js';
 import { isVisible } from '../dom/visible.js';
 import { bare, hasWords, nameKey, tidy } from '../dom/words.js';
-import { publish } from './privacy.js';
 
 const MOST_OPTIONS = 25;
 
