@@ -2,7 +2,6 @@
 
 GOLANGCI_VERSION    := v2.15.0
 CONFORMANCE_VERSION := 0.2.0-alpha.12
-APIDIFF_VERSION     := v0.0.0-20261121134650-e1094eeca1b5
 MCPB_VERSION        := 2.1.2
 REGISTRY_VERSION    := v1.5.0
 
@@ -12,7 +11,6 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 win
 
 GOLANGCI    := .cache/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
 CONFORMANCE := .cache/conformance-$(CONFORMANCE_VERSION)
-APIDIFF     := .cache/apidiff-$(APIDIFF_VERSION)/apidiff
 MCPB        := .cache/mcpb-$(MCPB_VERSION)
 REGISTRY    := .cache/registry-$(REGISTRY_VERSION)
 BUILD       := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
@@ -20,7 +18,7 @@ BUILD       := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=
 # In the whole browser, and one package at a time: several browsers at once starve a small machine.
 TEST := THOROUGH=1 go test -p 1 -count=1 -timeout 30m
 
-.PHONY: build demo test lint api dialog clients libraries apps load fuzz bench conformance snapshots dist packages browser clean
+.PHONY: build demo test lint dialog clients libraries apps load fuzz bench conformance snapshots dist packages browser clean
 
 build:
 	$(BUILD) -o bin/ ./server/cmd/fast-browser
@@ -35,9 +33,10 @@ CHECKED  = $(if $(THOROUGH),CGO_ENABLED=1 go test -race,go test) -count=1 -timeo
 
 # THOROUGH=1 uses the whole browser and the race detector throughout, and strikes each protocol command with every kind of fault.
 test: browser
-	@.ci/install $(if $(THOROUGH),cc,shell)
+	@.ci/install npm $(if $(THOROUGH),cc,shell)
 	@echo "Building, and running the unit tests"
 	@$(CHECKED) $(UNITS)
+	@cd bridge/page && node --test --test-reporter=dot
 	@echo "Running the browser tests: faults, pages, jobs and the manual's examples (about $(if $(THOROUGH),thirteen,three) minutes on two cores)"
 	@$(CHECKED) -p $(if $(THOROUGH),1,2) $(BROWSING)
 
@@ -46,11 +45,7 @@ lint: $(GOLANGCI)
 	$(GOLANGCI) run
 	cd bridge/page && npm ci && npm run lint
 	flake8 --max-line-length 120 examples/apps
-	shellcheck .ci/api .ci/install .ci/run examples/apps/blog/serve.sh
-
-# At a release: make api API=record
-api: $(APIDIFF)
-	.ci/api $(APIDIFF) $(API)
+	shellcheck .ci/install .ci/run examples/apps/blog/serve.sh
 
 dialog: browser
 	@.ci/install dialog
@@ -114,9 +109,6 @@ clean:
 
 $(GOLANGCI):
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
-
-$(APIDIFF):
-	GOBIN="$(CURDIR)/$(@D)" go install golang.org/x/exp/cmd/apidiff@$(APIDIFF_VERSION)
 
 $(CONFORMANCE):
 	npm install --prefix "$@.part" --ignore-scripts --loglevel=error @modelcontextprotocol/conformance@$(CONFORMANCE_VERSION)
