@@ -21,13 +21,14 @@ func (m *Model) explain(err error) error {
 	var (
 		untrusted   *tls.CertificateVerificationError
 		unreachable *url.Error
+		flood       *http.MaxBytesError
 	)
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
 		return fmt.Errorf("%s did not answer within %s; use a faster model, or raise --model-timeout", m.host, m.timeout)
 	case errors.Is(err, errRedirect):
 		return fmt.Errorf("%s answered with a redirect, which is never followed; set the base URL to the final address", m.host)
-	case errors.Is(err, errFlood):
+	case errors.As(err, &flood):
 		return fmt.Errorf("%s sent more than 1 MiB; check that the base URL is a chat API", m.host)
 	case errors.Is(err, openai.ErrChatCompletionInvalidModel):
 		return fmt.Errorf("%q is not a chat model; change --compose-model", m.name)

@@ -16,7 +16,6 @@ import (
 	"time"
 
 	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/remote"
 )
 
 const (
@@ -40,7 +39,7 @@ func Dial(ctx context.Context, address string, header http.Header) (chromedp.Tra
 	if strings.HasPrefix(socket.Scheme, "http") || (strings.Trim(socket.Path, "/") == "" && socket.RawQuery == "") {
 		socket = discover(ctx, *socket, header)
 	}
-	conn, err := connect(ctx, socket, header)
+	conn, err := connect(ctx, socket.String(), header)
 	if err != nil {
 		return nil, "", fmt.Errorf("the browser at --cdp-url %s", dialFault(err))
 	}
@@ -114,7 +113,7 @@ func dialEveryday(ctx context.Context) (chromedp.Transport, string, error) {
 		}
 		host := net.JoinHostPort("127.0.0.1", lines[0])
 		waiting, cancel := context.WithTimeout(ctx, consentTimeout)
-		conn, err := remote.DialContext(waiting, "ws://"+host+lines[1])
+		conn, err := connect(waiting, "ws://"+host+lines[1], nil)
 		cancel()
 		var failed *net.OpError
 		switch {

@@ -14,30 +14,16 @@ import (
 	"time"
 	"unicode"
 
+	"fastbrowser/internal/modelhttp"
+
 	"github.com/cenkalti/backoff/v5"
 )
 
-const (
-	typeSafeHost     = "api.typesafe.ai"
-	maxResponseBytes = 1 << 20
-)
-
-// sharedClient outlives each Client: a new connection costs more than an answer.
-// It follows no redirect, which could carry the key and the labels elsewhere.
-var sharedClient = &http.Client{
-	Transport: &http.Transport{
-		Proxy:                  http.ProxyFromEnvironment,
-		ForceAttemptHTTP2:      true,
-		IdleConnTimeout:        90 * time.Second,
-		TLSHandshakeTimeout:    10 * time.Second,
-		MaxResponseHeaderBytes: 64 << 10,
-	},
-	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-}
+const typeSafeHost = "api.typesafe.ai"
 
 // A Client asks one server.
 type Client struct {
-	http     *http.Client
+	do       func(*http.Request) (*http.Response, error)
 	endpoint *url.URL
 	key      string
 	timeout  time.Duration
@@ -59,7 +45,7 @@ func NewClient(baseURL, key string, timeout time.Duration) (*Client, error) {
 	case timeout <= 0:
 		return nil, errors.New("the model timeout is not positive; set --model-timeout to a duration such as 20s")
 	}
-	return &Client{sharedClient, base.JoinPath("v1", "systemone"), key, timeout}, nil
+	return &Client{modelhttp.Do, base.JoinPath("v1", "systemone"), key, timeout}, nil
 }
 
 // Ask sends the request, retrying passing failures, and validates the reply.
@@ -74,10 +60,9 @@ func (c *Client) Ask(ctx context.Context, req Request) (Reply, error) {
 	bounded, cancel := context.WithTimeout(ctx, c.timeout)
 	defer cancel()
 	deadline, _ := bounded.Deadline()
-	waits := newSchedule()
 	body, err := backoff.Retry(bounded,
-		func() ([]byte, error) { return c.attempt(bounded, payload.Bytes(), waits) },
-		backoff.WithBackOff(waits), backoff.WithMaxTries(maxAttempts), backoff.WithMaxElapsedTime(time.Until(deadline)))
+		func() ([]byte, error) { return c.attempt(bounded, payload.Bytes()) },
+		backoff.WithBackOff(newSchedule()), backoff.WithMaxTries(maxAttempts), backoff.WithMaxElapsedTime(time.Until(deadline)))
 	switch {
 	case err == nil:
 		return parseReply(body, req.Questions)
@@ -90,7 +75,7 @@ func (c *Client) Ask(ctx context.Context, req Request) (Reply, error) {
 }
 
 // attempt posts once. A failure that a retry cannot mend is marked permanent.
-func (c *Client) attempt(ctx context.Context, payload []byte, waits *schedule) ([]byte, error) {
+func (c *Client) attempt(ctx context.Context, payload []byte) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, max(attemptTimeout, c.timeout/2))
 	defer cancel()
 	req, err := http.NewRequestWithContext(ctx, http.MethodPost, c.endpoint.String(), bytes.NewReader(payload))
@@ -99,26 +84,22 @@ func (c *Client) attempt(ctx context.Context, payload []byte, waits *schedule) (
 	}
 	req.Header.Set("Content-Type", "application/json")
 	req.Header.Set("Accept", "application/json")
-	req.Header.Set("User-Agent", "fast-browser") // TypeSafe's edge has refused libraries' default agents
 	if c.key != "" {
 		req.Header.Set("Authorization", "Bearer "+c.key)
 	}
-	resp, err := c.http.Do(req)
+	resp, err := c.do(req)
 	if err != nil {
 		return nil, connectionError(err)
 	}
 	defer resp.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(resp.Body, maxResponseBytes+1))
+	body, err := io.ReadAll(resp.Body)
 	switch {
 	case err != nil:
 		return nil, connectionError(err)
-	case len(body) > maxResponseBytes:
-		return nil, backoff.Permanent(errFlood)
 	case resp.StatusCode == http.StatusOK:
 		return body, nil
 	case !isPassing(resp.StatusCode) || isTooLarge(resp.StatusCode, body):
 		return nil, backoff.Permanent(statusError(resp.StatusCode, body))
 	}
-	waits.heed(resp.Header)
-	return nil, statusError(resp.StatusCode, body)
+	return nil, withAskedWait(statusError(resp.StatusCode, body), resp.Header)
 }

@@ -134,8 +134,6 @@ func TestAskGivesUpOnAServerThatHangs(t *testing.T) {
 
 type roundTrip func(*http.Request) (*http.Response, error)
 
-func (f roundTrip) RoundTrip(r *http.Request) (*http.Response, error) { return f(r) }
-
 // The clock is synctest's, so these are the policy's waits and not the machine's.
 func TestAskWaitsBeforeRetrying(t *testing.T) {
 	overloaded := func(header ...string) roundTrip {
@@ -169,12 +167,12 @@ func TestAskWaitsBeforeRetrying(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				client, attempts, start := newTestClient(t, "http://127.0.0.1:1", key, 20*time.Second), 0, time.Now()
-				client.http = &http.Client{Transport: roundTrip(func(r *http.Request) (*http.Response, error) {
+				client.do = func(r *http.Request) (*http.Response, error) {
 					if attempts++; attempts == 1 {
 						return tc.first(r)
 					}
 					return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(strings.NewReader(goodReply))}, nil
-				})}
+				}
 				_, err := client.Ask(t.Context(), Request{Questions: questions})
 				if tc.want != "" {
 					wantSafeError(t, err, tc.want)

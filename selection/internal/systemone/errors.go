@@ -35,6 +35,9 @@ func connectionError(err error) error {
 	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
 		return backoff.Permanent(errUntrusted)
 	}
+	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		return backoff.Permanent(errFlood)
+	}
 	if errors.Is(err, context.DeadlineExceeded) {
 		return context.DeadlineExceeded
 	}

@@ -1,17 +1,19 @@
 package systemone
 
 import (
-	"math/rand/v2"
+	"fmt"
 	"net/http"
 	"strconv"
 	"time"
+
+	"github.com/cenkalti/backoff/v5"
 )
 
 // The retry policy is that of TypeSafe's own SDK.
 const (
 	maxAttempts    = 3
-	attemptTimeout = 10 * time.Second // or half of a longer deadline, for slow local servers
-	firstWait      = 500 * time.Millisecond
+	attemptTimeout = 10 * time.Second       // or half of a longer deadline, for slow local servers
+	firstWait      = 440 * time.Millisecond // give or take an eighth
 	maxServerWait  = time.Minute
 )
 
@@ -19,37 +21,23 @@ func isPassing(status int) bool {
 	return status == http.StatusRequestTimeout || status == http.StatusTooManyRequests || status/100 == 5
 }
 
-// A schedule is a backoff.BackOff that doubles, unless the server names a wait.
-type schedule struct {
-	next     time.Duration
-	asked    time.Duration
-	wasAsked bool
+func newSchedule() backoff.BackOff {
+	return &backoff.ExponentialBackOff{InitialInterval: firstWait, RandomizationFactor: 0.125, Multiplier: 2, MaxInterval: maxServerWait}
 }
 
-func newSchedule() *schedule { return &schedule{next: firstWait} }
-
-func (s *schedule) Reset() { *s = *newSchedule() }
-
-func (s *schedule) NextBackOff() time.Duration {
-	wait := s.next - rand.N(s.next/4)
-	if s.wasAsked {
-		wait = s.asked
-	}
-	*s = schedule{next: 2 * s.next}
-	return wait
-}
-
-// heed takes the next wait from a response, if it names a sensible one.
-func (s *schedule) heed(header http.Header) {
+// withAskedWait adds to a failure the wait that the response names, if that is a sensible one.
+func withAskedWait(failure error, header http.Header) error {
 	var seconds float64
 	if ms, err := strconv.ParseFloat(header.Get("Retry-After-Ms"), 64); err == nil {
 		seconds = ms / 1000
 	} else if date, err := http.ParseTime(header.Get("Retry-After")); err == nil {
 		seconds = max(0, time.Until(date).Seconds())
 	} else if seconds, err = strconv.ParseFloat(header.Get("Retry-After"), 64); err != nil {
-		return
+		return failure
 	}
 	if seconds >= 0 && seconds <= maxServerWait.Seconds() {
-		s.asked, s.wasAsked = time.Duration(seconds*float64(time.Second)), true
+		// The wait is no part of the message.
+		return fmt.Errorf("%w%.0w", failure, &backoff.RetryAfterError{Duration: time.Duration(seconds * float64(time.Second))})
 	}
+	return failure
 }
