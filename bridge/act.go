@@ -5,6 +5,9 @@ import (
 	"context"
 	"time"
 
+	"fastbrowser/bridge/internal/input"
+	"fastbrowser/bridge/internal/proof"
+
 	"fastbrowser/bridge/code"
 	"fastbrowser/bridge/internal/script"
 )
@@ -23,7 +26,7 @@ type attempt struct {
 
 	// sent is set by [armed.spend], and inFlight is the input that the page has yet to acknowledge.
 	sent     bool
-	inFlight []sentInput
+	inFlight []input.Sent
 	// aimed is set when the guard must have seen the last input land.
 	aimed bool
 	// own is what the step's control must show, if anything. held says that it was seen to as the input was given.
@@ -40,11 +43,14 @@ func (t *Turn) Act(ctx context.Context, action Action) (Outcome, error) {
 	}
 	t.beginPhase(action.Timeout)
 	t.tab.BeginStep()
-	t.brought = action.Expect.broughtName()
+	t.brought = action.Expect.BroughtName()
 	kind := kindOf(action)
 	defer t.share(kind)()
-	a := &attempt{Turn: t, Action: withUses(action), kind: kind, evidence: kind.evidence}
-	defer func() { t.standDown(a.inFlight...) }()
+	a := &attempt{Turn: t, Action: action, kind: kind, evidence: kind.evidence}
+	defer func() {
+		t.standDown(a.inFlight...)
+		t.step = t.browser.lastStep.Add(1)
+	}()
 
 	if action.Expect.Download != "" {
 		done := t.tab.ExpectDownload()
@@ -52,29 +58,29 @@ func (t *Turn) Act(ctx context.Context, action Action) (Outcome, error) {
 	}
 	v := a.take(ctx)
 	// The guard cancelled all of it, so the page has had nothing, and the control is aimed at again.
-	for aims := 1; v.slipped && aims < mostAims && t.tab.Pause(ctx, nil, slideTime) == nil; aims++ {
+	for aims := 1; v.Slipped && aims < mostAims && t.tab.Pause(ctx, nil, slideTime) == nil; aims++ {
 		v = a.take(ctx)
 	}
-	if t.note(v.note); v.err != nil {
+	if t.note(v.Note); v.Err != nil {
 		a.noteUnanswered()
 	}
-	return Outcome{Sent: a.sent, Verified: v.verified, Evidence: v.evidence, Download: v.download, Precedent: v.precedent}, public(v.err)
+	return Outcome{Sent: a.sent, Verified: v.Verified, Evidence: v.Evidence, Download: v.Download, Precedent: v.Precedent}, public(v.Err)
 }
 
 // take is the one path of every step: check, arm, send, read, judge.
-func (a *attempt) take(ctx context.Context) verdict {
+func (a *attempt) take(ctx context.Context) proof.Verdict {
 	armed, err := a.kind.check(a, ctx)
 	if err != nil {
-		return verdict{err: err}
+		return proof.Verdict{Err: err}
 	}
 	if err := a.kind.send(a, ctx, armed); err != nil {
-		return verdict{err: err}
+		return proof.Verdict{Err: err}
 	}
 	if a.SeeThrough && a.sent {
 		ctx = context.WithoutCancel(ctx)
 	}
 	if a.kind.closes && a.tab.State().Closed { // and no page is left to read
-		return judge(a.wanted(), armed.before, reading{}, 0)
+		return proof.Judge(a.wanted(), armed.before, proof.Reading{}, 0)
 	}
 	return a.prove(ctx, armed)
 }

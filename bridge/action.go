@@ -38,10 +38,6 @@ type Action struct {
 	After *Precedent
 	// SeeThrough lets the proof of input that has been sent outlast a cancellation, within Timeout.
 	SeeThrough bool
-	// Next, if set, is the step that will follow.
-	//
-	// Deprecated: it is a hint, and is not used.
-	Next *Next
 	// Closing, if set, is the observation that will follow, which the proof may then bring with it.
 	Closing *View
 }
@@ -58,26 +54,4 @@ type Outcome struct {
 	Precedent Precedent
 	// Download is the path of the file that was expected.
 	Download string
-	// Next is nil.
-	//
-	// Deprecated: each call to [Turn.Act] takes one step.
-	Next *Batched
-}
-
-// Next is the step that follows another.
-//
-// Deprecated: see [Action.Next].
-type Next struct {
-	Target  Target
-	Action  Action
-	Granted bool
-}
-
-// Batched is a step that was begun along with the one before it.
-//
-// Deprecated: see [Outcome.Next].
-type Batched struct {
-	Outcome
-	Control Control
-	Began   time.Time
 }

@@ -5,7 +5,8 @@ import (
 	"context"
 	"time"
 
-	"github.com/chromedp/cdproto/cdp"
+	"fastbrowser/bridge/internal/input"
+	"fastbrowser/bridge/internal/proof"
 
 	"fastbrowser/bridge/code"
 	"fastbrowser/bridge/internal/refusal"
@@ -17,21 +18,19 @@ import (
 // lease is how long a check is good for: LEASE_MS in page/step/guard.js.
 const lease = 2 * time.Second
 
-type sentInput = wire.Pending[cdp.Empty]
-
 // armed is a check that has passed. Only it can send input, and only once and soon.
 type armed struct {
 	control Control
 	check   check
 	ready   script.Prepared
 	// before is the page as the check found it.
-	before reading
+	before proof.Reading
 	// place is the control's document in the page; alone says that no other is read.
 	place script.Placed
 	alone bool
 	// departure is set for a navigation, and lastSeen for the answer to a dialog.
 	departure departure
-	lastSeen  []script.Reply[*script.Facts]
+	lastSeen  []script.Reply[*proof.Facts]
 
 	// expires is zero for a step that may send nothing, and once it has been spent.
 	expires time.Time
@@ -86,17 +85,17 @@ func (g *armed) spend(ctx context.Context, a *attempt) (wire.Session, error) {
 }
 
 // send gives input without waiting for it.
-func (g *armed) send(ctx context.Context, a *attempt, input func(wire.Session) []sentInput) error {
+func (g *armed) send(ctx context.Context, a *attempt, give func(wire.Session) []input.Sent) error {
 	s, err := g.spend(ctx, a)
 	if err == nil {
-		a.inFlight = input(s)
+		a.inFlight = give(s)
 	}
 	return err
 }
 
 // deliver gives input, and waits until the page has handled it.
-func (g *armed) deliver(ctx context.Context, a *attempt, input func(wire.Session) []sentInput) error {
-	if err := g.send(ctx, a, input); err != nil {
+func (g *armed) deliver(ctx context.Context, a *attempt, give func(wire.Session) []input.Sent) error {
+	if err := g.send(ctx, a, give); err != nil {
 		return err
 	}
 	return a.delivered(ctx)
@@ -104,10 +103,10 @@ func (g *armed) deliver(ctx context.Context, a *attempt, input func(wire.Session
 
 // delivered waits until the page has handled the input in flight, and any more that is given here:
 // a read sent sooner can overtake it. Input that opens a dialog, or ends its page, is never answered.
-func (a *attempt) delivered(ctx context.Context, more ...sentInput) error {
+func (a *attempt) delivered(ctx context.Context, more ...input.Sent) error {
 	a.inFlight = append(a.inFlight, more...)
 	for _, sent := range a.inFlight {
-		if _, err := tabs.Result(ctx, a.tab, sent); refusal.IsOneOf(err, tabs.ErrDialog, tabs.ErrGone, tabs.ErrClosed, tabs.ErrLoading) {
+		if _, err := tabs.Result(ctx, a.tab, sent); refusal.IsInterruption(err) {
 			return nil
 		} else if err != nil {
 			return err
@@ -133,7 +132,7 @@ func (t *Turn) nextGuard(d *script.Document) int {
 }
 
 // standDown disarms the guard once the page has taken the input, which a busy page may do long after its step has ended.
-func (t *Turn) standDown(inFlight ...sentInput) {
+func (t *Turn) standDown(inFlight ...input.Sent) {
 	g := t.guard
 	if t.guard, t.armed = (guard{}), nil; g.document == nil {
 		return
@@ -155,7 +154,7 @@ func (a *attempt) confirmLanding(ctx context.Context, c Control) error {
 	}
 	seen, err := c.document.Disarm(a.guard.number).Wait(ctx)
 	if a.guard, a.aimed = (guard{}), false; err == nil && !seen.Landed {
-		return errAstray(c.title())
+		return proof.ErrAstray(c.title())
 	}
 	return err
 }

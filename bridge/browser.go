@@ -59,7 +59,7 @@ type Browser struct {
 	tabs    *tabs.Browser
 	script  *script.Host
 
-	lastRun, lastGuard atomic.Int64
+	lastRun, lastStep, lastGuard atomic.Int64
 }
 
 // FindBrowser returns the path of the browser that would be launched.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"fastbrowser/bridge/code"
+	"fastbrowser/bridge/internal/proof"
 	"fastbrowser/bridge/internal/refusal"
 	"fastbrowser/bridge/internal/script"
 	"fastbrowser/bridge/internal/tabs"
@@ -27,12 +28,12 @@ type check struct {
 
 func (k kind) checkOf(a Action) check {
 	watches := k.needsFalseStart(a) && a.mayOutliveText()
-	return check{k.preparation(a), a.Expect, k.submits, k.needsFalseStart(a) && (!watches || !a.After.renews), watches}
+	return check{k.preparation(a), a.Expect, k.submits, k.needsFalseStart(a) && (!watches || !a.After.Renews), watches}
 }
 
 // request is what a document is asked. The one that has the control also prepares it.
 func (c check) request(p script.Placed, hasControl bool) script.Request {
-	request := script.Request{Expect: c.watching(c.expect.forPage(p))}
+	request := script.Request{Expect: c.watching(expectIn(c.expect, p))}
 	if c.submits {
 		request.Fills = script.BeforeSubmit
 	}
@@ -91,7 +92,7 @@ func (a *attempt) checkUntilReady(ctx context.Context, c Control, wanted check) 
 
 func (a *attempt) hasMovedSinceShown(answers script.Survey) bool {
 	answered := answers.Reports[a.Control.document].Address != ""
-	return a.Shown && answered && movedOn(a.Control.URL, answers.AddressOf(a.Control.document))
+	return a.Shown && answered && proof.MovedOn(a.Control.URL, answers.AddressOf(a.Control.document))
 }
 
 // armControl reads the answers to a check. It returns one of its three results.
@@ -117,8 +118,8 @@ func (t *Turn) armControl(ctx context.Context, c Control, wanted check, answers 
 		return nil, ready.Problem, err
 	}
 	before := t.readPage(answers)
-	before.state = ready.State
-	if err := wanted.expect.checkUnmet(before); wanted.falseStart && err != nil {
+	before.State = ready.State
+	if err := wanted.expect.CheckUnmet(before); wanted.falseStart && err != nil {
 		return nil, none, err
 	}
 	g := armed{control: c, check: wanted, ready: *ready, before: before}
@@ -140,7 +141,7 @@ func (a *attempt) checkNothing(ctx context.Context) (*armed, error) {
 	answers, err := a.surveyFor(ctx, a.Expect)
 	if err == nil {
 		g.before = a.readPage(answers)
-	} else if !refusal.IsOneOf(err, tabs.ErrGone, tabs.ErrDialog, tabs.ErrLoading) {
+	} else if !refusal.IsInterruption(err) {
 		return nil, err
 	}
 	return g, nil
@@ -153,7 +154,7 @@ func (t *Turn) surveyFor(ctx context.Context, e Expect) (script.Survey, error) {
 		return script.Survey{}, err
 	}
 	return l.Survey(ctx, nil, func(p script.Placed, _ script.Survey) script.Question {
-		return t.ask(p, script.Request{Expect: e.forPage(p)})
+		return t.ask(p, script.Request{Expect: expectIn(e, p)})
 	})
 }
 

@@ -7,9 +7,10 @@ import (
 	"time"
 
 	"fastbrowser/bridge/code"
+	"fastbrowser/bridge/internal/input"
+	"fastbrowser/bridge/internal/proof"
 	"fastbrowser/bridge/internal/refusal"
 	"fastbrowser/bridge/internal/script"
-	"fastbrowser/bridge/internal/tabs"
 )
 
 const (
@@ -22,10 +23,8 @@ const (
 	mostPicks = 3
 )
 
-var escape = chord{key: namedKey("Escape")}
-
 func (a *attempt) choose(ctx context.Context, g *armed) (err error) {
-	a.own = &script.Outcome{Handle: a.Control.handle, Chosen: a.Values}
+	a.own = a.outcome(proof.Own{Chosen: a.Values})
 	if g.ready.Method == "set" {
 		a.held, err = a.setValue(ctx, g)
 		return err
@@ -35,7 +34,7 @@ func (a *attempt) choose(ctx context.Context, g *armed) (err error) {
 	}
 	switch err = a.chooseInList(ctx); {
 	case !a.sent:
-		a.evidence = evidenceAlready
+		a.evidence = proof.EvidenceAlready
 	case err != nil:
 		a.abandonChoice(ctx)
 	default:
@@ -57,7 +56,7 @@ func (a *attempt) chooseInList(ctx context.Context) error {
 		err = a.endChoice(ctx)
 	}
 	// A dialog or a new page is for the proof to judge.
-	if refusal.IsOneOf(err, tabs.ErrDialog, tabs.ErrGone, tabs.ErrLoading, tabs.ErrClosed) {
+	if refusal.IsInterruption(err) {
 		return nil
 	}
 	return err
@@ -174,7 +173,7 @@ func (a *attempt) pressEscape(ctx context.Context, focused script.Described) err
 	if err != nil {
 		return ctx.Err() // it is closing by itself
 	}
-	return g.deliver(ctx, a, escape.send)
+	return g.deliver(ctx, a, input.Named("Escape").Send)
 }
 
 // abandonChoice takes back a search that found nothing, and closes the list. The step has failed already, so its own failures are not told.
@@ -219,7 +218,7 @@ func (a *attempt) clickPart(ctx context.Context, c Control, why script.Intent) e
 		return err
 	}
 	// A dialog or a new page is for the proof to judge.
-	if err := a.confirmLanding(ctx, c); !isReplaced(err) && !errors.Is(err, tabs.ErrLoading) {
+	if err := a.confirmLanding(ctx, c); !refusal.IsInterruption(err) {
 		return err
 	}
 	return nil

@@ -7,7 +7,8 @@ import (
 	"github.com/chromedp/cdproto/page"
 
 	"fastbrowser/bridge/code"
-	"fastbrowser/bridge/internal/tabs"
+	"fastbrowser/bridge/internal/proof"
+	"fastbrowser/bridge/internal/refusal"
 	"fastbrowser/bridge/internal/wire"
 )
 
@@ -17,9 +18,9 @@ func (t *Turn) TabToClose() (Control, error) {
 	state := t.tab.State()
 	switch {
 	case state.Closed:
-		return Control{}, public(tabs.ErrClosed)
+		return Control{}, public(refusal.ErrClosed)
 	case state.Dialog != nil:
-		return Control{}, public(tabs.ErrDialog)
+		return Control{}, public(refusal.ErrDialog)
 	case !t.tab.Closable():
 		return Control{}, refuse(code.NoTab, "This tab stays open: only one that a step or tab \"new\" opened can be closed, and never the browser's last. Leave it, or navigate elsewhere.")
 	}
@@ -35,7 +36,7 @@ func (a *attempt) checkClosing(ctx context.Context) (*armed, error) {
 	if err != nil {
 		return nil, err
 	}
-	if now.Origin != a.Control.Origin || a.Shown && movedOn(a.Control.URL, now.URL) {
+	if now.Origin != a.Control.Origin || a.Shown && proof.MovedOn(a.Control.URL, now.URL) {
 		return nil, refuse(code.Stale, "The tab has moved since the step was approved. Observe again before you act.")
 	}
 	return a.arm(ctx, armed{before: a.readTab()})
@@ -53,7 +54,7 @@ func (a *attempt) closeTab(ctx context.Context, g *armed) error {
 		if state := closing.State(); state.Closed {
 			return true, nil
 		} else if state.Dialog != nil {
-			return true, tabs.ErrDialog
+			return true, refusal.ErrDialog
 		}
 		return false, refuse(code.NotMet, "The tab was told to close, but is still open after %v. Observe it.", a.Timeout)
 	})

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"fastbrowser/bridge/internal/origin"
+	"fastbrowser/bridge/internal/proof"
 	"fastbrowser/bridge/internal/script"
 	"fastbrowser/bridge/internal/tabs"
 )
@@ -54,7 +55,7 @@ type Control struct {
 	path         []int
 	rank, offset int
 	// offered is the page as [Turn.Offer] found it.
-	offered *reading
+	offered *proof.Reading
 }
 
 // Stakes are what a question says of a control's surroundings. [Turn.Act] checks them again.

@@ -10,6 +10,8 @@ import (
 
 	"fastbrowser/bridge/code"
 	"fastbrowser/bridge/internal/origin"
+	"fastbrowser/bridge/internal/proof"
+	"fastbrowser/bridge/internal/refusal"
 	"fastbrowser/bridge/internal/script"
 	"fastbrowser/bridge/internal/tabs"
 )
@@ -45,7 +47,7 @@ func (t *Turn) dialogControls(d *tabs.Dialog) []Control {
 
 // isRegion reports whether the dialog is what a step's within names: its message is all the text that it has.
 func isRegion(d *tabs.Dialog, within string) bool {
-	return within == "" || newPhrase(within).isIn(d.Message)
+	return within == "" || proof.NewPhrase(within).IsIn(d.Message)
 }
 
 // dialogCandidates returns the dialog's controls that the action can use.
@@ -63,32 +65,29 @@ func (t *Turn) findInDialog(d *tabs.Dialog, target Target, k kind) (Control, err
 		}
 		return c, nil
 	}
-	return Control{}, tabs.ErrDialog
+	return Control{}, refusal.ErrDialog
 }
 
 // dialogFacts is what the dialog itself shows of an expect.
-func (t *Turn) dialogFacts(d *tabs.Dialog, e Expect) script.Facts {
+func (t *Turn) dialogFacts(d *tabs.Dialog, e Expect) proof.Facts {
 	if !isRegion(d, e.Within) {
-		return script.Facts{}
+		return proof.Facts{}
 	}
 	offers := func(name string) bool {
 		return slices.ContainsFunc(t.dialogControls(d), func(c Control) bool { return strings.EqualFold(c.Name, name) })
 	}
 	controls := 0
-	if offers(e.controlName()) {
+	if offers(e.ControlName()) {
 		controls = 1
 	}
-	return script.Facts{Text: []string{d.Message}, TextGone: newPhrase(e.TextGone).isIn(d.Message), Controls: controls, ControlGone: offers(e.ControlGone)}
+	return proof.Facts{Text: []string{d.Message}, TextGone: proof.NewPhrase(e.TextGone).IsIn(d.Message), Controls: controls, ControlGone: offers(e.ControlGone)}
 }
 
-// readDialog leaves every absence unknown, for the page behind the dialog cannot be read.
-func (a *attempt) readDialog(d *tabs.Dialog) reading {
-	r, facts := a.readTab(), a.dialogFacts(d, a.Expect)
-	if r.paused, r.lines = true, facts.Text; facts.Controls > 0 {
-		r.control, r.controls = present, facts.Controls
-	}
+func (a *attempt) readDialog(d *tabs.Dialog) proof.Reading {
+	r := a.readTab()
+	r.AddDialog(a.dialogFacts(d, a.Expect))
 	if a.Control.dialog == d && a.own != nil {
-		r.own = &script.Verified{Holds: d.Response == *a.own.Text}
+		r.Own = &proof.Seen{Holds: d.Response == *a.own.Text}
 	}
 	return r
 }
@@ -102,26 +101,26 @@ func (a *attempt) checkDialog(ctx context.Context) (*armed, error) {
 	if !a.kind.submits {
 		return a.arm(ctx, g)
 	}
-	if err := a.Expect.checkUnmet(g.before); a.Expect.isOnlyURL() && err != nil {
+	if err := a.Expect.CheckUnmet(g.before); a.Expect.IsOnlyURL() && err != nil {
 		return nil, err
 	}
 	a.tab.WatchRequests(a.session())
 	// The dialog's own text and buttons can go. Those that follow it are another dialog's, and so are new.
 	own := a.dialogFacts(d, a.Expect)
-	g.before.add(script.Facts{TextGone: own.TextGone, ControlGone: own.ControlGone})
-	if !a.Expect.isZero() {
-		for _, document := range script.Installed(g.before.page) {
-			g.lastSeen = append(g.lastSeen, document.LastSeen(a.Expect.forPage(script.Placed{})))
+	g.before.Add(proof.Facts{TextGone: own.TextGone, ControlGone: own.ControlGone})
+	if !a.Expect.IsZero() {
+		for _, document := range script.Installed(a.tab.State().Top) {
+			g.lastSeen = append(g.lastSeen, document.LastSeen(expectIn(a.Expect, script.Placed{})))
 		}
 	}
 	return a.arm(ctx, g)
 }
 
 // readBefore adds what a paused page could tell only once its dialog had been answered.
-func (g *armed) readBefore(ctx context.Context) reading {
+func (g *armed) readBefore(ctx context.Context) proof.Reading {
 	for _, reply := range g.lastSeen {
 		if facts, err := reply.Wait(ctx); err == nil && facts != nil {
-			g.before.add(*facts)
+			g.before.Add(*facts)
 		}
 	}
 	return g.before
@@ -135,6 +134,6 @@ func (a *attempt) answerDialog(ctx context.Context, g *armed) error {
 	if a.kind.submits {
 		return a.tab.AnswerDialog(ctx, d, a.Control.Name == "OK")
 	}
-	d.Response, a.own = a.Text, &script.Outcome{Text: cmp.Or(a.Expect.Value, &a.Text)}
+	d.Response, a.own = a.Text, a.outcome(proof.Own{Text: cmp.Or(a.Expect.Value, &a.Text)})
 	return nil
 }

@@ -4,13 +4,13 @@ import (
 	"context"
 	"time"
 
-	"github.com/chromedp/cdproto/input"
+	"fastbrowser/bridge/internal/input"
+	"fastbrowser/bridge/internal/proof"
 
 	"fastbrowser/bridge/code"
 	"fastbrowser/bridge/internal/refusal"
 	"fastbrowser/bridge/internal/script"
 	"fastbrowser/bridge/internal/tabs"
-	"fastbrowser/bridge/internal/wire"
 )
 
 const (
@@ -39,7 +39,7 @@ func (a *attempt) checkDrag(ctx context.Context) (*armed, error) {
 // pointer, and those that use HTML drag and drop, which Chrome hands to us once it has begun.
 type dragging struct {
 	*attempt
-	mouse    mouse
+	mouse    input.Mouse
 	from, at script.Point
 	// entered is set once the page has been told of the HTML drag.
 	entered bool
@@ -50,8 +50,7 @@ func (a *attempt) drag(ctx context.Context, g *armed) error {
 	if err != nil {
 		return err
 	}
-	wire.Send(s, input.SetInterceptDrags, input.SetInterceptDragsParams{Enabled: true})
-	defer wire.Send(s, input.SetInterceptDrags, input.SetInterceptDragsParams{})
+	defer input.InterceptDrags(s)()
 	d := &dragging{attempt: a, mouse: a.mouseOn(s), from: g.ready.Point, at: g.ready.Point}
 	for _, part := range []func(context.Context) error{d.pickUp, d.carry, d.letGo} {
 		if err := part(ctx); err != nil {
@@ -63,8 +62,8 @@ func (a *attempt) drag(ctx context.Context, g *armed) error {
 }
 
 func (d *dragging) pickUp(ctx context.Context) error {
-	d.mouse.send(mouseMoved, d.from, input.MouseButtonNone, 0)
-	d.inFlight = []sentInput{d.mouse.send(mousePressed, d.from, input.MouseButtonLeft, 1)}
+	d.mouse.Move(d.from)
+	d.inFlight = []input.Sent{d.mouse.Press(d.from)}
 	if err := d.confirmLanding(ctx, d.Control); err != nil {
 		return err
 	}
@@ -82,7 +81,7 @@ func (d *dragging) pickUp(ctx context.Context) error {
 
 func (d *dragging) step(ctx context.Context, to script.Point) error {
 	d.at = to
-	return d.move(ctx, d.mouse, to, input.MouseButtonLeft)
+	return d.awaitMove(ctx, d.mouse.Carry(to))
 }
 
 // carry moves until the page says that the pointer is over the drop target, and has armed the guard for the drop.
@@ -122,11 +121,11 @@ func (d *dragging) glide(ctx context.Context, to script.Point) error {
 		return nil
 	}
 	// Over a new element, Chrome turns the first of these into dragenter.
-	first := dragOver
+	first := input.DragOver
 	if !d.entered {
-		first, d.entered = dragEnter, true
+		first, d.entered = input.DragEnter, true
 	}
-	return d.sendDrag(ctx, d.mouse, to, data, first, dragOver)
+	return d.sendDrag(ctx, d.mouse, to, data, first, input.DragOver)
 }
 
 func (d *dragging) letGo(ctx context.Context) (err error) {
@@ -135,17 +134,17 @@ func (d *dragging) letGo(ctx context.Context) (err error) {
 		return d.Drop.changed("its page is being left")
 	}
 	if d.entered {
-		err = d.sendDrag(ctx, d.mouse, d.at, d.tab.State().Drag, dragDrop)
+		err = d.sendDrag(ctx, d.mouse, d.at, d.tab.State().Drag, input.Drop)
 	} else {
-		err = d.delivered(ctx, d.mouse.send(mouseReleased, d.at, input.MouseButtonLeft, 1))
+		err = d.delivered(ctx, d.mouse.Release(d.at))
 	}
 	if err != nil || len(d.inFlight) > 0 { // the drop has opened a dialog, or ended the page
 		return err
 	}
 	switch cancelled, err := document.EndDrag(ctx); {
 	case cancelled:
-		return errAstray(d.Drop.title())
-	case refusal.IsOneOf(err, tabs.ErrGone, tabs.ErrDialog, tabs.ErrLoading, tabs.ErrClosed):
+		return proof.ErrAstray(d.Drop.title())
+	case refusal.IsInterruption(err):
 		return nil
 	default:
 		return err
@@ -158,28 +157,21 @@ func (d *dragging) putBack(ctx context.Context) {
 	document := d.Control.document
 	d.allow(0) // a hung page gets no more than the usual patience
 	_ = d.tab.Await(ctx, document.TakeBack(d.nextGuard(document)).Done())
-	tabs.CancelDrag(d.mouse.session)
-	d.mouse.send(mouseMoved, d.from, input.MouseButtonLeft, 0)
-	if d.inFlight = []sentInput{d.mouse.send(mouseReleased, d.from, input.MouseButtonLeft, 1)}; !d.tab.State().Hung {
+	tabs.CancelDrag(d.mouse.Session)
+	d.mouse.Carry(d.from)
+	if d.inFlight = []input.Sent{d.mouse.Release(d.from)}; !d.tab.State().Hung {
 		_ = d.delivered(ctx) // the step has its error already
 	}
 }
 
-const (
-	dragEnter = input.DispatchDragEventTypeDragEnter
-	dragOver  = input.DispatchDragEventTypeDragOver
-	dragDrop  = input.DispatchDragEventTypeDrop
-)
-
 // sendDrag gives the events of an HTML drag, each once the page has handled the one before.
-func (a *attempt) sendDrag(ctx context.Context, m mouse, at script.Point, data *input.DragData, kinds ...input.DispatchDragEventType) error {
+func (a *attempt) sendDrag(ctx context.Context, m input.Mouse, at script.Point, data *input.DragData, kinds ...input.DragEvent) error {
 	for _, kind := range kinds {
-		event := input.DispatchDragEventParams{Type: kind, X: at.X, Y: at.Y, Data: data, Modifiers: m.modifiers.Int64()}
-		if err := a.delivered(ctx, wire.Send(m.session, input.DispatchDragEvent, event)); err != nil {
+		if err := a.delivered(ctx, m.Drag(kind, at, data)); err != nil {
 			return err
 		}
-		if kind == dragDrop && len(a.inFlight) > 0 {
-			tabs.CancelDrag(m.session) // Chrome may have refused the drop, and the page would then take no click
+		if kind == input.Drop && len(a.inFlight) > 0 {
+			tabs.CancelDrag(m.Session) // Chrome may have refused the drop, and the page would then take no click
 		}
 	}
 	return nil

@@ -8,7 +8,6 @@ import (
 	"fastbrowser/bridge/code"
 	"fastbrowser/bridge/internal/refusal"
 	"fastbrowser/bridge/internal/script"
-	"fastbrowser/bridge/internal/tabs"
 )
 
 // Error is a refusal or a fault. Every method that takes a context returns one
@@ -37,9 +36,6 @@ func public(err error) error {
 	}
 	return err
 }
-
-// isReplaced reports whether the page gave no answer because it has gone, or a dialog has paused it.
-func isReplaced(err error) bool { return refusal.IsOneOf(err, tabs.ErrGone, tabs.ErrDialog) }
 
 // mayPass reports whether waiting could help.
 func mayPass(p script.Problem) bool {

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"fastbrowser/bridge/code"
+	"fastbrowser/bridge/internal/proof"
+	"fastbrowser/bridge/internal/refusal"
 	"fastbrowser/bridge/internal/script"
 	"fastbrowser/bridge/internal/tabs"
 )
@@ -73,7 +75,6 @@ func (t *Turn) Find(ctx context.Context, target Target, action Action) (Control,
 		return Control{}, err
 	}
 	t.beginPhase(action.Timeout)
-	action = withUses(action)
 	kind := kindOf(action)
 	defer t.share(kind)()
 	s := &search{Turn: t, target: target, action: action, kind: kind, check: kind.checkOf(action), began: time.Now()}
@@ -94,7 +95,7 @@ func (s *search) look(ctx context.Context) (c Control, done bool, err error) {
 		return c, true, err
 	}
 	if s.acted && s.returnToOpener(ctx) {
-		return c, false, tabs.ErrClosed
+		return c, false, refusal.ErrClosed
 	}
 	if ref := s.target.Control; ref != nil {
 		if err := s.stillThere(ctx, *ref); err != nil {
@@ -103,11 +104,11 @@ func (s *search) look(ctx context.Context) (c Control, done bool, err error) {
 	}
 	answers, err := s.survey(ctx)
 	if err != nil {
-		return c, !isReplaced(err), err
+		return c, !refusal.IsOneOf(err, refusal.ErrGone, refusal.ErrDialog), err
 	}
 	c, done, err = s.conclude(ctx, answers)
-	if !done && s.action.EndWhenIdle && ctx.Err() == nil && min(time.Since(cmp.Or(s.left, s.began)), s.readPage(answers).idleFor) >= idleTime {
-		return c, true, endedIdle(err)
+	if !done && s.action.EndWhenIdle && ctx.Err() == nil && min(time.Since(cmp.Or(s.left, s.began)), s.readPage(answers).IdleFor) >= proof.IdleTime {
+		return c, true, proof.EndedIdle(err)
 	}
 	s.waiting = true
 	return c, done, err
@@ -127,7 +128,7 @@ func (s *search) survey(ctx context.Context) (script.Survey, error) {
 		if granted {
 			request = s.check.request(p, p.Document == likeliest && !hasMatch(sofar))
 		} else if s.kind.submits {
-			request.Expect = s.action.Expect.forPage(p)
+			request.Expect = expectIn(s.action.Expect, p)
 		}
 		request.Idle = s.waiting && s.action.EndWhenIdle
 		if ref := s.target.Control; ref == nil || ref.document == p.Document {
@@ -181,15 +182,15 @@ func (s *search) conclude(ctx context.Context, answers script.Survey) (c Control
 	c = matches[0]
 	c.URL = answers.AddressOf(c.document)
 	before := s.readPage(answers)
-	before.state = c.State
-	if err := s.action.Expect.checkUnmet(before); s.kind.submits && s.action.After == nil && err != nil {
+	before.State = c.State
+	if err := s.action.Expect.CheckUnmet(before); s.kind.submits && s.action.After == nil && err != nil {
 		return c, true, err
 	}
 	if err := s.refuseRepeat(s.action, c); err != nil {
 		return c, true, err
 	}
 	// A check that did not pass is made again by Act, which can wait, and says why.
-	if answers.Reports[c.document].Prepared != nil && before.lost == "" {
+	if answers.Reports[c.document].Prepared != nil && before.Lost == "" {
 		s.armed, _, _ = s.armControl(ctx, c, s.check, answers)
 	}
 	return c, true, nil
@@ -242,7 +243,7 @@ func (s *search) missed(ctx context.Context, answers script.Survey) (Control, bo
 	if s.isTimeToReveal() {
 		for _, p := range answers.Documents {
 			if err := p.Reveal(ctx, script.AfterMiss); err != nil {
-				return Control{}, !isReplaced(err), err
+				return Control{}, !refusal.IsOneOf(err, refusal.ErrGone, refusal.ErrDialog), err
 			}
 		}
 		s.revealed = time.Now()
@@ -312,7 +313,7 @@ func (t *Turn) Candidates(ctx context.Context, target Target, action Action) ([]
 		controls = nil
 		for _, p := range l.Documents {
 			list, err := p.Candidates(ctx, target.query(kind.preparation(action).Intent, p))
-			if err != nil && (p.Parent == nil || !errors.Is(err, tabs.ErrGone)) {
+			if err != nil && (p.Parent == nil || !errors.Is(err, refusal.ErrGone)) {
 				return err
 			}
 			controls = append(controls, t.controlsFrom(p, list...)...)

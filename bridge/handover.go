@@ -30,10 +30,10 @@ func (t *Turn) Offer(ctx context.Context, action Action) (Control, error) {
 	switch {
 	case err == nil:
 		before = t.readPage(answers)
-		if err := action.Expect.checkUnmet(before); err != nil {
+		if err := action.Expect.CheckUnmet(before); err != nil {
 			return Control{}, err
 		}
-	case !refusal.IsOneOf(err, tabs.ErrGone, tabs.ErrDialog, tabs.ErrLoading, script.ErrOffOrigin, script.ErrErrorPage):
+	case !refusal.IsOneOf(err, refusal.ErrGone, refusal.ErrDialog, refusal.ErrLoading, script.ErrOffOrigin, script.ErrErrorPage):
 		return Control{}, public(err)
 	}
 	return Control{URL: t.URL(), Origin: t.Origin(), offered: &before}, nil

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"fastbrowser/bridge/internal/input"
+	"fastbrowser/bridge/internal/proof"
 	"fastbrowser/bridge/internal/script"
 )
 
@@ -42,26 +44,31 @@ type kind struct {
 	checksEarly bool
 }
 
-var kinds = map[string]kind{
-	"click":        {use: "click", gesture: "click", send: (*attempt).click, submits: true, inDialog: "button"},
-	"double_click": {use: "click", gesture: "double_click", tune: oftenOnText, send: (*attempt).click, submits: true},
-	"right_click":  {use: "click", gesture: "right_click", tune: oftenOnText, send: (*attempt).click, submits: true},
-	"press":        {use: "press", gesture: "press", tune: withKey, validate: checkKey, send: (*attempt).press, submits: true},
-	"drag":         {use: "click", gesture: "drag", tune: fromAnywhere, check: (*attempt).checkDrag, send: (*attempt).drag, submits: true},
-	"fill":         {use: "fill", gesture: "type", tune: withText, send: (*attempt).fill, evidence: evidenceValue, inDialog: "textbox"},
-	"type":         {use: "fill", gesture: "type", tune: withAddedText, send: (*attempt).fill, evidence: evidenceAdded},
-	"highlight":    {use: "press", gesture: "none", tune: withPhrase, send: (*attempt).highlight, evidence: evidenceSelected},
-	"select":       {use: "select", gesture: "choose", tune: withOptions, send: (*attempt).choose, evidence: evidenceChosen},
-	"check":        {use: "check", gesture: "click", tune: toState("true"), send: (*attempt).toggle, evidence: evidenceState},
-	"uncheck":      {use: "check", gesture: "click", tune: toState("false"), send: (*attempt).toggle, evidence: evidenceState},
-	"upload":       {use: "upload", gesture: "click", send: (*attempt).upload, evidence: evidenceFiles},
-	"navigate":     {validate: (*Browser).checkDestination, check: (*attempt).checkDeparture, send: (*attempt).navigate, evidence: evidenceLoaded, loads: true},
-	"turn_page":    {use: "click", gesture: "click", check: (*attempt).checkTurn, send: (*attempt).click, evidence: evidenceTurned, submits: true},
-	"close_tab":    {check: (*attempt).checkClosing, send: (*attempt).closeTab, evidence: evidenceClosed, closes: true},
-	"hover":        {use: "point", gesture: "none", send: (*attempt).hover, evidence: evidenceHovered},
-	"scroll":       {use: "point", check: (*attempt).checkNothing, send: (*attempt).scroll, evidence: evidenceScrolled},
-	"wait":         {use: "point", check: (*attempt).checkNothing, send: (*attempt).wait, waits: true},
-	"handover":     {validate: (*Browser).checkWindow, check: (*attempt).checkHandedBack, send: (*attempt).sendNothing, waits: true},
+// kinds is filled in init, for its methods look into it.
+var kinds map[string]kind
+
+func init() {
+	kinds = map[string]kind{
+		"click":        {use: "click", gesture: "click", send: (*attempt).click, submits: true, inDialog: "button"},
+		"double_click": {use: "click", gesture: "double_click", tune: oftenOnText, send: (*attempt).click, submits: true},
+		"right_click":  {use: "click", gesture: "right_click", tune: oftenOnText, send: (*attempt).click, submits: true},
+		"press":        {use: "press", gesture: "press", tune: withKey, validate: checkKey, send: (*attempt).press, submits: true},
+		"drag":         {use: "click", gesture: "drag", tune: fromAnywhere, check: (*attempt).checkDrag, send: (*attempt).drag, submits: true},
+		"fill":         {use: "fill", gesture: "type", tune: withText, send: (*attempt).fill, evidence: proof.EvidenceValue, inDialog: "textbox"},
+		"type":         {use: "fill", gesture: "type", tune: withAddedText, send: (*attempt).fill, evidence: proof.EvidenceAdded},
+		"highlight":    {use: "press", gesture: "none", tune: withPhrase, send: (*attempt).highlight, evidence: proof.EvidenceSelected},
+		"select":       {use: "select", gesture: "choose", tune: withOptions, send: (*attempt).choose, evidence: proof.EvidenceChosen},
+		"check":        {use: "check", gesture: "click", tune: toState("true"), send: (*attempt).toggle, evidence: proof.EvidenceState},
+		"uncheck":      {use: "check", gesture: "click", tune: toState("false"), send: (*attempt).toggle, evidence: proof.EvidenceState},
+		"upload":       {use: "upload", gesture: "click", send: (*attempt).upload, evidence: proof.EvidenceFiles},
+		"navigate":     {validate: (*Browser).checkDestination, check: (*attempt).checkDeparture, send: (*attempt).navigate, evidence: proof.EvidenceLoaded, loads: true},
+		"turn_page":    {use: "click", gesture: "click", check: (*attempt).checkTurn, send: (*attempt).click, evidence: proof.EvidenceTurned, submits: true},
+		"close_tab":    {check: (*attempt).checkClosing, send: (*attempt).closeTab, evidence: proof.EvidenceClosed, closes: true},
+		"hover":        {use: "point", gesture: "none", send: (*attempt).hover, evidence: proof.EvidenceHovered},
+		"scroll":       {use: "point", check: (*attempt).checkNothing, send: (*attempt).scroll, evidence: proof.EvidenceScrolled},
+		"wait":         {use: "point", check: (*attempt).checkNothing, send: (*attempt).wait, waits: true},
+		"handover":     {validate: (*Browser).checkWindow, check: (*attempt).checkHandedBack, send: (*attempt).sendNothing, waits: true},
+	}
 }
 
 func kindOf(a Action) kind {
@@ -76,14 +83,6 @@ func kindOf(a Action) kind {
 		k.check, k.checksEarly = (*attempt).checkControl, true
 	}
 	return k
-}
-
-// withUses looks up what the next step needs of the control that this one enables.
-func withUses(a Action) Action {
-	if next := a.Expect.Enables; next != nil {
-		a.Expect.Enables = &Enabled{next.Target, next.Action, kinds[next.Action].use}
-	}
-	return a
 }
 
 // preparation is what the page is told of the input to come.
@@ -123,6 +122,6 @@ func toState(checked string) func(Action, *script.Preparation) {
 }
 
 func checkKey(_ *Browser, key string) error {
-	_, err := parseChord(key)
+	_, err := input.ParseChord(key)
 	return err
 }

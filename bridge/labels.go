@@ -14,8 +14,8 @@ import (
 	"golang.org/x/image/font/basicfont"
 	"golang.org/x/image/math/fixed"
 
+	"fastbrowser/bridge/internal/refusal"
 	"fastbrowser/bridge/internal/script"
-	"fastbrowser/bridge/internal/tabs"
 )
 
 // inks take turns, so that a label can be told from its neighbour's.
@@ -64,7 +64,7 @@ func boxesOf(ctx context.Context, controls []Control) ([]*script.Box, error) {
 	boxes := make([]*script.Box, len(controls))
 	for d := range ids {
 		seen, err := d.Boxes(ctx, ids[d])
-		if errors.Is(err, tabs.ErrGone) && d.Parent != nil {
+		if errors.Is(err, refusal.ErrGone) && d.Parent != nil {
 			continue
 		} else if err != nil {
 			return nil, err

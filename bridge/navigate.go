@@ -42,7 +42,7 @@ func (b *Browser) checkDestination(to string) error {
 // Pass it on as the action's Control, so that a history step goes only there.
 func (t *Turn) Destination(ctx context.Context, to string) (Control, error) {
 	if t.openDialog() != nil {
-		return Control{}, public(tabs.ErrDialog)
+		return Control{}, public(refusal.ErrDialog)
 	}
 	if _, isStep := historySteps[to]; isStep {
 		entry, err := t.historyEntry(ctx, to)
@@ -85,7 +85,7 @@ type departure struct {
 
 func (a *attempt) checkDeparture(ctx context.Context) (*armed, error) {
 	// Leaving would dismiss the dialog, which is for a step to answer.
-	if err := a.tab.Trouble(); err != nil && !errors.Is(err, tabs.ErrCrashed) {
+	if err := a.tab.Trouble(); err != nil && !errors.Is(err, refusal.ErrCrashed) {
 		return nil, err
 	}
 	var leaving departure
@@ -128,12 +128,12 @@ func (a *attempt) navigate(ctx context.Context, g *armed) error {
 		err = a.arrive(ctx, entry)
 	}
 	switch {
-	case errors.Is(err, tabs.ErrRepost):
+	case errors.Is(err, refusal.ErrRepost):
 		a.sent = false
-	case refusal.IsOneOf(err, tabs.ErrLoading, tabs.ErrUnresponsive):
+	case refusal.IsOneOf(err, refusal.ErrLoading, refusal.ErrUnresponsive):
 		a.tab.StopLoading()
 		return refuse(code.NavigationFailed, "No page came within %v, so loading was stopped. Try again with a longer timeoutMs.", a.Timeout)
-	case errors.Is(err, tabs.ErrDialog):
+	case errors.Is(err, refusal.ErrDialog):
 		return nil
 	}
 	return err
@@ -152,9 +152,9 @@ func (a *attempt) isHung(ctx context.Context) (bool, error) {
 	waiting, cancel := context.WithTimeout(ctx, longest)
 	defer cancel()
 	ping := wire.Send(a.session(), runtime.Evaluate, runtime.EvaluateParams{Expression: "0"})
-	if err := a.tab.Await(waiting, ping.Done()); errors.Is(err, tabs.ErrDialog) {
+	if err := a.tab.Await(waiting, ping.Done()); errors.Is(err, refusal.ErrDialog) {
 		return false, err
-	} else if !refusal.IsOneOf(err, context.DeadlineExceeded, tabs.ErrUnresponsive) {
+	} else if !refusal.IsOneOf(err, context.DeadlineExceeded, refusal.ErrUnresponsive) {
 		return false, nil
 	}
 	return true, a.tab.CheckPulse(ctx)
@@ -165,7 +165,7 @@ func (a *attempt) abandonPage(ctx context.Context) error {
 	s := a.session()
 	wire.Send(s, runtime.TerminateExecution, cdp.Empty{}) // frees the tabs that share its process
 	_, err := tabs.Result(ctx, a.tab, wire.Send(s, page.Navigate, page.NavigateParams{URL: "about:blank"}))
-	if err == nil || errors.Is(err, tabs.ErrGone) {
+	if err == nil || errors.Is(err, refusal.ErrGone) {
 		err = a.moveTo(ctx, a.tab) // a session that began on a crashed page ends with it
 	}
 	if err != nil {
@@ -194,7 +194,7 @@ func (a *attempt) arrive(ctx context.Context, entry *page.NavigationEntry) error
 	default:
 		_, err = tabs.Result(ctx, a.tab, wire.Send(s, page.NavigateToHistoryEntry, page.NavigateToHistoryEntryParams{EntryID: entry.ID}))
 	}
-	if err != nil && !errors.Is(err, tabs.ErrGone) {
+	if err != nil && !errors.Is(err, refusal.ErrGone) {
 		return err
 	}
 	return a.until(ctx, a.deadline, func() (bool, error) {
@@ -214,6 +214,6 @@ func (a *attempt) arrive(ctx context.Context, entry *page.NavigationEntry) error
 		if trouble := a.tab.Trouble(); trouble != nil {
 			return true, trouble
 		}
-		return false, tabs.ErrLoading
+		return false, refusal.ErrLoading
 	})
 }

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"fastbrowser/bridge/code"
+	"fastbrowser/bridge/internal/refusal"
 	"fastbrowser/bridge/internal/script"
-	"fastbrowser/bridge/internal/tabs"
 )
 
 const (
@@ -124,10 +124,10 @@ func (t *Turn) look(ctx context.Context, p *Page, reading func() error) error {
 	}
 	err := t.steadily(ctx, reading)
 	switch d := t.openDialog(); {
-	case errors.Is(err, tabs.ErrDialog) && d != nil:
+	case errors.Is(err, refusal.ErrDialog) && d != nil:
 		*p = Page{Controls: t.dialogControls(d), Dialog: d.Message, HasDialog: true, Title: t.tab.State().Title}
 		p.Total, err = len(p.Controls), nil
-	case errors.Is(err, tabs.ErrDialog) && t.URL() == "":
+	case errors.Is(err, refusal.ErrDialog) && t.URL() == "":
 		err = script.ErrOffOrigin
 	case errors.Is(err, script.ErrErrorPage):
 		t.note(err.Error())
@@ -153,7 +153,7 @@ func (t *Turn) startListing(ctx context.Context, view View) (Page, error) {
 	noRegion := true
 	for _, d := range l.Documents {
 		part, err := t.listDocument(ctx, d, view)
-		if err != nil && (d.Parent == nil || !errors.Is(err, tabs.ErrGone)) {
+		if err != nil && (d.Parent == nil || !errors.Is(err, refusal.ErrGone)) {
 			return Page{}, err
 		}
 		t.addPart(&p, listed{Placed: d, id: part.ID, total: part.Total, skipped: part.Skipped, left: part.Left}, part)
@@ -297,7 +297,7 @@ func (t *Turn) eachDocument(ctx context.Context, within string, visit func(scrip
 	}
 	t.noteWithheld(l)
 	for _, d := range l.Documents {
-		if err := visit(d); err != nil && (d.Parent == nil || !errors.Is(err, tabs.ErrGone)) {
+		if err := visit(d); err != nil && (d.Parent == nil || !errors.Is(err, refusal.ErrGone)) {
 			return err
 		}
 	}

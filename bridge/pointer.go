@@ -7,75 +7,27 @@ import (
 	"strings"
 	"time"
 
-	"github.com/chromedp/cdproto/input"
-	"github.com/chromedp/chromedp/kb"
+	"fastbrowser/bridge/internal/input"
+	"fastbrowser/bridge/internal/proof"
 
 	"fastbrowser/bridge/code"
 	"fastbrowser/bridge/internal/script"
 	"fastbrowser/bridge/internal/wire"
 )
 
-// pressure is what a mouse reports for a held button. Pages take a press without any for a screen reader's.
-const pressure = 0.5
-
 // longestMove bounds the wait for a pointer move, which Chrome answers only with a frame.
 const longestMove = 250 * time.Millisecond
 
-const (
-	mouseMoved    = input.DispatchMouseEventTypeMouseMoved
-	mousePressed  = input.DispatchMouseEventTypeMousePressed
-	mouseReleased = input.DispatchMouseEventTypeMouseReleased
-)
-
-// clicks says with which button each gesture clicks, and how often.
-var clicks = map[string]struct {
-	button input.MouseButton
-	count  int64
-}{
-	"click":        {input.MouseButtonLeft, 1},
-	"double_click": {input.MouseButtonLeft, 2},
-	"right_click":  {input.MouseButtonRight, 1},
-}
-
-// mouse is the pointer in one session, with the keys that the step holds down.
-type mouse struct {
-	session   wire.Session
-	modifiers kb.Modifier
-}
-
-func (a *attempt) mouseOn(s wire.Session) mouse {
-	modifiers, _ := parseModifiers(a.Modifiers) // Act has validated them
-	return mouse{s, modifiers}
-}
-
-func (m mouse) send(kind input.DispatchMouseEventType, at script.Point, button input.MouseButton, count int64) sentInput {
-	params := input.DispatchMouseEventParams{Type: kind, X: at.X, Y: at.Y, Button: button, ClickCount: count, Modifiers: m.modifiers.Int64()}
-	if kind != mouseReleased {
-		params.Buttons = map[input.MouseButton]int64{input.MouseButtonLeft: 1, input.MouseButtonRight: 2}[button]
-	}
-	if params.Buttons != 0 {
-		params.Force = pressure
-	}
-	return wire.Send(m.session, input.DispatchMouseEvent, params)
+func (a *attempt) mouseOn(s wire.Session) input.Mouse {
+	modifiers, _ := input.ParseModifiers(a.Modifiers) // Act has validated them
+	return input.Mouse{Session: s, Modifiers: modifiers}
 }
 
 // restPointer moves the pointer to a point of a document, without waiting.
 func restPointer(ctx context.Context, d *script.Document, to script.Point) {
 	if at, why, err := d.Surface(ctx, to); err == nil && why.Kind == "" {
-		mouse{session: d.Session()}.send(mouseMoved, at, input.MouseButtonNone, 0)
+		input.Mouse{Session: d.Session()}.Move(at)
 	}
-}
-
-// parseModifiers reads "Control+Shift".
-func parseModifiers(text string) (all kb.Modifier, err error) {
-	for _, name := range strings.FieldsFunc(text, func(r rune) bool { return r == '+' || r == ',' || r == ' ' }) {
-		modifier, known := modifierNames[strings.ToLower(name)]
-		if !known {
-			return 0, refuse(code.Invalid, "%.40q is not a modifier. Give Control, Shift, Alt or Meta, or several joined by +.", name)
-		}
-		all |= modifier
-	}
-	return all, nil
 }
 
 var places = strings.Fields("before after center top bottom left right top-left top-right bottom-left bottom-right")
@@ -85,37 +37,30 @@ func checkPointing(a Action) error {
 	if a.Place != "" && !slices.Contains(places, a.Place) {
 		return refuse(code.Invalid, "There is no place %.40q. The choices are %s.", a.Place, strings.Join(places, ", "))
 	}
-	_, err := parseModifiers(a.Modifiers)
+	_, err := input.ParseModifiers(a.Modifiers)
 	return err
 }
 
-// click sends the whole gesture at once. The move is not awaited: the press flushes it.
 func (a *attempt) click(ctx context.Context, g *armed) error {
-	at, gesture := g.ready.Point, clicks[g.check.preparation.Gesture]
-	if at == (script.Point{}) {
+	if g.ready.Point == (script.Point{}) {
 		return g.control.document.Fault("it gave neither a point nor a problem") // and so armed no guard
 	}
 	a.aimed = true
-	return g.send(ctx, a, func(s wire.Session) (inputs []sentInput) {
-		m := a.mouseOn(s)
-		if m.modifiers != 0 {
+	return g.send(ctx, a, func(s wire.Session) []input.Sent {
+		if a.Modifiers != "" {
 			a.tab.ExpectTab()
 		}
-		m.send(mouseMoved, at, input.MouseButtonNone, 0)
-		for count := int64(1); count <= gesture.count; count++ {
-			inputs = append(inputs, m.send(mousePressed, at, gesture.button, count), m.send(mouseReleased, at, gesture.button, count))
-		}
-		return inputs
+		return a.mouseOn(s).Click(g.check.preparation.Gesture, g.ready.Point)
 	})
 }
 
-func (a *attempt) move(ctx context.Context, m mouse, to script.Point, button input.MouseButton) error {
-	return a.tab.Pause(ctx, m.send(mouseMoved, to, button, 0).Done(), longestMove)
+func (a *attempt) awaitMove(ctx context.Context, move input.Sent) error {
+	return a.tab.Pause(ctx, move.Done(), longestMove)
 }
 
 // hover is no input in the sense of the promises, so it spends nothing.
 func (a *attempt) hover(ctx context.Context, g *armed) error {
-	return a.move(ctx, a.mouseOn(g.control.document.Session()), g.ready.Point, input.MouseButtonNone)
+	return a.awaitMove(ctx, a.mouseOn(g.control.document.Session()).Move(g.ready.Point))
 }
 
 func (a *attempt) scroll(ctx context.Context, _ *armed) (err error) {
@@ -137,7 +82,7 @@ func (a *attempt) scroll(ctx context.Context, _ *armed) (err error) {
 	case scrolled.Frame != 0 && scrolled.Rigid:
 		return refuse(code.OriginNotAllowed, "Nothing here scrolls but, perhaps, a frame that may not be read. Ask the operator to allow its origin.")
 	}
-	a.evidence = evidenceAtEnd
+	a.evidence = proof.EvidenceAtEnd
 	return nil
 }
 

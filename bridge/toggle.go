@@ -4,13 +4,15 @@ import (
 	"context"
 	"slices"
 
+	"fastbrowser/bridge/internal/proof"
+	"fastbrowser/bridge/internal/refusal"
 	"fastbrowser/bridge/internal/script"
 )
 
 func (a *attempt) toggle(ctx context.Context, g *armed) error {
-	a.own = &script.Outcome{Handle: a.Control.handle, Checked: g.check.preparation.Checked}
+	a.own = a.outcome(proof.Own{Checked: g.check.preparation.Checked})
 	if g.ready.Method == "already" {
-		a.evidence = evidenceAlready
+		a.evidence = proof.EvidenceAlready
 		return nil
 	}
 	if err := a.click(ctx, g); err != nil || !isMixed(g) {
@@ -37,7 +39,7 @@ func (a *attempt) leaveMixed(ctx context.Context, p script.Preparation) error {
 			return true, a.click(ctx, g)
 		})
 	}
-	if isReplaced(err) {
+	if refusal.IsInterruption(err) {
 		return nil
 	}
 	return err

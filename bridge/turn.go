@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"fastbrowser/bridge/code"
+	"fastbrowser/bridge/internal/refusal"
 	"fastbrowser/bridge/internal/script"
 	"fastbrowser/bridge/internal/tabs"
 )
@@ -39,8 +40,8 @@ type Turn struct {
 	// deadline is the current step's; a slow page is given until then.
 	deadline time.Time
 
-	// run is non-zero once a step has begun.
-	run int64
+	// run is non-zero once a step has begun. step names the one under way, from its search to its verdict.
+	run, step int64
 	// resumed is set when the run began on a page that a dialog had paused; acted, once it has sent input.
 	resumed, acted bool
 	// waiting is set during a step that waits for a tab that is elsewhere to come back.
@@ -61,7 +62,7 @@ func (b *Browser) Begin(ctx context.Context, choice TabChoice) (*Turn, error) {
 	if err != nil {
 		return nil, public(err)
 	}
-	t := &Turn{browser: b, replaced: choice.Handle == "" && choice.Usual != "" && choice.Usual != chosen.Name()}
+	t := &Turn{browser: b, step: b.lastStep.Add(1), replaced: choice.Handle == "" && choice.Usual != "" && choice.Usual != chosen.Name()}
 	if opened && choice.New {
 		t.opened = chosen
 	}
@@ -240,6 +241,7 @@ func (t *Turn) layout(ctx context.Context, regions ...string) (script.Layout, er
 
 // ask sends a request to one document.
 func (t *Turn) ask(p script.Placed, request script.Request) script.Question {
+	request.Step = t.step
 	// Only what was there before the run's first input is old text.
 	if !t.acted {
 		request.Run = t.run
@@ -281,7 +283,7 @@ func (t *Turn) until(ctx context.Context, deadline time.Time, look func() (done 
 func (t *Turn) steadily(ctx context.Context, read func() error) error {
 	return t.until(ctx, time.Now().Add(2*time.Second), func() (bool, error) {
 		err := read()
-		return !errors.Is(err, tabs.ErrGone), err
+		return !errors.Is(err, refusal.ErrGone), err
 	})
 }
 

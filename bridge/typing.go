@@ -7,49 +7,30 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
-
-	"github.com/chromedp/cdproto/input"
-	"github.com/chromedp/chromedp/kb"
 
 	"fastbrowser/bridge/code"
+	"fastbrowser/bridge/internal/input"
+	"fastbrowser/bridge/internal/proof"
+	"fastbrowser/bridge/internal/refusal"
 	"fastbrowser/bridge/internal/script"
-	"fastbrowser/bridge/internal/tabs"
-	"fastbrowser/bridge/internal/wire"
 )
-
-const (
-	evidenceAdded    = "field holds the old text with the new"
-	evidenceSelected = "phrase is selected"
-)
-
-// keystroke is one key, or one insertion of text.
-type keystroke struct {
-	send func(wire.Session) []sentInput
-	// text is what it types, and after what the page must see to before it.
-	text  string
-	after script.Key
-}
-
-var backspace = keystroke{send: chord{key: namedKey("Backspace")}.send}
 
 func (a *attempt) press(ctx context.Context, g *armed) error {
-	key, err := parseChord(a.Text)
+	key, err := input.ParseChord(a.Text)
 	if err != nil {
 		return err
 	}
 	a.aimed = true
-	return g.send(ctx, a, key.send)
+	return g.send(ctx, a, key.Send)
 }
 
 // fill replaces all that a control holds, or one phrase of it, or adds to it.
 func (a *attempt) fill(ctx context.Context, g *armed) error {
 	partial := keepsOldText(g.check.preparation)
-	a.own = &script.Outcome{Handle: a.Control.handle, Text: cmp.Or(a.Expect.Value, &a.Text), Edited: partial && a.Expect.Value == nil}
+	a.own = a.outcome(proof.Own{Text: cmp.Or(a.Expect.Value, &a.Text), Edited: partial && a.Expect.Value == nil})
 	switch g.ready.Method {
 	case "already":
-		a.evidence = evidenceAlready
+		a.evidence = proof.EvidenceAlready
 		return nil
 	case "slide":
 		return a.slide(ctx, g)
@@ -76,72 +57,20 @@ func (a *attempt) enterText(ctx context.Context, g *armed, byKey bool) error {
 	}
 	text := strings.ReplaceAll(*cmp.Or(g.ready.Insert, &g.check.preparation.Text), "\r\n", "\n")
 	if g.ready.Method == "boxes" {
-		return a.typeKeys(ctx, g, keysForBoxes(text)...)
+		return a.typeKeys(ctx, g, input.KeysForBoxes(text)...)
 	}
-	keys := keysFor(text, byKey, a.typesLines(g))
+	keys := input.KeysFor(text, byKey, a.typesLines(g))
 	if !g.ready.Empty && g.ready.Lead < 2 && (byKey || text == "" || text[0] == '\n' && a.typesLines(g)) {
-		keys = slices.Insert(keys, 0, backspace)
+		keys = slices.Insert(keys, 0, input.Backspace)
 	}
 	for i := range g.ready.Lead {
-		keys[0].after = script.Key{Settle: true, SelectAll: i == 0}
-		keys = slices.Insert(keys, 0, backspace)
+		keys[0].After = script.Key{Settle: true, SelectAll: i == 0}
+		keys = slices.Insert(keys, 0, input.Backspace)
 	}
-	if len(keys) == 1 && keys[0].text != "" {
-		return g.send(ctx, a, keys[0].send) // its proof can follow at once
+	if len(keys) == 1 && keys[0].Text != "" {
+		return g.send(ctx, a, keys[0].Send) // its proof can follow at once
 	}
 	return a.typeKeys(ctx, g, keys...)
-}
-
-// insertion is followed by a key's release, which the guard gives.
-func insertion(text string) keystroke {
-	return keystroke{text: text, send: func(s wire.Session) []sentInput {
-		return []sentInput{wire.Send(s, input.InsertText, input.InsertTextParams{Text: text})}
-	}}
-}
-
-func keyFor(r rune) keystroke {
-	if unicode.IsControl(r) {
-		return insertion(string(r)) // never Enter or Tab, which act
-	}
-	return keystroke{send: chordFor(r).send, text: string(r)}
-}
-
-// keysFor types text whole or key by key, with or without Enter between its lines.
-func keysFor(text string, byKey, enter bool) (keys []keystroke) {
-	lines := []string{text}
-	if enter {
-		lines = strings.Split(text, "\n")
-	}
-	for i, line := range lines {
-		if i > 0 {
-			keys = append(keys, keystroke{send: chord{key: namedKey("Enter")}.send, text: "\n"})
-		}
-		if byKey {
-			for _, r := range line {
-				keys = append(keys, keyFor(r))
-			}
-		} else if line != "" {
-			keys = append(keys, insertion(line))
-		}
-	}
-	for i := 1; enter && i < len(keys); i++ {
-		keys[i].after.Settle = keys[i-1].text == "\n" || keys[i].text == "\n" || endsShortcut(keys[:i])
-	}
-	return keys
-}
-
-// endsShortcut is true after the space in such as "## " or "1. ", which an editor may make a new block of.
-func endsShortcut(keys []keystroke) bool {
-	n := len(keys)
-	return n > 1 && keys[n-1].text == " " && strings.ContainsAny(keys[n-2].text, "#*+->.)]`")
-}
-
-func keysForBoxes(text string) []keystroke {
-	keys := keysFor(text, true, false)
-	for i := range keys {
-		keys[i].after.Box = i
-	}
-	return keys
 }
 
 func (a *attempt) setValue(ctx context.Context, g *armed) (holds bool, err error) {
@@ -150,7 +79,7 @@ func (a *attempt) setValue(ctx context.Context, g *armed) (holds bool, err error
 }
 
 func (a *attempt) highlight(ctx context.Context, g *armed) error {
-	a.own = &script.Outcome{Handle: a.Control.handle, Selected: a.Text}
+	a.own = a.outcome(proof.Own{Selected: a.Text})
 	_, err := a.byScript(ctx, g, g.control.document.Highlight)
 	return err
 }
@@ -164,7 +93,7 @@ func (a *attempt) byScript(ctx context.Context, g *armed, give func(context.Cont
 	request.Handle = g.control.handle
 	given, err := give(ctx, request)
 	switch {
-	case isReplaced(err):
+	case refusal.IsInterruption(err):
 		return given, nil
 	case err == nil && given.Problem.Kind != "":
 		return given, g.control.refusal(given.Problem)
@@ -173,17 +102,17 @@ func (a *attempt) byScript(ctx context.Context, g *armed, give func(context.Cont
 }
 
 // typeKeys checks the focus before each key after the first, and awaits each, for masks move the caret between them.
-func (a *attempt) typeKeys(ctx context.Context, g *armed, keys ...keystroke) (err error) {
+func (a *attempt) typeKeys(ctx context.Context, g *armed, keys ...input.Keystroke) (err error) {
 	if len(keys) == 0 {
 		_, err := g.spend(ctx, a)
 		return err
 	}
 	for i, key := range keys {
 		if i > 0 {
-			g, err = a.armKey(ctx, g, key.after)
+			g, err = a.armKey(ctx, g, key.After)
 		}
 		if g != nil {
-			err = g.deliver(ctx, a, key.send)
+			err = g.deliver(ctx, a, key.Send)
 		}
 		if g == nil || err != nil {
 			return a.stoppedAt(keys, i, err)
@@ -193,8 +122,8 @@ func (a *attempt) typeKeys(ctx context.Context, g *armed, keys ...keystroke) (er
 }
 
 // stoppedAt says how far the typing got: in the refusal or, if that is left to the proof, in a note.
-func (a *attempt) stoppedAt(keys []keystroke, next int, err error) error {
-	typed, all := charactersIn(keys[:next]), charactersIn(keys)
+func (a *attempt) stoppedAt(keys []input.Keystroke, next int, err error) error {
+	typed, all := input.CharactersIn(keys[:next]), input.CharactersIn(keys)
 	if typed == 0 || a.Secret {
 		return err
 	}
@@ -207,13 +136,6 @@ func (a *attempt) stoppedAt(keys []keystroke, next int, err error) error {
 	return refuse(refused.Code, "%s %s", progress, refused.Message)
 }
 
-func charactersIn(keys []keystroke) (n int) {
-	for _, key := range keys {
-		n += utf8.RuneCountInString(key.text)
-	}
-	return n
-}
-
 // armKey arms one more keystroke. With neither result, the page has gone or is paused, which is for the proof to judge.
 func (a *attempt) armKey(ctx context.Context, last *armed, key script.Key) (*armed, error) {
 	c := last.control
@@ -223,7 +145,7 @@ func (a *attempt) armKey(ctx context.Context, last *armed, key script.Key) (*arm
 	key.Handle, key.Guard, key.Secret = c.handle, a.nextGuard(c.document), a.Secret
 	ready, err := c.document.ArmKey(ctx, key)
 	switch {
-	case isReplaced(err) || errors.Is(err, tabs.ErrLoading):
+	case refusal.IsInterruption(err):
 		return nil, nil
 	case err != nil:
 		return nil, err
@@ -237,12 +159,9 @@ func (a *attempt) armKey(ctx context.Context, last *armed, key script.Key) (*arm
 
 // fillCode selects everything, pastes over it, and selects it again: only so can the lines that are not drawn be read.
 func (a *attempt) fillCode(ctx context.Context, g *armed) error {
-	selectAll := chord{chordFor('a').key, kb.ModifierCtrl}
-	if g.ready.Mac {
-		selectAll.modifiers = kb.ModifierMeta
-	}
+	selectAll := input.SelectAll(g.ready.Mac)
 	a.own.Copy, a.own.Edited = true, false
-	if err := g.deliver(ctx, a, selectAll.send); err != nil {
+	if err := g.deliver(ctx, a, selectAll.Send); err != nil {
 		return err
 	}
 	text, err := a.wholeCode(ctx, g)
@@ -250,13 +169,13 @@ func (a *attempt) fillCode(ctx context.Context, g *armed) error {
 		return err
 	}
 	a.own.Text = cmp.Or(a.Expect.Value, &text)
-	keys := []keystroke{backspace}
+	keys := []input.Keystroke{input.Backspace}
 	if text != "" {
 		pasted, err := g.control.document.Paste(ctx, g.control.handle, text)
 		if err != nil {
 			return err
 		}
-		if keys = []keystroke{insertion(text), {send: selectAll.send}}; pasted {
+		if keys = []input.Keystroke{input.Insertion(text), {Send: selectAll.Send}}; pasted {
 			keys = keys[1:]
 		}
 	}

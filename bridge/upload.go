@@ -6,8 +6,11 @@ import (
 	"path/filepath"
 	"time"
 
+	"fastbrowser/bridge/internal/input"
+	"fastbrowser/bridge/internal/proof"
+	"fastbrowser/bridge/internal/refusal"
+
 	"github.com/chromedp/cdproto/dom"
-	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 
@@ -23,7 +26,7 @@ const chooserTime = 700 * time.Millisecond
 func (a *attempt) upload(ctx context.Context, g *armed) error {
 	c := a.Control
 	d := c.document
-	a.own = &script.Outcome{Handle: c.handle}
+	a.own = a.outcome(proof.Own{})
 	for _, path := range a.Values {
 		a.own.Files = append(a.own.Files, filepath.Base(path))
 	}
@@ -50,8 +53,8 @@ func (a *attempt) setFiles(ctx context.Context, g *armed, field script.Element) 
 	if g, err = a.arm(ctx, *g); err != nil {
 		return err
 	}
-	return g.deliver(ctx, a, func(s wire.Session) []sentInput {
-		return []sentInput{wire.Send(s, dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: a.Values, ObjectID: runtime.RemoteObjectID(field)})}
+	return g.deliver(ctx, a, func(s wire.Session) []input.Sent {
+		return []input.Sent{wire.Send(s, dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: a.Values, ObjectID: runtime.RemoteObjectID(field)})}
 	})
 }
 
@@ -99,7 +102,7 @@ func (a *attempt) awaitChooser(ctx context.Context, deadline time.Time) (field s
 		case opened.Input == 0:
 			return true, refuse(code.NotMet, "The %s asks for its file with showOpenFilePicker, which only a person can answer. Look for a drop zone, or ask the person to choose the file.", c.title())
 		default:
-			if field, err = c.document.Resolve(ctx, opened.Input); !errors.Is(err, tabs.ErrGone) {
+			if field, err = c.document.Resolve(ctx, opened.Input); !errors.Is(err, refusal.ErrGone) {
 				return true, err
 			}
 		}
@@ -129,10 +132,8 @@ func (a *attempt) dropFiles(ctx context.Context, g *armed) error {
 	if err != nil {
 		return err
 	}
-	const copying = 1
-	a.aimed, a.evidence = true, evidenceDropped
-	files := &input.DragData{Items: []*input.DragDataItem{}, Files: a.Values, DragOperationsMask: copying}
-	if err = a.sendDrag(ctx, mouse{session: s}, ready.Point, files, dragEnter, dragOver, dragDrop); err != nil {
+	a.aimed, a.evidence = true, proof.EvidenceDropped
+	if err = a.sendDrag(ctx, input.Mouse{Session: s}, ready.Point, input.Files(a.Values), input.DragEnter, input.DragOver, input.Drop); err != nil {
 		tabs.CancelDrag(s)
 	}
 	return err

@@ -10,6 +10,7 @@ import { forgetLayout } from './dom/tree.js';
 import { hasArea, isVisible } from './dom/visible.js';
 import { throughFrame } from './hands/aim.js';
 import { awayFromWords } from './hands/resting.js';
+import { abandonStep, answer } from './step/answer.js';
 import { closerOf, endChoice, lookForOption, unwantedChoices } from './step/choices.js';
 import { aimDrop, awaitsHold, beginDrag, endDrag, takeBack } from './step/drop.js';
 import { lastSeen } from './step/expect.js';
@@ -17,7 +18,6 @@ import { awaitDrop, awaitFiles, endDrop, takesDrops } from './step/files.js';
 import { forgetLostFill, leaveFill, stopWatching } from './step/filled.js';
 import { disarm, endGesture, isLatest } from './step/guard.js';
 import { scroll } from './step/scroll.js';
-import { abandonStep, step } from './step/step.js';
 import { nextTouch } from './step/touch.js';
 import { armKey, highlight, paste, rewrite, setValue } from './step/typing.js';
 import { endTable, findTable, glanceAt, moreRows, pageTurner, startTable } from './tables/table.js';
@@ -42,7 +42,7 @@ function mark(ids, look, ms) {
 const throughout = (value) => [value, value];
 
 const methods = {
-  step,
+  step: answer,
   nextChange,
   nextTouch,
   /** A guard that Go gave up on may be disarmed after the next one is armed. @param {number} guard */

@@ -22,3 +22,14 @@ func New(code, format string, args ...any) error {
 func IsOneOf(err error, targets ...error) bool {
 	return slices.ContainsFunc(targets, func(target error) bool { return errors.Is(err, target) })
 }
+
+// Reworded puts a refusal's message into the format. Any other error stays as it is.
+func Reworded(err error, format string) error {
+	refused, ok := errors.AsType[*Error](err)
+	if !ok {
+		return err
+	}
+	reworded := *refused
+	reworded.Message = fmt.Sprintf(format, refused.Message)
+	return &reworded
+}

@@ -120,7 +120,7 @@ func (d *Document) unlessThrown(object *runtime.RemoteObject, thrown *runtime.Ex
 	case thrown != nil && thrown.Exception != nil:
 		return nil, d.Fault(thrown.Exception.Description)
 	case thrown != nil || object == nil:
-		return nil, tabs.ErrGone
+		return nil, refusal.ErrGone
 	}
 	return object, nil
 }
@@ -149,7 +149,7 @@ func (d *Document) Resolve(ctx context.Context, node cdp.BackendNodeID) (Element
 		return "", err
 	}
 	if len(elements) == 0 {
-		return "", tabs.ErrGone
+		return "", refusal.ErrGone
 	}
 	return elements[0].(Element), nil
 }
@@ -165,7 +165,7 @@ func (d *Document) resolve(ctx context.Context, nodes ...cdp.BackendNodeID) ([]a
 		switch resolved, err := tabs.Result(ctx, d.Tab(), request); {
 		case err == nil && resolved.Object.ObjectID != "":
 			elements = append(elements, Element(resolved.Object.ObjectID))
-		case err != nil && !errors.Is(err, tabs.ErrGone):
+		case err != nil && !errors.Is(err, refusal.ErrGone):
 			return nil, err
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 
 	"fastbrowser/bridge/internal/origin"
+	"fastbrowser/bridge/internal/refusal"
 	"fastbrowser/bridge/internal/tabs"
 	"fastbrowser/bridge/internal/wire"
 )
@@ -77,7 +78,7 @@ func (h *Host) documentIn(ctx context.Context, f *tabs.Frame, origin string, par
 	}
 	// Had the frame navigated meanwhile, its event would have come before these replies.
 	if !f.IsCurrent() {
-		return nil, tabs.ErrGone
+		return nil, refusal.ErrGone
 	}
 	f.Script = d
 	d.followPasswords(nil)

@@ -77,7 +77,7 @@ func (h *Host) Top(ctx context.Context, tab *tabs.Tab) (*Document, error) {
 	blank, isPopup := tabs.IsBlank(state.URL), tab.Opener() != nil
 	switch {
 	case state.Top == nil:
-		return nil, tabs.ErrGone
+		return nil, refusal.ErrGone
 	case state.ErrorPage:
 		return nil, ErrErrorPage
 	case state.Origin == "" && (!blank || isPopup):
@@ -104,7 +104,7 @@ func (h *Host) Layout(ctx context.Context, tab *tabs.Tab, regions ...string) (La
 	regions = slices.DeleteFunc(slices.Clone(regions), func(within string) bool { return within == "" })
 	l := Layout{Documents: []Placed{{Document: top, rank: 1}}}
 	for i := 0; i < len(l.Documents); i++ {
-		if err := l.placeChildren(ctx, l.Documents[i], regions); err != nil && (i == 0 || !errors.Is(err, tabs.ErrGone)) {
+		if err := l.placeChildren(ctx, l.Documents[i], regions); err != nil && (i == 0 || !errors.Is(err, refusal.ErrGone)) {
 			return Layout{}, err
 		}
 	}
@@ -136,7 +136,7 @@ func (l *Layout) readableChildren(ctx context.Context, parent *Document) (docume
 			continue
 		}
 		switch d, err := parent.host.documentIn(ctx, f, name, parent); {
-		case errors.Is(err, tabs.ErrGone):
+		case errors.Is(err, refusal.ErrGone):
 			l.Partial = true
 		case err != nil:
 			return nil, err
@@ -200,7 +200,7 @@ func (l Layout) BlankWithheld(ctx context.Context) (restore func(), err error) {
 	}
 	for _, w := range l.withheld {
 		owner, err := w.parent.ownerOf(ctx, w.frame)
-		if err != nil && !errors.Is(err, tabs.ErrGone) {
+		if err != nil && !errors.Is(err, refusal.ErrGone) {
 			return restore, err
 		}
 		blanked[w.parent] = append(blanked[w.parent], owner)

@@ -11,6 +11,7 @@ import (
 	"github.com/chromedp/cdproto/cdp/jsonv2"
 	"github.com/chromedp/cdproto/runtime"
 
+	"fastbrowser/bridge/internal/refusal"
 	"fastbrowser/bridge/internal/tabs"
 	"fastbrowser/bridge/internal/wire"
 )
@@ -149,7 +150,7 @@ func (d *Document) askNames(ctx context.Context, nodes []serializedNode) ([]chro
 	named := make([]chromeSays, len(nodes))
 	for i, request := range requests {
 		tree, err := tabs.Result(ctx, d.Tab(), request)
-		if err != nil && !errors.Is(err, tabs.ErrGone) {
+		if err != nil && !errors.Is(err, refusal.ErrGone) {
 			return nil, err
 		}
 		if len(tree.Nodes) == 0 {

@@ -6,14 +6,17 @@ import (
 	"slices"
 
 	"fastbrowser/bridge/internal/origin"
-	"fastbrowser/bridge/internal/tabs"
+	"fastbrowser/bridge/internal/proof"
+	"fastbrowser/bridge/internal/refusal"
 )
 
-// Request is one round trip's worth of a step. It mirrors StepRequest in page/step/step.js.
+// Request is one round trip's worth of a step. It mirrors StepRequest in page/step/answer.js.
 type Request struct {
 	// Run is given until the run's first input, to mark what is old text.
 	Run   int64 `json:"run,omitzero"`
 	Round int   `json:"round"`
+	// Step names the step. What the page remembers of one ends when it hears of the next.
+	Step int64 `json:"step"`
 	// Guard is the number for the guard that Prepare arms.
 	Guard int `json:"guard,omitzero"`
 	// After is a guard whose gesture must have ended first.
@@ -50,12 +53,12 @@ type Report struct {
 	// Address is the document's as it answered. Chrome's event for a new one can come later than the answer.
 	Address string `json:"address"`
 	// Lost names the fields that no longer hold what they were given.
-	Lost     string    `json:"lost"`
-	Found    *Found    `json:"found"`
-	Facts    *Facts    `json:"facts"`
-	Prepared *Prepared `json:"prepared"`
-	Verified *Verified `json:"verified"`
-	Listing  *Listing  `json:"listing"`
+	Lost     string       `json:"lost"`
+	Found    *Found       `json:"found"`
+	Facts    *proof.Facts `json:"facts"`
+	Prepared *Prepared    `json:"prepared"`
+	Verified *proof.Seen  `json:"verified"`
+	Listing  *Listing     `json:"listing"`
 	// IdleMs is how long the document has shown no change, animation or spinner.
 	IdleMs int `json:"idleMs"`
 }
@@ -116,7 +119,7 @@ func (l Layout) Survey(ctx context.Context, last *Document, ask func(p Placed, s
 			switch report, err := q.Answer(ctx); {
 			case err == nil:
 				s.Reports[q.document] = report
-			case errors.Is(err, tabs.ErrGone) && q.document.Parent != nil:
+			case errors.Is(err, refusal.ErrGone) && q.document.Parent != nil:
 				s.Partial = true
 			default:
 				return Survey{}, err
@@ -127,7 +130,7 @@ func (l Layout) Survey(ctx context.Context, last *Document, ask func(p Placed, s
 }
 
 // Disarm stands a guard down, if it is still the one that is up, and tells what it saw.
-func (d *Document) Disarm(guard int) Reply[Verified] { return send[Verified](d, "disarm", guard) }
+func (d *Document) Disarm(guard int) Reply[proof.Seen] { return send[proof.Seen](d, "disarm", guard) }
 
 // EndGesture releases a Request that waits for a gesture whose last event did not come.
 func (d *Document) EndGesture(guard int) { send[any](d, "endGesture", guard) }
@@ -137,7 +140,9 @@ func (d *Document) TakeBack(guard int) Reply[any] { return send[any](d, "takeBac
 
 // LastSeen asks what the document showed before the dialog that now pauses it. The answer, if it
 // has one, comes once the dialog is closed.
-func (d *Document) LastSeen(e *Expect) Reply[*Facts] { return send[*Facts](d, "lastSeen", e) }
+func (d *Document) LastSeen(e *Expect) Reply[*proof.Facts] {
+	return send[*proof.Facts](d, "lastSeen", e)
+}
 
 // LeaveFill takes the focus from the field that was filled last.
 func (d *Document) LeaveFill() { send[any](d, "leaveFill") }

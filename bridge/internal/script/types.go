@@ -1,6 +1,10 @@
 package script
 
-import "github.com/chromedp/cdproto/cdp/jsonv2"
+import (
+	"github.com/chromedp/cdproto/cdp/jsonv2"
+
+	"fastbrowser/bridge/internal/proof"
+)
 
 // The types here mirror page/types.d.ts.
 
@@ -118,22 +122,6 @@ type Expect struct {
 	Watch       bool   `json:"watch,omitzero"`
 }
 
-// Facts are what a document shows of an Expect.
-type Facts struct {
-	// Text holds the lines in which the phrase may be, for the judge to read.
-	Text        []string `json:"text"`
-	Rewritten   bool     `json:"rewritten"`
-	TextGone    bool     `json:"textGone"`
-	Controls    int      `json:"controls"`
-	Unusable    string   `json:"unusable"`
-	Disabled    int      `json:"disabled"`
-	ControlGone bool     `json:"controlGone"`
-	Spinners    int      `json:"spinners"`
-	Signature   int64    `json:"signature"`
-	ReadyState  string   `json:"readyState"`
-	Status      int      `json:"status"`
-}
-
 // Preparation asks for the last check of a control, and for the guard to be armed.
 type Preparation struct {
 	Intent Intent `json:",inline"`
@@ -164,35 +152,11 @@ type Prepared struct {
 	Controlled bool `json:"controlled"`
 }
 
-// Outcome is what must be true of the step's own control.
+// Outcome asks whether the step's own control shows what it must.
 type Outcome struct {
-	Handle  Handle   `json:"handle"`
-	Text    *string  `json:"text,omitzero"`
-	Leave   bool     `json:"leave,omitzero"`
-	Copy    bool     `json:"copy,omitzero"`
-	Checked string   `json:"checked,omitzero"`
-	Chosen  []string `json:"chosen,omitempty"`
-	Files   []string `json:"files,omitempty"`
-	State   string   `json:"state,omitzero"`
-	// Edited says that Text is only the new part of what the control must hold.
-	Edited   bool   `json:"edited,omitzero"`
-	Selected string `json:"selected,omitzero"`
-	// Picked says that each of Chosen was clicked.
-	Picked bool `json:"-"`
-}
-
-// Verified is what the guard saw, and whether the control shows its Outcome.
-type Verified struct {
-	// Spoiled names a field that changed as it was left, for which the guard cancelled the click.
-	Spoiled string `json:"spoiled"`
-	Landed  bool   `json:"landed"`
-	// Slipped says that none of the input reached the page, because the control had moved.
-	Slipped bool `json:"slipped"`
-	// Timers says that the input made the page set one.
-	Timers bool    `json:"timers"`
-	Holds  bool    `json:"holds"`
-	Gone   bool    `json:"gone"`
-	Shows  *string `json:"shows"`
-	// Reshaped holds the new lines of an editor that made blocks of its own from the keys.
-	Reshaped []string `json:"reshaped"`
+	proof.Own `json:",inline"`
+	Handle    Handle `json:"handle"`
+	// Leave moves the focus away first. Copy reads a code editor's selection.
+	Leave bool `json:"leave,omitzero"`
+	Copy  bool `json:"copy,omitzero"`
 }

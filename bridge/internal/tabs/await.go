@@ -6,7 +6,6 @@ import (
 	"errors"
 	"time"
 
-	"fastbrowser/bridge/code"
 	"fastbrowser/bridge/internal/refusal"
 	"fastbrowser/bridge/internal/wire"
 )
@@ -16,31 +15,19 @@ const SlowPoll = 100 * time.Millisecond
 
 const closingTime = 500 * time.Millisecond
 
-// Why a page does not answer. These are told apart with errors.Is.
-var (
-	ErrGone         = refusal.New(code.Stale, "The page was replaced while it was being used. Observe it again.")
-	ErrDialog       = refusal.New(code.DialogOpen, "A JavaScript dialog is open and blocks the page. Read it in the observation, then click OK or Cancel.")
-	ErrCrashed      = refusal.New(code.Crashed, "The page has crashed, or the browser discarded it to save memory. Run a navigate step to load it again.")
-	ErrClosed       = refusal.New(code.NoTab, "The tab was closed. Give tab, with a handle from tabs, or navigate with tab \"new\".")
-	ErrUnresponsive = refusal.New(code.Unresponsive, "The page does not answer: a script is running without end, the tab is asleep, or a dialog was open before the server attached. Wait and observe again, or run a navigate step to load it afresh.")
-	ErrLoading      = refusal.New(code.Unresponsive, "The tab is still waiting for a page to load. Observe again later, or navigate elsewhere.")
-	ErrDisconnected = refusal.New(code.BrowserUnavailable, "The browser has closed or stopped answering. Call again to reconnect or start it anew.")
-	ErrRepost       = refusal.New(code.NavigationFailed, "That page came from a form, and loading it again would send the form again, so it was stopped. Navigate to a URL instead.")
-)
-
 // Trouble says why the tab cannot answer, if it is known not to.
 func (t *Tab) Trouble() error { return read(t, t.trouble) }
 
 func (t *Tab) trouble() error {
 	switch {
 	case isClosed(t.link.conn.Closed()):
-		return ErrDisconnected
+		return refusal.ErrDisconnected
 	case t.closed:
-		return ErrClosed
+		return refusal.ErrClosed
 	case t.crashed:
-		return ErrCrashed
+		return refusal.ErrCrashed
 	case t.dialog != nil:
-		return ErrDialog
+		return refusal.ErrDialog
 	}
 	return nil
 }
@@ -80,12 +67,12 @@ func (t *Tab) Await(ctx context.Context, done <-chan struct{}) error {
 	for !isClosed(done) {
 		var trouble error
 		var changed <-chan struct{}
-		limit, late := began.Add(Patience), ErrUnresponsive
+		limit, late := began.Add(Patience), refusal.ErrUnresponsive
 		t.locked(func() {
 			trouble, changed = t.trouble(), t.changed
 			// Chrome holds commands back while a navigation is pending.
 			if t.navigating {
-				late = ErrLoading
+				late = refusal.ErrLoading
 				if !t.Deadline.IsZero() {
 					limit = began.Add(SlowPoll)
 				}
@@ -104,10 +91,10 @@ func (t *Tab) Await(ctx context.Context, done <-chan struct{}) error {
 		case <-ctx.Done():
 			return ctx.Err()
 		case <-time.After(time.Until(limit)):
-			if errors.Is(late, ErrLoading) && time.Since(began) < Patience {
+			if errors.Is(late, refusal.ErrLoading) && time.Since(began) < Patience {
 				return late
 			}
-			t.locked(func() { t.hung = t.hung || errors.Is(late, ErrUnresponsive) })
+			t.locked(func() { t.hung = t.hung || errors.Is(late, refusal.ErrUnresponsive) })
 			return cmp.Or(t.link.checkPulse(ctx), late)
 		}
 	}
@@ -132,7 +119,7 @@ func Result[R any](ctx context.Context, t *Tab, pending wire.Pending[R]) (R, err
 		return value, trouble
 	}
 	t.link.browser.options.Logger.Debug("a command failed", "cause", err)
-	return value, ErrGone
+	return value, refusal.ErrGone
 }
 
 // Pause returns when wake is closed, or after longest.
@@ -141,7 +128,7 @@ func (t *Tab) Pause(ctx context.Context, wake <-chan struct{}, longest time.Dura
 	case <-wake:
 	case <-time.After(longest):
 	case <-t.link.conn.Closed():
-		return ErrDisconnected
+		return refusal.ErrDisconnected
 	case <-ctx.Done():
 		return ctx.Err()
 	}

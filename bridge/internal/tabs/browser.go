@@ -114,7 +114,7 @@ func (b *Browser) link(ctx context.Context) (*link, error) {
 	b.mu.Lock()
 	if isClosed(b.stopped) {
 		b.mu.Unlock()
-		return nil, ErrDisconnected
+		return nil, refusal.ErrDisconnected
 	}
 	attempt := b.current
 	if previous := attempt; attempt == nil || attempt.isOver() {

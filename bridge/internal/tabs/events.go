@@ -35,7 +35,7 @@ func (t *Tab) followFrames(e wire.Event) {
 	s := e.Session
 	wire.On(e, page.FrameAttached, func(e page.EventFrameAttached) {
 		if known := t.frames[e.FrameID]; known == nil || known.Session != s {
-			t.frames[e.FrameID] = &Frame{Tab: t, ID: e.FrameID, parent: e.ParentFrameID, Session: s}
+			t.frames[e.FrameID] = t.newFrame(s, e.FrameID, e.ParentFrameID, "")
 		}
 	})
 	wire.On(e, page.FrameDetached, func(e page.EventFrameDetached) {
@@ -46,7 +46,7 @@ func (t *Tab) followFrames(e wire.Event) {
 	})
 	wire.On(e, target.AttachedToTarget, func(e target.EventAttachedToTarget) {
 		child, id := t.link.conn.Session(e.SessionID), cdp.FrameID(e.TargetInfo.TargetID)
-		t.frames[id] = &Frame{Tab: t, ID: id, parent: e.TargetInfo.ParentFrameID, Session: child, url: e.TargetInfo.URL}
+		t.frames[id] = t.newFrame(child, id, e.TargetInfo.ParentFrameID, e.TargetInfo.URL)
 		t.follow(child)
 	})
 	wire.On(e, target.DetachedFromTarget, func(e target.EventDetachedFromTarget) { t.detached(e.SessionID) })

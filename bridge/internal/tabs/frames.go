@@ -1,8 +1,10 @@
 package tabs
 
 import (
+	"cmp"
 	"context"
 	"maps"
+	"sync/atomic"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/inspector"
@@ -10,6 +12,7 @@ import (
 	"github.com/chromedp/cdproto/serviceworker"
 	"github.com/chromedp/cdproto/target"
 
+	"fastbrowser/bridge/internal/refusal"
 	"fastbrowser/bridge/internal/wire"
 )
 
@@ -18,12 +21,20 @@ type Frame struct {
 	Tab     *Tab
 	ID      cdp.FrameID
 	Session wire.Session
+	// Serial tells it from every other, of any tab.
+	Serial int64
 	// Script is the page script's own state. It belongs to whoever holds the tab's lane.
 	Script any
 
 	parent    cdp.FrameID
 	url       string
 	errorPage bool
+}
+
+var lastSerial atomic.Int64
+
+func (t *Tab) newFrame(s wire.Session, id, parent cdp.FrameID, url string) *Frame {
+	return &Frame{Tab: t, ID: id, Session: s, Serial: lastSerial.Add(1), parent: parent, url: url}
 }
 
 // IsTop reports whether the frame is the tab's own.
@@ -58,7 +69,7 @@ func (t *Tab) Attach(ctx context.Context) error {
 	attached, err := ask(ctx, t.link, target.AttachToTarget, target.AttachToTargetParams{TargetID: t.id, Flatten: new(true)})
 	t.locked(func() {
 		if t.closed {
-			err = ErrClosed
+			err = refusal.ErrClosed
 		} else if err == nil {
 			t.session = t.link.conn.Session(attached.SessionID)
 			wire.Send(t.session, inspector.Enable, cdp.Empty{}) // it tells of an earlier crash
@@ -115,10 +126,9 @@ func (t *Tab) addFrames(s wire.Session, tree *page.FrameTree) {
 }
 
 func (t *Tab) frameFrom(s wire.Session, f *cdp.Frame) *Frame {
-	if f.UnreachableURL != "" {
-		return &Frame{Tab: t, ID: f.ID, parent: f.ParentID, Session: s, url: f.UnreachableURL, errorPage: true}
-	}
-	return &Frame{Tab: t, ID: f.ID, parent: f.ParentID, Session: s, url: f.URL + f.URLFragment}
+	frame := t.newFrame(s, f.ID, f.ParentID, cmp.Or(f.UnreachableURL, f.URL+f.URLFragment))
+	frame.errorPage = f.UnreachableURL != ""
+	return frame
 }
 
 func (t *Tab) removeChildren(parent cdp.FrameID) {

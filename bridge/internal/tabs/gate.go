@@ -12,6 +12,7 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"fastbrowser/bridge/internal/origin"
+	"fastbrowser/bridge/internal/refusal"
 	"fastbrowser/bridge/internal/wire"
 )
 
@@ -147,7 +148,7 @@ func (t *Tab) TakeStopped() error {
 	t.seen.stopped, t.seen.reposted = "", false
 	switch {
 	case reposted:
-		return ErrRepost
+		return refusal.ErrRepost
 	case stopped != "":
 		return t.link.browser.options.Policy.Stopped(stopped)
 	}

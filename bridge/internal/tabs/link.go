@@ -16,6 +16,7 @@ import (
 
 	"fastbrowser/bridge/internal/chrome"
 	"fastbrowser/bridge/internal/desktop"
+	"fastbrowser/bridge/internal/refusal"
 	"fastbrowser/bridge/internal/wire"
 )
 
@@ -167,7 +168,7 @@ func (l *link) checkPulse(ctx context.Context) error {
 		return ctx.Err()
 	}
 	if isClosed(l.conn.Closed()) {
-		return ErrDisconnected
+		return refusal.ErrDisconnected
 	}
 	return nil
 }
@@ -178,7 +179,7 @@ func Answer[R any](ctx context.Context, pending wire.Pending[R]) (R, error) {
 	defer cancel()
 	result, err := pending.Wait(waiting)
 	if err != nil && ctx.Err() == nil {
-		err = ErrDisconnected
+		err = refusal.ErrDisconnected
 	}
 	return result, err
 }

@@ -4,7 +4,7 @@ import { EditorText, select, selectionAt } from '../dom/editable.js';
 import { climb, holds, is, parentOf, styleOf } from '../dom/tree.js';
 import { isNativeField } from './fields.js';
 
-/** @import { Span } from './phrases.js' */
+/** @import { Span } from './spans.js' */
 
 /** An email or number field has no caret that a script can place. @param {Element} el */
 export const hidesCaret = (el) => isNativeField(el) && el.selectionStart === null;

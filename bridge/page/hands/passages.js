@@ -6,7 +6,7 @@ import { isEditingHost } from '../dom/roles.js';
 import { climb, elementAt } from '../dom/tree.js';
 import { Phrase } from '../dom/words.js';
 import { reaches } from './aim.js';
-import { spanOf, spansOf } from './phrases.js';
+import { spanOf, spansOf } from './spans.js';
 
 /** The innermost elements of editors that hold the words. What is typed is not page text, but it can be pointed at. @param {string} words */
 export function editedTexts(words) {

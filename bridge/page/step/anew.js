@@ -4,6 +4,7 @@ import { scan } from '../dom/scan.js';
 import { is, isElement, parentOf, rawText } from '../dom/tree.js';
 import { isVisible } from '../dom/visible.js';
 import { Phrase } from '../dom/words.js';
+import { step } from './state.js';
 
 /** Longer than any step's proof. */
 const WATCH_MS = 130_000;
@@ -11,46 +12,43 @@ const WATCH_MS = 130_000;
 const FIELDS = 'input,select,textarea';
 const MOST_OTHER_CHARACTERS = 120;
 
-/** @type {{text: string, phrase: Phrase, until: number, written: Node[]} | null} */
-let watch = null;
-
 /** @param {Node} node */
 const hasField = (node) => isElement(node) && (is(node, FIELDS) || node.querySelector(FIELDS) !== null);
 
-/** @param {MutationRecord[]} records */
-function note(records) {
-  if (!watch || performance.now() > watch.until) {
-    watch = null;
-    watcher.disconnect();
-    return;
-  }
-  const { text, phrase, written } = watch;
+/** The nodes that say the text and little else. @param {MutationRecord[]} records @param {string} text */
+function writtenIn(records, text) {
+  const phrase = new Phrase(text);
   const redrawn = new Set(
     records.filter(({ addedNodes }) => [...addedNodes].some(hasField)).map(({ target }) => target),
   );
-  for (const { type, target, addedNodes } of records) {
-    if (redrawn.has(target)) continue;
-    for (const node of type === 'characterData' ? [target] : addedNodes) {
+  return records
+    .filter(({ target }) => !redrawn.has(target))
+    .flatMap(({ type, target, addedNodes }) => (type === 'characterData' ? [target] : [...addedNodes]))
+    .filter((node) => {
       const words = rawText(node).replace(/\s+/g, ' ');
-      if (words.length <= text.length + MOST_OTHER_CHARACTERS && phrase.isIn(words)) written.push(node);
-    }
-  }
+      return words.length <= text.length + MOST_OTHER_CHARACTERS && phrase.isIn(words);
+    });
 }
-
-const watcher = new MutationObserver(note);
 
 /** Forgets what has been written so far. @param {string} text */
 export function watchFor(text) {
-  watcher.disconnect();
-  watch = { text, phrase: new Phrase(text), until: performance.now() + WATCH_MS, written: [] };
+  step.rewriting?.watcher.disconnect();
+  const until = performance.now() + WATCH_MS;
+  /** @type {Node[]} */
+  const written = [];
+  const watcher = new MutationObserver((records) =>
+    performance.now() > until ? watcher.disconnect() : written.push(...writtenIn(records, text)),
+  );
+  step.rewriting = { text, watcher, written };
   for (const root of scan().roots) watcher.observe(root, { subtree: true, childList: true, characterData: true });
 }
 
 /** @param {string | undefined} text @param {(el: Element) => boolean} isInPlace */
 export function isRewritten(text, isInPlace) {
-  note(watcher.takeRecords());
-  if (!watch || watch.text !== text) return false;
-  return watch.written.some((node) => {
+  const { rewriting } = step;
+  if (!rewriting || rewriting.text !== text) return false;
+  rewriting.written.push(...writtenIn(rewriting.watcher.takeRecords(), text));
+  return rewriting.written.some((node) => {
     const el = isElement(node) ? node : parentOf(node);
     return node.isConnected && el !== null && isVisible(el) && isInPlace(el);
   });

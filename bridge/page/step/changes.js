@@ -4,6 +4,7 @@ import { isSensitive } from '../control/privacy.js';
 import { checkedOf, isCheckable, stateOf, takesText } from '../dom/roles.js';
 import { focused, holds, parentOf, rawText } from '../dom/tree.js';
 import { shownValue } from '../hands/fields.js';
+import { step } from './state.js';
 
 /** What pages set for the pointer, the focus or a wait, and not because anything was done. */
 const PASSING = /hover|focus|ripple|tooltip|describedby|highlighted|disabled|busy|loading|tabindex|^title$/i;
@@ -71,14 +72,11 @@ function placeOf(el) {
 const isLike = (one, other) =>
   one.classList[0] === other.classList[0] && one.firstElementChild?.localName === other.firstElementChild?.localName;
 
-/** @type {{ features: Set<string>, withCaret: boolean, listening: AbortController } | undefined} */
-let watched;
-
 /** Notes el as it is when the input reaches it, after the pointer has, and leaves out what gaining the focus then does. @param {Element} el @param {boolean} withCaret */
 export function watchChange(el, withCaret) {
-  watched?.listening.abort();
+  step.watched?.listening.abort();
   const watch = { features: featuresOf(el, withCaret), withCaret, listening: new AbortController() };
-  watched = watch;
+  step.watched = watch;
   const once = { capture: true, once: true, signal: watch.listening.signal };
   for (const type of ['pointerdown', 'keydown'])
     addEventListener(type, () => (watch.features = featuresOf(el, withCaret)), once);
@@ -104,6 +102,7 @@ export function statesOf(el) {
 /** @param {Element} el @param {string} state */
 export function hasState(el, state) {
   if (state !== 'changed') return statesOf(el).includes(state);
+  const { watched } = step;
   watched?.listening.abort();
   return watched !== undefined && watched.features.symmetricDifference(featuresOf(el, watched.withCaret)).size > 0;
 }

@@ -11,7 +11,8 @@ import { hasWords, nameKey, Phrase } from '../dom/words.js';
 import { chipsWith, displayOf, OPTION_ROLES } from '../hands/display.js';
 import { announce, leave, shownValue } from '../hands/fields.js';
 import { labelled, nativeOptions, nearestFirst, suggestionsOf } from '../hands/options.js';
-import { isChosen, keepList, nameOf, noteClosed, optionsOf, takesSeveral, textsBeside, wasShut } from './lists.js';
+import { isChosen, nameOf, noteClosed, optionsOf, takesSeveral, textsBeside, wasShut } from './lists.js';
+import { Choice, step } from './state.js';
 
 /** @param {HTMLSelectElement} select @param {HTMLOptionElement[]} chosen */
 export function setNative(select, chosen) {
@@ -19,33 +20,20 @@ export function setNative(select, chosen) {
   announce(select);
 }
 
-/** @type {string[]} */
-let shownBefore = [];
-/** @type {string[]} */
-let besideBefore = [];
-let wasEmpty = false;
-/** Labels seen marked in a list of several choices, which may since have closed. @type {Set<string>} */
-let markedBefore = new Set();
-/** The whole names of wanted options, each with the label that it was asked for by: maybe only its first line. @type {Map<string, string>} */
-let picked = new Map();
-
-/** The value of the datalist's option that is being typed. */
-let suggested = '';
-
 /** A datalist's pop-up is the browser's, and choosing in it only writes the option's value. @param {Element} el @param {string[]} labels */
 export function suggestionFor(el, labels) {
-  [{ value: suggested }] = /** @type {HTMLOptionElement[]} */ (nativeOptions(el, labels));
-  return suggested;
+  const [{ value }] = /** @type {HTMLOptionElement[]} */ (nativeOptions(el, labels));
+  step.choice.suggested = value;
+  return value;
 }
 
 /** @param {Element} el */
 export function beginChoice(el) {
+  step.choice = new Choice();
   noteClosed(el);
-  besideBefore = textsBeside(el).map(nameKey);
-  shownBefore = displayOf(el);
-  wasEmpty = shownValue(el) === '';
-  markedBefore = new Set();
-  picked = new Map();
+  step.choice.besideBefore = textsBeside(el).map(nameKey);
+  step.choice.shownBefore = displayOf(el);
+  step.choice.wasEmpty = shownValue(el) === '';
 }
 
 /** A virtual list has only the options that are in view. @param {Element[]} options */
@@ -61,16 +49,16 @@ const describeOption = (option) => describe(option, isControl(option) ? undefine
 
 /** The state of a drawn list, and the option with this label. @param {Element} el @param {string} label @param {string[]} wanted */
 export function lookForOption(el, label, wanted) {
-  keepList(false);
+  step.choice.hasList = false;
   const options = optionsOf(el).filter(isOperable);
   let matches = labelled(options, nameOf, label);
   if (!matches.length) matches = labelled(options, (option) => linesOf([option])[0]?.text ?? '', label);
   if (!matches.length) matches = options.filter((option) => addsOnlyShortcut(nameOf(option), label));
-  keepList(matches.length > 0);
-  if (matches.length === 1 && wanted.includes(label)) picked.set(nameOf(matches[0]), label);
+  step.choice.hasList = matches.length > 0;
+  if (matches.length === 1 && wanted.includes(label)) step.choice.picked.set(nameOf(matches[0]), label);
   if (!matches.length && !takesText(el)) drawMore(options);
   const several = takesSeveral(options);
-  if (several) for (const option of options.filter(isChosen)) markedBefore.add(nameOf(option));
+  if (several) for (const option of options.filter(isChosen)) step.choice.markedBefore.add(nameOf(option));
   // In a list of one choice, "selected" may be only the highlight.
   const listed = matches.length
     ? several && isChosen(matches[0])
@@ -99,9 +87,9 @@ export function unwantedChoices(el, wanted) {
   const chips = chipsWith(el, wanted);
   const listed = takesSeveral(options)
     ? options.filter(isChosen).map(nameOf)
-    : [...markedBefore].filter((label) => shown.includes(nameKey(label)));
+    : [...step.choice.markedBefore].filter((label) => shown.includes(nameKey(label)));
   const isWanted = (/** @type {string} */ label) =>
-    wanted.some((one) => nameKey(one) === nameKey(label)) || picked.has(label);
+    wanted.some((one) => nameKey(one) === nameKey(label)) || step.choice.picked.has(label);
   return [...listed.map((label) => ({ label, remover: null })), ...chips]
     .filter(({ label }) => !isWanted(label))
     .map(({ label, remover }) => ({ label, remover: remover ? describe(remover) : undefined }));
@@ -111,7 +99,7 @@ export function unwantedChoices(el, wanted) {
 export function closerOf(el) {
   const expanded = attr(el, 'aria-expanded') === 'true';
   const options = optionsOf(el);
-  const searched = takesText(el) && wasEmpty && shownValue(el) !== '';
+  const searched = takesText(el) && step.choice.wasEmpty && shownValue(el) !== '';
   if (roleOf(el) === 'listbox' || (!expanded && !options.length)) return { searched };
   const holder = focused() ?? document.body;
   // In a dialog, Escape could close more than the list, unless that is modal too.
@@ -141,7 +129,7 @@ export async function endChoice(el) {
 
 /** @param {Element} el @param {string[]} labels */
 function hasNativeChoice(el, labels) {
-  if (!(el instanceof HTMLSelectElement)) return shownValue(el) === suggested;
+  if (!(el instanceof HTMLSelectElement)) return shownValue(el) === step.choice.suggested;
   const [wanted, chosen] = [nativeOptions(el, labels), [...el.selectedOptions]];
   // A page may disable the option once it is chosen.
   const [keys, shown] = [
@@ -154,10 +142,10 @@ function hasNativeChoice(el, labels) {
 /** Whether each label has newly come to stand beside el, or stands there and was marked in its list. @param {Element} el @param {string[]} labels */
 function standsBeside(el, labels) {
   const beside = textsBeside(el).map(nameKey);
-  const marked = [...markedBefore].map(nameKey);
+  const marked = [...step.choice.markedBefore].map(nameKey);
   return labels
     .map(nameKey)
-    .every((key) => beside.includes(key) && (!besideBefore.includes(key) || marked.includes(key)));
+    .every((key) => beside.includes(key) && (!step.choice.besideBefore.includes(key) || marked.includes(key)));
 }
 
 /** Whether the choice is committed; a highlight in an open list is not. @param {Element} el @param {string[]} labels */
@@ -167,7 +155,9 @@ export function hasChosen(el, labels) {
   const exactly = (chosen) => keys.every((key) => chosen.includes(key)) && chosen.every((key) => keys.includes(key));
   if (el instanceof HTMLSelectElement || suggestionsOf(el)) return hasNativeChoice(el, labels);
   const options = optionsOf(el);
-  const marked = options.filter(isChosen).map((option) => nameKey(picked.get(nameOf(option)) ?? nameOf(option)));
+  const marked = options
+    .filter(isChosen)
+    .map((option) => nameKey(step.choice.picked.get(nameOf(option)) ?? nameOf(option)));
   if (roleOf(el) === 'listbox') return exactly(marked);
   // Ticks that are only drawn may not count until their list closes.
   if (options.some((option) => closest(option, '[aria-multiselectable=true]')) && exactly(marked)) return true;
@@ -179,14 +169,14 @@ export function hasChosen(el, labels) {
   const shown = [...displayOf(el), ...chipsWith(el, labels).map(({ label }) => nameKey(label))];
   if (keys.every((key) => shown.includes(key)) || (!options.length && standsBeside(el, labels))) return true;
   // A button may wrap the choice in words of its own, as in "Sort: Newest".
-  const changed = !takesText(el) && !shownBefore.includes(nameKey(textOf(el)));
+  const changed = !takesText(el) && !step.choice.shownBefore.includes(nameKey(textOf(el)));
   return (
     changed &&
     labels.every(
       (label) =>
         new Phrase(`: ${label}`).isIn(textOf(el)) ||
         // Or it shows only the title or the code of the option that was clicked.
-        (picked.has(label) && hasWords(textOf(el)) && new Phrase(textOf(el)).isIn(label)) ||
+        (step.choice.picked.has(label) && hasWords(textOf(el)) && new Phrase(textOf(el)).isIn(label)) ||
         shown.some((text) => text.replace(/^\P{L}+|\P{L}+$/gu, '') === nameKey(label)),
     )
   );

@@ -13,6 +13,7 @@ import { aim, coveredBy, reaches } from '../hands/aim.js';
 import { zoneOf } from '../hands/lanes.js';
 import { edgeOf, encloses, pointOf, pointsOf, shownBoxOf, showWhole, sizeOf, spanOf } from '../hands/places.js';
 import { arm } from './guard.js';
+import { step } from './state.js';
 
 /** @typedef {import('../hands/lanes.js').Zone} Zone */
 
@@ -25,7 +26,7 @@ const GAP = 24;
 /** @param {Element} el */
 const placeKey = (el) => `${Math.round(boxOf(el).left)},${Math.round(boxOf(el).top)}`;
 
-class Drag {
+export class Drag {
   /** Where the pointer is, or is on its way to. */
   at = { x: 0, y: 0 };
   from = this.at;
@@ -206,25 +207,22 @@ class Drag {
   }
 }
 
-/** @type {Drag | undefined} */
-let drag;
-
 /** Comes before the last check of the dragged control. @param {Handle} source @param {Handle} target @param {string} place */
 export function beginDrag(source, target, place) {
   const [from, onto] = [elementOf(source.id), elementOf(target.id)];
   const begun = from && onto ? new Drag(from, onto, target, place) : undefined;
-  drag = begun;
+  step.drag = begun;
   /** @param {PointerEvent} event */
   const pressed = ({ x, y }) => begun && Object.assign(begun, { at: { x, y }, from: { x, y }, timer: nextTimerId() });
   addEventListener('pointerdown', pressed, { capture: true, once: true });
 }
 
 /** Whether the press set a timer, as a page does that begins a drag only after a hold. */
-export const awaitsHold = () => nextTimerId() > (drag?.timer ?? Infinity) + 1;
+export const awaitsHold = () => nextTimerId() > (step.drag?.timer ?? Infinity) + 1;
 
 /** Says where to move to or, with `holds`, that the pointer is there and the guard is armed. @param {number} guard */
 export async function aimDrop(guard) {
-  const current = drag;
+  const current = step.drag;
   if (current?.aimedAt) await current.settle();
   const detail = current ? current.difference() : 'it has left the page';
   if (!current || detail) return { problem: 'stale', detail };
@@ -242,14 +240,14 @@ export async function aimDrop(guard) {
 
 /** Whether the guard cancelled the drop. A page that refuses an HTML drop gets no event to cancel. */
 export function endDrag() {
-  const cancelled = drag?.landed === false;
-  drag = undefined;
+  const cancelled = step.drag?.landed === false;
+  step.drag = undefined;
   return cancelled;
 }
 
 /** For a drag that is given up. Letting go where it began must not click, nor drop on anything. @param {number} guard */
 export function takeBack(guard) {
-  const cancelled = drag?.isStartCovered() ? drag.item : undefined;
+  const cancelled = step.drag?.isStartCovered() ? step.drag.item : undefined;
   arm(guard, cancelled ? 'cancel' : 'release', { el: document.documentElement, accepts: () => false });
   const mouse = { pointerId: 1, pointerType: 'mouse', isPrimary: true, bubbles: true, composed: true };
   cancelled?.dispatchEvent(new PointerEvent('pointercancel', mouse));

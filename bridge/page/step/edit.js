@@ -6,6 +6,7 @@ import { DIALOGS } from '../dom/roles.js';
 import { queryAll } from '../dom/scan.js';
 import { closest, focused } from '../dom/tree.js';
 import { equalsText, isRich, keysReach, plainSpacing, shownValue } from '../hands/fields.js';
+import { step } from './state.js';
 
 const EDITABLE = '[contenteditable]';
 /** What an editor makes of a shortcut such as "# " or "- ". */
@@ -102,14 +103,11 @@ export class Edit {
   }
 }
 
-/** @type {Edit | undefined} */
-let latest;
-
 /** @param {Element} el @param {string} text */
 export function beginEdit(el, text) {
-  latest = new Edit(el, text);
-  return latest;
+  step.edit = new Edit(el, text);
+  return step.edit;
 }
 
 /** @param {Handle} handle */
-export const editOf = (handle) => (latest?.id === handle.id ? latest : undefined);
+export const editOf = (handle) => (step.edit?.id === handle.id ? step.edit : undefined);

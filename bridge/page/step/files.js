@@ -7,18 +7,16 @@ import { queryAll } from '../dom/scan.js';
 import { climb, holds, is, parentOf, styleOf } from '../dom/tree.js';
 import { fileNames } from '../hands/fields.js';
 import { arm } from './guard.js';
-
-/** What the page last received: it often empties an input as it reads it. @type {string[]} */
-let received = [];
+import { step } from './state.js';
 
 /** @param {string[]} names */
-export const hasReceived = (names) => received.toSorted().join('/') === names.toSorted().join('/');
+export const hasReceived = (names) => step.received.toSorted().join('/') === names.toSorted().join('/');
 
 /** @param {HTMLInputElement} input @param {number} count @returns {Partial<Problem>} */
 export function awaitFiles(input, count) {
   if (count > 1 && !input.multiple) return { problem: 'misfit', detail: 'it takes one file' };
-  received = [];
-  input.addEventListener('input', () => (received = fileNames(input)), { capture: true, once: true });
+  step.received = [];
+  input.addEventListener('input', () => (step.received = fileNames(input)), { capture: true, once: true });
   return {};
 }
 
@@ -53,27 +51,24 @@ function isSheetOver(el, hit) {
   return zone !== null && !isPage(zone) && holds(zone, el);
 }
 
-/** Ends the listening for the last drop. */
-let listening = new AbortController();
-
 /** Checks the zone again, and arms the guard for a drop of files. @param {Handle} handle @param {number} guard @returns {Point | Problem} */
 export function awaitDrop(handle, guard) {
   const el = recall(handle);
   if (!(el instanceof Element)) return el;
   const point = reach(el, { use: 'upload' });
   if ('problem' in point) return point;
-  received = [];
+  step.received = [];
   endDrop();
-  listening = new AbortController();
-  const { signal } = listening;
+  step.dropping = new AbortController();
+  const { signal } = step.dropping;
   /** @param {DragEvent} event */
-  const note = (event) => (received = [...(event.dataTransfer?.files ?? [])].map((file) => file.name));
+  const note = (event) => (step.received = [...(event.dataTransfer?.files ?? [])].map((file) => file.name));
   addEventListener('drop', note, { capture: true, signal });
   // Chrome would open a file that nobody takes.
   addEventListener('dragover', (event) => event.preventDefault(), { signal });
   /** @param {DragEvent} event */
   const refuse = (event) => {
-    if (!event.defaultPrevented) received = [];
+    if (!event.defaultPrevented) step.received = [];
     event.preventDefault();
   };
   addEventListener('drop', refuse, { signal });
@@ -81,4 +76,4 @@ export function awaitDrop(handle, guard) {
   return point;
 }
 
-export const endDrop = () => listening.abort();
+export const endDrop = () => step.dropping?.abort();

@@ -9,6 +9,7 @@ import { attr, climb, focused, holds, is, styleOf } from '../dom/tree.js';
 import { Phrase } from '../dom/words.js';
 import { isNativeField, leave, shownValue } from '../hands/fields.js';
 import { isMoment, isOtherText, saysSomethingElse } from './formatting.js';
+import { step } from './state.js';
 import { markTimers, takeTimers } from './timers.js';
 
 /** How long the timers that typing set are waited for (`debounceTime` in writes.go), and those that leaving a field set. */
@@ -24,17 +25,24 @@ const MOST_LOST = 5;
  * @property {(now: string) => boolean} [isSpoiled] set once the field has been left for a submit, which may reformat it
  */
 
-/** @type {Map<number, Fill>} */
-const filled = new Map();
-const current = { round: 0, run: 0 };
-/** When the timers that this round's fills set have had their moment. */
-let timersDue = 0;
+/** The fills since the last input in the tab that may have submitted a form. They outlast their steps. */
+const round = {
+  number: 0,
+  run: 0,
+  /** @type {Map<number, Fill>} */
+  filled: new Map(),
+  /** Those that were last reported as lost. @type {Fill[]} */
+  lost: [],
+  /** When the timers that they set have had their moment. */
+  timersDue: 0,
+};
+const { filled } = round;
 
-/** A round ends with any input in the tab that may have submitted its fills. @param {number} round @param {number} [run] */
-export function enterRound(round, run) {
-  if (round !== current.round) filled.clear();
-  current.round = round;
-  current.run = run ?? current.run;
+/** @param {number} number @param {number} [run] */
+export function enterRound(number, run) {
+  if (number !== round.number) filled.clear();
+  round.number = number;
+  round.run = run ?? round.run;
 }
 
 /** @param {Element} el */
@@ -51,7 +59,7 @@ export function remember(el, handle) {
     if (other.handle.role === handle.role && (handle.role !== 'radio' || group === attr(el, 'name'))) filled.delete(id);
   }
   if (roleOf(el) !== 'combobox' || el instanceof HTMLSelectElement || takesText(el))
-    filled.set(handle.id, { handle, value: readOf(el), run: current.run });
+    filled.set(handle.id, { handle, value: readOf(el), run: round.run });
 }
 
 /**
@@ -60,29 +68,26 @@ export function remember(el, handle) {
  */
 function isLost({ handle, value, run, isSpoiled }, when) {
   // A search box may well be emptied by the choice that it led to.
-  if (when === 'end' && (run !== current.run || handle.role === 'searchbox')) return false;
+  if (when === 'end' && (run !== round.run || handle.role === 'searchbox')) return false;
   const el = successor(handle);
   if (!el || !surfaceOf(el) || isDisabled(el) || readOf(el) === value) return false;
   // A list may have given the box to another row.
   if (isCheckable(el)) return isSameRecord(el, handle);
   if (isSpoiled) return isSpoiled(readOf(el));
-  return (when === 'submit' && run === current.run) || !takesText(el) || isOtherText(value, readOf(el));
+  return (when === 'submit' && run === round.run) || !takesText(el) || isOtherText(value, readOf(el));
 }
-
-/** @type {Fill[]} */
-let lost = [];
 
 /** The names of the controls that no longer show what was verified. @param {'submit' | 'end'} when */
 export function lostFill(when) {
-  lost = [...filled.values()].filter((fill) => isLost(fill, when));
-  return lost
+  round.lost = [...filled.values()].filter((fill) => isLost(fill, when));
+  return round.lost
     .slice(0, MOST_LOST)
     .map(({ handle }) => handle.label || handle.role)
     .join(', ');
 }
 
 export function forgetLostFill() {
-  for (const { handle } of lost) filled.delete(handle.id);
+  for (const { handle } of round.lost) filled.delete(handle.id);
 }
 
 const focusedFill = () => [...filled.values()].find(({ handle }) => elementOf(handle.id) === focused());
@@ -103,11 +108,11 @@ function spoilingOf({ value }) {
 
 /** A fill has made the page set a timer, which may carry its text on to where a submit takes it from. */
 export function noteFillTimers() {
-  timersDue = performance.now() + DEBOUNCE_MS;
+  round.timersDue = performance.now() + DEBOUNCE_MS;
 }
 
 /** How many milliseconds a submit must still wait. */
-export const fillTimersLeft = () => timersDue - performance.now();
+export const fillTimersLeft = () => round.timersDue - performance.now();
 
 export const hasFills = () => filled.size > 0;
 
@@ -143,20 +148,17 @@ export async function leaveForSubmit(button) {
     takeTimers() ? LEAVING_MS : 0,
     inputType(el) === 'text' && isMoment(entry.value) ? DEBOUNCE_MS : 0,
   );
-  if (moment) timersDue = Math.max(timersDue, performance.now() + moment);
+  if (moment) round.timersDue = Math.max(round.timersDue, performance.now() + moment);
 }
-
-/** @type {AbortController | undefined} */
-let watch;
-let spoiled = '';
 
 /** The input to come leaves the focused field, which may then clamp or drop its text: too late for lostFill. */
 export function watchLeaving() {
   const el = focused();
   const entry = focusedFill();
   if (!el || !entry?.value || !takesText(el)) return;
-  watch = new AbortController();
-  const options = { capture: true, signal: watch.signal };
+  const leaving = { listening: new AbortController(), spoiled: '' };
+  step.leaving = leaving;
+  const options = { capture: true, signal: leaving.listening.signal };
   let leftIntact = false;
   const isSpoiled = spoilingOf(entry);
   for (const type of ['change', 'blur'])
@@ -164,9 +166,9 @@ export function watchLeaving() {
   /** @param {Event} event */
   const judge = (event) => {
     refresh();
-    watch?.abort();
+    leaving.listening.abort();
     if (!leftIntact || !el.isConnected || !isSpoiled(readOf(el))) return;
-    spoiled = entry.handle.label || entry.handle.role;
+    leaving.spoiled = entry.handle.label || entry.handle.role;
     event.preventDefault();
     event.stopImmediatePropagation();
   };
@@ -175,8 +177,8 @@ export function watchLeaving() {
 
 /** @returns {string} the name of the field, if it was spoiled */
 export function stopWatching() {
-  watch?.abort();
-  const name = spoiled;
-  spoiled = '';
-  return name;
+  const { leaving } = step;
+  step.leaving = undefined;
+  leaving?.listening.abort();
+  return leaving?.spoiled ?? '';
 }

@@ -10,6 +10,7 @@
 
 import { nextFrame, nextTask, queryAll, refresh } from '../dom/scan.js';
 import { boxOf, closedRoots, focused, forgetLayout, holds } from '../dom/tree.js';
+import { step } from './state.js';
 import { awaitsFrame, markTimers } from './timers.js';
 
 /** How long after arming Go may still send: `lease` in armed.go. */
@@ -56,7 +57,7 @@ function closedRootsAround(el) {
   return roots;
 }
 
-class Guard {
+export class Guard {
   landed = false;
   blocked = false;
   /** The whole gesture was cancelled because the control was no longer where it had been aimed at. */
@@ -171,14 +172,11 @@ class Guard {
   }
 }
 
-/** @type {Guard | undefined} */
-let latest;
-
 /** @param {number} number Go's name for this guard @param {string} gesture @param {Aim} aim */
 export function arm(number, gesture, aim) {
   disarm();
   const guard = new Guard(number, GESTURES[gesture], aim);
-  latest = guard;
+  step.guard = guard;
   // document.open() drops listeners; adding one twice does nothing.
   for (const target of [window, ...guard.roots]) early.listen(target);
   early.guard = (event) => guard.hear(event);
@@ -186,22 +184,22 @@ export function arm(number, gesture, aim) {
 }
 
 /** @param {number} number */
-export const isLatest = (number) => latest?.number === number;
+export const isLatest = (number) => step.guard?.number === number;
 
 /** Resolves in the task after the one in which a guard's gesture ends, or after the frame that inserted text has asked for. @param {number} number */
 export async function gestureEnd(number) {
-  if (isLatest(number)) await latest?.ended.promise;
+  if (isLatest(number)) await step.guard?.ended.promise;
   await nextTask();
-  if (latest?.hasReleased && awaitsFrame()) await nextFrame();
+  if (step.guard?.hasReleased && awaitsFrame()) await nextFrame();
 }
 
 /** Go says that the input has been handled, though its last event did not come here. @param {number} number */
 export function endGesture(number) {
-  if (isLatest(number)) latest?.ended.resolve();
+  if (isLatest(number)) step.guard?.ended.resolve();
 }
 
 /** Stands down, and tells what was seen. */
 export function disarm() {
-  latest?.standDown();
-  return { landed: Boolean(latest?.landed), slipped: Boolean(latest?.slipped) };
+  step.guard?.standDown();
+  return { landed: Boolean(step.guard?.landed), slipped: Boolean(step.guard?.slipped) };
 }

@@ -9,6 +9,7 @@ import { attr, boxOf, climb, closest, holds, is, isText, parentOf, rawText, styl
 import { isVisible, seemsVisible } from '../dom/visible.js';
 import { nameKey } from '../dom/words.js';
 import { OPTION_ROLES } from '../hands/display.js';
+import { step } from './state.js';
 
 const LISTS = '[role=listbox],[role=menu]';
 /** How far from its control a list with no roles may open, in pixels. */
@@ -31,29 +32,20 @@ function namedLists(el) {
     .flatMap((id) => root.getElementById(id) ?? []);
 }
 
-/** Options that were showing before the list was opened belong to something else. @type {WeakSet<Element>} */
-let foreign = new WeakSet();
-/** So does text, and all that holds it. @type {WeakSet<Element>} */
-let older = new WeakSet();
-/** The list that was found with no help from roles. @type {Element[]} */
-let panels = [];
-let settled = false;
-/** The texts that showed when the list was taken to be closed. @type {Element[]} */
-let textsBefore = [];
-
 /** Notes what shows before el's list is opened. @param {Element} el */
 export function noteClosed(el) {
-  foreign = new WeakSet(attr(el, 'aria-expanded') === 'true' ? [] : shownOptions());
-  older = new WeakSet([el]);
-  panels = [];
-  settled = false;
-  textsBefore = namedLists(el).length ? [] : shownTexts(() => true);
+  const foreign = new WeakSet(attr(el, 'aria-expanded') === 'true' ? [] : shownOptions());
+  const older = new WeakSet([el]);
+  const textsBefore = namedLists(el).length ? [] : shownTexts(() => true);
   for (const text of textsBefore) climb(text, (outer) => (outer !== el && older.has(outer)) || !older.add(outer));
+  Object.assign(step.choice, { foreign, older, textsBefore, panels: [], hasList: false });
 }
 
 /** Whether the option showed before the click that was to open its list, and no longer does: the list was open. @param {Element} el @param {string} label */
 export const wasShut = (el, label) =>
-  textsBefore.some((text) => nameKey(rawText(text)) === nameKey(label) && !holds(el, text) && !isVisible(text));
+  step.choice.textsBefore.some(
+    (text) => nameKey(rawText(text)) === nameKey(label) && !holds(el, text) && !isVisible(text),
+  );
 
 /** @param {Element} a @param {Element} b */
 function isNear(a, b) {
@@ -77,6 +69,7 @@ const entriesOf = (list) =>
 
 /** What has come into view beside el since it was closed. @param {Element} el */
 function newPanels(el) {
+  const { older } = step.choice;
   const texts = shownTexts((text) => !older.has(text));
   const panels = new Set(texts.flatMap((text) => climb(text, (part) => older.has(parentOf(part) ?? el)) ?? []));
   return [...panels]
@@ -101,7 +94,7 @@ function declaredOptions(el) {
       surfaceOf(entry) &&
       lists.some((list) => holds(list, entry) && holds(list, closest(entry, LISTS))),
   );
-  return entries.length || named.length ? entries : options.filter((option) => !foreign.has(option));
+  return entries.length || named.length ? entries : options.filter((option) => !step.choice.foreign.has(option));
 }
 
 /** The options that show, with roles or without. @param {Element} el */
@@ -110,13 +103,9 @@ export function optionsOf(el) {
   if (declared.length) return declared;
   const named = namedLists(el).filter((list) => !holds(list, el));
   if (named.length || roleOf(el) === 'listbox') return (named.length ? named : [el]).flatMap(entriesOf);
-  if (!settled) panels = newPanels(el);
-  return panels.filter((panel) => panel.isConnected).flatMap(entriesOf);
-}
-
-/** Once an option is found, what comes into view later is no list, but may be the choice. @param {boolean} found */
-export function keepList(found) {
-  settled = found;
+  const { choice } = step;
+  if (!choice.hasList) choice.panels = newPanels(el);
+  return choice.panels.filter((panel) => panel.isConnected).flatMap(entriesOf);
 }
 
 /** @param {Element} option */

@@ -2,9 +2,7 @@
 // worlds, so a gap between two of ours is the page's. Their delays cannot be known.
 
 import { nextTimerId } from '../dom/timers.js';
-
-let mark = 0;
-let frameMark = 0;
+import { step } from './state.js';
 
 function nextFrameId() {
   const id = requestAnimationFrame(() => {});
@@ -13,16 +11,15 @@ function nextFrameId() {
 }
 
 export function markTimers() {
-  mark = nextTimerId();
-  frameMark = nextFrameId();
+  step.marks = { timer: nextTimerId(), frame: nextFrameId() };
 }
 
 /** Whether the page has asked for an animation frame since the mark. Those are numbered in the same way. */
-export const awaitsFrame = () => nextFrameId() > frameMark + 1;
+export const awaitsFrame = () => nextFrameId() > step.marks.frame + 1;
 
 /** Whether the page has set any since the mark, which this uses up. */
 export function takeTimers() {
-  const since = mark;
-  mark = 0;
+  const since = step.marks.timer;
+  step.marks.timer = 0;
   return since > 0 && nextTimerId() > since + 1;
 }

@@ -22,8 +22,9 @@ import {
   shownValue,
 } from '../hands/fields.js';
 import { nativeOptions, suggestionsOf } from '../hands/options.js';
-import { spanOf, textIn } from '../hands/phrases.js';
+import { textIn } from '../hands/phrases.js';
 import { positionOf, sliderMisfit, sliderState, stopShortOf } from '../hands/sliders.js';
+import { spanOf } from '../hands/spans.js';
 import { beginChoice, hasChosen, setNative, suggestionFor } from './choices.js';
 import { beginEdit, editOf } from './edit.js';
 import { arm, disarm } from './guard.js';

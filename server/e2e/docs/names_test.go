@@ -115,7 +115,7 @@ func errorCodes(t *testing.T) []string {
 }
 
 func evidencePhrases(t *testing.T) []string {
-	return slices.Sorted(slices.Values(captures(`\bevidence[A-Z]\w* += "(.+)"`, readFile(t, filepath.Join(root, "bridge/judge.go")))))
+	return slices.Sorted(slices.Values(captures(`\bEvidence[A-Z]\w* += "(.+)"`, readFile(t, filepath.Join(root, "bridge/internal/proof/evidence.go")))))
 }
 
 // schemaWords returns a schema's property names and enum values, at any depth.

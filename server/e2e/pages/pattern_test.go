@@ -100,12 +100,7 @@ func runPatterns(t *testing.T, patterns []pattern, options ...rig.Option) {
 	for _, p := range patterns {
 		t.Run(p.name, func(t *testing.T) {
 			b.show(p.html, p.other)
-			// Only the step that is to be refused is hurried.
-			steps := p.steps
-			if at := strings.LastIndex(steps, `{"action"`); p.code != "" && !strings.Contains(steps, "timeoutMs") {
-				steps = steps[:at+1] + `"timeoutMs":500,` + steps[at+1:]
-			}
-			result := b.run(t, steps)
+			result := b.run(t, p.steps)
 			usual := "verified"
 			if p.code != "" {
 				usual = "not_attempted"

@@ -27,7 +27,7 @@ func (r *run) withExpectedNames(ctx context.Context, err error, e bridge.Expect)
 	switch {
 	case fault.Code(err) != code.NotMet:
 	case e.Enables != nil:
-		return r.withNearest(ctx, err, e.Enables.Target, bridge.Action{Name: e.Enables.Action})
+		return r.withNearest(ctx, err, bridge.Target{Name: e.Enables.Name, Role: e.Enables.Role, Within: e.Enables.Within}, bridge.Action{Name: e.Enables.Action})
 	case e.Control != "" && e.Count == nil:
 		return r.withNearest(ctx, err, bridge.Target{Name: e.Control, Within: e.Within}, bridge.Action{Name: "click"})
 	}

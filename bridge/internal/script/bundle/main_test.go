@@ -4,7 +4,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"testing"
 )
 
@@ -22,10 +21,11 @@ func TestTheCommittedBundleIsCurrent(t *testing.T) {
 }
 
 // Biome finds cycles between files; this keeps the folders in order.
-func TestAFolderImportsOnlyThoseBeforeIt(t *testing.T) {
-	order := []string{"dom", "outline", "view", "step"}
+func TestAFolderImportsNoneAboveIt(t *testing.T) {
+	// Finding a control asks whether it can be used, and using one asks what it is, so those two are level.
+	levels := map[string]int{"dom": 1, "outline": 2, "control": 3, "hands": 3, "tables": 4, "view": 5, "step": 6}
 	imports := regexp.MustCompile(`from '\.\./(\w+)`)
-	for i, folder := range order {
+	for folder, level := range levels {
 		paths, _ := filepath.Glob(filepath.Join(pageFolder, folder, "*.js"))
 		if len(paths) == 0 {
 			t.Errorf("%s has no modules", folder)
@@ -36,7 +36,7 @@ func TestAFolderImportsOnlyThoseBeforeIt(t *testing.T) {
 				t.Fatal(err)
 			}
 			for _, match := range imports.FindAllStringSubmatch(string(source), -1) {
-				if !slices.Contains(order[:i], match[1]) {
+				if other := levels[match[1]]; other == 0 || other > level {
 					t.Errorf("%s imports from %s", path, match[1])
 				}
 			}

@@ -1,4 +1,6 @@
-package bridge
+// Package input turns keys, text and pointer gestures into the events that Chrome takes. It checks nothing
+// of the page: whoever sends them must hold a check that has passed.
+package input
 
 import (
 	"slices"
@@ -6,16 +8,22 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/cdp"
+
+	cdpinput "github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp/kb"
 	"golang.org/x/text/unicode/norm"
 
 	"fastbrowser/bridge/code"
+	"fastbrowser/bridge/internal/refusal"
 	"fastbrowser/bridge/internal/wire"
 )
 
-// chord is one key with its modifiers.
-type chord struct {
+// Sent is an event that the page has yet to acknowledge.
+type Sent = wire.Pending[cdp.Empty]
+
+// Chord is one key with its modifiers.
+type Chord struct {
 	key       kb.Key
 	modifiers kb.Modifier
 }
@@ -32,9 +40,9 @@ var (
 	namedKeys = strings.Fields("Enter Tab Escape Backspace Delete Insert Home End PageUp PageDown ArrowUp ArrowDown ArrowLeft ArrowRight ContextMenu F1 F2 F3 F4 F5 F6 F7 F8 F9 F10 F11 F12")
 )
 
-// parseChord reads "Enter" or "Control+a".
-func parseChord(text string) (chord, error) {
-	var c chord
+// ParseChord reads "Enter" or "Control+a".
+func ParseChord(text string) (Chord, error) {
+	var c Chord
 	name := text
 	for {
 		prefix, rest, _ := strings.Cut(name, "+")
@@ -59,20 +67,31 @@ func parseChord(text string) (chord, error) {
 	} else if i := slices.IndexFunc(namedKeys, func(key string) bool { return strings.EqualFold(key, name) }); i >= 0 {
 		c.key = namedKey(namedKeys[i])
 	} else {
-		return c, refuse(code.Invalid, "%.40q is not a key. Give one character or one of %s, after any of Control+, Alt+, Shift+ and Meta+. To type text, use fill.", text, strings.Join(namedKeys[:14], ", "))
+		return c, refusal.New(code.Invalid, "%.40q is not a key. Give one character or one of %s, after any of Control+, Alt+, Shift+ and Meta+. To type text, use fill.", text, strings.Join(namedKeys[:14], ", "))
 	}
 	if c.usesClipboard() {
-		return c, refuse(code.Invalid, "%.40q would use the clipboard, which is the person's and is never touched. Use fill to enter text, and observe to read it.", text)
+		return c, refusal.New(code.Invalid, "%.40q would use the clipboard, which is the person's and is never touched. Use fill to enter text, and observe to read it.", text)
 	}
 	return c, nil
 }
 
 // usesClipboard goes by key code, as Chrome does: in a Russian layout, Control+с copies too.
-func (c chord) usesClipboard() bool {
+func (c Chord) usesClipboard() bool {
 	const insertKey, deleteKey = 45, 46
 	key := c.key.Windows
 	return c.modifiers&(kb.ModifierCtrl|kb.ModifierMeta) != 0 && slices.Contains([]int64{'C', 'X', 'V', insertKey}, key) ||
 		c.modifiers&kb.ModifierShift != 0 && (key == insertKey || key == deleteKey)
+}
+
+// Named returns a key such as "Escape", with no modifiers.
+func Named(name string) Chord { return Chord{key: namedKey(name)} }
+
+// SelectAll returns the chord that selects everything.
+func SelectAll(mac bool) Chord {
+	if mac {
+		return Chord{chordFor('a').key, kb.ModifierMeta}
+	}
+	return Chord{chordFor('a').key, kb.ModifierCtrl}
 }
 
 func namedKey(name string) kb.Key {
@@ -94,8 +113,8 @@ var layouts = [][2][]rune{
 }
 
 // chordFor types r. A letter outside ASCII has the code of its key, or of its letter without the accent; the rest come as from an input method.
-func chordFor(r rune) chord {
-	typed := chord{key: kb.Key{Windows: inputMethodKey}}
+func chordFor(r rune) Chord {
+	typed := Chord{key: kb.Key{Windows: inputMethodKey}}
 	if key, known := kb.Keys[placeOf(r)]; known {
 		if typed.key = *key; key.Shift || unicode.IsUpper(r) {
 			typed.modifiers = kb.ModifierShift
@@ -133,7 +152,7 @@ var commands = map[string]string{
 	"ArrowUp": "moveToBeginningOfDocument", "ArrowDown": "moveToEndOfDocument",
 }
 
-func (c chord) commands() []string {
+func (c Chord) commands() []string {
 	command := commands[c.key.Key]
 	switch {
 	case c.modifiers == kb.ModifierCtrl && c.key.Key == "a":
@@ -145,13 +164,13 @@ func (c chord) commands() []string {
 	return []string{command}
 }
 
-// send puts the text on the key-down alone; a separate char event would double it.
-func (c chord) send(s wire.Session) []sentInput {
-	down := input.DispatchKeyEventParams{Type: kb.KeyRawDown, Key: c.key.Key, Code: c.key.Code, WindowsVirtualKeyCode: c.key.Windows, Modifiers: c.modifiers.Int64()}
+// Send puts the text on the key-down alone; a separate char event would double it.
+func (c Chord) Send(s wire.Session) []Sent {
+	down := cdpinput.DispatchKeyEventParams{Type: kb.KeyRawDown, Key: c.key.Key, Code: c.key.Code, WindowsVirtualKeyCode: c.key.Windows, Modifiers: c.modifiers.Int64()}
 	up := down
 	up.Type = kb.KeyUp
 	if down.Commands = c.commands(); c.modifiers&^kb.ModifierShift == 0 && c.key.Text != "" {
 		down.Type, down.Text = kb.KeyDown, c.key.Text
 	}
-	return []sentInput{wire.Send(s, input.DispatchKeyEvent, down), wire.Send(s, input.DispatchKeyEvent, up)}
+	return []Sent{wire.Send(s, cdpinput.DispatchKeyEvent, down), wire.Send(s, cdpinput.DispatchKeyEvent, up)}
 }

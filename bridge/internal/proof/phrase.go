@@ -1,10 +1,13 @@
-package bridge
+package proof
 
 import (
 	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/language"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -17,15 +20,16 @@ var (
 	// endsInNumber and continuesNumber tell that "5" is no whole word of "1,5" or "5.99".
 	endsInNumber, continuesNumber = regexp.MustCompile(`\d[.,]$`), regexp.MustCompile(`^[.,]\d`)
 	// endsInCompound and continuesCompound tell that "web-1" is not in "web-1-old".
-	endsInCompound, continuesCompound = regexp.MustCompile(`\w[-._@]\S*\w$`), regexp.MustCompile(`^[-_]\w`)
+	endsInCompound, continuesCompound = regexp.MustCompile(`[\pL\pN][-._@]\S*[\pL\pN\pM]$`), regexp.MustCompile(`^[-_‐・][\pL\pN]`)
 	// endsDotted and continuesDotted tell that "x.org" is not in "x.org.uk".
 	endsDotted, continuesDotted = regexp.MustCompile(`\w\.\w+$`), regexp.MustCompile(`^\.\w`)
 )
 
-// phrase is text to be found as whole words, whatever the case and spacing. It decides for pages and dialogs alike.
-type phrase struct{ pattern *regexp.Regexp }
+// Phrase is text to be found as whole words, whatever the case and spacing. It decides for pages and dialogs alike.
+type Phrase struct{ pattern *regexp.Regexp }
 
-func newPhrase(text string) phrase {
+// NewPhrase takes any text. An empty phrase is in none.
+func NewPhrase(text string) Phrase {
 	var pattern strings.Builder
 	var last rune
 	spaced := false
@@ -42,7 +46,7 @@ func newPhrase(text string) phrase {
 		pattern.WriteString(regexp.QuoteMeta(string(r)))
 		last, spaced = r, false
 	}
-	return phrase{regexp.MustCompile(pattern.String())}
+	return Phrase{regexp.MustCompile(pattern.String())}
 }
 
 // fold drops what a reader does not tell apart: case, spacing, invisible characters and icon glyphs.
@@ -53,7 +57,7 @@ func fold(text string) string {
 		}
 		return r
 	}, straightQuotes.Replace(norm.NFKC.String(text)))
-	return strings.ToLower(strings.Join(strings.Fields(visible), " "))
+	return cases.Lower(language.Und).String(strings.Join(strings.Fields(visible), " "))
 }
 
 // joins is true of a letter or digit in a script that separates its words.
@@ -61,13 +65,13 @@ func joins(r rune) bool {
 	return unicode.In(r, unicode.L, unicode.N, unicode.M) && !unicode.In(r, unspaced...) && r != 'ー'
 }
 
-// isIn reports whether the line has the phrase.
-func (p phrase) isIn(line string) bool { return p.occurs(line, false) }
+// IsIn reports whether the line has the phrase.
+func (p Phrase) IsIn(line string) bool { return p.occurs(line, false) }
 
 // isStatedIn is isIn, unless the line only denies it.
-func (p phrase) isStatedIn(line string) bool { return p.occurs(line, true) }
+func (p Phrase) isStatedIn(line string) bool { return p.occurs(line, true) }
 
-func (p phrase) occurs(line string, undenied bool) bool {
+func (p Phrase) occurs(line string, undenied bool) bool {
 	line = fold(line)
 	for from := 0; from < len(line); {
 		at := p.pattern.FindStringIndex(line[from:])
@@ -100,7 +104,7 @@ func linesWith(text string, lines []string) (found []string) {
 	if len(lines) == 0 {
 		return nil
 	}
-	wanted := newPhrase(text)
+	wanted := NewPhrase(text)
 	for _, line := range lines {
 		if wanted.isStatedIn(line) {
 			found = append(found, line)

@@ -23,6 +23,7 @@ import {
 import { gestureEnd } from './guard.js';
 import { idleFor } from './idle.js';
 import { verify } from './outcome.js';
+import { enterStep, step } from './state.js';
 import { markTimers, takeTimers } from './timers.js';
 
 /** @typedef {import('./act.js').Preparation & Intent} Preparation */
@@ -31,6 +32,7 @@ import { markTimers, takeTimers } from './timers.js';
  * One round trip's worth of a step. Request in internal/script/step.go says what each member is for.
  * @typedef {object} StepRequest
  * @property {number} [run]
+ * @property {number} step
  * @property {number} round
  * @property {number} guard
  * @property {number} [after]
@@ -45,26 +47,21 @@ import { markTimers, takeTimers } from './timers.js';
  * @property {boolean} [revealed]
  */
 
-/** Counts requests, so that one which has waited can tell that Go has given up on it. */
-let steps = 0;
-
-/** The guard that the latest request is to arm, if any. */
-let comingGuard = 0;
-
 /** Go has disarmed a guard, which a waiting request must then not arm. @param {number} guard */
 export function abandonStep(guard) {
-  if (guard === comingGuard) steps++;
+  if (guard === step.comingGuard) step.requests++;
 }
 
 /** @param {StepRequest} request */
-export async function step(request) {
-  const number = ++steps;
-  comingGuard = request.guard;
+export async function answer(request) {
+  enterStep(request.step);
+  const number = ++step.requests;
+  step.comingGuard = request.guard;
   /** @param {Promise<void>} moment @returns {Promise<boolean>} whether the answer is still wanted */
   const after = async (moment) => {
     await moment;
     refresh();
-    return number === steps;
+    return request.step === step.number && number === step.requests;
   };
   if (request.after && !(await after(gestureEnd(request.after)))) return {};
   if (request.turn && !(await after(nextTurn()))) return {};

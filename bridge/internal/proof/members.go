@@ -1,4 +1,4 @@
-package bridge
+package proof
 
 import (
 	"cmp"
@@ -24,15 +24,15 @@ func (e Expect) where() string {
 }
 
 // unmet names the first member that does not hold now, and says what was seen instead.
-func (e Expect) unmet(before, now reading) string {
+func (e Expect) unmet(before, now Reading) string {
 	switch {
-	case e.URL != "" && !urlMatches(now.url, e.URL) && !hasSegments(now.url, e.URL):
+	case e.URL != "" && !urlMatches(now.URL, e.URL) && !hasSegments(now.URL, e.URL):
 		return fmt.Sprintf("the URL does not match %q", e.URL)
-	case e.URL != "" && !urlMatches(now.url, e.URL) && hasSegments(before.url, e.URL):
+	case e.URL != "" && !urlMatches(now.URL, e.URL) && hasSegments(before.URL, e.URL):
 		return fmt.Sprintf("the URL has %q only where it did before, which proves nothing", e.URL)
-	case e.Text != "" && len(linesWith(e.Text, now.lines)) == 0:
-		if i := slices.IndexFunc(now.lines, newPhrase(e.Text).isIn); i >= 0 {
-			return fmt.Sprintf("the text %q is only denied%s, in %s", e.Text, e.where(), quote(now.lines[i]))
+	case e.Text != "" && len(linesWith(e.Text, now.Lines)) == 0:
+		if i := slices.IndexFunc(now.Lines, NewPhrase(e.Text).IsIn); i >= 0 {
+			return fmt.Sprintf("the text %q is only denied%s, in %s", e.Text, e.where(), quote(now.Lines[i]))
 		}
 		return fmt.Sprintf("the text %q is not shown%s", e.Text, e.where())
 	case e.TextGone != "" && now.textGone != absent:
@@ -43,11 +43,11 @@ func (e Expect) unmet(before, now reading) string {
 	return e.controlUnmet(before, now)
 }
 
-func (e Expect) controlUnmet(before, now reading) string {
+func (e Expect) controlUnmet(before, now Reading) string {
 	name, where, needed := e.Control, e.where(), 1
 	switch {
 	case e.Enables != nil:
-		name, where, needed = e.Enables.Target.Name, ", as the next step needs,", e.Enables.needed(before)
+		name, where, needed = e.Enables.Name, ", as the next step needs,", e.Enables.needed(before)
 	case name == "":
 		return ""
 	case e.Count != nil && (now.controls != *e.Count || now.control == unknown):
@@ -67,34 +67,34 @@ func (e Expect) controlUnmet(before, now reading) string {
 }
 
 // needed is how many such controls there must be. One that is counted from the end must be new.
-func (n *Enabled) needed(before reading) int {
-	if n.Target.Nth < 0 {
-		return max(before.controls+1, -n.Target.Nth)
+func (n *Enabled) needed(before Reading) int {
+	if n.Nth < 0 {
+		return max(before.controls+1, -n.Nth)
 	}
-	return max(1, n.Target.Nth)
+	return max(1, n.Nth)
 }
 
 // isProvableFrom reports whether some member did not hold before the input. An absence counts only of what was seen.
-func (e Expect) isProvableFrom(before reading) bool {
+func (e Expect) isProvableFrom(before Reading) bool {
 	return e.Change || e.Download != "" ||
-		e.State != "" && !slices.Contains(before.state, e.State) ||
-		e.URL != "" && !urlMatches(before.url, e.URL) ||
-		e.Text != "" && len(linesWith(e.Text, before.lines)) == 0 ||
+		e.State != "" && !slices.Contains(before.State, e.State) ||
+		e.URL != "" && !urlMatches(before.URL, e.URL) ||
+		e.Text != "" && len(linesWith(e.Text, before.Lines)) == 0 ||
 		e.controlUnmet(before, before) != "" ||
 		before.textGone == present || before.controlGone == present
 }
 
-// checkUnmet refuses an expect that could prove nothing, and says what already meets it.
-func (e Expect) checkUnmet(before reading) error {
-	if e.isZero() || e.isProvableFrom(before) {
+// CheckUnmet refuses an expect that could prove nothing, and says what already meets it.
+func (e Expect) CheckUnmet(before Reading) error {
+	if e.IsZero() || e.isProvableFrom(before) {
 		return nil
 	}
 	var seen string
 	switch {
 	case e.Enables != nil:
-		return refuse(code.AlreadyMet, "The next step's control %q is usable already, so it cannot prove this step. Check whether this step is still needed; if so, give it an expect that is not yet true.", e.Enables.Target.Name)
+		return refusal.New(code.AlreadyMet, "The next step's control %q is usable already, so it cannot prove this step. Check whether this step is still needed; if so, give it an expect that is not yet true.", e.Enables.Name)
 	case e.Text != "":
-		seen = fmt.Sprintf("the page already says %s%s", quote(linesWith(e.Text, before.lines)[0]), e.where())
+		seen = fmt.Sprintf("the page already says %s%s", quote(linesWith(e.Text, before.Lines)[0]), e.where())
 	case e.Control != "":
 		seen = fmt.Sprintf("%d operable control(s)%s already have the name %q", before.controls, e.where(), e.Control)
 	case e.TextGone+e.ControlGone != "":
@@ -104,5 +104,5 @@ func (e Expect) checkUnmet(before reading) error {
 	default:
 		seen = "the control is already " + e.State
 	}
-	return refuse(code.AlreadyMet, "The expect could prove nothing: %s. Check whether the step is still needed; if so, expect something that is not yet true, or narrow it with expect.within.", seen)
+	return refusal.New(code.AlreadyMet, "The expect could prove nothing: %s. Check whether the step is still needed; if so, expect something that is not yet true, or narrow it with expect.within.", seen)
 }

@@ -1,6 +1,9 @@
-package bridge
+package proof
 
 import (
+	"encoding/json"
+	"errors"
+	"os"
 	"slices"
 	"testing"
 )
@@ -22,33 +25,19 @@ func TestADenialStatesNothing(t *testing.T) {
 	}
 }
 
+// The page script's matcher must pass the same table: see page/dom/words.test.js.
 func TestAPhraseIsFoundAsWholeWords(t *testing.T) {
-	for _, tc := range []struct {
-		phrase, line string
-		found        bool
-	}{
-		{"saved", "Draft  SAVED.", true},
-		{"saved", "Unsaved", false},
-		{"saved", "Unsaved, then saved", true},
-		{"Pay 5", "Pay 5.99 now?", false},
-		{"Pay 5", "Pay 5. Thank you", true},
-		{"5 items", "1,5 items", false},
-		{"Total: $12", "Total:$ 12", true},
-		{"a b", "ab", false},
-		{"web-1", "web-1-old", false},
-		{"ann@x.org", "Sent to ann@x.org.uk", false},
-		{"ann@x.org", "Sent to ann@x.org. Thank you", true},
-		{"annual-report", "Saved annual-report.pdf", true},
-		{"don't", "Don’t", true},
-		{"ABC", "ＡＢＣ", true},
-		{"invoice", "in\u00advoice", true},
-		{"保存", "已保存成功", true},
-		{"(1)", "Inbox(1)", true},
-		{"a.c", "abc", false},
-		{"", "anything", false},
-	} {
-		if got := newPhrase(tc.phrase).isIn(tc.line); got != tc.found {
-			t.Errorf("%q in %q: got %v", tc.phrase, tc.line, got)
+	var cases []struct {
+		Phrase, Line string
+		Found        bool
+	}
+	table, err := os.ReadFile("testdata/phrases.json")
+	if err = errors.Join(err, json.Unmarshal(table, &cases)); err != nil || len(cases) == 0 {
+		t.Fatalf("no cases: %v", err)
+	}
+	for _, c := range cases {
+		if got := NewPhrase(c.Phrase).IsIn(c.Line); got != c.Found {
+			t.Errorf("%q in %q: got %v", c.Phrase, c.Line, got)
 		}
 	}
 }

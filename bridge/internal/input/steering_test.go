@@ -1,4 +1,4 @@
-package bridge
+package input
 
 import (
 	"math"
@@ -23,13 +23,13 @@ func TestSteering(t *testing.T) {
 		"between steps":    {map[string]float64{"ArrowRight": 10, "ArrowLeft": -10}, 0, 25, 20, 2},
 		"deaf":             {nil, 5, 7, 5, 2},
 	} {
-		s, keys := newSteering(script.Slider{Now: c.from, Span: 100}, c.wanted), 0
-		for key := s.key(); key != "" && keys < 100; key = s.key() {
-			s.movedTo(s.now + c.moves[key])
+		s, keys := NewSteering(script.Slider{Now: c.from, Span: 100}, c.wanted), 0
+		for key := s.Key(); key != "" && keys < 100; key = s.Key() {
+			s.MovedTo(s.Now + c.moves[key])
 			keys++
 		}
-		if math.Abs(s.now-c.ends) > 1e-9 || keys != c.keys {
-			t.Errorf("%s: it ends at %v after %d keys, want %v after %d", name, s.now, keys, c.ends, c.keys)
+		if math.Abs(s.Now-c.ends) > 1e-9 || keys != c.keys {
+			t.Errorf("%s: it ends at %v after %d keys, want %v after %d", name, s.Now, keys, c.ends, c.keys)
 		}
 	}
 }

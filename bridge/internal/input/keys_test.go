@@ -1,4 +1,4 @@
-package bridge
+package input
 
 import (
 	"errors"
@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"fastbrowser/bridge/code"
+	"fastbrowser/bridge/internal/refusal"
 
 	"github.com/chromedp/chromedp/kb"
 )
@@ -27,13 +28,13 @@ var refusedChords = map[string][]string{
 
 func TestParseChord(t *testing.T) {
 	for text, want := range chords {
-		if got, err := parseChord(text); err != nil || got.key.Key != want.key || got.modifiers != want.modifiers {
+		if got, err := ParseChord(text); err != nil || got.key.Key != want.key || got.modifiers != want.modifiers {
 			t.Errorf("%q is %q with %v, %v; want %v", text, got.key.Key, got.modifiers, err, want)
 		}
 	}
 	for want, texts := range refusedChords {
 		for _, text := range texts {
-			if _, err := parseChord(text); err == nil || !strings.Contains(err.Error(), want) || len(err.Error()) > 400 {
+			if _, err := ParseChord(text); err == nil || !strings.Contains(err.Error(), want) || len(err.Error()) > 400 {
 				t.Errorf("%.40q gives %.400v, want a short refusal with %q", text, err, want)
 			}
 		}
@@ -48,8 +49,8 @@ func FuzzChord(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		c, err := parseChord(text)
-		if refusal, ok := errors.AsType[*Error](err); ok && refusal.Code == code.Invalid {
+		c, err := ParseChord(text)
+		if refused, ok := errors.AsType[*refusal.Error](err); ok && refused.Code == code.Invalid {
 			return
 		}
 		// Chrome finds shortcuts by key code.
