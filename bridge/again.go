@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"fastbrowser/bridge/code"
+	"fastbrowser/bridge/internal/refusal"
 	"fastbrowser/bridge/internal/script"
 	"fastbrowser/bridge/internal/tabs"
 )
@@ -28,7 +29,7 @@ func (c check) watching(e *script.Expect) *script.Expect {
 
 // waitsOut reports whether a check that has ended in err is to be made again, and may relax it for that.
 func (a *attempt) waitsOut(err error, wanted *check) bool {
-	if refused, ok := errors.AsType[*Error](err); !ok || refused.Code != code.AlreadyMet || a.After == nil {
+	if refused, ok := errors.AsType[*refusal.Error](err); !ok || refused.Code != code.AlreadyMet || a.After == nil {
 		return false
 	}
 	if wanted.watches && time.Until(a.deadline) < 3*tabs.SlowPoll {

@@ -70,7 +70,7 @@ func (a *attempt) pick(ctx context.Context, label string) error {
 			return err
 		}
 		err = a.clickPart(ctx, a.partOf(*list.Option), script.Intent{Use: "click"})
-		if refused, ok := errors.AsType[*Error](err); !ok || refused.Code != code.Stale || tries == mostPicks {
+		if refused, ok := errors.AsType[*Error](public(err)); !ok || refused.Code != code.Stale || tries == mostPicks {
 			return err
 		}
 	}
