@@ -96,7 +96,7 @@ export function lastSeen({ text, textGone, control, controlGone, within }) {
 /** @param {string | undefined} text @param {Region[] | null} regions */
 function shows(text, regions) {
   if (!text) return false;
-  const phrase = new Phrase(text, 'proof');
+  const phrase = new Phrase(text);
   const inText = regions ? regions.some((region) => phrase.isIn(textOf(region.nodes))) : pageShows(phrase);
   return inText || listedOptions(regions).some((label) => phrase.isIn(label));
 }
