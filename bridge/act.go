@@ -7,6 +7,7 @@ import (
 
 	"fastbrowser/bridge/internal/input"
 	"fastbrowser/bridge/internal/proof"
+	"fastbrowser/bridge/internal/refusal"
 
 	"fastbrowser/bridge/code"
 	"fastbrowser/bridge/internal/script"
@@ -64,7 +65,7 @@ func (t *Turn) Act(ctx context.Context, action Action) (Outcome, error) {
 	if t.note(v.Note); v.Err != nil {
 		a.noteUnanswered()
 	}
-	return Outcome{Sent: a.sent, Verified: v.Verified, Evidence: v.Evidence, Download: v.Download, Precedent: v.Precedent}, public(v.Err)
+	return Outcome{Sent: a.sent, Verified: v.Verified, Evidence: v.Evidence, Download: v.Download, Precedent: v.Precedent}, v.Err
 }
 
 // take is the one path of every step: check, arm, send, read, judge.
@@ -89,11 +90,11 @@ func (a *attempt) take(ctx context.Context) proof.Verdict {
 func (b *Browser) Validate(a Action) error {
 	switch kind, known := kinds[a.Name]; {
 	case !known:
-		return refuse(code.Invalid, "There is no action %q.", a.Name)
+		return refusal.New(code.Invalid, "There is no action %q.", a.Name)
 	case a.Expect.Download != "" && b.options.DownloadDir == "":
-		return refuse(code.NotEnabled, "Downloads are off. The operator can turn them on with --download-dir.")
+		return refusal.New(code.NotEnabled, "Downloads are off. The operator can turn them on with --download-dir.")
 	case kind.validate != nil:
-		return public(kind.validate(b, a.Text))
+		return kind.validate(b, a.Text)
 	}
 	return checkPointing(a)
 }

@@ -1,7 +1,6 @@
 package bridge
 
 import (
-	"errors"
 	"time"
 
 	"fastbrowser/bridge/code"
@@ -29,7 +28,7 @@ func (c check) watching(e *script.Expect) *script.Expect {
 
 // waitsOut reports whether a check that has ended in err is to be made again, and may relax it for that.
 func (a *attempt) waitsOut(err error, wanted *check) bool {
-	if refused, ok := errors.AsType[*refusal.Error](err); !ok || refused.Code != code.AlreadyMet || a.After == nil {
+	if !refusal.Is(err, code.AlreadyMet) || a.After == nil {
 		return false
 	}
 	if wanted.watches && time.Until(a.deadline) < 3*tabs.SlowPoll {

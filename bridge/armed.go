@@ -50,7 +50,7 @@ func (g *armed) fault() error {
 	d := g.control.document
 	switch {
 	case time.Now().After(g.expires):
-		return refuse(code.Stale, "The browser was too slow for the last check to be trusted, so the input was held back. Observe, then send the step again.")
+		return refusal.New(code.Stale, "The browser was too slow for the last check to be trusted, so the input was held back. Observe, then send the step again.")
 	case d != nil && (!d.Frame.IsCurrent() || d.Tab().State().Navigating):
 		// The next document would have no guard.
 		return g.control.changed("its page is being left")

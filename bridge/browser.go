@@ -17,7 +17,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -31,26 +30,7 @@ import (
 )
 
 // Options say which browser to use and where it may go.
-type Options struct {
-	// CDPURL attaches to a running browser; "auto" finds the person's own. If empty, one is launched.
-	CDPURL     string
-	CDPHeaders http.Header
-
-	// ExecPath, Headless, ProfileDir and StartURL apply to a launched browser.
-	// It is headless anyway where there is no display. An empty ProfileDir is a temporary one.
-	ExecPath   string
-	Headless   bool
-	ProfileDir string
-	StartURL   string
-
-	// AllowOrigins, if given, is all there is. Otherwise an origin is allowed by
-	// StartURL or by a navigation to it.
-	AllowOrigins []string
-	// OwnAddress is the host and port on which the server listens. It is never allowed.
-	OwnAddress  string
-	DownloadDir string
-	Logger      *slog.Logger
-}
+type Options = tabs.Options
 
 // Browser connects on first use, and again whenever the connection has been lost.
 type Browser struct {
@@ -73,17 +53,11 @@ func New(options Options) (*Browser, error) {
 	}
 	policy.Forbid(options.OwnAddress)
 	options.Logger = cmp.Or(options.Logger, slog.New(slog.DiscardHandler))
-	headless, noDisplay := options.Headless, !chrome.HasDisplay()
-	options.Headless = headless || noDisplay
 	b := &Browser{options: options, policy: policy, script: script.NewHost(policy, options.Logger)}
 	if err := errors.Join(b.checkEndpoint(), b.checkStartURL(), b.checkDownloadDir()); err != nil {
 		return nil, err
 	}
-	o := b.options
-	b.tabs = tabs.New(tabs.Options{
-		CDPURL: o.CDPURL, CDPHeaders: o.CDPHeaders, ExecPath: o.ExecPath, Headless: headless, NoDisplay: noDisplay, ProfileDir: o.ProfileDir,
-		StartURL: o.StartURL, DownloadDir: o.DownloadDir, Policy: policy, Script: b.script.Script(), Logger: o.Logger,
-	})
+	b.tabs = tabs.New(b.options, policy, b.script.Script())
 	return b, nil
 }
 
@@ -142,7 +116,7 @@ func (b *Browser) checkDownloadDir() error {
 // Check connects, launching the browser if need be, and returns its name and version.
 func (b *Browser) Check(ctx context.Context) (string, error) {
 	product, err := b.tabs.Product(ctx)
-	return product, public(err)
+	return product, err
 }
 
 // Close ends a launched browser, and leaves an attached one as it is.

@@ -101,7 +101,7 @@ func (t *Turn) armControl(ctx context.Context, c Control, wanted check, answers 
 	for d, report := range answers.Reports {
 		if report.Lost != "" {
 			d.ForgetLostFill() // the caller now knows, and may mean to go on
-			return nil, none, refuse(code.ValueMismatch, "The field %q no longer holds what it was given, so nothing was submitted. If the page reformats it, fill it again with expect.value.", report.Lost)
+			return nil, none, refusal.New(code.ValueMismatch, "The field %q no longer holds what it was given, so nothing was submitted. If the page reformats it, fill it again with expect.value.", report.Lost)
 		}
 	}
 	ready := answers.Reports[c.document].Prepared

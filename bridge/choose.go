@@ -2,7 +2,6 @@ package bridge
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"time"
 
@@ -70,7 +69,7 @@ func (a *attempt) pick(ctx context.Context, label string) error {
 			return err
 		}
 		err = a.clickPart(ctx, a.partOf(*list.Option), script.Intent{Use: "click"})
-		if refused, ok := errors.AsType[*Error](public(err)); !ok || refused.Code != code.Stale || tries == mostPicks {
+		if !refusal.Is(err, code.Stale) || tries == mostPicks {
 			return err
 		}
 	}

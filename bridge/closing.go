@@ -18,11 +18,11 @@ func (t *Turn) TabToClose() (Control, error) {
 	state := t.tab.State()
 	switch {
 	case state.Closed:
-		return Control{}, public(refusal.ErrClosed)
+		return Control{}, refusal.ErrClosed
 	case state.Dialog != nil:
-		return Control{}, public(refusal.ErrDialog)
+		return Control{}, refusal.ErrDialog
 	case !t.tab.Closable():
-		return Control{}, refuse(code.NoTab, "This tab stays open: only one that a step or tab \"new\" opened can be closed, and never the browser's last. Leave it, or navigate elsewhere.")
+		return Control{}, refusal.New(code.NoTab, "This tab stays open: only one that a step or tab \"new\" opened can be closed, and never the browser's last. Leave it, or navigate elsewhere.")
 	}
 	c := Control{URL: readableURL(state), Origin: state.Origin}
 	if c.Origin != "" {
@@ -37,7 +37,7 @@ func (a *attempt) checkClosing(ctx context.Context) (*armed, error) {
 		return nil, err
 	}
 	if now.Origin != a.Control.Origin || a.Shown && proof.MovedOn(a.Control.URL, now.URL) {
-		return nil, refuse(code.Stale, "The tab has moved since the step was approved. Observe again before you act.")
+		return nil, refusal.New(code.Stale, "The tab has moved since the step was approved. Observe again before you act.")
 	}
 	return a.arm(ctx, armed{before: a.readTab()})
 }
@@ -56,7 +56,7 @@ func (a *attempt) closeTab(ctx context.Context, g *armed) error {
 		} else if state.Dialog != nil {
 			return true, refusal.ErrDialog
 		}
-		return false, refuse(code.NotMet, "The tab was told to close, but is still open after %v. Observe it.", a.Timeout)
+		return false, refusal.New(code.NotMet, "The tab was told to close, but is still open after %v. Observe it.", a.Timeout)
 	})
 	if home := closing.Home(); err == nil && home != nil && isUsable(home) {
 		return a.moveTo(ctx, home)

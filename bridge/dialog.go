@@ -61,7 +61,7 @@ func (t *Turn) findInDialog(d *tabs.Dialog, target Target, k kind) (Control, err
 			continue
 		}
 		if !isRegion(d, target.Within) {
-			return Control{}, refuse(code.DialogOpen, "The JavaScript dialog that is open does not say %q, so it was not answered. Read it in the observation, then click OK or Cancel.", target.Within)
+			return Control{}, refusal.New(code.DialogOpen, "The JavaScript dialog that is open does not say %q, so it was not answered. Read it in the observation, then click OK or Cancel.", target.Within)
 		}
 		return c, nil
 	}
@@ -95,7 +95,7 @@ func (a *attempt) readDialog(d *tabs.Dialog) proof.Reading {
 func (a *attempt) checkDialog(ctx context.Context) (*armed, error) {
 	d := a.Control.dialog
 	if a.openDialog() != d {
-		return nil, refuse(code.Stale, "The dialog has been answered or replaced. Observe again before you act.")
+		return nil, refusal.New(code.Stale, "The dialog has been answered or replaced. Observe again before you act.")
 	}
 	g := armed{before: a.readTab()}
 	if !a.kind.submits {

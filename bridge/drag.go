@@ -24,7 +24,7 @@ const (
 
 func (a *attempt) checkDrag(ctx context.Context) (*armed, error) {
 	if a.Drop.document != a.Control.document {
-		return nil, refuse(code.NotFound, "The drop target is in another frame, and dragging between frames is not supported. Look for another way to move it.")
+		return nil, refusal.New(code.NotFound, "The drop target is in another frame, and dragging between frames is not supported. Look for another way to move it.")
 	}
 	if _, err := a.checkPart(ctx, a.Drop, script.Preparation{Intent: script.Intent{Use: "point"}, Gesture: "none"}); err != nil {
 		return nil, err
@@ -104,7 +104,7 @@ func (d *dragging) carry(ctx context.Context) error {
 			return err
 		}
 	}
-	return refuse(code.Stale, "The %s kept moving from under the pointer, so the drag was taken back. Observe, and try another place or drop target.", d.Drop.title())
+	return refusal.New(code.Stale, "The %s kept moving from under the pointer, so the drag was taken back. Observe, and try another place or drop target.", d.Drop.title())
 }
 
 // glide slows down as it arrives, as a hand does: a list makes room only for what has crossed its last item.

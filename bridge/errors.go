@@ -1,7 +1,6 @@
 package bridge
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -11,30 +10,13 @@ import (
 )
 
 // Error is a refusal or a fault. Every method that takes a context returns one
-// of these, or that context's error.
-type Error struct {
-	// Code is one of those in package code, such as "target_covered".
-	Code string
-	// Message names the cause and the next thing to try.
-	Message string
-	// Candidates are the controls that the step may have meant.
-	Candidates []Control
-	// Options are the labels on offer, when the wanted one is not.
-	Options []string
-}
+// of these, or that context's error. Some are shared, so change only a copy.
+type Error = refusal.Error
 
-func (e *Error) Error() string { return e.Message }
-
-func refuse(code, format string, args ...any) *Error {
-	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
-}
-
-// public gives a refusal from the packages below the type that callers know.
-func public(err error) error {
-	if refused, ok := errors.AsType[*refusal.Error](err); ok {
-		return &Error{Code: refused.Code, Message: refused.Message}
-	}
-	return err
+// CandidatesOf returns the controls that a refused step may have meant.
+func CandidatesOf(refused *Error) []Control {
+	controls, _ := refused.Candidates.([]Control)
+	return controls
 }
 
 // mayPass reports whether waiting could help.
@@ -72,39 +54,39 @@ func (c Control) refusal(p script.Problem) *Error {
 	subject := c.title()
 	switch p.Kind {
 	case "hidden":
-		return refuse(code.NotFound, "The %s is hidden. Open or hover what holds it first.", subject)
+		return refusal.New(code.NotFound, "The %s is hidden. Open or hover what holds it first.", subject)
 	case "unsuited":
-		return refuse(code.NotFound, "The %s cannot take this action. Use %s, or name another control.", subject, c.suitedAction())
+		return refusal.New(code.NotFound, "The %s cannot take this action. Use %s, or name another control.", subject, c.suitedAction())
 	case "protected":
-		return refuse(code.Protected, "The %s is a password field. Only fill with secret can type in it; otherwise use a handover step.", subject)
+		return refusal.New(code.Protected, "The %s is a password field. Only fill with secret can type in it; otherwise use a handover step.", subject)
 	case "no-secrets":
-		return refuse(code.Protected, "The %s is in a blank or sandboxed page, which has no origin of its own, so no secret is filled there. Ask the person to type it.", subject)
+		return refusal.New(code.Protected, "The %s is in a blank or sandboxed page, which has no origin of its own, so no secret is filled there. Ask the person to type it.", subject)
 	case "disabled":
-		return refuse(code.Disabled, "The %s is disabled. Complete what it depends on first.", subject)
+		return refusal.New(code.Disabled, "The %s is disabled. Complete what it depends on first.", subject)
 	case "readonly":
-		return refuse(code.Disabled, "The %s is read-only. If it has a picker, click it and choose there.", subject)
+		return refusal.New(code.Disabled, "The %s is read-only. If it has a picker, click it and choose there.", subject)
 	case "covered", "moving":
 		cover := "something else"
 		if p.Detail != "" {
 			cover = fmt.Sprintf("%q", p.Detail)
 		}
-		return refuse(code.Covered, "The %s is covered by %s. Close or answer that first.", subject, cover)
+		return refusal.New(code.Covered, "The %s is covered by %s. Close or answer that first.", subject, cover)
 	case "unfocusable":
-		return refuse(code.Covered, "The %s does not keep the keyboard focus. Click it first, or close what holds the focus.", subject)
+		return refusal.New(code.Covered, "The %s does not keep the keyboard focus. Click it first, or close what holds the focus.", subject)
 	case "misfit":
-		return refuse(code.ValueMismatch, "The %s cannot take this: %s. Change the step to fit.", subject, p.Detail)
+		return refusal.New(code.ValueMismatch, "The %s cannot take this: %s. Change the step to fit.", subject, p.Detail)
 	case "no-phrase":
-		return refuse(code.ValueMismatch, "The %s does not hold that phrase. Read its text, and give the phrase as it is written there, capitals included.", subject)
+		return refusal.New(code.ValueMismatch, "The %s does not hold that phrase. Read its text, and give the phrase as it is written there, capitals included.", subject)
 	case "twin-phrases":
-		return refuse(code.Ambiguous, "The %s holds that phrase more than once. Give more of the words around it.", subject)
+		return refusal.New(code.Ambiguous, "The %s holds that phrase more than once. Give more of the words around it.", subject)
 	case "twin-options":
-		return refuse(code.Ambiguous, "The %s has several options labelled %q. Click or press keys to reach the right one.", subject, p.Detail)
+		return refusal.New(code.Ambiguous, "The %s has several options labelled %q. Click or press keys to reach the right one.", subject, p.Detail)
 	case "no-option":
-		refused := refuse(code.OptionNotFound, "The %s has no option %q. Use one of the listed options.", subject, p.Detail)
+		refused := refusal.New(code.OptionNotFound, "The %s has no option %q. Use one of the listed options.", subject, p.Detail)
 		refused.Options = p.Options
 		return refused
 	default:
-		return refuse(code.Stale, "The %s is not as it was: %s. Observe again before you act.", subject, p.Detail)
+		return refusal.New(code.Stale, "The %s is not as it was: %s. Observe again before you act.", subject, p.Detail)
 	}
 }
 

@@ -83,7 +83,7 @@ func (t *Turn) Find(ctx context.Context, target Target, action Action) (Control,
 		control, done, err = s.look(ctx)
 		return done, err
 	})
-	return control, public(err)
+	return control, err
 }
 
 func (s *search) look(ctx context.Context) (c Control, done bool, err error) {
@@ -169,11 +169,11 @@ func (s *search) conclude(ctx context.Context, answers script.Survey) (c Control
 	case count == 0:
 		return s.missed(ctx, answers)
 	case count > 1:
-		refused := refuse(code.Ambiguous, "%d controls are named %q. Add within, role or nth, or use a candidate's ref.", count, s.target.Name)
+		refused := refusal.New(code.Ambiguous, "%d controls are named %q. Add within, role or nth, or use a candidate's ref.", count, s.target.Name)
 		refused.Candidates = matches
 		return c, !s.acted || time.Since(s.began) > twinGrace, refused
 	case matches[0].Role == "page" && s.kind.use != "press":
-		return c, false, refuse(code.NotFound, "No control has the keyboard focus. Give a target.")
+		return c, false, refusal.New(code.NotFound, "No control has the keyboard focus. Give a target.")
 	case problems[0].Kind != "":
 		s.leaveFieldFor(matches[0], problems[0])
 		s.movePointer(ctx, answers)
@@ -278,23 +278,23 @@ func (s *search) notFound(answers script.Survey) error {
 			if regionless = regionless && f.Miss.Kind == "no-region"; f.Miss.Kind == "only-text" {
 				advice = "The page has it as plain text: add role \"text\" to aim at that."
 			} else if f.Miss.Kind == "too-few" {
-				return refuse(code.NotFound, "There are only %s such controls, so nth %d names none. Observe with find.", f.Miss.Detail, target.Nth)
+				return refusal.New(code.NotFound, "There are only %s such controls, so nth %d names none. Observe with find.", f.Miss.Detail, target.Nth)
 			}
 		}
 	}
 	what := cmp.Or(target.Role, "control")
 	switch {
 	case target.isFocus():
-		return refuse(code.NotFound, "The keyboard focus is in a frame that may not be read. Give a target.")
+		return refusal.New(code.NotFound, "The keyboard focus is in a frame that may not be read. Give a target.")
 	case regionless:
-		return refuse(code.NotFound, "No row, card, group, dialog or frame has the text %q. Observe with find, or scroll if the list loads as it goes.", target.Within)
+		return refusal.New(code.NotFound, "No row, card, group, dialog or frame has the text %q. Observe with find, or scroll if the list loads as it goes.", target.Within)
 	case target.Within != "":
 		what += fmt.Sprintf(" within %q", target.Within)
 	}
 	if target.Name == "" {
-		return refuse(code.NotFound, "There is no %s. %s", what, advice)
+		return refusal.New(code.NotFound, "There is no %s. %s", what, advice)
 	}
-	return refuse(code.NotFound, "No %s is named %q. %s", what, target.Name, advice)
+	return refusal.New(code.NotFound, "No %s is named %q. %s", what, target.Name, advice)
 }
 
 // Candidates lists the controls that suit the action, disabled and password ones too,
@@ -321,5 +321,5 @@ func (t *Turn) Candidates(ctx context.Context, target Target, action Action) ([]
 		tellFramesApart(controls, l)
 		return err
 	})
-	return controls, public(err)
+	return controls, err
 }

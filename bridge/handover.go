@@ -15,8 +15,8 @@ import (
 const aftermath = 5 * time.Second
 
 func (b *Browser) checkWindow(string) error {
-	if !b.attaches() && b.options.Headless {
-		return refuse(code.NotEnabled, "The browser has no window to hand over: it runs headless, by --headless or for want of a display. Fill a secret instead, or ask the operator to start the server on a desktop.")
+	if !b.tabs.MayHaveWindow() {
+		return refusal.New(code.NotEnabled, "The browser has no window to hand over: it runs headless, by --headless or for want of a display. Fill a secret instead, or ask the operator to start the server on a desktop.")
 	}
 	return nil
 }
@@ -34,7 +34,7 @@ func (t *Turn) Offer(ctx context.Context, action Action) (Control, error) {
 			return Control{}, err
 		}
 	case !refusal.IsOneOf(err, refusal.ErrGone, refusal.ErrDialog, refusal.ErrLoading, script.ErrOffOrigin, script.ErrErrorPage):
-		return Control{}, public(err)
+		return Control{}, err
 	}
 	return Control{URL: t.URL(), Origin: t.Origin(), offered: &before}, nil
 }
@@ -57,7 +57,7 @@ func (t *Turn) HandOver() (resume func()) {
 // checkHandedBack has the page compared with what it was before the person had it.
 func (a *attempt) checkHandedBack(ctx context.Context) (*armed, error) {
 	if a.Control.offered == nil {
-		return nil, refuse(code.Invalid, "A handover needs the Control that Offer returns.")
+		return nil, refusal.New(code.Invalid, "A handover needs the Control that Offer returns.")
 	}
 	if a.returnToOpener(ctx) {
 		a.tab.Share(0)

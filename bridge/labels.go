@@ -26,7 +26,7 @@ var inks = []color.RGBA{{190, 0, 40, 255}, {0, 80, 200, 255}, {0, 110, 50, 255},
 func (t *Turn) Label(ctx context.Context, screenshot []byte, controls []Control, labels []string) ([]byte, error) {
 	boxes, err := boxesOf(ctx, controls)
 	if err != nil {
-		return nil, public(err)
+		return nil, err
 	}
 	picture, err := jpeg.Decode(bytes.NewReader(screenshot))
 	if err != nil {

@@ -29,9 +29,9 @@ func (b *Browser) checkDestination(to string) error {
 	_, rest, _ := strings.Cut(to, "://")
 	switch authority := rest[:strings.IndexAny(rest+"/", "/?#")]; {
 	case err != nil:
-		return refuse(code.Invalid, "That is not a URL to navigate to: %v. The other choices are back, forward and reload.", err)
+		return refusal.New(code.Invalid, "That is not a URL to navigate to: %v. The other choices are back, forward and reload.", err)
 	case strings.HasPrefix(to, "blob:") || strings.ContainsAny(authority, `@\`) || strings.ContainsAny(to, "\t\r\n"):
-		return refuse(code.Invalid, "That URL has a user name, a backslash or a line break, which can disguise where it leads. Give a plain http(s) URL.")
+		return refusal.New(code.Invalid, "That URL has a user name, a backslash or a line break, which can disguise where it leads. Give a plain http(s) URL.")
 	case !b.policy.Admits(to):
 		return b.policy.Stopped(o.String())
 	}
@@ -42,12 +42,12 @@ func (b *Browser) checkDestination(to string) error {
 // Pass it on as the action's Control, so that a history step goes only there.
 func (t *Turn) Destination(ctx context.Context, to string) (Control, error) {
 	if t.openDialog() != nil {
-		return Control{}, public(refusal.ErrDialog)
+		return Control{}, refusal.ErrDialog
 	}
 	if _, isStep := historySteps[to]; isStep {
 		entry, err := t.historyEntry(ctx, to)
 		if err != nil {
-			return Control{}, public(err)
+			return Control{}, err
 		}
 		to = entry.URL
 	}
@@ -66,12 +66,12 @@ func (t *Turn) historyEntry(ctx context.Context, step string) (*page.NavigationE
 	}
 	i := int(history.CurrentIndex) + historySteps[step]
 	if i < 0 || i >= len(history.Entries) || origin.Name(history.Entries[i].URL) == "" {
-		return nil, refuse(code.NavigationFailed, "The tab has no page for %q. Navigate to a URL instead.", step)
+		return nil, refusal.New(code.NavigationFailed, "The tab has no page for %q. Navigate to a URL instead.", step)
 	}
 	if entry := history.Entries[i]; t.browser.policy.Allows(entry.URL) {
 		return entry, nil
 	}
-	return nil, refuse(code.OriginNotAllowed, "The page for %q is on an origin that is not allowed. Navigate to a URL instead.", step)
+	return nil, refusal.New(code.OriginNotAllowed, "The page for %q is on an origin that is not allowed. Navigate to a URL instead.", step)
 }
 
 func (t *Turn) session() wire.Session { return t.tab.State().Session }
@@ -95,7 +95,7 @@ func (a *attempt) checkDeparture(ctx context.Context) (*armed, error) {
 			return nil, err
 		}
 		if a.Control.URL != "" && leaving.entry.URL != a.Control.URL {
-			return nil, refuse(code.Stale, "The tab has moved since the step was approved. Observe again before you act.")
+			return nil, refusal.New(code.Stale, "The tab has moved since the step was approved. Observe again before you act.")
 		}
 	} else if o, err := origin.Of(a.Text); err == nil {
 		a.browser.policy.Add(o)
@@ -132,7 +132,7 @@ func (a *attempt) navigate(ctx context.Context, g *armed) error {
 		a.sent = false
 	case refusal.IsOneOf(err, refusal.ErrLoading, refusal.ErrUnresponsive):
 		a.tab.StopLoading()
-		return refuse(code.NavigationFailed, "No page came within %v, so loading was stopped. Try again with a longer timeoutMs.", a.Timeout)
+		return refusal.New(code.NavigationFailed, "No page came within %v, so loading was stopped. Try again with a longer timeoutMs.", a.Timeout)
 	case errors.Is(err, refusal.ErrDialog):
 		return nil
 	}
@@ -205,9 +205,9 @@ func (a *attempt) arrive(ctx context.Context, entry *page.NavigationEntry) error
 		case reply.IsDownload && a.Expect.Download != "":
 			return true, nil
 		case reply.IsDownload:
-			return true, refuse(code.NavigationFailed, "That URL is a download, not a page. To save it, give expect.download.")
+			return true, refusal.New(code.NavigationFailed, "That URL is a download, not a page. To save it, give expect.download.")
 		case reply.ErrorText != "":
-			return true, refuse(code.NavigationFailed, "The page did not load: %s. Check the URL and the connection.", reply.ErrorText)
+			return true, refusal.New(code.NavigationFailed, "The page did not load: %s. Check the URL and the connection.", reply.ErrorText)
 		case state.Navigated && !state.Navigating:
 			return true, nil
 		}

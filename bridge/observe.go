@@ -114,7 +114,7 @@ func (t *Turn) Observe(ctx context.Context, view View) (Page, error) {
 		return err != nil || !arrived || !p.isEmpty(), err
 	})
 	slices.SortStableFunc(p.Controls, func(a, b Control) int { return a.rank - b.rank })
-	return p, public(err)
+	return p, err
 }
 
 // look runs a reading, and describes in p the pages that have nothing to read.
@@ -215,7 +215,7 @@ func (t *Turn) listDocument(ctx context.Context, d script.Placed, view View) (pa
 
 func (t *Turn) continueListing(ctx context.Context, from Position) (Page, error) {
 	var p Page
-	expired := refuse(code.Stale, "The page has changed since that cursor was made. Observe again without it.")
+	expired := refusal.New(code.Stale, "The page has changed since that cursor was made. Observe again without it.")
 	for _, kept := range from.parts {
 		if kept.Tab() != t.tab || !kept.Frame.IsCurrent() {
 			return Page{}, expired
@@ -271,7 +271,7 @@ func (t *Turn) Read(ctx context.Context, within string) (p Page, lines []string,
 			return err
 		})
 	})
-	return p, lines, public(err)
+	return p, lines, err
 }
 
 // Appeared returns the lines of text that this turn's steps brought onto the page.
@@ -286,7 +286,7 @@ func (t *Turn) Appeared(ctx context.Context) ([]string, error) {
 			return err
 		})
 	})
-	return lines, public(err)
+	return lines, err
 }
 
 // eachDocument passes over a frame that goes away meanwhile.

@@ -29,15 +29,15 @@ func (t *Turn) FindNext(ctx context.Context, table *Table) (next Control, found 
 	})
 	switch {
 	case err != nil:
-		return next, false, public(err)
+		return next, false, err
 	case len(controls) > 1:
-		refused := refuse(code.Ambiguous, "%d controls are named %q, and they may not all turn this table's page. Add nth.", len(controls), name)
+		refused := refusal.New(code.Ambiguous, "%d controls are named %q, and they may not all turn this table's page. Add nth.", len(controls), name)
 		refused.Candidates = controls
 		return next, false, refused
 	case len(controls) == 1:
 		return controls[0], true, nil
 	case !off && table.Pages == 1 && (table.End.Later || table.End.Onward):
-		return next, false, refuse(code.NotFound, "No control is named %q, but the table has more pages. Give next the name of the control that turns them.", name)
+		return next, false, refusal.New(code.NotFound, "No control is named %q, but the table has more pages. Give next the name of the control that turns them.", name)
 	case !off && table.Pages == 1:
 		t.note(fmt.Sprintf("No control is named %q, so only this page was read.", name))
 	default:
@@ -75,14 +75,14 @@ func (t *Turn) glanceAt(ctx context.Context, table *Table) (script.Glance, error
 func (a *attempt) checkTurn(ctx context.Context) (*armed, error) {
 	table := a.Turns
 	if table == nil {
-		return nil, refuse(code.Invalid, "A page is turned only for a table that is being read.")
+		return nil, refusal.New(code.Invalid, "A page is turned only for a table that is being read.")
 	}
 	now, err := a.glanceAt(ctx, table)
 	if err != nil {
 		return nil, err
 	}
 	if !table.BeginTurn(now) {
-		return nil, refuse(code.Stale, "The table changed after it was read, so its page was not turned. Go to its first page and read it again.")
+		return nil, refusal.New(code.Stale, "The table changed after it was read, so its page was not turned. Go to its first page and read it again.")
 	}
 	return a.checkControl(ctx)
 }

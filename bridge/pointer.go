@@ -9,6 +9,7 @@ import (
 
 	"fastbrowser/bridge/internal/input"
 	"fastbrowser/bridge/internal/proof"
+	"fastbrowser/bridge/internal/refusal"
 
 	"fastbrowser/bridge/code"
 	"fastbrowser/bridge/internal/script"
@@ -35,7 +36,7 @@ var places = strings.Fields("before after center top bottom left right top-left 
 // checkPointing refuses a place or modifiers that do not exist.
 func checkPointing(a Action) error {
 	if a.Place != "" && !slices.Contains(places, a.Place) {
-		return refuse(code.Invalid, "There is no place %.40q. The choices are %s.", a.Place, strings.Join(places, ", "))
+		return refusal.New(code.Invalid, "There is no place %.40q. The choices are %s.", a.Place, strings.Join(places, ", "))
 	}
 	_, err := input.ParseModifiers(a.Modifiers)
 	return err
@@ -80,7 +81,7 @@ func (a *attempt) scroll(ctx context.Context, _ *armed) (err error) {
 	case err != nil || scrolled.Moved:
 		return err
 	case scrolled.Frame != 0 && scrolled.Rigid:
-		return refuse(code.OriginNotAllowed, "Nothing here scrolls but, perhaps, a frame that may not be read. Ask the operator to allow its origin.")
+		return refusal.New(code.OriginNotAllowed, "Nothing here scrolls but, perhaps, a frame that may not be read. Ask the operator to allow its origin.")
 	}
 	a.evidence = proof.EvidenceAtEnd
 	return nil

@@ -7,6 +7,7 @@ import (
 
 	"fastbrowser/bridge/code"
 	"fastbrowser/bridge/internal/proof"
+	"fastbrowser/bridge/internal/refusal"
 	"fastbrowser/bridge/internal/tabs"
 )
 
@@ -31,5 +32,5 @@ func (t *Turn) refuseRepeat(a Action, c Control) error {
 		return nil
 	}
 	t.tab.Unanswered = tabs.Unanswered{}
-	return refuse(code.Interrupted, "The same input to the %s failed earlier while its request had no answer, so it may have taken effect, and was not sent again. Check the page; if it is still needed, send it once more.", c.title())
+	return refusal.New(code.Interrupted, "The same input to the %s failed earlier while its request had no answer, so it may have taken effect, and was not sent again. Check the page; if it is still needed, send it once more.", c.title())
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 
 	"fastbrowser/bridge/code"
+	"fastbrowser/bridge/internal/refusal"
 	"fastbrowser/bridge/internal/script"
 	"fastbrowser/bridge/internal/tabs"
 	"fastbrowser/bridge/internal/wire"
@@ -15,11 +16,6 @@ import (
 // not allowed left blank. It refuses while a password, card number or one-time
 // code is legible, or while isSecret says so of the text on screen.
 func (t *Turn) Screenshot(ctx context.Context, isSecret func(text string) bool) ([]byte, error) {
-	picture, err := t.screenshot(ctx, isSecret)
-	return picture, public(err)
-}
-
-func (t *Turn) screenshot(ctx context.Context, isSecret func(text string) bool) ([]byte, error) {
 	l, err := t.layout(ctx)
 	if err != nil {
 		return nil, err
@@ -44,7 +40,7 @@ func (t *Turn) screenshot(ctx context.Context, isSecret func(text string) bool) 
 			return nil, err
 		}
 		if shown.Sensitive || isSecret(shown.Text) {
-			return nil, refuse(code.Protected, "A secret, password, card number or one-time code is on screen, so no screenshot is given. Use the text view, which hides it.")
+			return nil, refusal.New(code.Protected, "A secret, password, card number or one-time code is on screen, so no screenshot is given. Use the text view, which hides it.")
 		}
 	}
 	return shot.Data, nil

@@ -14,7 +14,7 @@ import (
 	"fastbrowser/bridge/internal/tabs"
 )
 
-var errTableChanged = refuse(code.Stale, "The table was replaced while it was being read. Read it again.")
+var errTableChanged = refusal.New(code.Stale, "The table was replaced while it was being read. Read it again.")
 
 // TableQuery says which table is meant, and how it may be read.
 type TableQuery struct {
@@ -62,7 +62,7 @@ func (t *Turn) FindTable(ctx context.Context, query TableQuery) (*Table, error) 
 		return done, err
 	})
 	table.Page = Page{URL: t.URL(), Title: t.tab.State().Title}
-	return table, public(err)
+	return table, err
 }
 
 // locate takes the best of the documents' tables. It is not done while that one is still loading.
@@ -89,11 +89,11 @@ func (t *Turn) locate(ctx context.Context, table *Table) (done bool, err error) 
 	case err != nil:
 		return true, err
 	case len(best.Rivals) > 0:
-		return true, refuse(code.Ambiguous, "Several tables have the text %q: %q. Give a caption or a text that only one has.", query.Within, best.Rivals)
+		return true, refusal.New(code.Ambiguous, "Several tables have the text %q: %q. Give a caption or a text that only one has.", query.Within, best.Rivals)
 	case best.Like == nil && query.Within != "":
-		return false, refuse(code.NotFound, "No table, list or set of cards has the text %q. Give its caption, its heading or a cell, or read the text.", query.Within)
+		return false, refusal.New(code.NotFound, "No table, list or set of cards has the text %q. Give its caption, its heading or a cell, or read the text.", query.Within)
 	case best.Like == nil:
-		return false, refuse(code.NotFound, "There is no table, list or set of cards there. Read the text instead.")
+		return false, refusal.New(code.NotFound, "There is no table, list or set of cards there. Read the text instead.")
 	case len(best.Others) > 0:
 		t.note(fmt.Sprintf("The page has other tables, which within can name: %q.", best.Others))
 	}
@@ -128,11 +128,11 @@ func (t *Turn) ReadRows(ctx context.Context, table *Table, take func(rows [][]st
 	t.allow(max(table.Timeout, tabs.Patience))
 	d, err := t.documentOf(ctx, table)
 	if err != nil {
-		return public(err)
+		return err
 	}
 	if table.Next != "" {
 		if table.Shown, err = d.GlanceAt(ctx, table.request.Like); err != nil {
-			return public(err)
+			return err
 		}
 	}
 	err = t.readParts(ctx, d, table, take)
@@ -145,7 +145,7 @@ func (t *Turn) ReadRows(ctx context.Context, table *Table, take func(rows [][]st
 		err = ended
 	}
 	table.EndPage()
-	return public(err)
+	return err
 }
 
 func (t *Turn) readParts(ctx context.Context, d script.Placed, table *Table, take func([][]string) error) error {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"fastbrowser/bridge/code"
+	"fastbrowser/bridge/internal/refusal"
 )
 
 // TextOf returns all that a control shows, with its line breaks and indentation.
@@ -16,11 +17,11 @@ func (t *Turn) TextOf(ctx context.Context, c Control) (string, error) {
 	text, err := c.document.TextOf(ctx, c.handle)
 	switch {
 	case err != nil:
-		return "", public(err)
+		return "", err
 	case text.Gone:
 		return "", c.changed("it has left the page")
 	case text.Sensitive:
-		return "", refuse(code.Protected, "The %s holds a password, a secret, a card number or a code, so it is not read.", c.title())
+		return "", refusal.New(code.Protected, "The %s holds a password, a secret, a card number or a code, so it is not read.", c.title())
 	case text.Partial:
 		t.note("The editor draws only some of its lines, and could not be scrolled through, so this is part of its text.")
 	case text.Redrawn:

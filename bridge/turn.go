@@ -18,14 +18,7 @@ import (
 const startTimeout = 15 * time.Second
 
 // TabChoice says which tab a turn is for.
-type TabChoice struct {
-	// Handle is a tab that the caller named.
-	Handle string
-	// Usual is the tab that the caller worked in last. If that has closed, no other page is taken in its place.
-	Usual string
-	// New asks for a tab to be opened.
-	New bool
-}
+type TabChoice = tabs.Choice
 
 // Turn is one caller's hold on a tab. It is for one goroutine, and must be ended.
 type Turn struct {
@@ -58,9 +51,9 @@ type Turn struct {
 
 // Begin waits for the tab's lane, connecting to the browser first if need be.
 func (b *Browser) Begin(ctx context.Context, choice TabChoice) (*Turn, error) {
-	chosen, opened, err := b.tabs.Choose(ctx, tabs.Choice(choice))
+	chosen, opened, err := b.tabs.Choose(ctx, choice)
 	if err != nil {
-		return nil, public(err)
+		return nil, err
 	}
 	t := &Turn{browser: b, step: b.lastStep.Add(1), replaced: choice.Handle == "" && choice.Usual != "" && choice.Usual != chosen.Name()}
 	if opened && choice.New {
@@ -71,7 +64,7 @@ func (b *Browser) Begin(ctx context.Context, choice TabChoice) (*Turn, error) {
 	}
 	if err != nil {
 		t.End()
-		return nil, public(err)
+		return nil, err
 	}
 	if t.replaced {
 		t.note("The window or tab that you worked in was closed. This is another one.")
@@ -84,7 +77,7 @@ func (t *Turn) lostPage() error {
 	if !t.replaced || !tabs.IsBlank(t.tab.State().URL) {
 		return nil
 	}
-	return refuse(code.NoTab, "The window or tab that you worked in was closed, and its page with it. If the person still wants the task done, begin again with a navigate step.")
+	return refusal.New(code.NoTab, "The window or tab that you worked in was closed, and its page with it. If the person still wants the task done, begin again with a navigate step.")
 }
 
 // welcome loads the operator's start page in a new browser. If that fails, the caller can still go elsewhere.
@@ -210,7 +203,7 @@ func (t *Turn) note(text string) {
 func (t *Turn) Hold(c Control) (resume func()) {
 	t.standDown()
 	outline := func(ids ...int) {
-		if b := t.browser; c.document != nil && (b.attaches() || !b.options.Headless) {
+		if c.document != nil && t.browser.tabs.MayHaveWindow() {
 			c.document.Outline(ids...)
 		}
 	}
@@ -291,5 +284,5 @@ func (t *Turn) steadily(ctx context.Context, read func() error) error {
 func (t *Turn) Pause(ctx context.Context) error {
 	changed := t.tab.Changed()
 	script.Watch(t.tab)
-	return public(t.tab.Pause(ctx, changed, tabs.SlowPoll))
+	return t.tab.Pause(ctx, changed, tabs.SlowPoll)
 }

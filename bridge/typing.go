@@ -128,12 +128,12 @@ func (a *attempt) stoppedAt(keys []input.Keystroke, next int, err error) error {
 		return err
 	}
 	progress := fmt.Sprintf("Typing stopped after %d of %d characters.", typed, all)
-	refused, ok := errors.AsType[*Error](public(err))
+	refused, ok := errors.AsType[*Error](err)
 	if !ok {
 		a.note(progress)
 		return err
 	}
-	return refuse(refused.Code, "%s %s", progress, refused.Message)
+	return refusal.New(refused.Code, "%s %s", progress, refused.Message)
 }
 
 // armKey arms one more keystroke. With neither result, the page has gone or is paused, which is for the proof to judge.
@@ -150,7 +150,7 @@ func (a *attempt) armKey(ctx context.Context, last *armed, key script.Key) (*arm
 	case err != nil:
 		return nil, err
 	case ready.Problem.Kind != "":
-		return nil, refuse(code.ValueMismatch, "The page took the focus from the %s, so the rest of the text was not typed. Read what it holds now.", c.title())
+		return nil, refusal.New(code.ValueMismatch, "The page took the focus from the %s, so the rest of the text was not typed. Read what it holds now.", c.title())
 	}
 	next := *last
 	next.ready.Slider = ready.Slider

@@ -85,7 +85,7 @@ func (a *attempt) uploadThrough(ctx context.Context, g *armed) error {
 		deadline = time.Now().Add(chooserTime)
 	}
 	field, err := a.awaitChooser(ctx, deadline)
-	if _, none := errors.AsType[*Error](err); none && drops != "" {
+	if refusal.Is(err, code.NotMet) && drops != "" {
 		return a.dropFiles(ctx, g)
 	} else if err != nil {
 		return err
@@ -100,13 +100,13 @@ func (a *attempt) awaitChooser(ctx context.Context, deadline time.Time) (field s
 		switch opened := a.tab.State().Chooser; {
 		case opened == nil || opened.Frame != c.document.Frame.ID:
 		case opened.Input == 0:
-			return true, refuse(code.NotMet, "The %s asks for its file with showOpenFilePicker, which only a person can answer. Look for a drop zone, or ask the person to choose the file.", c.title())
+			return true, refusal.New(code.NotMet, "The %s asks for its file with showOpenFilePicker, which only a person can answer. Look for a drop zone, or ask the person to choose the file.", c.title())
 		default:
 			if field, err = c.document.Resolve(ctx, opened.Input); !errors.Is(err, refusal.ErrGone) {
 				return true, err
 			}
 		}
-		return false, refuse(code.NotMet, "The %s was clicked but opened no file input. Read the page as it is now, and name the control that asks for the file.", c.title())
+		return false, refusal.New(code.NotMet, "The %s was clicked but opened no file input. Read the page as it is now, and name the control that asks for the file.", c.title())
 	})
 	return field, err
 }

@@ -1,5 +1,4 @@
-// Package refusal is how the packages under the bridge say no. The bridge turns
-// a refusal into its public Error.
+// Package refusal is how the bridge, and the packages under it, say no.
 package refusal
 
 import (
@@ -8,14 +7,23 @@ import (
 	"slices"
 )
 
-// Error has a public code, and a message that names the cause and the next step.
-type Error struct{ Code, Message string }
+// Error is a refusal or a fault.
+type Error struct {
+	// Code is one of those in package code, such as "target_covered".
+	Code string
+	// Message names the cause and the next thing to try.
+	Message string
+	// Candidates are the controls that the step may have meant, as the bridge describes them.
+	Candidates any
+	// Options are the labels on offer, when the wanted one is not.
+	Options []string
+}
 
 func (e *Error) Error() string { return e.Message }
 
 // New formats a refusal.
-func New(code, format string, args ...any) error {
-	return &Error{code, fmt.Sprintf(format, args...)}
+func New(code, format string, args ...any) *Error {
+	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
 }
 
 // IsOneOf is [errors.Is] for several targets.
@@ -32,4 +40,10 @@ func Reworded(err error, format string) error {
 	reworded := *refused
 	reworded.Message = fmt.Sprintf(format, refused.Message)
 	return &reworded
+}
+
+// Is reports whether err is a refusal with this code.
+func Is(err error, code string) bool {
+	refused, ok := errors.AsType[*Error](err)
+	return ok && refused.Code == code
 }

@@ -95,7 +95,7 @@ func (t *Tab) Await(ctx context.Context, done <-chan struct{}) error {
 				return late
 			}
 			t.locked(func() { t.hung = t.hung || errors.Is(late, refusal.ErrUnresponsive) })
-			return cmp.Or(t.link.checkPulse(ctx), late)
+			return cmp.Or[error](t.link.checkPulse(ctx), late)
 		}
 	}
 	return nil

@@ -24,16 +24,26 @@ import (
 	"fastbrowser/bridge/internal/wire"
 )
 
-// Options are the bridge's, once they have been checked.
+// Options say which browser to use and where it may go.
 type Options struct {
-	CDPURL                                      string
-	CDPHeaders                                  http.Header
-	ExecPath, ProfileDir, StartURL, DownloadDir string
-	Headless, NoDisplay                         bool
+	// CDPURL attaches to a running browser; "auto" finds the person's own. If empty, one is launched.
+	CDPURL     string
+	CDPHeaders http.Header
 
-	Policy *origin.Policy
-	Script Script
-	Logger *slog.Logger
+	// ExecPath, Headless, ProfileDir and StartURL apply to a launched browser.
+	// It is headless anyway where there is no display. An empty ProfileDir is a temporary one.
+	ExecPath   string
+	Headless   bool
+	ProfileDir string
+	StartURL   string
+
+	// AllowOrigins, if given, is all there is. Otherwise an origin is allowed by
+	// StartURL or by a navigation to it.
+	AllowOrigins []string
+	// OwnAddress is the host and port on which the server listens. It is never allowed.
+	OwnAddress  string
+	DownloadDir string
+	Logger      *slog.Logger
 }
 
 // Script is what runs in every document, in the isolated world of this name.
@@ -46,6 +56,8 @@ type Script struct {
 // Browser connects on first use, and again whenever the connection has been lost.
 type Browser struct {
 	options Options
+	policy  *origin.Policy
+	script  Script
 	// names holds each target's handle, which outlasts a connection.
 	names   sync.Map
 	lastTab atomic.Int64
@@ -67,10 +79,10 @@ type connecting struct {
 }
 
 // New starts nothing.
-func New(options Options) *Browser {
+func New(options Options, policy *origin.Policy, script Script) *Browser {
 	// Connecting outlives the call that asked for it: a second attempt would prompt the person again.
 	lifetime, stop := context.WithCancel(context.Background())
-	b := &Browser{options: options, stop: stop, stopped: lifetime.Done()}
+	b := &Browser{options: options, policy: policy, script: script, stop: stop, stopped: lifetime.Done()}
 	b.connect = func() (*link, error) { return b.open(lifetime) }
 	if !b.Attaches() {
 		b.background.Go(chrome.Sweep)
@@ -178,4 +190,9 @@ func isClosed(ch <-chan struct{}) bool {
 	default:
 		return false
 	}
+}
+
+// MayHaveWindow is false of a browser that is launched headless.
+func (b *Browser) MayHaveWindow() bool {
+	return b.Attaches() || !b.options.Headless && chrome.HasDisplay()
 }

@@ -18,10 +18,14 @@ const (
 	relistPause = 10 * time.Millisecond
 )
 
-// Choice says which tab a turn is for: the one with Handle, or else the Usual one, or a New one.
+// Choice says which tab a turn is for.
 type Choice struct {
-	Handle, Usual string
-	New           bool
+	// Handle is a tab that the caller named.
+	Handle string
+	// Usual is the tab that the caller worked in last. If that has closed, no other page is taken in its place.
+	Usual string
+	// New asks for a tab to be opened.
+	New bool
 }
 
 // Choose picks the tab, connecting first if need be; opened is true if it had to open one.

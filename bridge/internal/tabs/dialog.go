@@ -33,7 +33,7 @@ func (t *Tab) newDialog(s wire.Session, e page.EventJavascriptDialogOpening) *Di
 		}
 	}
 	switch {
-	case !t.link.browser.options.Policy.Allows(d.URL):
+	case !t.link.browser.policy.Allows(d.URL):
 		d.Foreign, d.URL, d.Message = true, t.url(), "A dialog from an origin that is not allowed. It can only be cancelled."
 	case d.Kind == page.DialogTypeBeforeunload:
 		d.Message = "Leave site? Changes you made may not be saved."

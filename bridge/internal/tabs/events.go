@@ -122,7 +122,7 @@ func (t *Tab) navigated(s wire.Session, e page.EventFrameNavigated) {
 		}
 		// A call for this page is likely, and need not then wait for this.
 		if !f.errorPage && t.isAllowed() {
-			t.link.browser.options.Script.OnPage(f)
+			t.link.browser.script.OnPage(f)
 		}
 	}
 }

@@ -84,7 +84,7 @@ func (t *Tab) Attach(ctx context.Context) error {
 // follow starts tracking the frames of a session: the tab's own, or a cross-site frame's.
 func (t *Tab) follow(s wire.Session) <-chan struct{} {
 	t.link.sessions[s.ID] = t
-	script := t.link.browser.options.Script
+	script := t.link.browser.script
 	// Without these events nothing that we know of the tab can be trusted.
 	wire.SendThen(s, page.Enable, page.EnableParams{}, func(_ cdp.Empty, err error) { t.abandonOn(s, err) })
 	wire.Send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: script.Source, WorldName: script.World, RunImmediately: new(true)})

@@ -64,7 +64,7 @@ func (l *link) judgeRequest(e fetch.EventRequestPaused) {
 	switch {
 	case t != nil && t.replaying && e.Request.Method == http.MethodPost:
 		t.seen.reposted, t.replaying = true, false
-	case t != nil && t.isGated() && !l.browser.options.Policy.Allows(e.Request.URL):
+	case t != nil && t.isGated() && !l.browser.policy.Allows(e.Request.URL):
 		t.seen.stopped = origin.Name(e.Request.URL)
 		if t.opener != nil && slices.Contains(t.opener.seen.Opened, t) {
 			t.opener.seen.stopped = t.seen.stopped
@@ -150,7 +150,7 @@ func (t *Tab) TakeStopped() error {
 	case reposted:
 		return refusal.ErrRepost
 	case stopped != "":
-		return t.link.browser.options.Policy.Stopped(stopped)
+		return t.link.browser.policy.Stopped(stopped)
 	}
 	return nil
 }

@@ -59,7 +59,7 @@ func (t *Tab) ReturnKeyboard() {
 
 // runEverywhere reaches every frame, also those that may not be read.
 func (t *Tab) runEverywhere(source string) (holds []keyHold) {
-	params := page.AddScriptToEvaluateOnNewDocumentParams{Source: source, WorldName: t.link.browser.options.Script.World, RunImmediately: new(true)}
+	params := page.AddScriptToEvaluateOnNewDocumentParams{Source: source, WorldName: t.link.browser.script.World, RunImmediately: new(true)}
 	for id, owner := range t.link.sessions {
 		if s := t.link.conn.Session(id); owner == t {
 			holds = append(holds, keyHold{s, wire.Send(s, page.AddScriptToEvaluateOnNewDocument, params)})

@@ -65,7 +65,7 @@ func (b *Browser) open(ctx context.Context) (*link, error) {
 		if err != nil {
 			return nil, err
 		}
-		o.Policy.Forbid(host)
+		b.policy.Forbid(host)
 		return b.greet(ctx, transport, Patience, func() {})
 	}
 	l, err := b.launch(ctx, o.ProfileDir)
@@ -85,7 +85,7 @@ func (b *Browser) open(ctx context.Context) (*link, error) {
 }
 
 func (b *Browser) launch(ctx context.Context, profileDir string) (*link, error) {
-	process, err := chrome.Launch(ctx, b.options.ExecPath, profileDir, b.options.Headless || b.options.NoDisplay)
+	process, err := chrome.Launch(ctx, b.options.ExecPath, profileDir, !b.MayHaveWindow())
 	if err != nil {
 		return nil, err
 	}
@@ -95,7 +95,7 @@ func (b *Browser) launch(ctx context.Context, profileDir string) (*link, error) 
 	} else if err != nil {
 		return nil, err
 	}
-	if b.options.NoDisplay && !b.options.Headless {
+	if !chrome.HasDisplay() && !b.options.Headless {
 		l.welcome.Notes = []string{"The browser has no window, because the server was given no display. The person cannot see it or sign in."}
 	}
 	l.welcome.StartURL = b.options.StartURL

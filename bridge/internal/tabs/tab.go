@@ -170,7 +170,7 @@ func (t *Tab) origin() string {
 	if url == "about:blank" && t.opener != nil {
 		url = t.opener.url() // it is its opener's to write in
 	}
-	if !t.link.browser.options.Policy.Allows(url) {
+	if !t.link.browser.policy.Allows(url) {
 		return ""
 	}
 	return origin.Name(url)
