@@ -64,7 +64,7 @@ func leadingTo(next Step) Expect {
 	case next.Role == "text":
 		return Expect{Text: next.Target, Within: next.Within}
 	}
-	return Expect{Enables: &bridge.Enabled{Target: next.Sought(), Action: next.Action}}
+	return Expect{Enables: &bridge.Enabled{Name: next.Target, Role: next.Role, Within: next.Within, Nth: next.Nth, Action: next.Action}}
 }
 
 func (s Step) checkTarget() error {

@@ -68,7 +68,7 @@ func (v *Viewer) Control(control bridge.Control) result.Control {
 func (v *Viewer) Error(err error) *result.Error {
 	refusal := fault.Of(err)
 	public := &result.Error{Code: refusal.Code, Message: refusal.Message, Options: refusal.Options}
-	for _, candidate := range refusal.Candidates {
+	for _, candidate := range bridge.CandidatesOf(refusal) {
 		shown := v.Control(candidate)
 		shown.Ref, shown.Options = v.Memory.newRef(candidate), nil
 		public.Candidates = append(public.Candidates, shown)
