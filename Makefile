@@ -1,4 +1,4 @@
-# Needs Go and make. lint and dist also need Node; the rest installs what it lacks.
+# Needs Go and make, and installs whatever else a target needs.
 
 GOLANGCI_VERSION    := v2.15.0
 CONFORMANCE_VERSION := 0.2.0-alpha.12
