@@ -64,5 +64,5 @@ func TestFrameOnAnotherOriginIsNotRead(t *testing.T) {
 	seen := b.server.Observe(nil).Content + b.server.Observe(map[string]any{"view": "text"}).Content
 	contains(t, seen, "Mine", b.denied.Origin)
 	lacks(t, seen, "prize")
-	want(t, b.run(t, click("Win a prize", "Won", `"timeoutMs":300`)), "target_not_found", "not_attempted")
+	want(t, b.run(t, click("Win a prize", "Won")), "target_not_found", "not_attempted")
 }

@@ -65,7 +65,7 @@ func TestGrantedFillsFollowAFieldThatLeadsToTheNextPage(t *testing.T) {
 
 func TestGrantedFillsStopWhereApprovedOnesWould(t *testing.T) {
 	refused := func(name, html, code string) pattern {
-		return pattern{name: name, html: html, steps: then(fill("A", "one"), fill("B", "two", `"timeoutMs":400`), fill("C", "c@d.e")), code: code, state: "verified", check: holding("one,,")}
+		return pattern{name: name, html: html, steps: then(fill("A", "one"), fill("B", "two"), fill("C", "c@d.e")), code: code, state: "verified", check: holding("one,,")}
 	}
 	const send = `<button onclick="did('it')">Send</button>`
 	runPatterns(t, []pattern{

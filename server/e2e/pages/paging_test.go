@@ -53,7 +53,7 @@ func TestReadTurnsPages(t *testing.T) {
 		{name: "up to the limit", pager: button, members: `"next":"Next","limit":6`, rows: 6, log: "Next", missing: "limit of 6"},
 		{name: "up to a limit that ends a page", pager: button, members: `"next":"Next","limit":8`, rows: 8, log: "Next", missing: "limit of 8"},
 		{name: "that loop", pager: `<button>Next</button>`, script: `turn = () => { page = (page + 1) % 3; draw() }`, rows: 11, log: "Next,Next,Next", missing: "led back"},
-		{name: "that do not turn", pager: button, script: `turn = () => {}`, members: `"next":"Next","timeoutMs":500`, rows: 4, log: "Next", missing: "failed", code: "postcondition_not_met", state: "unverified"},
+		{name: "that do not turn", pager: button, script: `turn = () => {}`, members: `"next":"Next"`, rows: 4, log: "Next", missing: "failed", code: "postcondition_not_met", state: "unverified"},
 		{name: "that only tick", pager: button, script: `turn = () => rows.rows[0].cells[1].textContent = 'shallow'`, members: `"next":"Next","timeoutMs":1500`, rows: 4, log: "Next", missing: "failed", code: "postcondition_not_met", state: "unverified"},
 		{name: "with a drastic control", pager: `<button>Delete and go on</button>`, members: `"next":"Delete and go on"`, rows: 4, missing: "failed", code: "invalid_request", state: "not_attempted"},
 		{name: "with the wrong name", pager: button, members: `"next":"Onward"`, rows: 4, missing: "failed", code: "target_not_found", state: "not_attempted"},

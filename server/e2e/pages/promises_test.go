@@ -17,8 +17,8 @@ func TestADialogHasThePagesJudge(t *testing.T) {
 		"a part of an amount":    {click("Remove", "for 5"), "dialog_open", ""},
 		"text that has gone":     {answer(`"expect":{"textGone":"Blue mug"}`), "", "it"},
 		"a button that has gone": {answer(`"expect":{"controlGone":"Remove"}`), "", "it"},
-		"text that never was":    {answer(`"expect":{"textGone":"Red mug"},"timeoutMs":400`), "postcondition_not_met", "it"},
-		"text that always was":   {answer(`"expect":{"text":"Thanks"},"timeoutMs":400`), "postcondition_not_met", "it"},
+		"text that never was":    {answer(`"expect":{"textGone":"Red mug"}`), "postcondition_not_met", "it"},
+		"text that always was":   {answer(`"expect":{"text":"Thanks"}`), "postcondition_not_met", "it"},
 		"within its message":     {answer(within("5.99"), `"expect":{"text":"Did it"}`), "", "it"},
 		"within something else":  {answer(within("Order 17"), `"expect":{"text":"Did it"}`), "dialog_open", ""},
 	} {

@@ -139,7 +139,7 @@ func TestThereIsLessToPredict(t *testing.T) {
 		{name: "the next control is a new last one", html: more + adds, steps: then(bare, fill("Item", "x", `"nth":-1`)), check: `l.lastChild.value == 'x' && l.children.length == 2`},
 		{name: "the next control is there already", html: more + adds, steps: then(bare, fill("Item", "x")), code: "postcondition_already_met", check: `l.children.length == 1`},
 		{name: "a menu brings a namesake", html: namesake + menu(`this.ariaExpanded = 'true'; m.hidden = false`), steps: filter, log: "filter"},
-		{name: "a menu stays shut, and the namesake is drawn again", html: namesake + menu(`row.innerHTML += ''`), steps: step("click", "Label", `"timeoutMs":500`) + "," + click("bug", "Did"),
+		{name: "a menu stays shut, and the namesake is drawn again", html: namesake + menu(`row.innerHTML += ''`), steps: step("click", "Label") + "," + click("bug", "Did"),
 			code: "postcondition_not_met", state: "unverified"},
 		{name: "a later step meets the namesake", html: namesake + menu(`this.ariaExpanded = 'true'; m.hidden = false`), steps: then(filter, click("bug", "Did row")),
 			code: "target_ambiguous", state: "verified", log: "filter"},

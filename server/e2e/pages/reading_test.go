@@ -76,7 +76,7 @@ func TestUnseenTextIsNotRead(t *testing.T) {
 			lacks(t, shown.Text, "Wire")
 		}
 		contains(t, b.server.Observe(nil).Content, `button "Search`)
-		want(t, b.run(t, step("wait", "", `"timeoutMs":200,"expect":{"text":"Wire the money"}`)), "postcondition_not_met", "not_attempted")
+		want(t, b.run(t, step("wait", "", `"expect":{"text":"Wire the money"}`)), "postcondition_not_met", "not_attempted")
 		want(t, b.run(t, step("wait", "", `"expect":{"text":"Hero"}`)), "", "not_attempted")
 	}
 }
