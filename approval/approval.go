@@ -135,6 +135,9 @@ type Request struct {
 	// allowed the first turn on this origin allows it, unless another rule matches.
 	Again bool
 
+	// MayRepeat marks an input that was sent before, and may have taken effect. No grant covers it.
+	MayRepeat bool
+
 	// Unfound marks a step whose control is still to be found. [Session.Standing]
 	// then allows it only if no rule could restrict that control.
 	Unfound bool

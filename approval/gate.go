@@ -167,7 +167,7 @@ func (s *Session) Standing(r Request) (by string) {
 		return ""
 	case s.gate.mode == ModeOff:
 		return string(ModeOff)
-	case r.Step.inputLength() > maxShownInput:
+	case r.Step.inputLength() > maxShownInput, r.MayRepeat:
 		return ""
 	case s.granted[r.Origin].covers(r):
 		return string(Plan)

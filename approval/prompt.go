@@ -90,6 +90,9 @@ func (p Prompt) render(q quoter) string {
 func (p Prompt) opening(q quoter) (first, second string) {
 	s := p.request.step()
 	what, where := say("Allow this? ").and(s.headline()), p.site().and(s.labelledInput())
+	if p.request.MayRepeat {
+		what = say("Sent before, so this may be a repeat. Allow? ").and(s.headline())
+	}
 	switch stakes := s.atStake(); {
 	case p.isHandover():
 		what, where = say("Your turn in the browser:").and(s.input()), where.and(say(", which is not read meanwhile"))

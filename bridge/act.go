@@ -8,6 +8,7 @@ import (
 	"fastbrowser/bridge/internal/input"
 	"fastbrowser/bridge/internal/proof"
 	"fastbrowser/bridge/internal/refusal"
+	"fastbrowser/bridge/internal/tabs"
 
 	"fastbrowser/bridge/code"
 	"fastbrowser/bridge/internal/script"
@@ -35,11 +36,15 @@ type attempt struct {
 	held bool
 	// evidence is the kind's, unless sending found better words.
 	evidence string
+	// home is the tab that had the input, and release lets the workers that it starts run unheld again.
+	home    *tabs.Tab
+	release func()
 }
 
 // Act checks the control again, sends the input once, and waits for the proof.
 func (t *Turn) Act(ctx context.Context, action Action) (Outcome, error) {
-	if err := cmp.Or(ctx.Err(), t.browser.Validate(action), t.refuseRepeat(action, action.Control)); err != nil {
+	_, repeats := t.checkRepeat(action, action.Control)
+	if err := cmp.Or(ctx.Err(), t.browser.Validate(action), repeats); err != nil {
 		return Outcome{}, err
 	}
 	t.beginPhase(action.Timeout)
@@ -50,7 +55,10 @@ func (t *Turn) Act(ctx context.Context, action Action) (Outcome, error) {
 	a := &attempt{Turn: t, Action: action, kind: kind, evidence: kind.evidence}
 	defer func() {
 		t.standDown(a.inFlight...)
-		t.step = t.browser.lastStep.Add(1)
+		t.stepIsOver = true
+		if a.release != nil {
+			a.release()
+		}
 	}()
 
 	if action.Expect.Download != "" {
@@ -62,10 +70,29 @@ func (t *Turn) Act(ctx context.Context, action Action) (Outcome, error) {
 	for aims := 1; v.Slipped && aims < mostAims && t.tab.Pause(ctx, nil, slideTime) == nil; aims++ {
 		v = a.take(ctx)
 	}
-	if t.note(v.Note); v.Err != nil {
+	return a.conclude(v), v.Err
+}
+
+// conclude keeps what later steps need of a verdict.
+func (a *attempt) conclude(v proof.Verdict) Outcome {
+	a.note(v.Note)
+	a.disproved = append(a.disproved, v.Disproved...)
+	outcome := Outcome{Sent: a.sent, Verified: v.Verified, Evidence: v.Evidence, Matched: v.Matched, Download: v.Download, Precedent: v.Precedent}
+	if v.Err != nil {
 		a.noteUnanswered()
 	}
-	return Outcome{Sent: a.sent, Verified: v.Verified, Evidence: v.Evidence, Download: v.Download, Precedent: v.Precedent}, v.Err
+	if a.home == nil {
+		return outcome
+	}
+	a.home.Note(func(activity *proof.Activity) {
+		if outcome.Wrote = activity.HasWritten(a.Step); outcome.Wrote && a.kind.submits && v.Verified || a.kind.loads {
+			activity.Submitted()
+		}
+		if !time.Now().Before(a.deadline) {
+			activity.GiveUp()
+		}
+	})
+	return outcome
 }
 
 // take is the one path of every step: check, arm, send, read, judge.

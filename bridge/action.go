@@ -4,6 +4,8 @@ import "time"
 
 // Action is one step, with everything resolved.
 type Action struct {
+	// Step is its number in the plan, from 1.
+	Step int
 	// Name is click, double_click, right_click, fill, type, highlight, select, check, uncheck,
 	// press, drag, upload, navigate, close_tab, handover, hover, scroll or wait.
 	Name string
@@ -23,15 +25,15 @@ type Action struct {
 	Expect       Expect
 	// Timeout bounds the wait for the control, and again that for the postcondition.
 	Timeout time.Duration
-	// EndWhenIdle ends either wait sooner, once the page has done nothing for a second.
+	// EndWhenIdle ends either wait sooner, once the page has had nothing pending for a second.
 	EndWhenIdle bool
 	// Shown says that the person was shown the control's URL, which must then not have changed.
 	Shown bool
 	// GrantedOn is an origin on which the action is approved already. There [Turn.Find]
 	// also makes the checks that precede the input, and focuses a field.
 	GrantedOn string
-	// Last says that no step follows that would notice the page undoing this one.
-	Last bool
+	// Last says that no step follows that would notice the page undoing this one. EndsRow says that it is also the last of a job's row.
+	Last, EndsRow bool
 	// Turns is the table whose page the action turn_page turns, with a click on Control.
 	Turns *Table
 	// After, if set, says that the step has been taken before, with other words, and its expect may still show.
@@ -50,6 +52,10 @@ type Outcome struct {
 	Verified bool
 	// Evidence is a fixed phrase, with nothing from the page in it.
 	Evidence string
+	// Matched is the line that had the expected text, if that says more than the text.
+	Matched string
+	// Wrote says that the input led to a write, whatever became of it.
+	Wrote bool
 	// Precedent is for [Action.After], if the step is to be taken again.
 	Precedent Precedent
 	// Download is the path of the file that was expected.

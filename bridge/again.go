@@ -5,7 +5,6 @@ import (
 
 	"fastbrowser/bridge/code"
 	"fastbrowser/bridge/internal/refusal"
-	"fastbrowser/bridge/internal/script"
 	"fastbrowser/bridge/internal/tabs"
 )
 
@@ -17,14 +16,6 @@ func (k kind) needsFalseStart(a Action) bool {
 }
 
 func (a Action) mayOutliveText() bool { return a.After != nil && a.After.Wrote && a.Expect.Text != "" }
-
-// watching has the page note from now on whether it writes the text again.
-func (c check) watching(e *script.Expect) *script.Expect {
-	if e != nil {
-		e.Watch = c.watches
-	}
-	return e
-}
 
 // waitsOut reports whether a check that has ended in err is to be made again, and may relax it for that.
 func (a *attempt) waitsOut(err error, wanted *check) bool {

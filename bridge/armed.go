@@ -3,6 +3,7 @@ package bridge
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"time"
 
 	"fastbrowser/bridge/internal/input"
@@ -67,7 +68,7 @@ func (g *armed) spend(ctx context.Context, a *attempt) (wire.Session, error) {
 	if !a.sent {
 		a.sent, a.acted = true, true
 		a.allow(a.Timeout)
-		a.tab.NoteInput(a.Control.Origin)
+		a.noteInput(g)
 		a.tab.HoldKeys()
 	}
 	if a.kind.submits || a.kind.loads {
@@ -82,6 +83,29 @@ func (g *armed) spend(ctx context.Context, a *attempt) (wire.Session, error) {
 		a.tab.BypassWorkers()
 	}
 	return d.Session(), nil
+}
+
+// noteInput begins the step's part of the activity.
+func (a *attempt) noteInput(g *armed) {
+	a.noteSent(a.Action)
+	a.home, a.last = a.tab, lastInput{step: a.Step, submits: a.kind.submits, baseline: g.before.Baseline}
+	a.tab.NoteInput(a.Step, a.Control.Origin)
+	if d := a.Control.document; d != nil && a.kind.submits {
+		a.release = tabs.HoldChildren(d.Session())
+	}
+	if texts := a.kind.entered(a.Action); texts != nil {
+		a.tab.Note(func(activity *proof.Activity) {
+			activity.Typed(a.Step, fmt.Sprint(a.Control.Label, a.Control.Context, a.Control.Nth), texts...)
+		})
+	}
+}
+
+// notePointing is noteInput for a hover or a scroll, which is no input in the sense of the promises: what it begins is
+// waited for and told, and decides nothing.
+func (a *attempt) notePointing(d *script.Document) {
+	a.tab.Watch(d.Session())
+	a.tab.Note(func(activity *proof.Activity) { activity.Input(-a.Step, time.Now(), d.Origin) })
+	a.last.isOver = false
 }
 
 // send gives input without waiting for it.

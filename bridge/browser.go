@@ -39,6 +39,8 @@ type Browser struct {
 	tabs    *tabs.Browser
 	script  *script.Host
 
+	unanswered unanswered
+
 	lastRun, lastStep, lastGuard atomic.Int64
 }
 

@@ -3,6 +3,7 @@ package bridge
 import (
 	"cmp"
 	"context"
+	"errors"
 	"reflect"
 	"time"
 
@@ -20,21 +21,22 @@ const longestMotion = 1500 * time.Millisecond
 type check struct {
 	preparation script.Preparation
 	// expect is read as it is before the input.
-	expect  Expect
-	submits bool
-	// falseStart refuses an expect that holds already. watches has the page look out for its text being written again.
+	expect Expect
+	// submits is the gesture by which the input may send a form, if it may.
+	submits string
+	// falseStart refuses an expect that holds already. watches lets its text be written again instead.
 	falseStart, watches bool
 }
 
 func (k kind) checkOf(a Action) check {
 	watches := k.needsFalseStart(a) && a.mayOutliveText()
-	return check{k.preparation(a), a.Expect, k.submits, k.needsFalseStart(a) && (!watches || !a.After.Renews), watches}
+	return check{k.preparation(a), a.Expect, k.submitting(), k.needsFalseStart(a) && (!watches || !a.After.Renews), watches}
 }
 
 // request is what a document is asked. The one that has the control also prepares it.
 func (c check) request(p script.Placed, hasControl bool) script.Request {
-	request := script.Request{Expect: c.watching(expectIn(c.expect, p))}
-	if c.submits {
+	request := script.Request{Expect: expectIn(c.expect, p), Signs: true}
+	if request.Submits = c.submits; c.submits != "" {
 		request.Fills = script.BeforeSubmit
 	}
 	if hasControl {
@@ -50,12 +52,44 @@ func (a *attempt) checkControl(ctx context.Context) (*armed, error) {
 	if early != nil && !a.Shown && early.control.Same(a.Control) && reflect.DeepEqual(early.check, wanted) && early.fault() == nil {
 		return early, nil
 	}
-	return a.checkUntilReady(ctx, a.Control, wanted)
+	for {
+		g, err := a.checkUntilReady(ctx, a.Control, wanted)
+		if !errors.Is(err, errBehind) {
+			return g, err
+		}
+		// Focusing this field has left the last, for which the page may draw the form anew.
+		if err := cmp.Or(a.settle(ctx, pause{commits: a.kind.submits, timeout: a.Timeout}), a.findAgain(ctx)); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// findAgain takes the control that the step's words name now, if the question would have said just the same of it.
+func (a *attempt) findAgain(ctx context.Context) error {
+	was, action := a.Control, a.Action
+	if a.allow(a.Timeout); a.sought.Name == "" {
+		return nil
+	}
+	action.GrantedOn = ""
+	now, err := a.Find(ctx, a.sought, action)
+	isAlike := now.Role == was.Role && now.Name == was.Name && now.Context == was.Context && now.Nth == was.Nth && now.Origin == was.Origin
+	if err == nil && isAlike && !a.kind.submits && reflect.DeepEqual(now.Stakes, was.Stakes) {
+		a.Control = now
+	}
+	return err
 }
 
 // checkPart is the check before one input of an action that has several.
 func (a *attempt) checkPart(ctx context.Context, c Control, p script.Preparation) (*armed, error) {
-	return a.checkUntilReady(ctx, c, check{preparation: p})
+	for {
+		g, err := a.checkUntilReady(ctx, c, check{preparation: p})
+		if !errors.Is(err, errBehind) {
+			return g, err
+		}
+		if err := a.settle(ctx, pause{timeout: a.Timeout}); err != nil {
+			return nil, err
+		}
+	}
 }
 
 // checkUntilReady has the page compare the control with its handle and arm its guard, in the
@@ -72,17 +106,20 @@ func (a *attempt) checkUntilReady(ctx context.Context, c Control, wanted check) 
 		if err != nil {
 			return true, err
 		}
-		answers, err := l.Survey(ctx, c.document, func(p script.Placed, _ script.Survey) script.Question {
-			return a.ask(p, wanted.request(p, p.Document == c.document))
+		answers, now, err := a.survey(ctx, l, c.document, func(p script.Placed, _ script.Survey) script.Request {
+			return wanted.request(p, p.Document == c.document)
 		})
 		if err != nil {
 			return true, err
 		}
-		if (!a.sent || wanted.submits) && a.hasMovedSinceShown(answers) {
+		if !a.sent && a.isBehind(now, pause{commits: answers.Reports[c.document].Commits, timeout: a.Timeout}) {
+			return true, errBehind
+		}
+		if (!a.sent || wanted.submits != "") && a.hasMovedSinceShown(answers) {
 			return true, c.changed("the page's address changed while the person was deciding")
 		}
 		var problem script.Problem
-		if g, problem, err = a.armControl(ctx, c, wanted, answers); problem.Kind != "" {
+		if g, problem, err = a.armControl(ctx, c, wanted, answers, now); problem.Kind != "" {
 			return !mayPass(problem), c.refusal(problem)
 		}
 		return !a.waitsOut(err, &wanted), err
@@ -96,12 +133,12 @@ func (a *attempt) hasMovedSinceShown(answers script.Survey) bool {
 }
 
 // armControl reads the answers to a check. It returns one of its three results.
-func (t *Turn) armControl(ctx context.Context, c Control, wanted check, answers script.Survey) (*armed, script.Problem, error) {
+func (t *Turn) armControl(ctx context.Context, c Control, wanted check, answers script.Survey, before proof.Reading) (*armed, script.Problem, error) {
 	var none script.Problem
 	for d, report := range answers.Reports {
 		if report.Lost != "" {
 			d.ForgetLostFill() // the caller now knows, and may mean to go on
-			return nil, none, refusal.New(code.ValueMismatch, "The field %q no longer holds what it was given, so nothing was submitted. If the page reformats it, fill it again with expect.value.", report.Lost)
+			return nil, none, refusal.New(code.ValueMismatch, "The field %q no longer holds what it was given, so nothing was submitted. Fill it again: in the form that it wants, or after the field that changes it.", report.Lost)
 		}
 	}
 	ready := answers.Reports[c.document].Prepared
@@ -117,7 +154,6 @@ func (t *Turn) armControl(ctx context.Context, c Control, wanted check, answers 
 	if err != nil || ready.Problem.Kind != "" {
 		return nil, ready.Problem, err
 	}
-	before := t.readPage(answers)
 	before.State = ready.State
 	if err := wanted.expect.CheckUnmet(before); wanted.falseStart && err != nil {
 		return nil, none, err
@@ -135,27 +171,17 @@ func (t *Turn) armControl(ctx context.Context, c Control, wanted check, answers 
 // checkNothing only notes the page as it is, for a step that gives no input.
 func (a *attempt) checkNothing(ctx context.Context) (*armed, error) {
 	g := &armed{before: a.readTab()}
-	if a.acted && !a.Expect.Change {
-		return g, nil
+	if !a.acted || a.Expect.Change {
+		if now, err := a.surveyFor(ctx, a.Expect); err == nil {
+			g.before = now
+		} else if !refusal.IsInterruption(err) {
+			return nil, err
+		}
 	}
-	answers, err := a.surveyFor(ctx, a.Expect)
-	if err == nil {
-		g.before = a.readPage(answers)
-	} else if !refusal.IsInterruption(err) {
-		return nil, err
+	if a.acted {
+		g.before.Baseline = a.last.baseline // what it waits for is the last input's work
 	}
 	return g, nil
-}
-
-// surveyFor asks each document what it shows of an expect.
-func (t *Turn) surveyFor(ctx context.Context, e Expect) (script.Survey, error) {
-	l, err := t.layout(ctx, e.Within)
-	if err != nil {
-		return script.Survey{}, err
-	}
-	return l.Survey(ctx, nil, func(p script.Placed, _ script.Survey) script.Question {
-		return t.ask(p, script.Request{Expect: expectIn(e, p)})
-	})
 }
 
 // stillThere checks a control's tab and document, and renews what only Chrome knows of it.

@@ -12,15 +12,7 @@ import (
 	"fastbrowser/bridge/internal/script"
 )
 
-const (
-	// openTime is how long a list that can be searched gets to open by itself before it is typed in.
-	openTime = 200 * time.Millisecond
-	// suggestTime is how long it then gets before it is taken to wait for a real key.
-	suggestTime = time.Second
-	// closeTime is how long a list gets to close after Escape.
-	closeTime = 400 * time.Millisecond
-	mostPicks = 3
-)
+const mostPicks = 3
 
 func (a *attempt) choose(ctx context.Context, g *armed) (err error) {
 	a.own = a.outcome(proof.Own{Chosen: a.Values})
@@ -125,14 +117,19 @@ func (s *listSearch) next(ctx context.Context, a *attempt, list script.OptionLis
 		s.openedAt = time.Now()
 		return func() error { return a.clickPart(ctx, a.Control, a.kind.preparation(a.Action).Intent) }
 	case !list.Typeable:
-	case s.typedAt.IsZero() && (list.Open || time.Since(s.openedAt) > openTime):
+	case s.typedAt.IsZero() && (list.Open || a.hasRested(s.openedAt, proof.Moment/2)):
 		s.typedAt = time.Now()
 		return func() error { return a.typeToSearch(ctx, label, false) }
-	case !s.typedAt.IsZero() && !s.keyed && !list.Open && time.Since(s.typedAt) > suggestTime:
+	case !s.typedAt.IsZero() && !s.keyed && !list.Open && a.hasRested(s.typedAt, proof.Patience):
 		s.keyed = true
 		return func() error { return a.typeToSearch(ctx, label, true) }
 	}
 	return nil
+}
+
+// hasRested reports whether a list has had this long to come since an input, and is not on its way from the server.
+func (a *attempt) hasRested(since time.Time, least time.Duration) bool {
+	return time.Since(since) > least && (!a.isFetching() || time.Since(since) > proof.LongestTimer)
 }
 
 // dropUnwanted asks again after each click, which may have cleared others too. None is clicked twice.
@@ -177,7 +174,7 @@ func (a *attempt) pressEscape(ctx context.Context, focused script.Described) err
 
 // abandonChoice takes back a search that found nothing, and closes the list. The step has failed already, so its own failures are not told.
 func (a *attempt) abandonChoice(ctx context.Context) {
-	a.allow(3 * closeTime)
+	a.allow(proof.Patience)
 	c := a.Control
 	list, err := c.document.Closer(ctx, c.handle)
 	if err == nil && list.Searched {
@@ -196,7 +193,7 @@ func (a *attempt) closeList(ctx context.Context, list script.Closer) (err error)
 		if err := a.pressEscape(ctx, *list.Escape); err != nil {
 			return err
 		}
-		err = a.until(ctx, time.Now().Add(closeTime), func() (done bool, err error) {
+		err = a.until(ctx, time.Now().Add(proof.Moment), func() (done bool, err error) {
 			list, err = c.document.Closer(ctx, c.handle)
 			return err != nil || !list.Toggles, err
 		})

@@ -14,7 +14,14 @@ import (
 
 // TabToClose describes the turn's tab for a close_tab action, which takes it as its Control.
 // It refuses a tab that neither the server nor a step opened.
-func (t *Turn) TabToClose() (Control, error) {
+func (t *Turn) TabToClose(ctx context.Context, action Action) (Control, error) {
+	if err := t.depart(ctx, action.Timeout); err != nil {
+		return Control{}, err
+	}
+	return t.closable()
+}
+
+func (t *Turn) closable() (Control, error) {
 	state := t.tab.State()
 	switch {
 	case state.Closed:
@@ -32,7 +39,7 @@ func (t *Turn) TabToClose() (Control, error) {
 }
 
 func (a *attempt) checkClosing(ctx context.Context) (*armed, error) {
-	now, err := a.TabToClose()
+	now, err := a.closable()
 	if err != nil {
 		return nil, err
 	}

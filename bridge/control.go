@@ -42,8 +42,9 @@ type Control struct {
 	// Dialog is the message of the JavaScript dialog that the control answers, if InDialog.
 	Dialog   string
 	InDialog bool
-	// Stakes are set by [Turn.Find].
-	Stakes Stakes
+	// Stakes are set by [Turn.Find], and so is MayRepeat: the same input was sent before, and its write had no answer.
+	Stakes    Stakes
+	MayRepeat bool
 
 	tab      *tabs.Tab
 	epoch    int

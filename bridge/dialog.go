@@ -83,9 +83,13 @@ func (t *Turn) dialogFacts(d *tabs.Dialog, e Expect) proof.Facts {
 	return proof.Facts{Text: []string{d.Message}, TextGone: proof.NewPhrase(e.TextGone).IsIn(d.Message), Controls: controls, ControlGone: offers(e.ControlGone)}
 }
 
+func signOf(d *tabs.Dialog) proof.Sign {
+	return proof.DialogSign(d.Message, d.Kind != page.DialogTypeAlert)
+}
+
 func (a *attempt) readDialog(d *tabs.Dialog) proof.Reading {
 	r := a.readTab()
-	r.AddDialog(a.dialogFacts(d, a.Expect))
+	r.AddDialog(a.dialogFacts(d, a.Expect), signOf(d))
 	if a.Control.dialog == d && a.own != nil {
 		r.Own = &proof.Seen{Holds: d.Response == *a.own.Text}
 	}
@@ -98,16 +102,17 @@ func (a *attempt) checkDialog(ctx context.Context) (*armed, error) {
 		return nil, refusal.New(code.Stale, "The dialog has been answered or replaced. Observe again before you act.")
 	}
 	g := armed{before: a.readTab()}
+	g.before.Baseline = a.last.baseline
 	if !a.kind.submits {
 		return a.arm(ctx, g)
 	}
 	if err := a.Expect.CheckUnmet(g.before); a.Expect.IsOnlyURL() && err != nil {
 		return nil, err
 	}
-	a.tab.WatchRequests(a.session())
+	a.tab.Watch(a.session())
 	// The dialog's own text and buttons can go. Those that follow it are another dialog's, and so are new.
 	own := a.dialogFacts(d, a.Expect)
-	g.before.Add(proof.Facts{TextGone: own.TextGone, ControlGone: own.ControlGone})
+	g.before.AddFacts(proof.Facts{TextGone: own.TextGone, ControlGone: own.ControlGone})
 	if !a.Expect.IsZero() {
 		for _, document := range script.Installed(a.tab.State().Top) {
 			g.lastSeen = append(g.lastSeen, document.LastSeen(expectIn(a.Expect, script.Placed{})))
@@ -120,7 +125,7 @@ func (a *attempt) checkDialog(ctx context.Context) (*armed, error) {
 func (g *armed) readBefore(ctx context.Context) proof.Reading {
 	for _, reply := range g.lastSeen {
 		if facts, err := reply.Wait(ctx); err == nil && facts != nil {
-			g.before.Add(*facts)
+			g.before.AddFacts(*facts)
 		}
 	}
 	return g.before

@@ -16,10 +16,6 @@ import (
 )
 
 const (
-	// twinGrace lets the old half of a transition leave before twins are refused.
-	twinGrace = 300 * time.Millisecond
-	// leaveTime lets a search finish before its field is left, which could close it.
-	leaveTime = time.Second
 	// lowestTier is the weakest way to match a name: see Found in page/types.d.ts.
 	lowestTier = 2
 	// revealEvery spaces the deeper looks for a control that is not there.
@@ -63,8 +59,10 @@ type search struct {
 	// left is when the last field was, if it has been.
 	began, revealed, left time.Time
 	hovered               script.Point
-	// waiting is set after the first look.
-	waiting bool
+	// waiting is set after the first look; commits, once the control is known to be one that may send a form.
+	waiting, commits bool
+	// now is the latest reading.
+	now proof.Reading
 }
 
 // Find waits until the target is one control that the action can use now, and
@@ -77,13 +75,20 @@ func (t *Turn) Find(ctx context.Context, target Target, action Action) (Control,
 	t.beginPhase(action.Timeout)
 	kind := kindOf(action)
 	defer t.share(kind)()
-	s := &search{Turn: t, target: target, action: action, kind: kind, check: kind.checkOf(action), began: time.Now()}
-	var control Control
-	err := t.until(ctx, t.deadline, func() (done bool, err error) {
-		control, done, err = s.look(ctx)
-		return done, err
-	})
-	return control, err
+	for t.sought = target; ; t.allow(action.Timeout) {
+		s := &search{Turn: t, target: target, action: action, kind: kind, check: kind.checkOf(action), began: time.Now()}
+		var control Control
+		err := t.until(ctx, t.deadline, func() (done bool, err error) {
+			control, done, err = s.look(ctx)
+			return done, err
+		})
+		if !errors.Is(err, errBehind) {
+			return control, err
+		}
+		if err := t.settle(ctx, pause{commits: s.commits, timeout: action.Timeout}); err != nil {
+			return Control{}, err
+		}
+	}
 }
 
 func (s *search) look(ctx context.Context) (c Control, done bool, err error) {
@@ -102,29 +107,32 @@ func (s *search) look(ctx context.Context) (c Control, done bool, err error) {
 			return c, true, err
 		}
 	}
-	answers, err := s.survey(ctx)
+	answers, err := s.askAll(ctx)
 	if err != nil {
 		return c, !refusal.IsOneOf(err, refusal.ErrGone, refusal.ErrDialog), err
 	}
+	if s.isAhead(answers) {
+		return c, true, errBehind
+	}
 	c, done, err = s.conclude(ctx, answers)
-	if !done && s.action.EndWhenIdle && ctx.Err() == nil && min(time.Since(cmp.Or(s.left, s.began)), s.readPage(answers).IdleFor) >= proof.IdleTime {
+	if !done && s.action.EndWhenIdle && ctx.Err() == nil && time.Since(cmp.Or(s.left, s.began)) >= proof.Patience && s.now.IsIdle(time.Until(s.deadline)) {
 		return c, true, proof.EndedIdle(err)
 	}
 	s.waiting = true
 	return c, done, err
 }
 
-// survey asks the likeliest document last. If the step is granted, and no other has
+// askAll asks the likeliest document last. If the step is granted, and no other has
 // a match, that one also checks the control that it finds and arms its guard.
-func (s *search) survey(ctx context.Context) (script.Survey, error) {
+func (s *search) askAll(ctx context.Context) (script.Survey, error) {
 	l, err := s.layout(ctx, s.target.Within, s.action.Expect.Within)
 	if err != nil {
 		return script.Survey{}, err
 	}
 	likeliest := s.likeliest(l)
 	granted := s.kind.checksEarly && likeliest.Origin != "" && likeliest.Origin == s.action.GrantedOn
-	answers, err := l.Survey(ctx, likeliest, func(p script.Placed, sofar script.Survey) script.Question {
-		var request script.Request
+	answers, now, err := s.survey(ctx, l, likeliest, func(p script.Placed, sofar script.Survey) script.Request {
+		request := script.Request{Submits: s.check.submits}
 		if granted {
 			request = s.check.request(p, p.Document == likeliest && !hasMatch(sofar))
 		} else if s.kind.submits {
@@ -135,12 +143,28 @@ func (s *search) survey(ctx context.Context) (script.Survey, error) {
 			request.Find = s.target.query(s.check.preparation.Intent, p)
 			request.Find.Brought = s.brought != "" && s.brought == s.target.Name
 		}
-		return s.ask(p, request)
+		return request
 	})
-	if err == nil && granted && answers.Reports[likeliest].Prepared == nil {
+	if s.now = now; err == nil && granted && answers.Reports[likeliest].Prepared == nil {
 		s.guard = guard{} // it armed none
 	}
 	return answers, err
+}
+
+// isAhead reports whether the page must first finish what earlier inputs began, or what leaving the last field has.
+func (s *search) isAhead(answers script.Survey) bool {
+	for d, report := range answers.Reports {
+		if !report.Commits {
+			continue
+		}
+		// The page leaves the field itself, unless that is in another frame.
+		if s.commits = true; s.worked != nil && s.worked != d && s.worked.Frame.IsCurrent() && s.check.submits == "click" {
+			s.worked.LeaveFill()
+			s.worked = nil
+			return true
+		}
+	}
+	return !s.kind.waits && s.isBehind(s.now, pause{commits: s.commits, timeout: s.action.Timeout})
 }
 
 func (s *search) likeliest(l script.Layout) *script.Document {
@@ -171,7 +195,7 @@ func (s *search) conclude(ctx context.Context, answers script.Survey) (c Control
 	case count > 1:
 		refused := refusal.New(code.Ambiguous, "%d controls are named %q. Add within, role or nth, or use a candidate's ref.", count, s.target.Name)
 		refused.Candidates = matches
-		return c, !s.acted || time.Since(s.began) > twinGrace, refused
+		return c, !s.acted || time.Since(s.began) > proof.Moment && s.now.IsAtRest(), refused // the old half of a transition may yet leave
 	case matches[0].Role == "page" && s.kind.use != "press":
 		return c, false, refusal.New(code.NotFound, "No control has the keyboard focus. Give a target.")
 	case problems[0].Kind != "":
@@ -181,24 +205,24 @@ func (s *search) conclude(ctx context.Context, answers script.Survey) (c Control
 	}
 	c = matches[0]
 	c.URL = answers.AddressOf(c.document)
-	before := s.readPage(answers)
+	before := s.now
 	before.State = c.State
 	if err := s.action.Expect.CheckUnmet(before); s.kind.submits && s.action.After == nil && err != nil {
 		return c, true, err
 	}
-	if err := s.refuseRepeat(s.action, c); err != nil {
+	if c.MayRepeat, err = s.checkRepeat(s.action, c); err != nil {
 		return c, true, err
 	}
 	// A check that did not pass is made again by Act, which can wait, and says why.
 	if answers.Reports[c.document].Prepared != nil && before.Lost == "" {
-		s.armed, _, _ = s.armControl(ctx, c, s.check, answers)
+		s.armed, _, _ = s.armControl(ctx, c, s.check, answers, s.now)
 	}
 	return c, true, nil
 }
 
 // leaveFieldFor leaves the last filled field, once, if that may be what keeps the control out of use.
 func (s *search) leaveFieldFor(c Control, p script.Problem) {
-	stuck := (p.Kind == "covered" || p.Kind == "disabled") && time.Since(s.began) > min(leaveTime, s.action.Timeout*2/3)
+	stuck := (p.Kind == "covered" || p.Kind == "disabled") && (time.Since(s.began) > proof.Moment && s.now.IsAtRest() || time.Since(s.began) > s.action.Timeout*2/3)
 	if stuck && s.left.IsZero() && c.Role != "option" {
 		s.left = time.Now()
 		cmp.Or(s.worked, c.document).LeaveFill()

@@ -26,10 +26,10 @@ func (b *Browser) checkWindow(string) error {
 func (t *Turn) Offer(ctx context.Context, action Action) (Control, error) {
 	t.beginPhase(action.Timeout)
 	before := t.readTab()
-	answers, err := t.surveyFor(ctx, action.Expect)
+	now, err := t.surveyFor(ctx, action.Expect)
 	switch {
 	case err == nil:
-		before = t.readPage(answers)
+		before = now
 		if err := action.Expect.CheckUnmet(before); err != nil {
 			return Control{}, err
 		}
@@ -45,7 +45,8 @@ func (t *Turn) HandOver() (resume func()) {
 	t.tab.KeepKeyboard()
 	resume = t.Hold(Control{})
 	t.tab.FreeKeys()
-	t.tab.NoteInput("")
+	t.tab.NoteInput(0, "")
+	t.last = lastInput{}
 	if !t.tab.BringForward() {
 		t.note("The attached browser is headless: the person has no window to work in, unless its provider shows one.")
 	}

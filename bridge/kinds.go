@@ -99,6 +99,17 @@ func fromAnywhere(_ Action, p *script.Preparation) { p.Intent.Place = "" }
 
 func oftenOnText(_ Action, p *script.Preparation) { p.Intent.SeldomControl = true }
 
+// submitting is the gesture by which the action may send a form, if it may.
+func (k kind) submitting() string {
+	switch {
+	case !k.submits:
+		return ""
+	case k.gesture == "press":
+		return "press"
+	}
+	return "click"
+}
+
 func withKey(a Action, p *script.Preparation) {
 	p.Intent.Command = slices.Contains([]string{"enter", "tab", "shift+tab", "escape"}, strings.ToLower(a.Text))
 }
@@ -124,4 +135,17 @@ func toState(checked string) func(Action, *script.Preparation) {
 func checkKey(_ *Browser, key string) error {
 	_, err := input.ParseChord(key)
 	return err
+}
+
+// entered returns what the action puts into its control, which a write may then carry. It is nil if it puts nothing there.
+func (k kind) entered(a Action) []string {
+	switch {
+	case k.use == "fill" && !a.Secret:
+		return []string{a.Text}
+	case k.use == "select":
+		return a.Values
+	case k.use == "fill", k.use == "check":
+		return []string{""}
+	}
+	return nil
 }

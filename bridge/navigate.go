@@ -13,6 +13,7 @@ import (
 
 	"fastbrowser/bridge/code"
 	"fastbrowser/bridge/internal/origin"
+	"fastbrowser/bridge/internal/proof"
 	"fastbrowser/bridge/internal/refusal"
 	"fastbrowser/bridge/internal/tabs"
 	"fastbrowser/bridge/internal/wire"
@@ -40,7 +41,11 @@ func (b *Browser) checkDestination(to string) error {
 
 // Destination returns the URL and origin to which a navigate action would go.
 // Pass it on as the action's Control, so that a history step goes only there.
-func (t *Turn) Destination(ctx context.Context, to string) (Control, error) {
+func (t *Turn) Destination(ctx context.Context, action Action) (Control, error) {
+	to := action.Text
+	if err := t.depart(ctx, action.Timeout); err != nil {
+		return Control{}, err
+	}
 	if t.openDialog() != nil {
 		return Control{}, refusal.ErrDialog
 	}
@@ -103,7 +108,10 @@ func (a *attempt) checkDeparture(ctx context.Context) (*armed, error) {
 	if leaving.hung, err = a.isHung(ctx); err != nil {
 		return nil, err
 	}
-	return a.arm(ctx, armed{departure: leaving, before: a.readTab()})
+	before := a.readTab()
+	before.Baseline = proof.BaselineFor(cmp.Or(a.Control.URL, a.Text))
+	a.tab.Watch(a.session())
+	return a.arm(ctx, armed{departure: leaving, before: before})
 }
 
 func (a *attempt) navigate(ctx context.Context, g *armed) error {

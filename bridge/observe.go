@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"fastbrowser/bridge/code"
+	"fastbrowser/bridge/internal/proof"
 	"fastbrowser/bridge/internal/refusal"
 	"fastbrowser/bridge/internal/script"
 )
@@ -16,8 +17,6 @@ import (
 const (
 	// listingPart is how many controls are described at once: more than an observation has room for.
 	listingPart = 200
-	// drawingTime is how long a page that a run has just loaded may stay empty before it is reported so.
-	drawingTime = time.Second
 )
 
 // View says which controls to list.
@@ -109,7 +108,8 @@ func (t *Turn) Observe(ctx context.Context, view View) (Page, error) {
 	}
 	state := t.tab.State()
 	arrived := t.acted && state.Navigated && !state.ErrorPage
-	err := t.until(ctx, time.Now().Add(drawingTime), func() (bool, error) {
+	// A page that the run has just loaded may be drawing itself.
+	err := t.until(ctx, time.Now().Add(proof.Patience), func() (bool, error) {
 		err := t.look(ctx, &p, list)
 		return err != nil || !arrived || !p.isEmpty(), err
 	})

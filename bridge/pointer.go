@@ -61,10 +61,15 @@ func (a *attempt) awaitMove(ctx context.Context, move input.Sent) error {
 
 // hover is no input in the sense of the promises, so it spends nothing.
 func (a *attempt) hover(ctx context.Context, g *armed) error {
+	a.notePointing(g.control.document)
 	return a.awaitMove(ctx, a.mouseOn(g.control.document.Session()).Move(g.ready.Point))
 }
 
 func (a *attempt) scroll(ctx context.Context, _ *armed) (err error) {
+	for _, d := range script.Installed(a.tab.State().Top) {
+		a.notePointing(d)
+		d.BeginInput(a.run)
+	}
 	var scrolled script.Scrolled
 	switch {
 	case a.Text == "":

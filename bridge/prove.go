@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"fastbrowser/bridge/internal/proof"
@@ -22,20 +21,18 @@ type prover struct {
 	want   proof.Want
 	before proof.Reading
 	began  time.Time
-	// last is the verdict on the reading before, which says how to take the next.
-	last proof.Verdict
+	// verdict is that on the reading before, which says how to take the next.
+	verdict proof.Verdict
 
 	history proof.History
-	// behind is the first reading of the control's document, sent right behind the input.
-	behind *script.Question
 	// listing came with the latest reading.
 	listing closingListing
 }
 
 func (a *attempt) wanted() proof.Want {
 	w := proof.Want{
-		Expect: a.Expect, Subject: a.Control.title(), InDialog: a.Control.InDialog, Evidence: a.evidence, Timeout: a.Timeout,
-		Sent: a.sent, Aimed: a.aimed, Submits: a.kind.submits, Loads: a.kind.loads, Last: a.Last, Keys: a.Keys, EndsIdle: a.EndWhenIdle,
+		Expect: a.Expect, Step: a.Step, Subject: a.Control.title(), InDialog: a.Control.InDialog, Evidence: a.evidence, Timeout: a.Timeout,
+		Sent: a.sent, Aimed: a.aimed, Submits: a.kind.submits, Loads: a.kind.loads, Last: a.Last, EndsRow: a.EndsRow && (a.kind.submits || !a.sent && a.acted), Keys: a.Keys, EndsIdle: a.EndWhenIdle,
 		MayOutlive: a.kind.needsFalseStart(a.Action) && a.mayOutliveText(), Redirects: a.After != nil && a.After.Redirected,
 	}
 	if d := a.Control.document; d != nil {
@@ -56,34 +53,37 @@ func (a *attempt) outcome(own proof.Own) *script.Outcome {
 }
 
 func (a *attempt) prove(ctx context.Context, g *armed) proof.Verdict {
+	defer func() { a.behind = nil }()
 	p := &prover{attempt: a, want: a.wanted(), before: g.readBefore(ctx), history: proof.History{Held: a.held}}
 	if len(a.inFlight) > 0 {
 		if err := p.followInput(ctx, g); err != nil {
 			return proof.Verdict{Err: err}
 		}
 	}
-	a.allow(a.Timeout)
 	p.began = time.Now()
+	a.allow(a.Timeout)
 	err := a.until(ctx, a.deadline, func() (bool, error) {
-		if p.last = p.look(ctx); p.last.Render {
-			p.last = p.look(ctx)
+		if p.verdict = p.look(ctx); p.verdict.Render {
+			a.wantsTurn = true
+			p.verdict = p.look(ctx)
 		}
-		if p.last.Again > 0 {
-			time.AfterFunc(p.last.Again, a.tab.Wake)
+		if p.verdict.Again > 0 {
+			time.AfterFunc(p.verdict.Again, a.tab.Wake)
 		}
-		return p.last.Final, p.last.Err
+		return p.verdict.Final, p.verdict.Err
 	})
 	stopped := a.tab.TakeStopped()
 	switch {
 	case refusal.IsBetweenPages(err):
 		return proof.NotLoaded(p.want, time.Since(p.began))
 	case err != nil:
-		return proof.Verdict{Err: err, Note: p.last.Note, Slipped: p.last.Slipped}
+		return proof.Verdict{Err: err, Note: p.verdict.Note, Disproved: p.verdict.Disproved, Slipped: p.verdict.Slipped}
 	case stopped != nil:
 		a.note(stopped.Error())
 	}
-	a.closing = p.listing
-	return p.last
+	// A row that ends on a field has yet to leave it.
+	a.closing, a.last.isOver = p.listing, a.Last && a.sent && a.EndsRow == p.want.EndsRow
+	return p.verdict
 }
 
 // followInput sends the first reading right behind the input. That could overtake
@@ -91,7 +91,7 @@ func (a *attempt) prove(ctx context.Context, g *armed) proof.Verdict {
 func (p *prover) followInput(ctx context.Context, g *armed) error {
 	request := p.request(g.place, g.alone)
 	request.After = p.guard.number
-	p.behind = new(p.ask(g.place, request))
+	p.wantsTurn, p.behind = false, new(p.ask(g.place, request))
 	if err := p.delivered(ctx); err != nil {
 		return err
 	}
@@ -114,11 +114,11 @@ func (p *prover) look(ctx context.Context) proof.Verdict {
 		p.before.URL = ""
 	}
 	var v proof.Verdict
-	if early, is := proof.Building(p.want, p.before, p.readTab(), time.Since(p.began)); is && p.tab.Trouble() == nil {
-		v = early
+	if activity := p.tab.Activity(); activity.IsLoadingPage() && p.tab.Trouble() == nil && time.Now().Before(p.deadline) {
+		v = proof.NotLoaded(p.want, time.Since(p.began)) // no reading could prove the step yet, and each would slow the page
 	} else if now, err := p.read(ctx); err == nil {
 		v = proof.Judge(p.want, p.before, now, time.Since(p.began))
-	} else if now := p.readTab(); errors.Is(err, script.ErrErrorPage) && slices.ContainsFunc(now.Writes, proof.Write.IsBroken) {
+	} else if now := p.readTab(); errors.Is(err, script.ErrErrorPage) && now.Activity.HasWritten(p.Step) {
 		v = proof.Judge(p.want, p.before, now, time.Since(p.began))
 	} else {
 		mayReturn := errors.Is(err, refusal.ErrGone) || errors.Is(err, refusal.ErrClosed) && p.tab.Opener() != nil
@@ -130,7 +130,7 @@ func (p *prover) look(ctx context.Context) proof.Verdict {
 	if elsewhere, proven := p.lookInPopups(ctx); proven {
 		return elsewhere
 	}
-	if stopped := p.tab.TakeStopped(); stopped != nil && !v.Render {
+	if stopped := p.tab.TakeStopped(); stopped != nil && !v.Render && !v.Unfinished {
 		return proof.Verdict{Err: stopped, Final: true}
 	} else if stopped != nil {
 		p.note(stopped.Error())
@@ -155,14 +155,17 @@ func (p *prover) read(ctx context.Context) (now proof.Reading, err error) {
 	if p.Turns != nil && !now.Paused {
 		now.Unturned, err = p.whyUnturned(ctx)
 	}
-	p.history.Add(p.want, p.before, now, time.Since(p.began))
+	if p.home != nil && p.home != p.tab {
+		now.Activity = p.home.Activity() // the pop-up that had the input has closed
+	}
+	now.History = p.history
+	p.history.Add(p.want, p.before, now)
 	now.History = p.history
 	return now, err
 }
 
 func (p *prover) readDocuments(ctx context.Context) (proof.Reading, error) {
-	c, behind := p.Control, p.behind
-	p.behind = nil
+	c := p.Control
 	if p.own != nil && c.opaque {
 		if err := p.stillThere(ctx, c); ctx.Err() != nil {
 			return proof.Reading{}, err
@@ -172,31 +175,31 @@ func (p *prover) readDocuments(ctx context.Context) (proof.Reading, error) {
 	if err != nil {
 		return proof.Reading{}, err
 	}
-	answers, err := l.Survey(ctx, nil, func(d script.Placed, _ script.Survey) script.Question {
-		if behind != nil && d.Document == c.document {
-			return *behind
-		}
-		return p.ask(d, p.request(d, len(l.Documents) == 1))
+	answers, now, err := p.survey(ctx, l, nil, func(d script.Placed, _ script.Survey) script.Request {
+		return p.request(d, len(l.Documents) == 1)
 	})
 	if err != nil {
 		return proof.Reading{}, err
 	}
-	now, report := p.readPage(answers), answers.Reports[c.document]
+	report := answers.Reports[c.document]
 	if now.Own = report.Verified; now.Own != nil {
 		p.guard = guard{} // reporting has disarmed it
-		now.Lines = append(now.Lines, now.Own.Reshaped...)
+		now.AddLines(now.Own.Reshaped)
+		p.fills = keptFills{c.document, p.tab.Round, report.Kept}
 	}
 	if top := l.Documents[0]; answers.Reports[top.Document].Listing != nil {
 		p.listing = closingListing{top.Document, p.listRequest(top, *p.Closing), *answers.Reports[top.Document].Listing}
 	}
-	p.history.Rendered = p.history.Rendered || p.last.Render
 	return now, nil
 }
 
 // request is what one document is asked.
 func (p *prover) request(d script.Placed, alone bool) script.Request {
 	w := p.want
-	request := script.Request{Expect: expectIn(w.Expect, d), Idle: w.EndsIdle && p.last.Err != nil}
+	request := script.Request{Expect: expectIn(w.Expect, d), Signs: true, Idle: w.EndsIdle && p.verdict.Err != nil}
+	if w.MayOutlive {
+		request.Expect.Watch = true
+	}
 	if (w.Loads || p.Turns != nil || w.Own != nil && w.Own.Picked) && request.Expect == nil {
 		request.Expect = &script.Expect{}
 	}
@@ -204,10 +207,9 @@ func (p *prover) request(d script.Placed, alone bool) script.Request {
 		request.Fills = script.AtEnd
 	}
 	if d.Document == p.Control.document {
-		request.Turn = p.last.Render
 		if w.Own != nil {
 			request.Verify = new(*p.own)
-			request.Verify.Leave = p.last.Leave
+			request.Verify.Leave = p.verdict.Leave
 		} else if p.guard.document != nil {
 			request.Verify = &script.Outcome{Handle: p.Control.handle} // only to hear from the guard
 		}
@@ -231,9 +233,8 @@ func (p *prover) lookInPopups(ctx context.Context) (proof.Verdict, bool) {
 			continue
 		}
 		if p.moveTo(ctx, popup) == nil {
-			if answers, err := p.surveyFor(ctx, w.Expect); err == nil {
-				now := p.readPage(answers)
-				now.Popup = true
+			if now, err := p.surveyFor(ctx, w.Expect); err == nil {
+				now.Popup, now.Activity = true, home.Activity()
 				if v := proof.Judge(w, p.before, now, time.Since(p.began)); v.Err == nil {
 					p.note("The step opened a tab, and the plan went on there.")
 					return v, true

@@ -177,7 +177,7 @@ func (t *Turn) readParts(ctx context.Context, d script.Placed, table *Table, tak
 		}
 		table.End, table.Footer, table.Stated = *part.End, part.End.Footer, max(0, part.End.Stated)
 		if !request.ScrollOn && table.MayGrow() {
-			t.tab.WatchRequests(d.Session())
+			t.tab.Watch(d.Session())
 			request.ScrollOn, table.Probed, grew = true, true, time.Now()
 		} else if time.Since(grew) >= table.Patience(t.isFetching()) {
 			return nil
@@ -187,4 +187,7 @@ func (t *Turn) readParts(ctx context.Context, d script.Placed, table *Table, tak
 	}
 }
 
-func (t *Turn) isFetching() bool { return t.tab.Traffic().Data > 0 }
+func (t *Turn) isFetching() bool {
+	activity := t.tab.Activity()
+	return activity.IsFetching()
+}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"fastbrowser/bridge/code"
+	"fastbrowser/bridge/internal/proof"
 	"fastbrowser/bridge/internal/refusal"
 	"fastbrowser/bridge/internal/script"
 	"fastbrowser/bridge/internal/tabs"
@@ -47,6 +48,21 @@ type Turn struct {
 	// worked is the document of the last step's control.
 	worked  *script.Document
 	closing closingListing
+	// sought is how the step's control was named, and stepIsOver says that the step has had its verdict.
+	sought     Target
+	stepIsOver bool
+
+	last   lastInput
+	inputs map[int]sentInput
+	fills  keptFills
+	// settlings counts how often the step has waited for earlier ones. disproved has those that turned out unproven.
+	settlings int
+	disproved []int
+	// takenIn is when the page was last given a turn, and wantsTurn asks for one before the next reading.
+	takenIn   time.Time
+	wantsTurn bool
+	// behind is the next reading of the control's document, if that has been sent right behind the input.
+	behind *script.Question
 }
 
 // Begin waits for the tab's lane, connecting to the browser first if need be.
@@ -55,7 +71,7 @@ func (b *Browser) Begin(ctx context.Context, choice TabChoice) (*Turn, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Turn{browser: b, step: b.lastStep.Add(1), replaced: choice.Handle == "" && choice.Usual != "" && choice.Usual != chosen.Name()}
+	t := &Turn{browser: b, step: b.lastStep.Add(1), inputs: map[int]sentInput{}, replaced: choice.Handle == "" && choice.Usual != "" && choice.Usual != chosen.Name()}
 	if opened && choice.New {
 		t.opened = chosen
 	}
@@ -86,7 +102,7 @@ func (t *Turn) welcome(ctx context.Context) error {
 	if t.notes = waiting.Notes; waiting.StartURL == "" {
 		return nil
 	}
-	_, err := t.Act(ctx, Action{Name: "navigate", Text: waiting.StartURL, Timeout: startTimeout})
+	_, err := t.Act(ctx, Action{Step: 1, Name: "navigate", Text: waiting.StartURL, Timeout: startTimeout})
 	if err != nil && ctx.Err() == nil {
 		t.note("The start page did not load: " + err.Error())
 	}
@@ -95,7 +111,7 @@ func (t *Turn) welcome(ctx context.Context) error {
 	}
 	t.tab.Release()
 	t.tab.ReturnKeyboard()
-	t.run, t.acted = 0, false
+	t.run, t.acted, t.last = 0, false, lastInput{}
 	return ctx.Err()
 }
 
@@ -138,6 +154,9 @@ func isUsable(tab *tabs.Tab) bool {
 // beginPhase starts the clock for finding a step's control, or for acting on it.
 func (t *Turn) beginPhase(timeout time.Duration) {
 	t.allow(timeout)
+	if t.stepIsOver {
+		t.step, t.stepIsOver, t.settlings = t.browser.lastStep.Add(1), false, 0
+	}
 	if t.closing = (closingListing{}); t.run == 0 {
 		t.run = t.browser.lastRun.Add(1)
 		t.resumed = t.openDialog() != nil
@@ -232,31 +251,14 @@ func (t *Turn) layout(ctx context.Context, regions ...string) (script.Layout, er
 	return l, err
 }
 
-// ask sends a request to one document.
-func (t *Turn) ask(p script.Placed, request script.Request) script.Question {
-	request.Step = t.step
-	// Only what was there before the run's first input is old text.
-	if !t.acted {
-		request.Run = t.run
-	}
-	if request.Prepare != nil {
-		request.Guard = t.nextGuard(p.Document)
-	}
-	// Sent ahead of the check, this is in force before any input.
-	if request.Prepare != nil && request.Prepare.Gesture != "none" || request.Idle {
-		t.tab.WatchRequests(p.Session())
-	}
-	return p.Ask(request)
-}
-
 // until calls look whenever the tab or its documents change, until it is done
-// or the deadline has passed. It returns the error of the last look.
+// or has begun after the deadline. It returns the error of the last look.
 func (t *Turn) until(ctx context.Context, deadline time.Time, look func() (done bool, err error)) error {
 	for round := 0; ; round++ {
 		tab, began := t.tab, time.Now()
 		changed := tab.Changed()
 		done, err := look()
-		if done || ctx.Err() != nil || !time.Now().Before(deadline) {
+		if done || ctx.Err() != nil || !began.Before(deadline) {
 			return cmp.Or(ctx.Err(), err)
 		}
 		// A page that changes every frame must still get time to run.
@@ -274,7 +276,7 @@ func (t *Turn) until(ctx context.Context, deadline time.Time, look func() (done 
 
 // steadily repeats a reading that a navigation cut short.
 func (t *Turn) steadily(ctx context.Context, read func() error) error {
-	return t.until(ctx, time.Now().Add(2*time.Second), func() (bool, error) {
+	return t.until(ctx, time.Now().Add(proof.LongestTimer), func() (bool, error) {
 		err := read()
 		return !errors.Is(err, refusal.ErrGone), err
 	})

@@ -27,7 +27,7 @@ func (a *attempt) press(ctx context.Context, g *armed) error {
 // fill replaces all that a control holds, or one phrase of it, or adds to it.
 func (a *attempt) fill(ctx context.Context, g *armed) error {
 	partial := keepsOldText(g.check.preparation)
-	a.own = a.outcome(proof.Own{Text: cmp.Or(a.Expect.Value, &a.Text), Edited: partial && a.Expect.Value == nil})
+	a.own = a.outcome(proof.Own{Text: cmp.Or(a.Expect.Value, &a.Text), Edited: partial && a.Expect.Value == nil, Formats: a.Expect.Value == nil})
 	switch g.ready.Method {
 	case "already":
 		a.evidence = proof.EvidenceAlready

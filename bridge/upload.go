@@ -20,9 +20,6 @@ import (
 	"fastbrowser/bridge/internal/wire"
 )
 
-// chooserTime is how long a zone that takes drops as well is given to open a file input.
-const chooserTime = 700 * time.Millisecond
-
 func (a *attempt) upload(ctx context.Context, g *armed) error {
 	c := a.Control
 	d := c.document
@@ -82,7 +79,7 @@ func (a *attempt) uploadThrough(ctx context.Context, g *armed) error {
 	}
 	deadline := a.deadline
 	if drops != "" {
-		deadline = time.Now().Add(chooserTime)
+		deadline = time.Now().Add(proof.Patience) // a zone that takes drops may open no file input at all
 	}
 	field, err := a.awaitChooser(ctx, deadline)
 	if refusal.Is(err, code.NotMet) && drops != "" {

@@ -10,6 +10,7 @@ import { forgetLayout } from './dom/tree.js';
 import { hasArea, isVisible } from './dom/visible.js';
 import { throughFrame } from './hands/aim.js';
 import { awayFromWords } from './hands/resting.js';
+import { beginInput } from './step/activity.js';
 import { abandonStep, answer } from './step/answer.js';
 import { closerOf, endChoice, lookForOption, unwantedChoices } from './step/choices.js';
 import { aimDrop, awaitsHold, beginDrag, endDrag, takeBack } from './step/drop.js';
@@ -53,6 +54,7 @@ const methods = {
     return disarm();
   },
   endGesture,
+  beginInput,
   armKey,
   lastSeen,
   forgetLostFill,
@@ -62,7 +64,7 @@ const methods = {
     const known = knownPasswords();
     return String(known) === String(told ?? []) ? new Promise(onPasswords) : known;
   },
-  leaveFill,
+  leaveFill: () => leaveFill(),
   setValue,
   paste,
   rewrite,

@@ -163,7 +163,7 @@ interface Expect {
   absence?: boolean;
   /** Asks for a signature of the text alone. */
   view?: boolean;
-  /** From now on, note whether the text is written again. */
+  /** Asks whether the text has been written again. */
   watch?: boolean;
 }
 
@@ -173,6 +173,7 @@ interface Facts {
   text: string[];
   rewritten: boolean;
   textGone: boolean;
+  onlyInLongerName: boolean;
   /** How many are operable, and else why those that are there are not. */
   controls: number;
   unusable: string;
@@ -181,8 +182,37 @@ interface Facts {
   disabled: number;
   spinners: number;
   signature: number;
-  readyState: string;
-  status: number;
+}
+
+/** Something that may say that all is not well. */
+interface Sign {
+  kind: 'error' | 'warning' | 'success' | 'plain' | 'invalid' | 'question' | 'sign-in';
+  /** What it says; of a field, its name. */
+  lines: string[];
+  /** False of a text that the page has merely written. */
+  marked: boolean;
+}
+
+/** What the probe knows to be under way. internal/proof/pending.go is the other half. */
+interface Pending {
+  /** The soonest of the inputs' timers, and of the page's `own`. */
+  timers: { own: boolean; frame: boolean; delayMs: number; dueMs: number }[];
+  /** Whether timers have been set that the probe did not see. */
+  unseenEver: boolean;
+  unseenSinceInput: boolean;
+  /** Whether the run's inputs have given a worker something to do. */
+  workers: boolean;
+  messages: Message[];
+  habits: string[];
+}
+
+/** One that an input has sent over a WebSocket. */
+interface Message {
+  id: number;
+  url: string;
+  text: string;
+  answer: '' | 'likely' | 'sure';
+  closed: boolean;
 }
 
 type Kind = 'dialog' | 'group' | 'section' | 'list' | 'record' | 'cell';
@@ -237,3 +267,10 @@ declare var keysHeld: boolean | undefined;
 
 /** Set by api.js. */
 declare var bridge: unknown;
+
+/** A fill, as another document can know it again. */
+interface Kept {
+  role: string;
+  label: string;
+  value: string;
+}

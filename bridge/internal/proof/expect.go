@@ -10,7 +10,7 @@ import (
 
 // Expect is a postcondition. Every member that is set must hold.
 type Expect struct {
-	// URL is a prefix of the address (with a scheme), of its path and query (with a leading slash), or else a part of it.
+	// URL is a prefix of the address (with a scheme), of its path and query (with a leading slash), or else a part of it. A path ends at a segment.
 	URL string
 	// Text and TextGone are phrases of visible text; Control and ControlGone, names of operable controls.
 	Text, TextGone, Control, ControlGone string
@@ -60,29 +60,48 @@ func (e Expect) BroughtName() string {
 }
 
 // hasSegments reports whether a path that is wanted is whole segments of the address's, anywhere in it.
-func hasSegments(address, Want string) bool {
+func hasSegments(address, want string) bool {
 	parsed, err := url.Parse(address)
-	segments, query, _ := strings.Cut(Want, "?")
+	segments, query, _ := strings.Cut(want, "?")
 	segments = strings.TrimSuffix(segments, "/") + "/"
-	if err != nil || !strings.HasPrefix(Want, "/") || !strings.HasPrefix(parsed.RawQuery, query) {
+	if err != nil || !strings.HasPrefix(want, "/") || !startsWith(parsed.RawQuery, query) {
 		return false
 	}
 	return strings.Contains(parsed.Path+"/", segments) || strings.Contains(parsed.EscapedPath()+"/", segments)
 }
 
-func urlMatches(address, Want string) bool {
+// startsWith ends a path at a segment, and cuts no number in two.
+func startsWith(address, want string) bool {
+	rest, found := strings.CutPrefix(address, want)
+	switch {
+	case !found || rest == "" || want == "" || strings.ContainsAny(want[len(want)-1:], "/?#&="):
+		return found
+	case strings.Contains(want, "/") && !strings.Contains(want, "?"):
+		return strings.ContainsAny(rest[:1], "/?#;&")
+	}
+	return !strings.ContainsAny(want[len(want)-1:], digits) || !strings.ContainsAny(rest[:1], digits)
+}
+
+const digits = "0123456789"
+
+func urlMatches(address, want string) bool {
 	match := func(address string) bool {
 		_, rest, _ := strings.Cut(address, "://")
 		path := rest[strings.IndexByte(rest+"/", '/'):]
-		if wanted, err := origin.Of(Want); err == nil {
+		if wanted, err := origin.Of(want); err == nil {
 			// The origin is compared whole: example.com is not the start of example.com.evil.test.
-			_, wantRest, _ := strings.Cut(Want, "://")
-			return origin.Name(address) == wanted.String() && strings.HasPrefix(path, wantRest[strings.IndexByte(wantRest+"/", '/'):])
+			_, wantRest, _ := strings.Cut(want, "://")
+			return origin.Name(address) == wanted.String() && startsWith(path, wantRest[strings.IndexByte(wantRest+"/", '/'):])
 		}
-		if strings.HasPrefix(Want, "/") {
-			return strings.HasPrefix(path, Want)
+		if strings.HasPrefix(want, "/") {
+			return startsWith(path, want)
 		}
-		return strings.Contains(address, Want)
+		for i := range len(address) {
+			if startsWith(address[i:], want) {
+				return true
+			}
+		}
+		return false
 	}
 	decoded, err := url.PathUnescape(address)
 	return match(address) || err == nil && origin.Name(decoded) == origin.Name(address) && match(decoded)

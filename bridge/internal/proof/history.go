@@ -1,38 +1,90 @@
 package proof
 
-import "time"
+import (
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+)
 
-// History is what a reading knows from the readings before it.
+// History is what a reading knows from the step's readings before it.
 type History struct {
 	// Held is true if the control showed its outcome when it was last seen.
 	Held bool
 	// lapsed is true once a text that was left over has been seen to be gone.
 	lapsed bool
-	// timers is true if the input made the page set one.
-	timers bool
-	// Rendered is true once the page has been given a turn to undo the input.
-	Rendered bool
-	// changed is true once the page has differed from before. It first did, and last changed, this long after the input.
-	changed                 bool
-	firstChange, lastChange time.Duration
-	lastSignature           int64
+	// changed is true once the page has differed from before.
+	changed bool
+	// wasWhole is true once the text that is to go has been seen as a name of its own.
+	wasWhole bool
+	// passedErrors are those that have shown since the last write was answered, though they may have gone.
+	passedErrors []Sign
+	sighting
+}
+
+// sighting is of the expected text. A message that showed and went was shown, unless the page took it back.
+type sighting struct {
+	line        string
+	first, last time.Time
+	inMessage   bool
+	// beside is what else the page had newly said by then.
+	beside []string
+	// wasRewritten is true if the page had written it again, where it was left over.
+	wasRewritten bool
+	hasGone      bool
+	takenBack    bool
 }
 
 // Add takes in the next reading.
-func (h *History) Add(w Want, before, now Reading, elapsed time.Duration) {
+func (h *History) Add(w Want, before, now Reading) {
 	if seen := now.Own; seen != nil && (seen.Holds || !seen.Gone) {
 		h.Held = seen.Holds
 	}
-	h.timers = h.timers || now.Own != nil && now.Own.Timers
-	h.lapsed = h.lapsed || w.MayOutlive && !now.Paused && !now.Partial && len(now.Lines) == 0
-	if !h.changed {
-		h.lastSignature = before.signature
+	h.lapsed = h.lapsed || w.MayOutlive && !now.Paused && !now.Partial && len(now.lines) == 0
+	h.changed = h.changed || now.signature != before.signature || now.Page != before.Page || now.URL != before.URL || w.InDialog
+	h.wasWhole = h.wasWhole || before.textGone == present && !before.onlyInLongerName || now.textGone == present && !now.onlyInLongerName
+
+	t := trial{Want: w, before: before, now: now}
+	signs := newSigns(before, now)
+	if slices.ContainsFunc(t.writes(), Request.isOpen) || slices.ContainsFunc(t.writes(), Request.hasFailed) && !now.IsAtRest() {
+		h.passedErrors = nil // it may be of a try that is made again
+	} else if i := slices.IndexFunc(signs, func(s Sign) bool { return s.Kind == signError }); i >= 0 && !before.Baseline.elsewhere {
+		h.passedErrors = signs[i : i+1]
 	}
-	moved := now.Page != before.Page || now.URL != before.URL || w.InDialog
-	if now.signature != h.lastSignature || !h.changed && moved {
-		if !h.changed {
-			h.firstChange = elapsed
+	if !now.Paused && !now.Partial {
+		h.see(t, signs)
+	}
+}
+
+func (s *sighting) see(t trial, signs []Sign) {
+	var said []string
+	for _, sign := range signs {
+		// A clock or a count says nothing new.
+		if words := strings.Join(strings.FieldsFunc(sign.text(), func(r rune) bool { return !unicode.IsLetter(r) }), " "); words != "" {
+			said = append(said, words)
 		}
-		h.changed, h.lastSignature, h.lastChange = true, now.signature, elapsed
 	}
+	if lines := t.linesStating(); len(lines) > 0 {
+		if s.line == "" || s.hasGone {
+			*s = sighting{first: t.now.At}
+		}
+		s.line, s.last, s.beside, s.wasRewritten = lines[0], t.now.At, said, s.wasRewritten || t.now.rewritten
+		s.inMessage = slices.ContainsFunc(signs, func(sign Sign) bool { return sign.Marked && sign.isMessage() && NewPhrase(t.Text).IsIn(sign.text()) })
+		return
+	}
+	if s.line == "" {
+		return
+	}
+	if news := t.now.Activity.newsAt; !s.hasGone {
+		// What an answer removes was shown in advance. So was a record, which has no time to run out.
+		s.takenBack = news.After(s.first) && s.last.Sub(news) < Moment || !s.inMessage && t.now.Activity.typed.spells(t.Text)
+	}
+	isNew := func(text string) bool { return !slices.Contains(s.beside, text) }
+	s.hasGone, s.takenBack = true, s.takenBack || !t.replaced() && slices.ContainsFunc(said, isNew)
+}
+
+// wasShown is true of a text that came with the input and went by itself.
+func (t trial) wasShown() bool {
+	isNew := len(t.before.linesWith(t.Text)) == 0 || t.now.lapsed || t.now.wasRewritten
+	return t.now.hasGone && !t.now.takenBack && isNew
 }

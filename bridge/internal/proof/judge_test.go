@@ -46,13 +46,13 @@ func runTrials(t *testing.T, trials []judged) {
 	}
 }
 
-func clicked(e Expect) Want { return Want{Expect: e, Sent: true, Aimed: true, Submits: true} }
+func clicked(e Expect) Want { return Want{Step: 1, Expect: e, Sent: true, Aimed: true, Submits: true} }
 
 func filled(e Expect) Want {
-	return Want{Expect: e, Sent: true, Own: &Own{Text: new("Ada")}, Evidence: EvidenceValue}
+	return Want{Step: 1, Expect: e, Sent: true, Own: &Own{Text: new("Ada")}, Evidence: EvidenceValue}
 }
 
-func showing(lines ...string) Reading { return Reading{Lines: lines} }
+func showing(lines ...string) Reading { return Reading{lines: lines} }
 
 func TestJudgingAClick(t *testing.T) {
 	saved, gone := clicked(Expect{Text: "Saved"}), clicked(Expect{TextGone: "Row"})
@@ -61,7 +61,7 @@ func TestJudgingAClick(t *testing.T) {
 	runTrials(t, []judged{
 		{name: "the text appears", want: saved, now: showing("Saved at noon"), verdict: EvidenceExpect},
 		{name: "only a longer word appears", want: saved, now: showing("Unsaved"), verdict: notYet},
-		{name: "the click missed", want: saved, now: Reading{Lines: []string{"Saved"}, Own: &Seen{}}, verdict: code.Stale},
+		{name: "the click missed", want: saved, now: Reading{lines: []string{"Saved"}, Own: &Seen{}}, verdict: code.Stale},
 		{name: "a field was spoiled", want: saved, now: Reading{Own: &Seen{Landed: true, Spoiled: "Sum"}}, verdict: code.ValueMismatch},
 		{name: "one member of two", want: clicked(Expect{Text: "Saved", Control: "Undo"}), now: showing("Saved"), verdict: notYet},
 
@@ -77,11 +77,11 @@ func TestJudgingAClick(t *testing.T) {
 
 		{name: "a router has set only the address", want: moved, before: Reading{URL: "http://h/a"}, now: Reading{URL: "http://h/b"}, verdict: notYet},
 		{name: "and then drawn", want: moved, before: Reading{URL: "http://h/a"}, now: Reading{URL: "http://h/b", signature: 1}, verdict: EvidenceExpect},
-		{name: "a pop-up is loading", want: saved, now: Reading{Lines: []string{"Saved"}, Popup: true, readyState: "loading"}, verdict: notYet},
+		{name: "a pop-up is loading", want: saved, now: Reading{lines: []string{"Saved"}, Popup: true, readyState: "loading"}, verdict: notYet},
 		{name: "no download", want: clicked(Expect{Download: "a"}), verdict: notYet},
 		{name: "a download", want: clicked(Expect{Download: "a"}), now: Reading{Download: "a.csv"}, verdict: EvidenceExpect},
-		{name: "still changing", want: clicked(Expect{Change: true}), now: Reading{History: History{changed: true}}, verdict: notYet},
-		{name: "changed and quiet", want: clicked(Expect{Change: true}), now: Reading{History: History{changed: true}}, elapsed: quietTime, verdict: EvidenceChanged},
+		{name: "nothing has changed", want: clicked(Expect{Change: true}), verdict: notYet},
+		{name: "changed", want: clicked(Expect{Change: true}), now: Reading{History: History{changed: true}}, verdict: EvidenceChanged},
 		{name: "a navigation to an error", want: Want{Loads: true}, now: Reading{status: 500}, verdict: code.NavigationFailed},
 	})
 }
@@ -93,20 +93,20 @@ func TestJudgingAFill(t *testing.T) {
 	runTrials(t, []judged{
 		{name: "it holds", want: plain, now: Reading{Own: holds}, verdict: EvidenceValue},
 		{name: "it may yet reformat", want: plain, now: Reading{Own: differs}, verdict: "not yet " + code.ValueMismatch},
-		{name: "it has had its time", want: plain, now: Reading{Own: differs}, elapsed: 2 * reformatTime, verdict: code.ValueMismatch},
-		{name: "it has left unread", want: plain, now: Reading{Own: left}, elapsed: 2 * reformatTime, verdict: code.NotMet},
+		{name: "it has had its time", want: plain, now: Reading{Own: differs}, elapsed: 2 * Moment, verdict: code.ValueMismatch},
+		{name: "it has left unread", want: plain, now: Reading{Own: left}, elapsed: 2 * Moment, verdict: code.NotMet},
 		{name: "it held and then left", want: plain, now: Reading{Own: left, History: History{Held: true}}, verdict: EvidenceValue},
 		{name: "a new text proves it", want: filled(Expect{Text: "Found"}), now: showing("Found"), verdict: EvidenceExpect},
 		{name: "an old text does not", want: filled(Expect{Text: "Found"}), before: showing("Found"), now: showing("Found"), verdict: notYet},
 		{name: "the last is read again", want: last, now: Reading{Own: holds}, verdict: notYet},
-		{name: "and has stayed", want: last, now: Reading{Own: holds, History: History{Rendered: true}}, verdict: EvidenceValue},
+		{name: "and has stayed", want: last, now: Reading{Own: holds, TakenIn: start}, verdict: EvidenceValue},
 		{name: "but wiped an earlier one", want: last, now: Reading{Own: holds, Lost: "City"}, verdict: code.ValueMismatch},
 	})
 }
 
 func TestJudgingADialog(t *testing.T) {
-	says := func(message string) Reading { return Reading{Paused: true, Lines: []string{message}} }
-	answered := func(e Expect) Want { return Want{Expect: e, Sent: true, Submits: true} }
+	says := func(message string) Reading { return Reading{Paused: true, lines: []string{message}} }
+	answered := func(e Expect) Want { return Want{Step: 1, Expect: e, Sent: true, Submits: true} }
 	prompt := says("Your name?")
 	prompt.Own = &Seen{Holds: true}
 	runTrials(t, []judged{
@@ -121,29 +121,5 @@ func TestJudgingADialog(t *testing.T) {
 		{name: "OK, and the text once more", want: answered(Expect{Text: "Done"}), before: showing("Done"), now: showing("Done", "Done"), verdict: EvidenceExpect},
 		{name: "OK, and what was never there", want: answered(Expect{TextGone: "Row"}), before: Reading{textGone: absent}, now: Reading{textGone: absent}, verdict: notYet},
 		{name: "OK, on a page never read", want: answered(Expect{TextGone: "Row"}), now: Reading{textGone: absent}, verdict: notYet},
-	})
-}
-
-func TestJudgingAfterWritesAndTimers(t *testing.T) {
-	saved, gone := clicked(Expect{Text: "Saved"}), clicked(Expect{TextGone: "Row"})
-	seen, late := Reading{textGone: present}, 5*time.Second
-	after := func(w Write) Reading { return Reading{Lines: []string{"Saved"}, textGone: absent, Writes: []Write{w}} }
-	timed := Reading{Lines: []string{"Saved"}, History: History{timers: true}}
-	idle := saved
-	idle.EndsIdle = true
-	runTrials(t, []judged{
-		{name: "no answer yet", want: saved, now: after(Write{}), verdict: notYet},
-		{name: "new text outlasts the wait", want: saved, now: after(Write{}), elapsed: late, verdict: EvidenceExpect},
-		{name: "an absence does not", want: gone, before: seen, now: after(Write{}), elapsed: late, verdict: notYet},
-		{name: "just answered", want: saved, now: after(Write{Status: 200}), verdict: notYet},
-		{name: "answered", want: saved, now: after(Write{Status: 200, Age: takeInTime}), verdict: EvidenceExpect},
-		{name: "refused, and may be undone", want: gone, before: seen, now: after(Write{Status: 409, Age: takeInTime}), verdict: notYet},
-		{name: "refused, and not undone", want: saved, now: after(Write{Status: 409, Age: undoTime}), verdict: EvidenceExpect},
-		{name: "a server error", want: saved, now: after(Write{Status: 502, Age: time.Second}), verdict: code.RequestFailed},
-		{name: "a network error", want: saved, now: after(Write{Failed: true, Age: time.Second}), verdict: code.RequestFailed},
-		{name: "a timer is set", want: saved, now: timed, verdict: notYet},
-		{name: "and has had its moment", want: saved, now: timed, elapsed: timerTime, verdict: EvidenceExpect},
-		{name: "idle", want: idle, now: Reading{IdleFor: IdleTime}, elapsed: IdleTime, verdict: code.NotMet},
-		{name: "idle, but told to wait", want: saved, now: Reading{IdleFor: IdleTime}, elapsed: IdleTime, verdict: notYet},
 	})
 }

@@ -23,24 +23,41 @@ func (e Expect) where() string {
 	return fmt.Sprintf(" within %q", e.Within)
 }
 
+// linesStating are those that prove the expected text.
+func (t trial) linesStating() []string { return t.outsideTrouble(t.now.linesWith(t.Text)) }
+
+func (t trial) isSaidMoreOften() bool { return len(t.linesStating()) > len(t.before.linesWith(t.Text)) }
+
 // unmet names the first member that does not hold now, and says what was seen instead.
-func (e Expect) unmet(before, now Reading) string {
+func (t trial) unmet(before Reading) string {
+	e, now := t.Expect, t.now
+	// "web-1" has gone though "web-1-old" stays, but only if it was there as a name of its own.
+	stays := now.textGone != absent && (!now.onlyInLongerName || !now.wasWhole)
 	switch {
 	case e.URL != "" && !urlMatches(now.URL, e.URL) && !hasSegments(now.URL, e.URL):
 		return fmt.Sprintf("the URL does not match %q", e.URL)
 	case e.URL != "" && !urlMatches(now.URL, e.URL) && hasSegments(before.URL, e.URL):
 		return fmt.Sprintf("the URL has %q only where it did before, which proves nothing", e.URL)
-	case e.Text != "" && len(linesWith(e.Text, now.Lines)) == 0:
-		if i := slices.IndexFunc(now.Lines, NewPhrase(e.Text).IsIn); i >= 0 {
-			return fmt.Sprintf("the text %q is only denied%s, in %s", e.Text, e.where(), quote(now.Lines[i]))
-		}
-		return fmt.Sprintf("the text %q is not shown%s", e.Text, e.where())
-	case e.TextGone != "" && now.textGone != absent:
+	case e.Text != "" && len(t.linesStating()) == 0 && !t.wasShown():
+		return t.whyNotStated()
+	case e.TextGone != "" && stays:
 		return fmt.Sprintf("the text %q is still shown%s", e.TextGone, e.where())
 	case e.ControlGone != "" && now.controlGone != absent:
 		return fmt.Sprintf("a control named %q is still there%s", e.ControlGone, e.where())
 	}
 	return e.controlUnmet(before, now)
+}
+
+func (t trial) whyNotStated() string {
+	switch i := slices.IndexFunc(t.now.lines, NewPhrase(t.Text).IsIn); {
+	case len(t.now.linesWith(t.Text)) > 0:
+		return fmt.Sprintf("the text %q is only what was typed, repeated in %s", t.Text, quote(t.now.linesWith(t.Text)[0]))
+	case i >= 0:
+		return fmt.Sprintf("the text %q is only denied%s, in %s", t.Text, t.where(), quote(t.now.lines[i]))
+	case t.now.takenBack:
+		return fmt.Sprintf("the text %q was shown, and then taken back", t.Text)
+	}
+	return fmt.Sprintf("the text %q is not shown%s", t.Text, t.where())
 }
 
 func (e Expect) controlUnmet(before, now Reading) string {
@@ -79,7 +96,7 @@ func (e Expect) isProvableFrom(before Reading) bool {
 	return e.Change || e.Download != "" ||
 		e.State != "" && !slices.Contains(before.State, e.State) ||
 		e.URL != "" && !urlMatches(before.URL, e.URL) ||
-		e.Text != "" && len(linesWith(e.Text, before.Lines)) == 0 ||
+		e.Text != "" && len(before.linesWith(e.Text)) == 0 ||
 		e.controlUnmet(before, before) != "" ||
 		before.textGone == present || before.controlGone == present
 }
@@ -94,7 +111,7 @@ func (e Expect) CheckUnmet(before Reading) error {
 	case e.Enables != nil:
 		return refusal.New(code.AlreadyMet, "The next step's control %q is usable already, so it cannot prove this step. Check whether this step is still needed; if so, give it an expect that is not yet true.", e.Enables.Name)
 	case e.Text != "":
-		seen = fmt.Sprintf("the page already says %s%s", quote(linesWith(e.Text, before.Lines)[0]), e.where())
+		seen = fmt.Sprintf("the page already says %s%s", quote(before.linesWith(e.Text)[0]), e.where())
 	case e.Control != "":
 		seen = fmt.Sprintf("%d operable control(s)%s already have the name %q", before.controls, e.where(), e.Control)
 	case e.TextGone+e.ControlGone != "":
@@ -105,4 +122,30 @@ func (e Expect) CheckUnmet(before Reading) error {
 		seen = "the control is already " + e.State
 	}
 	return refusal.New(code.AlreadyMet, "The expect could prove nothing: %s. Check whether the step is still needed; if so, expect something that is not yet true, or narrow it with expect.within.", seen)
+}
+
+func (t trial) memberUnmet() Verdict {
+	before := t.before
+	if !t.Sent {
+		before.URL = "" // what is only waited for need not be new
+	}
+	reason := t.unmet(before)
+	if reason == "" {
+		return Verdict{}
+	}
+	if t.Own == nil || t.Own.Text == nil || t.Keys {
+		return t.notMet("%s", reason)
+	}
+	// Some pages react only when a field is left. Leaving it at once would close its suggestions.
+	v := t.notMet("%s (if the page waits for key events, fill with keys)", reason)
+	v.Leave = t.Control == "" && t.elapsed > t.Timeout/2
+	return v
+}
+
+// nothingIsNew repeats the check that comes before the input, which a page that a dialog has paused cannot answer in time.
+func (t trial) nothingIsNew() Verdict {
+	if !t.Submits || t.IsZero() || t.outlived() || t.isProvableFrom(t.before) || t.isSaidMoreOften() || t.wasShown() {
+		return Verdict{}
+	}
+	return t.notMet("the page shows nothing of the expect that it did not show before")
 }

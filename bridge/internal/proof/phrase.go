@@ -1,6 +1,7 @@
 package proof
 
 import (
+	"iter"
 	"regexp"
 	"strings"
 	"unicode"
@@ -66,26 +67,53 @@ func joins(r rune) bool {
 }
 
 // IsIn reports whether the line has the phrase.
-func (p Phrase) IsIn(line string) bool { return p.occurs(line, false) }
+func (p Phrase) IsIn(line string) bool { return p.isInFolded(fold(line)) }
 
-// isStatedIn is isIn, unless the line only denies it.
-func (p Phrase) isStatedIn(line string) bool { return p.occurs(line, true) }
-
-func (p Phrase) occurs(line string, undenied bool) bool {
-	line = fold(line)
-	for from := 0; from < len(line); {
-		at := p.pattern.FindStringIndex(line[from:])
-		if at == nil || at[0] == at[1] {
-			return false
-		}
-		start, end := from+at[0], from+at[1]
-		if standsAlone(line[:start], line[start:end], line[end:]) && (!undenied || !isDenied(line[:start], line[end:])) {
-			return true
-		}
-		_, size := utf8.DecodeRuneInString(line[start:])
-		from = start + size
+func (p Phrase) isInFolded(line string) bool {
+	for range p.places(line) {
+		return true
 	}
 	return false
+}
+
+// isStatedIn is IsIn, unless the line only denies it.
+func (p Phrase) isStatedIn(line, language string) bool {
+	folded := fold(line)
+	for start, end := range p.places(folded) {
+		if !isDenied(folded[:start], folded[end:], line, language) {
+			return true
+		}
+	}
+	return false
+}
+
+func (p Phrase) removedFrom(folded string) string {
+	for start, end := range p.places(folded) {
+		return folded[:start] + p.removedFrom(folded[end:])
+	}
+	return folded
+}
+
+// places gives the start and end of each occurrence in a folded line.
+func (p Phrase) places(line string) iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		for from := 0; from < len(line); {
+			at := p.pattern.FindStringIndex(line[from:])
+			if at == nil || at[0] == at[1] {
+				return
+			}
+			start, end := from+at[0], from+at[1]
+			if standsAlone(line[:start], line[start:end], line[end:]) && !yield(start, end) {
+				return
+			}
+			_, size := utf8.DecodeRuneInString(line[start:])
+			from = start + size
+		}
+	}
+}
+
+func hasWords(text string) bool {
+	return strings.ContainsFunc(text, func(r rune) bool { return unicode.In(r, unicode.L, unicode.N) })
 }
 
 func standsAlone(before, match, after string) bool {
@@ -100,13 +128,13 @@ func standsAlone(before, match, after string) bool {
 }
 
 // linesWith returns those of the lines that state the phrase.
-func linesWith(text string, lines []string) (found []string) {
-	if len(lines) == 0 {
+func (r Reading) linesWith(text string) (found []string) {
+	if len(r.lines) == 0 {
 		return nil
 	}
 	wanted := NewPhrase(text)
-	for _, line := range lines {
-		if wanted.isStatedIn(line) {
+	for _, line := range r.lines {
+		if wanted.isStatedIn(line, r.language) {
 			found = append(found, line)
 		}
 	}

@@ -14,12 +14,13 @@ func TestADenialStatesNothing(t *testing.T) {
 			[]string{"Not saved", "Your changes could not be saved", "It wasn’t saved", "No changes were saved", "Not yet fully saved"},
 			[]string{"Saved", "Not bad: saved", "Not saved before, saved now", "Draft no 5 saved"},
 		},
+		"added":       {[]string{"It could not immediately be added", "0 guests added", "Er wurde nie added"}, []string{"Jun Nie added", "10 guests added"}},
 		"Not saved":   {nil, []string{"Not saved"}},
 		"Task 5":      {nil, []string{"Not started Task 5", "Ann No Task 5"}},
 		"gespeichert": {[]string{"Nicht gespeichert"}, []string{"Erfolgreich gespeichert"}},
 		"保存":          {[]string{"未保存", "保存失败", "保存できませんでした"}, []string{"已保存", "保存しました"}},
 	} {
-		if got := linesWith(phrase, append(lines.denying, lines.stating...)); !slices.Equal(got, lines.stating) {
+		if got := showing(append(lines.denying, lines.stating...)...).linesWith(phrase); !slices.Equal(got, lines.stating) {
 			t.Errorf("%q is stated in %q, want %q", phrase, got, lines.stating)
 		}
 	}

@@ -17,27 +17,22 @@ type Precedent struct {
 	Redirected bool
 }
 
-func (w Write) isAccepted() bool { return !w.IsOpen() && !w.isRefused() }
-
-func (w Write) isRedirect() bool { return w.Status/100 == 3 }
-
 // outlived reports whether all of the expect was left over from the last time.
 func (t trial) outlived() bool { return t.MayOutlive && t.Sent && !t.isProvableFrom(t.before) }
 
 func (t trial) notSaidAnew() Verdict {
-	now := t.now
+	now, writes := t.now, t.writes()
 	switch {
 	case !t.outlived():
-	case !t.replaced() && !now.rewritten && !now.lapsed && len(linesWith(t.Text, now.Lines)) <= len(linesWith(t.Text, t.before.Lines)):
+	case !t.replaced() && !now.rewritten && !now.wasRewritten && !now.lapsed && !t.isSaidMoreOften():
 		return t.notMet("the text %q is only the one from the row before (put a cell in the expect, or begin each row with navigate)", t.Text)
-	case !slices.ContainsFunc(now.Writes, Write.isAccepted) || slices.ContainsFunc(now.Writes, Write.isRefused),
-		t.Redirects && !slices.ContainsFunc(now.Writes, Write.isRedirect):
+	case !slices.ContainsFunc(writes, Request.isAccepted), t.Redirects && !slices.ContainsFunc(writes, Request.isRedirected):
 		return t.notMet("the site has not accepted this row as it did the last, and %q was showing already", t.Text)
 	}
 	return Verdict{}
 }
 
 func (t trial) precedent() Precedent {
-	writes := t.now.Writes
-	return Precedent{slices.ContainsFunc(writes, Write.isAccepted), t.replaced() || t.outlived(), slices.ContainsFunc(writes, Write.isRedirect)}
+	writes := t.writes()
+	return Precedent{slices.ContainsFunc(writes, Request.isAccepted), t.replaced() || t.outlived(), slices.ContainsFunc(writes, Request.isRedirected)}
 }

@@ -36,16 +36,17 @@ type Reading struct {
 	// Paused is set when a dialog is open, and is all that can be read; Popup, in a tab that the step opened.
 	Paused, Popup bool
 
-	// Lines are those in which Expect.Text may be. The other three are for what the like-named members name.
-	Lines                          []string
+	// lines are those in which Expect.Text may be. The other three are for what the like-named members name.
+	lines                          []string
 	textGone, control, controlGone presence
 	// controls counts the operable ones, and unusable says why others are not. disabled counts those that are to go, and are only that.
-	controls, disabled int
-	unusable           string
-	spinners           int
-	signature          int64
-	readyState         string
-	status             int
+	controls, disabled   int
+	unusable             string
+	onlyInLongerName     bool
+	spinners             int
+	signature            int64
+	readyState, language string
+	status               int
 	// Partial is set when a frame could not be read this time; Crowded, when some never are.
 	Partial, Crowded bool
 	// frames are those that were read, and Unreadable those that show the browser's error page or another origin.
@@ -58,11 +59,19 @@ type Reading struct {
 	// Unturned says why a table is not on its next page, if the step was to turn it.
 	Unturned string
 
-	// Writes are those that the input began. Scripts and Data count the open requests for those, of which
-	// the last ended SinceRequest ago. The document came SinceArrival ago, and has done nothing for IdleFor.
-	Writes                              []Write
-	Scripts, Data                       int
-	SinceRequest, SinceArrival, IdleFor time.Duration
+	// At is when it was taken. The page has had a turn to take in the answers that came before TakenIn.
+	At, TakenIn time.Time
+	Activity    Activity
+	// BusyWorker is set when one that the inputs gave work has not answered.
+	BusyWorker bool
+	// These are the documents' and the workers' [Pending], merged.
+	timers                       []Timer
+	unseenEver, unseenSinceInput bool
+	stillFor                     time.Duration
+
+	signs []Sign
+	// Baseline is what the signs of later readings are compared with.
+	Baseline Baseline
 
 	// State is that of the step's control, before the input.
 	State []string
@@ -74,9 +83,24 @@ type Reading struct {
 	History
 }
 
-// Add takes in one document's facts. What is present anywhere is present.
-func (r *Reading) Add(f Facts) {
-	r.Lines, r.rewritten = append(r.Lines, f.Text...), r.rewritten || f.Rewritten
+// Baseline is a page's signs before an input. If it is not known, no sign counts as new.
+type Baseline struct {
+	known bool
+	url   string
+	signs []Sign
+	// elsewhere says that the input leads to another page, whose messages are its own affair.
+	elsewhere bool
+}
+
+// BaselineFor is that of a navigation to this address.
+func BaselineFor(url string) Baseline { return Baseline{known: true, url: url, elsewhere: true} }
+
+// AddFacts takes in what a document shows of the expect. What is present anywhere is present.
+func (r *Reading) AddFacts(f Facts) {
+	r.lines, r.rewritten = append(r.lines, f.Text...), r.rewritten || f.Rewritten
+	if f.TextGone {
+		r.onlyInLongerName = f.OnlyInLongerName && (r.textGone != present || r.onlyInLongerName)
+	}
 	r.textGone = max(r.textGone, presenceOf(f.TextGone))
 	r.control = max(r.control, presenceOf(f.Controls > 0))
 	r.controls, r.disabled, r.unusable = r.controls+f.Controls, r.disabled+f.Disabled, cmp.Or(r.unusable, f.Unusable)
@@ -85,28 +109,56 @@ func (r *Reading) Add(f Facts) {
 	r.signature = r.signature*31 + f.Signature
 }
 
-// AddTop is Add for the tab's own document.
-func (r *Reading) AddTop(f Facts) {
-	r.readyState, r.status = f.ReadyState, f.Status
-	r.Add(f)
+// AddLines takes in further lines in which the text may be.
+func (r *Reading) AddLines(lines []string) { r.lines = append(r.lines, lines...) }
+
+// AddPending takes in what a probe knows. Of a place that has none, nothing can be ruled out.
+func (r *Reading) AddPending(p *Pending) {
+	if p == nil {
+		r.unseenEver = true
+		return
+	}
+	r.timers = append(r.timers, p.Timers...)
+	r.unseenEver, r.unseenSinceInput = r.unseenEver || p.UnseenEver, r.unseenSinceInput || p.UnseenSinceInput
 }
 
-// AddFrame is Add for a frame's, which comes after the tab's own. A page is not complete while a frame lags.
-func (r *Reading) AddFrame(d Document, f Facts) {
+func (r *Reading) add(s Showing) {
+	r.AddPending(s.Pending)
+	if s.Facts != nil {
+		r.AddFacts(*s.Facts)
+	}
+	if s.Signs != nil {
+		r.signs = append(r.signs, s.Signs...)
+		r.Baseline = Baseline{known: true, url: r.URL, signs: r.signs}
+	}
+}
+
+// AddTop takes in the tab's own document.
+func (r *Reading) AddTop(s Showing) {
+	r.readyState, r.status, r.language, r.stillFor = s.ReadyState, s.Status, s.Language, milliseconds(s.StillMs)
+	r.add(s)
+}
+
+// AddFrame takes in a frame's, after the tab's own. A page is not complete while a frame lags.
+func (r *Reading) AddFrame(d Document, s Showing) {
+	loading := s.ReadyState == "loading" || s.ReadyState == "deferred"
+	if loading && r.readyState == "complete" {
+		r.readyState = "interactive"
+	}
+	r.stillFor = min(r.stillFor, milliseconds(s.StillMs))
+	if r.add(s); s.Facts == nil {
+		return
+	}
 	if r.frames == nil {
 		r.frames = map[string]frameReading{}
 	}
-	matters := len(f.Text) > 0 || f.Controls > 0 || f.TextGone || f.ControlGone
-	r.frames[d.Frame] = frameReading{d, f.Status, f.ReadyState == "loading", matters}
-	if f.ReadyState == "loading" && r.readyState == "complete" {
-		r.readyState = "interactive"
-	}
-	r.Add(f)
+	f := s.Facts
+	r.frames[d.Frame] = frameReading{d, s.Status, loading, len(f.Text) > 0 || f.Controls > 0 || f.TextGone || f.ControlGone}
 }
 
-// AddDialog is Add for a JavaScript dialog. It leaves every absence unknown, for the page behind it cannot be read.
-func (r *Reading) AddDialog(f Facts) {
-	if r.Paused, r.Lines = true, f.Text; f.Controls > 0 {
+// AddDialog takes in a JavaScript dialog. It leaves every absence unknown, for the page behind it cannot be read.
+func (r *Reading) AddDialog(f Facts, sign Sign) {
+	if r.Paused, r.lines, r.signs = true, f.Text, []Sign{sign}; f.Controls > 0 {
 		r.control, r.controls = present, f.Controls
 	}
 }

@@ -2,21 +2,15 @@ package proof
 
 import "time"
 
+// What the page is known to be doing is waited for until the step's timeout. These bound the waits for what cannot be known.
 const (
-	// reformatTime is how long a field may take to show what was typed.
-	reformatTime = time.Second
-	// quietTime is how long a changed page must stay as it is to have settled; settleTime, how long that is waited for.
-	quietTime  = 150 * time.Millisecond
-	settleTime = 1500 * time.Millisecond
-	// buildTime is how long a new page gets to fetch what it is built from.
-	buildTime = time.Second
-	// IdleTime is how long a page must have done nothing for a wait to end early.
-	IdleTime = time.Second
-
-	// takeInTime is how long a page gets to take in an answer, and undoTime to undo what it showed when that is a refusal.
-	takeInTime = 30 * time.Millisecond
-	undoTime   = 400 * time.Millisecond
-	// timerTime is how long a timer that a click or key set is waited for, and debounceTime one that typing set. Their delays cannot be known.
-	timerTime    = 300 * time.Millisecond
-	debounceTime = 600 * time.Millisecond
+	// Beat is the longest delay of a timer that only puts off its work until the page has drawn. Every input waits for those.
+	Beat = 10 * time.Millisecond
+	// Moment is what a page gets for work that leaves no trace, such as a transition, a database call or a router's drawing.
+	Moment = 400 * time.Millisecond
+	// Patience is what it gets for work that may never end: a new page's own requests, or a socket that may have more to say.
+	// It is also how long a page must have had nothing to do for a wait to end early.
+	Patience = time.Second
+	// LongestTimer is the longest delay of a timer that is waited for. Debounces are shorter, and a toast's life is mostly longer.
+	LongestTimer = 2 * time.Second
 )

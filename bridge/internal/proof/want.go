@@ -5,6 +5,8 @@ import "time"
 // Want is what a step must be shown to have done.
 type Want struct {
 	Expect
+	// Step is its number in the plan, by which the activity knows it.
+	Step int
 	// Own is what its control must show, if anything, and subject is what that is called.
 	Own     *Own
 	Subject string
@@ -20,6 +22,8 @@ type Want struct {
 	Sent, Aimed bool
 	// Submits and Loads are the kind's; the others, the action's.
 	Submits, Loads, Last, Keys, EndsIdle bool
+	// EndsRow says that a row of a job is over; Commits, that a submit or a navigation is waiting.
+	EndsRow, Commits bool
 	// MayOutlive lets the step be proven although its text was left over from the last time: see precedent.go.
 	MayOutlive, Redirects bool
 }
@@ -28,7 +32,9 @@ type Want struct {
 type Own struct {
 	Text *string `json:"text,omitzero"`
 	// Edited says that Text is only the new part of what the control must hold.
-	Edited   bool     `json:"edited,omitzero"`
+	Edited bool `json:"edited,omitzero"`
+	// Formats lets the field give Text a form of its own.
+	Formats  bool     `json:"formats,omitzero"`
 	Selected string   `json:"selected,omitzero"`
 	Checked  string   `json:"checked,omitzero"`
 	Chosen   []string `json:"chosen,omitempty"`

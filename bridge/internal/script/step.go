@@ -5,6 +5,8 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/chromedp/cdproto/cdp/jsonv2"
+
 	"fastbrowser/bridge/internal/origin"
 	"fastbrowser/bridge/internal/proof"
 	"fastbrowser/bridge/internal/refusal"
@@ -12,8 +14,9 @@ import (
 
 // Request is one round trip's worth of a step. It mirrors StepRequest in page/step/answer.js.
 type Request struct {
-	// Run is given until the run's first input, to mark what is old text.
-	Run   int64 `json:"run,omitzero"`
+	// Fresh is set until the run's first input, to mark what is old text.
+	Run   int64 `json:"run"`
+	Fresh bool  `json:"fresh,omitzero"`
 	Round int   `json:"round"`
 	// Step names the step. What the page remembers of one ends when it hears of the next.
 	Step int64 `json:"step"`
@@ -29,8 +32,14 @@ type Request struct {
 	Expect  *Expect      `json:"expect,omitzero"`
 	Prepare *Preparation `json:"prepare,omitzero"`
 	Verify  *Outcome     `json:"verify,omitzero"`
-	// Idle asks for IdleMs.
-	Idle bool `json:"idle,omitzero"`
+	// Submits is the gesture, click or press, of a step that may send a form. The last filled field is left before a click that would.
+	Submits string `json:"submits,omitzero"`
+	// Leave has it left in any case. Adopt is the Kept of a document that has posted itself back.
+	Leave bool         `json:"leave,omitzero"`
+	Adopt jsonv2.Value `json:"adopt,omitzero"`
+	// Signs asks for those, and Idle for StillMs.
+	Signs bool `json:"signs,omitzero"`
+	Idle  bool `json:"idle,omitzero"`
 	// Observe is answered if the expected text is there.
 	Observe  *ListRequest `json:"observe,omitzero"`
 	Revealed bool         `json:"revealed,omitzero"`
@@ -48,19 +57,21 @@ const (
 
 // Report has the answer to each part of a Request.
 type Report struct {
+	proof.Showing `json:",inline"`
 	// Unrevealed is the whole answer when Chrome must first be asked about closed roots.
 	Unrevealed bool `json:"unrevealed"`
 	// Address is the document's as it answered. Chrome's event for a new one can come later than the answer.
 	Address string `json:"address"`
 	// Lost names the fields that no longer hold what they were given.
-	Lost     string       `json:"lost"`
-	Found    *Found       `json:"found"`
-	Facts    *proof.Facts `json:"facts"`
-	Prepared *Prepared    `json:"prepared"`
-	Verified *proof.Seen  `json:"verified"`
-	Listing  *Listing     `json:"listing"`
-	// IdleMs is how long the document has shown no change, animation or spinner.
-	IdleMs int `json:"idleMs"`
+	Lost     string      `json:"lost"`
+	Found    *Found      `json:"found"`
+	Prepared *Prepared   `json:"prepared"`
+	Verified *proof.Seen `json:"verified"`
+	Listing  *Listing    `json:"listing"`
+	// Commits says that the control may send a form or leave the page.
+	Commits bool `json:"commits"`
+	// Kept is the texts that have been filled, as another document can know them again.
+	Kept jsonv2.Value `json:"kept"`
 }
 
 // Question is a Request that has been sent.
@@ -128,6 +139,9 @@ func (l Layout) Survey(ctx context.Context, last *Document, ask func(p Placed, s
 	}
 	return s, nil
 }
+
+// BeginInput tells the probe that a scroll follows, which has no check to tell it.
+func (d *Document) BeginInput(run int64) { send[any](d, "beginInput", run, true) }
 
 // Disarm stands a guard down, if it is still the one that is up, and tells what it saw.
 func (d *Document) Disarm(guard int) Reply[proof.Seen] { return send[proof.Seen](d, "disarm", guard) }
@@ -200,3 +214,6 @@ func (d *Document) Unwanted(ctx context.Context, h Handle, wanted []string) ([]C
 func (d *Document) EndChoice(ctx context.Context, h Handle) (Closer, error) {
 	return call[Closer](ctx, d, "endChoice", h)
 }
+
+// IsFor reports whether the question was put to this document.
+func (q Question) IsFor(d *Document) bool { return q.document == d }

@@ -6,14 +6,8 @@ import (
 	"fmt"
 	"time"
 
+	"fastbrowser/bridge/internal/proof"
 	"fastbrowser/bridge/internal/script"
-)
-
-const (
-	// fetchTime is how long a list that has been scrolled to its end is given to show that it is fetching more.
-	fetchTime = 350 * time.Millisecond
-	// endlessTime is the same for a list whose markup says that it will.
-	endlessTime = 1500 * time.Millisecond
 )
 
 // Progress is how far a table has been read.
@@ -80,9 +74,9 @@ func (table *Progress) Patience(fetching bool) time.Duration {
 	case end.Undrawn && !table.Probed, table.Probed && (end.Undrawn || end.Busy || fetching):
 		return table.Timeout
 	case table.Probed && end.Endless:
-		return endlessTime
+		return proof.LongestTimer // its markup says that more will come
 	case table.Probed:
-		return fetchTime
+		return proof.Moment
 	}
 	return 0
 }

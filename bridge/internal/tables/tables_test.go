@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"fastbrowser/bridge/internal/proof"
 	"fastbrowser/bridge/internal/script"
 )
 
@@ -30,12 +31,12 @@ func TestWhetherAPageHasTurned(t *testing.T) {
 	}{
 		"other rows":                   {now: glance(2, "d:4", "e:5", "f:6")},
 		"the same rows":                {now: glance(2, "a:1", "b:2", "c:3"), whyNot: "same rows"},
-		"values that tick":             {now: glance(1, "a:7", "b:8", "c:9"), steady: doubtTime, whyNot: "same rows"},
+		"values that tick":             {now: glance(1, "a:7", "b:8", "c:9"), steady: proof.Patience, whyNot: "same rows"},
 		"like rows, for a moment":      {now: glance(2, "a:7", "b:8", "c:9"), whyNot: "loading"},
-		"like rows that stay":          {now: glance(2, "a:7", "b:8", "c:9"), steady: doubtTime},
-		"like rows, with more to come": {now: glance(2, "a:7", "b:8", "c:9"), steady: doubtTime, fetching: true, whyNot: "loading"},
+		"like rows that stay":          {now: glance(2, "a:7", "b:8", "c:9"), steady: proof.Patience},
+		"like rows, with more to come": {now: glance(2, "a:7", "b:8", "c:9"), steady: proof.Patience, fetching: true, whyNot: "loading"},
 		"half drawn":                   {now: glance(2, "d:4"), whyNot: "loading"},
-		"a short last page":            {now: glance(2, "d:4"), steady: shortPageTime},
+		"a short last page":            {now: glance(2, "d:4"), steady: proof.Moment / 2},
 		"rows added below":             {now: glance(1, "a:1", "b:2", "c:3", "d:4"), read: 3},
 		"behind a spinner":             {now: busy, whyNot: "loading"},
 		"gone":                         {now: script.Glance{Gone: true}, whyNot: "not on the page"},

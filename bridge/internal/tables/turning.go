@@ -8,15 +8,8 @@ import (
 	"strconv"
 	"time"
 
+	"fastbrowser/bridge/internal/proof"
 	"fastbrowser/bridge/internal/script"
-)
-
-const (
-	// lastPageTime is how long a pager may stay disabled, or away, after its rows have come.
-	lastPageTime = 400 * time.Millisecond
-	// shortPageTime is how long a page with fewer rows must stay so not to be half drawn; doubtTime, one that is much like the last.
-	shortPageTime = 200 * time.Millisecond
-	doubtTime     = time.Second
 )
 
 // NextName is the name of the control that turns this page. One that is a number counts up.
@@ -27,9 +20,9 @@ func (table *Progress) NextName() string {
 	return table.Next
 }
 
-// PagerDue is when that control must have come, if there is a next page.
+// PagerDue is when that control must have come, if there is a next page. A pager may come a moment after its rows.
 func (table *Progress) PagerDue(now time.Time) time.Time {
-	return cmp.Or(table.steady, now).Add(lastPageTime)
+	return cmp.Or(table.steady, now).Add(proof.Moment)
 }
 
 // HasLooped reports whether the page that a turn has led to was read before.
@@ -115,6 +108,7 @@ func compareOpenings(before, now []map[string]string) (changed, keyKept bool) {
 	return changed || !shared, keyKept
 }
 
+// unturned gives a page that is much like the last, or shorter, time to show that it was only half drawn.
 func unturned(before, now script.Glance, steady time.Duration, fetching bool) string {
 	const loading = "the table is still loading"
 	switch how := compare(before, now); {
@@ -124,7 +118,7 @@ func unturned(before, now script.Glance, steady time.Duration, fetching bool) st
 		return loading
 	case how == sameRows, how == likeRows && now.Place == before.Place:
 		return "the table shows the same rows: the page did not turn"
-	case (how == likeRows || now.Size == 0) && (steady < doubtTime || fetching), now.Size < before.Size && steady < shortPageTime:
+	case (how == likeRows || now.Size == 0) && (steady < proof.Patience || fetching), now.Size < before.Size && steady < proof.Moment/2:
 		return loading
 	}
 	return ""

@@ -49,6 +49,8 @@ type Options struct {
 // Script is what runs in every document, in the isolated world of this name.
 type Script struct {
 	Source, World string
+	// Probe runs among a document's own scripts, and WorkerProbe among a worker's, while the tab is watched.
+	Probe, WorkerProbe string
 	// OnPage hears of each new top document that may be read. It runs under the mutex, so it may only send commands.
 	OnPage func(*Frame)
 }

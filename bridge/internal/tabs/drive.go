@@ -65,7 +65,7 @@ func (t *Tab) Release() {
 	defer t.link.mu.Unlock()
 	t.workers.unwanted = false
 	t.fitBypass()
-	t.stopWatchingRequests()
+	t.stopWatching()
 	if t.gated {
 		t.ungate()
 	}
@@ -74,15 +74,15 @@ func (t *Tab) Release() {
 
 // BeginStep forgets the events of the step before.
 func (t *Tab) BeginStep() {
-	t.locked(func() { t.seen, t.requests.writes, t.requests.sites, t.requests.form = Events{}, nil, nil, Write{} })
+	t.locked(func() { t.seen = Events{} })
 }
 
-// NoteInput ends the epoch. From now on, a request to the site of the tab, or of the input's frame, may be the step's write.
-func (t *Tab) NoteInput(frameOrigin string) {
+// NoteInput ends the epoch. What the tab's pages request from now on is the step's, or with step 0 the person's.
+func (t *Tab) NoteInput(step int, frameOrigin string) {
 	t.locked(func() {
 		t.epoch++
 		t.downloads.begun = nil
-		t.requests.sites, t.requests.open = []string{t.origin(), frameOrigin}, nil
+		t.activity.Input(step, time.Now(), t.origin(), frameOrigin)
 	})
 }
 

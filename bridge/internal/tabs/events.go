@@ -19,7 +19,7 @@ import (
 
 func (t *Tab) handle(e wire.Event) {
 	if strings.HasPrefix(e.Method, "Network.") {
-		if t.requests.watched != nil && t.requests.follow(e) {
+		if t.watches != nil && t.followRequests(e) {
 			t.notify()
 		}
 		return
@@ -41,14 +41,11 @@ func (t *Tab) followFrames(e wire.Event) {
 	wire.On(e, page.FrameDetached, func(e page.EventFrameDetached) {
 		if f := t.frames[e.FrameID]; f != nil && (f.Session == s || e.Reason == page.FrameDetachedReasonRemove) {
 			delete(t.frames, e.FrameID)
+			t.activity.Arrived(string(e.FrameID), false, time.Now())
 			t.removeChildren(e.FrameID)
 		}
 	})
-	wire.On(e, target.AttachedToTarget, func(e target.EventAttachedToTarget) {
-		child, id := t.link.conn.Session(e.SessionID), cdp.FrameID(e.TargetInfo.TargetID)
-		t.frames[id] = t.newFrame(child, id, e.TargetInfo.ParentFrameID, e.TargetInfo.URL)
-		t.follow(child)
-	})
+	wire.On(e, target.AttachedToTarget, t.childAttached)
 	wire.On(e, target.DetachedFromTarget, func(e target.EventDetachedFromTarget) { t.detached(e.SessionID) })
 }
 
@@ -69,7 +66,7 @@ func (t *Tab) followNavigation(e wire.Event) {
 		f.url = e.URL
 	})
 	wire.On(e, page.FrameRequestedNavigation, func(e page.EventFrameRequestedNavigation) {
-		if t.requests.navigationRequested(e); isTop(e.FrameID) && t.gated {
+		if t.navigationRequested(e); isTop(e.FrameID) && t.gated {
 			t.gatedUntil = time.Now().Add(time.Second)
 		}
 	})
@@ -111,9 +108,9 @@ func (t *Tab) navigated(s wire.Session, e page.EventFrameNavigated) {
 	} else {
 		t.removeChildren(f.ID)
 	}
+	t.activity.Arrived(string(f.ID), f == t.top(), time.Now())
 	if f == t.top() {
 		t.epoch++
-		t.requests.pageArrived()
 		t.seen.Navigated = true
 		t.navigating, t.replaying, t.crashed, t.hung = false, false, false, false
 		t.gatedUntil = time.Time{}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"slices"
 	"sync/atomic"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -88,8 +89,7 @@ func (t *Tab) follow(s wire.Session) <-chan struct{} {
 	// Without these events nothing that we know of the tab can be trusted.
 	wire.SendThen(s, page.Enable, page.EnableParams{}, func(_ cdp.Empty, err error) { t.abandonOn(s, err) })
 	wire.Send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: script.Source, WorldName: script.World, RunImmediately: new(true)})
-	wire.SendThen(s, target.SetAutoAttach, target.SetAutoAttachParams{AutoAttach: true, Flatten: new(true), Filter: target.Filter{{Type: "iframe"}}},
-		func(_ cdp.Empty, err error) { t.abandonOn(s, err) })
+	attachChildren(s, false, func(_ cdp.Empty, err error) { t.abandonOn(s, err) })
 	return t.loadFrames(s)
 }
 
@@ -143,6 +143,7 @@ func (t *Tab) removeChildren(parent cdp.FrameID) {
 func (t *Tab) detached(id target.SessionID) {
 	delete(t.link.sessions, id)
 	maps.DeleteFunc(t.frames, func(_ cdp.FrameID, f *Frame) bool { return f.Session.ID == id })
+	t.webWorkers = slices.DeleteFunc(t.webWorkers, func(s wire.Session) bool { return s.ID == id || t.session.ID == id })
 	if t.session.ID == id {
 		t.setUp, t.emulated, t.dialog, t.navigating, t.unjudgedMoves = nil, false, nil, false, 0
 		clear(t.frames)

@@ -16,8 +16,8 @@ import (
 // keysHeldAfter is how long after a turn new documents still start out ignoring keys, for a redirect may follow.
 const keysHeldAfter = 5 * time.Second
 
-// keyHold is the script that makes one session's documents, present and future, ignore the person's keys.
-type keyHold struct {
+// addedScript runs in one session's documents, present and future.
+type addedScript struct {
 	session wire.Session
 	added   wire.Pending[page.AddScriptToEvaluateOnNewDocumentResult]
 }
@@ -31,7 +31,7 @@ func (t *Tab) HoldKeys() {
 	t.locked(func() {
 		earlier := t.keyHolds
 		t.keyHolds = t.runEverywhere("globalThis.keysHeld = true")
-		endHolds(earlier)
+		removeScripts(earlier)
 	})
 }
 
@@ -39,7 +39,7 @@ func (t *Tab) HoldKeys() {
 func (t *Tab) FreeKeys() {
 	if t.link.windowed {
 		t.locked(func() {
-			endHolds(append(t.keyHolds, t.runEverywhere("if (globalThis.keysHeld) document.activeElement?.blur(); globalThis.keysHeld = false")...))
+			removeScripts(append(t.keyHolds, t.runEverywhere("if (globalThis.keysHeld) document.activeElement?.blur(); globalThis.keysHeld = false")...))
 			t.keyHolds = nil
 		})
 	}
@@ -52,24 +52,24 @@ func (t *Tab) KeepKeyboard() { t.link.keyboard.Forget() }
 // ReturnKeyboard comes when the person may type again: at a question, and at the end of a turn.
 func (t *Tab) ReturnKeyboard() {
 	t.link.keyboard.GiveBack()
-	if holds := read(t, func() []keyHold { return t.keyHolds }); len(holds) > 0 {
-		time.AfterFunc(keysHeldAfter, func() { endHolds(holds) })
+	if holds := read(t, func() []addedScript { return t.keyHolds }); len(holds) > 0 {
+		time.AfterFunc(keysHeldAfter, func() { removeScripts(holds) })
 	}
 }
 
 // runEverywhere reaches every frame, also those that may not be read.
-func (t *Tab) runEverywhere(source string) (holds []keyHold) {
+func (t *Tab) runEverywhere(source string) (holds []addedScript) {
 	params := page.AddScriptToEvaluateOnNewDocumentParams{Source: source, WorldName: t.link.browser.script.World, RunImmediately: new(true)}
 	for id, owner := range t.link.sessions {
 		if s := t.link.conn.Session(id); owner == t {
-			holds = append(holds, keyHold{s, wire.Send(s, page.AddScriptToEvaluateOnNewDocument, params)})
+			holds = append(holds, addedScript{s, wire.Send(s, page.AddScriptToEvaluateOnNewDocument, params)})
 		}
 	}
 	return holds
 }
 
-// endHolds leaves the documents that exist as they are. Ending a hold twice does no harm.
-func endHolds(holds []keyHold) {
+// removeScripts leaves the documents that exist as they are. Removing one twice does no harm.
+func removeScripts(holds []addedScript) {
 	for _, hold := range holds {
 		go func() {
 			<-hold.added.Done() // at the latest when the session ends

@@ -200,6 +200,7 @@ func (l *link) handle(e wire.Event) {
 			delete(l.tabs, e.TargetID)
 			l.browser.names.Delete(e.TargetID)
 			t.closed = true
+			t.activity.Arrived("", true, time.Now())
 			t.notify()
 		}
 	})

@@ -2,191 +2,153 @@ package tabs
 
 import (
 	"cmp"
-	"net/http"
-	"slices"
+	"regexp"
+	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 
-	"fastbrowser/bridge/internal/origin"
+	"fastbrowser/bridge/internal/proof"
 	"fastbrowser/bridge/internal/wire"
 )
 
-// formDelay is how long after a form was submitted its request is still expected.
-const formDelay = time.Second
-
-// Write is a request, other than a read, that a step's input began to the page's own site.
-type Write struct {
-	Method, Origin string
-	// Status is zero until the answer comes. Failed says that none will.
-	Status int
-	Failed bool
-	// Ended is when the page last got news of it.
-	Ended time.Time
-
-	id  network.RequestID
-	url string
-}
-
-// Traffic is what a tab's pages are asking their servers, as far as that is watched.
-type Traffic struct {
-	// Writes are the current step's.
-	Writes []Write
-	// Scripts and Data count the requests for those that have begun since the last input, and are still open.
-	Scripts, Data int
-	// LastEnded is when the last of them ended, and Arrived when the top document came.
-	LastEnded, Arrived time.Time
-}
-
-// requests is the state behind Traffic.
-type requests struct {
-	watched []wire.Session
-	open    map[network.RequestID]network.ResourceType
-	writes  []Write
-	// sites are the origins to which a request is a write. There are none until a step gives input, or once its page has gone.
-	sites []string
-	// form stands for a submitted form until its request is seen, which the browser reports a little later.
-	form               Write
-	lastEnded, arrived time.Time
-}
+// Turning Chrome's network events into the tab's activity.
 
 // networkEvent has the few members that are read, of events that can be large and come by the hundred.
 type networkEvent struct {
 	RequestID network.RequestID    `json:"requestId"`
 	Type      network.ResourceType `json:"type"`
+	FrameID   cdp.FrameID          `json:"frameId"`
 	// LoaderID is empty for a worker's script, whose end only that worker's session hears of.
 	LoaderID cdp.LoaderID `json:"loaderId"`
-	Request  struct {
-		URL    string `json:"url"`
-		Method string `json:"method"`
+	// URL is a WebSocket's.
+	URL     string `json:"url"`
+	Request struct {
+		URL      string `json:"url"`
+		Method   string `json:"method"`
+		PostData string `json:"postData"`
+		// Entries has the parts of a form that are text, where a file keeps PostData out.
+		Entries []struct {
+			Bytes []byte `json:"bytes"`
+		} `json:"postDataEntries"`
 	} `json:"request"`
-	Response         status `json:"response"`
-	RedirectResponse status `json:"redirectResponse"`
-	Canceled         bool   `json:"canceled"`
+	Initiator struct {
+		Stack struct {
+			CallFrames []struct {
+				FunctionName string `json:"functionName"`
+			} `json:"callFrames"`
+		} `json:"stack"`
+	} `json:"initiator"`
+	Response         response `json:"response"`
+	RedirectResponse response `json:"redirectResponse"`
+	Canceled         bool     `json:"canceled"`
+	ErrorText        string   `json:"errorText"`
 }
 
-type status struct {
-	Status int `json:"status"`
+type response struct {
+	Status   int    `json:"status"`
+	MimeType string `json:"mimeType"`
+	Headers  struct {
+		Length string `json:"content-length,case:ignore"`
+	} `json:"headers"`
 }
 
-// WatchRequests has Chrome report a session's requests until Release. It slows a page's loading, so it is on for no longer.
-func (t *Tab) WatchRequests(s wire.Session) { t.locked(func() { t.watchRequests(s) }) }
-
-func (t *Tab) watchRequests(s wire.Session) {
-	if !slices.Contains(t.requests.watched, s) {
-		t.requests.watched = append(t.requests.watched, s)
-		wire.Send(s, network.Enable, network.EnableParams{MaxTotalBufferSize: new(int64(0)), MaxResourceBufferSize: new(int64(0)), MaxPostDataSize: new(int64(1))})
-	}
+var requestKinds = map[network.ResourceType]proof.Kind{
+	network.ResourceTypeXHR: proof.Fetch, network.ResourceTypeFetch: proof.Fetch, network.ResourceTypeDocument: proof.Frame,
+	network.ResourceTypeScript: proof.Script, network.ResourceTypePing: proof.Beacon,
 }
 
-func (t *Tab) stopWatchingRequests() {
-	for _, s := range t.requests.watched {
-		wire.Send(s, network.Disable, cdp.Empty{})
-	}
-	t.requests = requests{arrived: t.requests.arrived}
-}
+// causes are the names of the functions in page/probe/requests.js through which a request is made.
+var causes = map[string]proof.Cause{"requestByInput": proof.ByInput, "requestByPage": proof.ByPage, "requestByEither": proof.Unsure}
 
-// Traffic returns a snapshot.
-func (t *Tab) Traffic() Traffic {
-	t.link.mu.Lock()
-	defer t.link.mu.Unlock()
-	r := &t.requests
-	traffic := Traffic{Writes: slices.Clone(r.writes), LastEnded: r.lastEnded, Arrived: r.arrived}
-	if time.Since(r.form.Ended) < formDelay {
-		traffic.Writes = append(traffic.Writes, r.form)
-	}
-	for _, kind := range r.open {
-		if kind == network.ResourceTypeScript {
-			traffic.Scripts++
-		} else {
-			traffic.Data++
+func (e networkEvent) cause() proof.Cause {
+	for _, frame := range e.Initiator.Stack.CallFrames {
+		if cause, known := causes[frame.FunctionName]; known {
+			return cause
 		}
 	}
-	return traffic
+	return proof.Unsure
 }
 
-func (r *requests) isOwnSite(url string) bool {
-	return slices.ContainsFunc(r.sites, func(site string) bool { return origin.SameSite(site, url) })
+func (e networkEvent) body() string {
+	var body strings.Builder
+	for _, entry := range e.Request.Entries {
+		body.Write(entry.Bytes)
+	}
+	return cmp.Or(e.Request.PostData, body.String())
 }
 
-// follow reports whether the event was news.
-func (r *requests) follow(e wire.Event) (news bool) {
-	on := func(method string, handle func(networkEvent) bool) {
-		wire.On(e, cdp.Event[networkEvent]{Method: method}, func(e networkEvent) { news = handle(e) })
-	}
-	on(network.RequestWillBeSent.Method, r.began)
-	on(network.ResponseReceived.Method, func(e networkEvent) bool { return r.answered(e.RequestID, e.Response.Status) })
-	on(network.LoadingFinished.Method, func(e networkEvent) bool { return r.ended(e, false) })
-	on(network.LoadingFailed.Method, func(e networkEvent) bool { return r.ended(e, true) })
-	return news
-}
-
-func (r *requests) began(e networkEvent) bool {
-	if e.RedirectResponse.Status != 0 {
-		// A 307 or 308 sends the write on, and the answer is still to come.
-		return e.Request.Method == http.MethodGet && r.answered(e.RequestID, e.RedirectResponse.Status)
-	}
-	if e.Type == network.ResourceTypeScript && e.LoaderID == "" {
-		return false
-	}
-	switch e.Type {
-	case network.ResourceTypeDocument:
-		r.form = Write{}
-	case network.ResourceTypeScript, network.ResourceTypeXHR, network.ResourceTypeFetch:
-		if r.open == nil {
-			r.open = map[network.RequestID]network.ResourceType{}
-		}
-		r.open[e.RequestID] = e.Type
-	default:
-		return false
-	}
-	reads := slices.Contains([]string{http.MethodGet, http.MethodHead, http.MethodOptions}, e.Request.Method)
-	if !reads && r.isOwnSite(e.Request.URL) {
-		// A second try decides in place of one that was refused.
-		r.writes = slices.DeleteFunc(r.writes, func(w Write) bool { return w.url == e.Request.URL && w.Status == http.StatusUnauthorized })
-		r.writes = append(r.writes, Write{Method: e.Request.Method, Origin: origin.Name(e.Request.URL), id: e.RequestID, url: e.Request.URL})
-	}
-	return true
-}
-
-func (r *requests) indexOf(id network.RequestID) int {
-	return slices.IndexFunc(r.writes, func(w Write) bool { return w.id == id })
-}
-
-func (r *requests) answered(id network.RequestID, status int) bool {
-	i := r.indexOf(id)
-	if i >= 0 {
-		r.writes[i].Status, r.writes[i].Ended = cmp.Or(r.writes[i].Status, status), time.Now()
-	}
-	return i >= 0
-}
-
-func (r *requests) ended(e networkEvent, failed bool) bool {
-	_, wasOpen := r.open[e.RequestID]
-	if delete(r.open, e.RequestID); wasOpen {
-		r.lastEnded = time.Now()
-	}
-	i := r.indexOf(e.RequestID)
+func (e networkEvent) fate() proof.Fate {
 	switch {
-	case i < 0:
-	case r.writes[i].Status == 0 && e.Canceled:
-		r.writes = slices.Delete(r.writes, i, i+1) // the page no longer wants it
-	default:
-		r.writes[i].Failed, r.writes[i].Ended = failed && r.writes[i].Status == 0, time.Now()
+	case e.Canceled:
+		return proof.Aborted
+	case e.ErrorText == "net::ERR_BLOCKED_BY_CLIENT":
+		return proof.Blocked
 	}
-	return wasOpen || i >= 0
+	return proof.Cut
 }
 
-func (r *requests) navigationRequested(e page.EventFrameRequestedNavigation) {
-	if e.Reason == page.ClientNavigationReasonFormSubmissionPost && e.Disposition == page.ClientNavigationDispositionCurrentTab && r.isOwnSite(e.URL) {
-		r.form = Write{Method: http.MethodPost, Origin: origin.Name(e.URL), Ended: time.Now()}
+// followRequests reports whether the event was of a kind that the activity notes.
+func (t *Tab) followRequests(event wire.Event) (noted bool) {
+	a, now := &t.activity, time.Now()
+	on := func(method string, handle func(id string, e networkEvent)) {
+		wire.On(event, cdp.Event[networkEvent]{Method: method}, func(e networkEvent) {
+			handle(string(e.RequestID), e)
+			noted = noted || e.Type == "" || e.Type == network.ResourceTypeDocument || e.Type == network.ResourceTypeXHR || e.Type == network.ResourceTypeFetch
+		})
 	}
+	on(network.RequestWillBeSent.Method, t.requestBegan)
+	on(network.ResponseReceived.Method, func(id string, e networkEvent) {
+		a.Answered(id, proof.Answer{Status: e.Response.Status, Whole: e.Response.Headers.Length != "", Endless: e.Response.MimeType == "text/event-stream"}, now)
+	})
+	on(network.LoadingFinished.Method, func(id string, e networkEvent) { t.requestFinished(event.Session, e.RequestID) })
+	on(network.LoadingFailed.Method, func(id string, e networkEvent) { a.Ended(id, e.fate(), now) })
+	on(network.WebSocketCreated.Method, func(id string, e networkEvent) {
+		a.Sent(proof.Request{ID: id, Kind: proof.Handshake, Method: "GET", URL: e.URL}, "", now)
+	})
+	on(network.WebSocketHandshakeResponseReceived.Method, func(id string, _ networkEvent) { a.Ended(id, proof.Done, now) })
+	on(network.WebSocketClosed.Method, func(id string, _ networkEvent) { a.Ended(id, proof.Cut, now) })
+	return noted
 }
 
-// pageArrived forgets what the old page was waiting for. What the new one sends, no input began.
-func (r *requests) pageArrived() {
-	r.writes = slices.DeleteFunc(r.writes, func(w Write) bool { return w.Status == 0 && !w.Failed })
-	r.open, r.sites, r.form, r.arrived = nil, nil, Write{}, time.Now()
+func (t *Tab) requestBegan(id string, e networkEvent) {
+	kind, matters := requestKinds[e.Type]
+	switch {
+	case e.RedirectResponse.Status != 0:
+		t.activity.Redirected(id, e.RedirectResponse.Status, e.Request.URL)
+		return
+	case !matters, kind == proof.Script && e.LoaderID == "", !strings.HasPrefix(e.Request.URL, "http"):
+		return
+	case kind == proof.Frame && e.FrameID == cdp.FrameID(t.id):
+		kind = proof.Page
+	}
+	t.activity.Sent(proof.Request{ID: id, Frame: string(e.FrameID), Kind: kind, Cause: e.cause(), Method: e.Request.Method, URL: e.Request.URL}, e.body(), time.Now())
+}
+
+var passwordField = regexp.MustCompile(`(?i)<input[^>]*\stype=["']?password`)
+
+// requestFinished first looks into a page that a write was sent on to. One password field makes it a sign-in page.
+func (t *Tab) requestFinished(s wire.Session, request network.RequestID) {
+	id := string(request)
+	if !t.activity.MayLeadToSignIn(id) {
+		t.activity.Ended(id, proof.Done, time.Now())
+		return
+	}
+	wire.SendThen(s, network.GetResponseBody, network.GetResponseBodyParams{RequestID: request}, func(got network.GetResponseBodyResult, _ error) {
+		t.locked(func() {
+			if len(passwordField.FindAllIndex([]byte(got.Body), 2)) == 1 {
+				t.activity.SentToSignIn(id)
+			}
+			t.activity.Ended(id, proof.Done, time.Now())
+			t.notify()
+		})
+	})
+}
+
+func (t *Tab) navigationRequested(e page.EventFrameRequestedNavigation) {
+	if t.watches != nil && e.Reason == page.ClientNavigationReasonFormSubmissionPost && e.Disposition == page.ClientNavigationDispositionCurrentTab {
+		t.activity.Submitting(string(e.FrameID), e.URL, time.Now())
+	}
 }

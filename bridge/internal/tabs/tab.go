@@ -9,6 +9,7 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"fastbrowser/bridge/internal/origin"
+	"fastbrowser/bridge/internal/proof"
 	"fastbrowser/bridge/internal/wire"
 )
 
@@ -20,12 +21,10 @@ type Tab struct {
 	lane   *lane
 	opener *Tab
 
-	// Deadline is how long a slow page is waited for. It belongs to whoever holds the lane, as do Round and Unanswered.
+	// Deadline is how long a slow page is waited for. It belongs to whoever holds the lane, as does Round.
 	Deadline time.Time
 	// Round counts the inputs that may have submitted a form. A field is watched for the round in which it was filled.
 	Round int
-	// Unanswered is the last input that failed while its write had no answer.
-	Unanswered Unanswered
 
 	// The link's mutex guards the rest.
 	listedURL, title string
@@ -45,16 +44,19 @@ type Tab struct {
 	driven, gated bool
 	gatedUntil    time.Time
 	sharing       *sharing
-	keyHolds      []keyHold
+	keyHolds      []addedScript
 	// replaying is true while a reload or history step must not send a POST.
 	replaying bool
 	seen      Events
 	downloads tabDownloads
 	// ours is set if the server or a step opened the tab, from home.
-	ours     bool
-	home     *Tab
-	requests requests
-	workers  workers
+	ours    bool
+	home    *Tab
+	workers workers
+	// watches has the probe of each session that is watched. webWorkers are the sessions of dedicated workers.
+	watches    []addedScript
+	webWorkers []wire.Session
+	activity   proof.Activity
 
 	// changed is closed and replaced whenever any of the above changes.
 	changed chan struct{}
@@ -70,12 +72,6 @@ type Events struct {
 	stopped     string // the origin that the gate kept it from
 	reposted    bool
 	adoptsUntil time.Time
-}
-
-// Unanswered says which input it was, and when.
-type Unanswered struct {
-	Input string
-	At    time.Time
 }
 
 // Chooser is a file input that has asked for its dialog.

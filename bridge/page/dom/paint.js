@@ -6,6 +6,8 @@ import { boxOf, childrenOf, is, isElement, parentOf, perCall, rawText, styleOf }
 
 /** The least difference in a colour's channel, of 255, that an eye picks up in text. */
 const LEAST_CONTRAST = 10;
+/** The least by which a pale box is tinted, and not merely a warm grey. */
+const LEAST_TINT = 18;
 const SMALLEST_FONT = 3;
 /** How many children at each end of a long list are searched for a picture that lies under the others. */
 const NEIGHBOURS = 20;
@@ -170,3 +172,14 @@ function paintsAField(el) {
 export const isLegible = perCall(
   (/** @type {Element} */ el) => !(isTooSmall(el) || isIndentedAway(el) || blendsIn(el) || paintsAField(el)),
 );
+
+/** Whether el's text, or the box behind it, is in a colour of warning. @param {Element} el @returns {'red' | 'amber' | ''} */
+export function hueOf(el) {
+  for (const css of [styleOf(el).backgroundColor, styleOf(el).color]) {
+    const [red, green, blue, alpha] = colourOf(css);
+    const lead = red - Math.min(green, blue);
+    if (alpha < 0.05 || lead < LEAST_TINT || red < green || blue - green > lead / 2) continue;
+    return green - blue > lead / 3 ? 'amber' : 'red';
+  }
+  return '';
+}

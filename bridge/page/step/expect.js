@@ -15,11 +15,10 @@ import { isVisible } from '../dom/visible.js';
 import { nameKey, Phrase } from '../dom/words.js';
 import { shownValue } from '../hands/fields.js';
 import { beforeInput, lines } from '../view/appeared.js';
-import { isRewritten, watchFor } from './anew.js';
+import { spinners } from './activity.js';
 import { hash, marksOf, selectionNow } from './changes.js';
-import { spinners } from './idle.js';
+import { isRewritten } from './written.js';
 
-const SCRIPTS_MS = 3000;
 const MOST_LINES = 30;
 const REGION_LINES = 5;
 const NAMING = ['aria-label', 'title', 'placeholder'];
@@ -93,10 +92,10 @@ export function lastSeen({ text, textGone, control, controlGone, within }) {
   };
 }
 
-/** @param {string | undefined} text @param {Region[] | null} regions */
-function shows(text, regions) {
+/** @param {string | undefined} text @param {Region[] | null} regions @param {'proof'} [whole] not as the start of a longer name */
+function shows(text, regions, whole) {
   if (!text) return false;
-  const phrase = new Phrase(text);
+  const phrase = new Phrase(text, whole);
   const inText = regions ? regions.some((region) => phrase.isIn(textOf(region.nodes))) : pageShows(phrase);
   return inText || listedOptions(regions).some((label) => phrase.isIn(label));
 }
@@ -125,29 +124,21 @@ function signatureOf(regions) {
   );
 }
 
-function loadingFacts() {
-  const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType('navigation'));
-  // Until its deferred scripts have run, a page may be empty or deaf. One that is slow about it is taken as it is.
-  const awaitsScripts =
-    document.readyState === 'interactive' && !navigation?.domContentLoadedEventEnd && performance.now() < SCRIPTS_MS;
-  return { readyState: awaitsScripts ? 'loading' : document.readyState, status: navigation?.responseStatus ?? 0 };
-}
-
 /** @param {Expect} expect @returns {Facts} */
 export function factsFor(expect) {
   const { within, textGone, controlGone } = expect;
   const regions = within ? regionsNamed(within, false) : null;
   const going = controlGone ? controlsNamed({ use: 'click', name: controlGone, within, broadly: true }).elements : [];
-  if (expect.watch && expect.text) watchFor(expect.text);
+  const stays = shows(textGone, regions);
   return {
     text: linesWith(expect.text, regions),
-    rewritten: isRewritten(expect.text, shownIn(regions)),
-    textGone: shows(textGone, regions),
+    rewritten: Boolean(expect.watch) && isRewritten(expect.text, shownIn(regions)),
+    textGone: stays,
+    onlyInLongerName: stays && !shows(textGone, regions, 'proof'),
     ...controlFacts(expect.control && { ...expect.control, broadly: expect.absence }),
     controlGone: going.some(isOperable),
     disabled: going.filter(isDisabled).length,
     spinners: expect.absence ? spinners().filter(shownIn(regions)).length : 0,
     signature: expect.change ? signatureOf(regions) : expect.view ? hash(lines().join()) : 0,
-    ...loadingFacts(),
   };
 }

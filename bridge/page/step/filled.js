@@ -1,28 +1,26 @@
 // What earlier steps have set, which a click or a key must not submit once the page has changed it.
 
-import { surfaceOf } from '../control/controls.js';
-import { elementOf, isSameRecord, successor } from '../control/identity.js';
-import { checkedOf, inputType, isCheckable, isDisabled, roleOf, takesText } from '../dom/roles.js';
-import { nextTask, refresh } from '../dom/scan.js';
+import { allControls, shownRole, surfaceOf } from '../control/controls.js';
+import { describe, elementOf, isSameRecord, successor } from '../control/identity.js';
+import { isPassword, isSensitive } from '../control/privacy.js';
+import { checkedOf, isCheckable, isDisabled, roleOf, takesText } from '../dom/roles.js';
+import { refresh } from '../dom/scan.js';
 import { pageShows } from '../dom/search.js';
-import { attr, climb, focused, holds, is, styleOf } from '../dom/tree.js';
+import { attr, climb, closest, focused, holds, is, styleOf } from '../dom/tree.js';
 import { Phrase } from '../dom/words.js';
 import { isNativeField, leave, shownValue } from '../hands/fields.js';
-import { isMoment, isOtherText, saysSomethingElse } from './formatting.js';
+import { isFormatting } from './formatting.js';
 import { step } from './state.js';
-import { markTimers, takeTimers } from './timers.js';
 
-/** How long the timers that typing set are waited for (`debounceTime` in writes.go), and those that leaving a field set. */
-const DEBOUNCE_MS = 600;
-const LEAVING_MS = 300;
 const MOST_LOST = 5;
+const ALL = /\b(all|alles?|tout|tous|tod[oa]s?|tutt[io]|alla)\b|\u0432\u0441\u0435|\u3059\u3079\u3066|\u5168/i;
 
 /**
  * @typedef {object} Fill what a control showed when its step was verified
  * @property {Handle} handle
  * @property {string} value
  * @property {number} run
- * @property {(now: string) => boolean} [isSpoiled] set once the field has been left for a submit, which may reformat it
+ * @property {() => boolean} [isHandedOn] set once the field has been left, which may make a chip of its text
  */
 
 /** The fills since the last input in the tab that may have submitted a form. They outlast their steps. */
@@ -33,8 +31,6 @@ const round = {
   filled: new Map(),
   /** Those that were last reported as lost. @type {Fill[]} */
   lost: [],
-  /** When the timers that they set have had their moment. */
-  timersDue: 0,
 };
 const { filled } = round;
 
@@ -51,30 +47,70 @@ function readOf(el) {
   return isCheckable(el) ? checkedOf(el) : shownValue(el);
 }
 
+/** Whether a field holds the text in a form of its own. @param {Element} el @param {string} text @param {string} [before] what it showed until it was filled */
+export function holdsFormatted(el, text, before = '') {
+  const language = document.documentElement.lang.match(/^[a-z]{2,3}\b/i)?.[0];
+  const template = [before, attr(el, 'placeholder')].find((shown) => /[_#*]/.test(shown));
+  return (
+    takesText(el) && !isPassword(el) && isNativeField(el) && isFormatting(text, shownValue(el), { language, template })
+  );
+}
+
+/** A box such as "Select all" rightly changes others, and is changed by them. @param {Element} el @param {Handle} handle */
+const standsForOthers = (el, handle) =>
+  checkedOf(el) === 'mixed' ||
+  is(el, '[aria-controls]') ||
+  ALL.test(handle.label) ||
+  closest(el, 'thead,th,[role=columnheader]') !== null;
+
 /** @param {Element} el @param {Handle} handle */
 export function remember(el, handle) {
-  // One box may rightly change another: a radio those of its group, "Select all" any.
   for (const [id, other] of isCheckable(el) ? filled : []) {
-    const group = attr(elementOf(id) ?? el, 'name');
-    if (other.handle.role === handle.role && (handle.role !== 'radio' || group === attr(el, 'name'))) filled.delete(id);
+    const earlier = elementOf(id) ?? el;
+    const isRival = /radio/.test(handle.role)
+      ? attr(earlier, 'name') === attr(el, 'name')
+      : standsForOthers(el, handle) || standsForOthers(earlier, other.handle);
+    if (other.handle.role === handle.role && isRival) filled.delete(id);
   }
   if (roleOf(el) !== 'combobox' || el instanceof HTMLSelectElement || takesText(el))
     filled.set(handle.id, { handle, value: readOf(el), run: round.run });
 }
 
-/**
- * Only before a submit in the same run must a text be exact: otherwise the caller sees how the page has formatted it.
- * @param {Fill} fill @param {'submit' | 'end'} when
- */
-function isLost({ handle, value, run, isSpoiled }, when) {
+/** The texts that have been filled, for the page that takes this one's place if a field posts it back. @returns {Kept[]} */
+export const keptFills = () =>
+  [...filled.values()].flatMap(({ handle: { id, role, label }, value }) => {
+    const el = elementOf(id);
+    return el && label && isNativeField(el) && takesText(el) && !isSensitive(el) ? [{ role, label, value }] : [];
+  });
+
+/** @param {Kept[]} kept */
+export function adoptFills(kept) {
+  const fields = allControls().filter((el) => takesText(el) && surfaceOf(el));
+  for (const { role, label, value } of kept) {
+    const same = fields
+      .filter((el) => shownRole(el) === role)
+      .map((el) => describe(el).handle)
+      .filter((handle) => handle.label === label);
+    if (same.length === 1 && !filled.has(same[0].id))
+      filled.set(same[0].id, { handle: same[0], value, run: round.run });
+  }
+}
+
+/** @param {Element} el @param {Fill} fill */
+function hasChanged(el, { value, isHandedOn }) {
+  const now = readOf(el);
+  return now !== value && !(now ? holdsFormatted(el, value) : isHandedOn?.());
+}
+
+/** @param {Fill} fill @param {'submit' | 'end'} when */
+function isLost(fill, when) {
+  const { handle, run } = fill;
   // A search box may well be emptied by the choice that it led to.
   if (when === 'end' && (run !== round.run || handle.role === 'searchbox')) return false;
   const el = successor(handle);
-  if (!el || !surfaceOf(el) || isDisabled(el) || readOf(el) === value) return false;
+  if (!el || !surfaceOf(el) || isDisabled(el) || !hasChanged(el, fill)) return false;
   // A list may have given the box to another row.
-  if (isCheckable(el)) return isSameRecord(el, handle);
-  if (isSpoiled) return isSpoiled(readOf(el));
-  return (when === 'submit' && run === round.run) || !takesText(el) || isOtherText(value, readOf(el));
+  return !isCheckable(el) || isSameRecord(el, handle);
 }
 
 /** The names of the controls that no longer show what was verified. @param {'submit' | 'end'} when */
@@ -90,31 +126,17 @@ export function forgetLostFill() {
   for (const { handle } of round.lost) filled.delete(handle.id);
 }
 
-const focusedFill = () => [...filled.values()].find(({ handle }) => elementOf(handle.id) === focused());
-
-/** Lets the page do what it does when the last field is left, such as close a calendar or enable a button. */
-export function leaveFill() {
-  const el = focused();
-  if (el && focusedFill() && takesText(el)) leave(el);
-}
-
-/** Judges what a field holds once it has been left. @param {Fill} entry @returns {(now: string) => boolean} */
-function spoilingOf({ value }) {
-  const phrase = new Phrase(value.slice(0, 200));
-  const wasShown = pageShows(phrase);
-  // A field that has emptied itself may have made a chip of its text.
-  return (now) => (now ? saysSomethingElse(value, now) : wasShown || !pageShows(phrase));
-}
-
-/** A fill has made the page set a timer, which may carry its text on to where a submit takes it from. */
-export function noteFillTimers() {
-  round.timersDue = performance.now() + DEBOUNCE_MS;
-}
-
-/** How many milliseconds a submit must still wait. */
-export const fillTimersLeft = () => round.timersDue - performance.now();
-
 export const hasFills = () => filled.size > 0;
+
+/** The fill of the control that has the focus. */
+export const focusedFill = () => [...filled.values()].find(({ handle }) => elementOf(handle.id) === focused());
+
+/** A field that empties itself as it is left may have made a chip of its text. @param {Fill} fill */
+function expectLeaving(fill) {
+  const phrase = new Phrase(fill.value.slice(0, 200));
+  const wasShown = pageShows(phrase);
+  fill.isHandedOn = () => !wasShown && pageShows(phrase);
+}
 
 /** A button that works on the field, or is one of its suggestions, may be built to leave the focus there. @param {Element} button @param {Element} field */
 function belongsTo(button, field) {
@@ -124,31 +146,16 @@ function belongsTo(button, field) {
 }
 
 /**
- * Leaves the last filled field before a button is clicked, as the click would, so that what the page then does to it can be read first.
- * @param {Element} button
+ * Leaves the last filled field, so that the page does what it does then: save it, format it, close a calendar.
+ * @param {Element} [next] the control whose click would leave it
+ * @returns {boolean} whether there was one to leave
  */
-export async function leaveForSubmit(button) {
-  const el = focused();
-  const entry = focusedFill();
-  if (
-    !el ||
-    !entry?.value ||
-    !isNativeField(el) ||
-    !takesText(el) ||
-    readOf(el) !== entry.value ||
-    belongsTo(button, el)
-  )
-    return;
-  entry.isSpoiled = spoilingOf(entry);
-  markTimers();
+export function leaveFill(next) {
+  const [el, fill] = [focused(), focusedFill()];
+  if (!el || !fill || (next && (!isNativeField(el) || holds(next, el) || belongsTo(next, el)))) return false;
+  if (takesText(el) && readOf(el) === fill.value) expectLeaving(fill);
   leave(el);
-  await nextTask();
-  // A date picker may close by frames and effects, which set no timer, and only then take its text back.
-  const moment = Math.max(
-    takeTimers() ? LEAVING_MS : 0,
-    inputType(el) === 'text' && isMoment(entry.value) ? DEBOUNCE_MS : 0,
-  );
-  if (moment) round.timersDue = Math.max(round.timersDue, performance.now() + moment);
+  return true;
 }
 
 /** The input to come leaves the focused field, which may then clamp or drop its text: too late for lostFill. */
@@ -160,14 +167,14 @@ export function watchLeaving() {
   step.leaving = leaving;
   const options = { capture: true, signal: leaving.listening.signal };
   let leftIntact = false;
-  const isSpoiled = spoilingOf(entry);
+  expectLeaving(entry);
   for (const type of ['change', 'blur'])
     el.getRootNode().addEventListener(type, () => (leftIntact ||= readOf(el) === entry.value), options);
   /** @param {Event} event */
   const judge = (event) => {
     refresh();
     leaving.listening.abort();
-    if (!leftIntact || !el.isConnected || !isSpoiled(readOf(el))) return;
+    if (!leftIntact || !el.isConnected || !hasChanged(el, entry)) return;
     leaving.spoiled = entry.handle.label || entry.handle.role;
     event.preventDefault();
     event.stopImmediatePropagation();

@@ -10,8 +10,8 @@
 
 import { nextFrame, nextTask, queryAll, refresh } from '../dom/scan.js';
 import { boxOf, closedRoots, focused, forgetLayout, holds } from '../dom/tree.js';
+import { pending } from './activity.js';
 import { step } from './state.js';
-import { awaitsFrame, markTimers } from './timers.js';
 
 /** How long after arming Go may still send: `lease` in armed.go. */
 const LEASE_MS = 2000;
@@ -125,8 +125,6 @@ export class Guard {
     if (!this.blocked && this.isForInnerRoot(event, hit)) return;
     refresh();
     if (!this.blocked && hit && accepts(hit) && (this.landed || (unchanged?.() ?? true))) {
-      // What the pointer's arrival set going is no outcome. Typing is counted from the focus on.
-      if (!this.landed && this.gesture !== GESTURES.type) markTimers();
       this.landed = true;
       if (event.type === 'beforeinput' && !this.presses && !this.hasReleased) this.releaseKey();
     } else {
@@ -190,7 +188,7 @@ export const isLatest = (number) => step.guard?.number === number;
 export async function gestureEnd(number) {
   if (isLatest(number)) await step.guard?.ended.promise;
   await nextTask();
-  if (step.guard?.hasReleased && awaitsFrame()) await nextFrame();
+  if (step.guard?.hasReleased && pending()?.timers.some(({ own, frame }) => frame && !own)) await nextFrame();
 }
 
 /** Go says that the input has been handled, though its last event did not come here. @param {number} number */

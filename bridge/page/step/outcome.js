@@ -10,7 +10,7 @@ import { hasState } from './changes.js';
 import { hasChosen } from './choices.js';
 import { editOf } from './edit.js';
 import { hasReceived } from './files.js';
-import { remember, stopWatching } from './filled.js';
+import { holdsFormatted, remember, stopWatching } from './filled.js';
 import { disarm } from './guard.js';
 
 /**
@@ -18,6 +18,7 @@ import { disarm } from './guard.js';
  * @property {Handle} handle
  * @property {string} [text]
  * @property {boolean} [edited] the text is only what was added, or took a phrase's place
+ * @property {boolean} [formats] the field may format the text
  * @property {string} [selected]
  * @property {boolean} [leave] move the focus away first
  * @property {boolean} [copy] read a code editor's selection
@@ -44,7 +45,10 @@ export function verify(outcome) {
   const value = (outcome.copy ? clipboardEvent(el, 'copy') : null) ?? edit?.read(el) ?? shownValue(el);
   const holdsAll =
     (outcome.text === undefined ||
-      (outcome.edited ? Boolean(edit?.isDone(value)) : equalsText(el, value, outcome.text))) &&
+      (outcome.edited
+        ? Boolean(edit?.isDone(value))
+        : equalsText(el, value, outcome.text) ||
+          (outcome.formats && holdsFormatted(el, outcome.text, edit?.before)))) &&
     (!outcome.selected || isSelected(el, outcome.selected)) &&
     (!outcome.checked || checkedOf(el) === outcome.checked) &&
     (!outcome.chosen || hasChosen(el, outcome.chosen)) &&
@@ -59,7 +63,7 @@ export function verify(outcome) {
     remember(el, outcome.handle);
   return {
     ...seen,
-    holds: holdsAll,
+    holds: Boolean(holdsAll),
     gone: reused,
     shows:
       holdsAll || isSensitive(el)

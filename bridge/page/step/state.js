@@ -31,8 +31,6 @@ class Step {
   requests = 0;
   /** The guard that the latest request is to arm, if any. */
   comingGuard = 0;
-  /** The ids of our last timer and animation frame before the input. */
-  marks = { timer: 0, frame: 0 };
   /** When the page was last seen to be at work. */
   activeAt = 0;
 
@@ -47,8 +45,8 @@ class Step {
   dropping;
   /** The control as it was, where the step must change it. @type {{ features: Set<string>, withCaret: boolean, listening: AbortController } | undefined} */
   watched;
-  /** The message that the page must write again, and where it has. @type {{ text: string, watcher: MutationObserver, written: Node[] } | undefined} */
-  rewriting;
+  /** @type {import('./written.js').Writing | undefined} */
+  writing;
   /** The watch on a field that the input will leave, and its name if that spoiled it. @type {{ listening: AbortController, spoiled: string } | undefined} */
   leaving;
 
@@ -64,7 +62,7 @@ export let step = new Step(0);
 /** The last guard is handed on: its input may still be on its way, and only Go knows when it no longer is. @param {number} number */
 export function enterStep(number) {
   if (number === step.number) return;
-  step.rewriting?.watcher.disconnect();
+  step.writing?.watcher.disconnect();
   for (const listening of [step.dropping, step.watched?.listening, step.leaving?.listening]) listening?.abort();
   step = new Step(number, step.guard);
 }

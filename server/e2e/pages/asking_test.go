@@ -198,7 +198,7 @@ func TestHandover(t *testing.T) {
 		})
 	}
 	t.Run("during a wait the plan's own click still leads nowhere else", func(t *testing.T) {
-		a.show(`<button onclick="did('it'); setTimeout(() => location = 'DENIED/late', 2000)">Start</button>`, "")
+		a.show(`<button onclick="did('it'); setTimeout(() => location = 'DENIED/late', 2500)">Start</button>`, "")
 		if result := a.run(t, then(click("Start", "Did it"), wait)); result.Error.Code != "origin_not_allowed" || len(a.denied.Requests("/late")) > 0 {
 			t.Error(result.Content)
 		}

@@ -3,6 +3,7 @@ package pages
 import (
 	"net/http"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -52,16 +53,16 @@ func TestProofFollowsTheServersAnswer(t *testing.T) {
 		failed("a write that a timer begins", button(`setTimeout(() => `+post("status=503")+`, 50); did('it')`), toast, "request_failed", "it", "status 503"),
 		failed("a form that leads to a 500", `<form method=post action="/api?status=500"><button>Go</button></form>`, expecting(`"url":"/api"`, patient), "request_failed", "", "status 500"),
 		failed("text on a 404 page", `<a href="/api?status=404">Go</a>`, click("Go", "Thank you", patient), "postcondition_not_met", "", "error status 404"),
-		failed("a row that comes back", row+button(`r.hidden = true; `+post("status=409&ms=200")+`.then(() => r.hidden = false)`), gone, "postcondition_not_met", "", "status 409"),
+		failed("a row that comes back", row+button(`r.hidden = true; `+post("status=409&ms=200")+`.then(() => r.hidden = false)`), gone, "request_failed", "", "status 409"),
 		failed("an absence with no answer", row+button(`r.hidden = true; `+post(never)), gone, "postcondition_not_met", "", "no answer"),
 		failed("a spinner that still turns", row+button(`r.outerHTML = '<progress></progress>'`), gone, "postcondition_not_met", "", "spinner"),
 		failed("a button that waits", button(`disabled = true; fetch('/api?`+never+`')`), expecting(`"controlGone":"Go"`, `"timeoutMs":2000`), "postcondition_not_met", "", "only disabled"),
-		failed("a switch that is turned back", `<input type=checkbox aria-label=Alerts onchange="`+post("status=403&ms=100")+`.then(() => checked = false)">`, step("check", "Alerts", `"timeoutMs":2500`), "value_mismatch", "", ""),
+		failed("a switch that is turned back", `<input type=checkbox aria-label=Alerts onchange="`+post("status=403&ms=100")+`.then(() => checked = false)">`, step("check", "Alerts", `"timeoutMs":2500`), "request_failed", "", "status 403"),
+		failed("a toast over a 404", button(post("status=404")+`; did('it')`), toast, "request_failed", "it", "status 404"),
+		failed("a toast with no answer", button(post(never)+`; did('it')`), click("Go", "Did it", `"timeoutMs":2500`), "postcondition_not_met", "it", "no answer"),
 		failed("a denial", button(`this.after('Could not be saved')`), click("Go", "Saved"), "postcondition_not_met", "", "only denied"),
 
 		{name: "a slow success", html: button(`did('it'); ` + post("status=200&ms=300") + `.then(() => did('more'))`), steps: toast, log: "it,more", says: "Did more"},
-		{name: "a 4xx is a note", html: button(post("status=404") + `; did('it')`), steps: toast, log: "it", says: "status 404"},
-		{name: "new text stands without an answer", html: button(post(never) + `; did('it')`), steps: click("Go", "Did it", `"timeoutMs":1000`), log: "it", says: "no answer"},
 		{name: "a beacon and another site do not count", html: button(`navigator.sendBeacon('/api?status=500'); fetch('CROSS/../../api?status=500', {method: 'POST', mode: 'no-cors'}); did('it')`), steps: toast, log: "it"},
 		{name: "a button that stays disabled after its answer", html: button(`disabled = true; ` + post("status=200")), steps: expecting(`"controlGone":"Go"`, patient)},
 		{name: "an absence beside a frame that streams", html: row + button(`r.hidden = true; document.body.append(Object.assign(document.createElement('iframe'), {src: '/api?`+never+`'}))`), steps: gone},
@@ -70,15 +71,25 @@ func TestProofFollowsTheServersAnswer(t *testing.T) {
 	})
 }
 
-func TestAnInputWhoseWriteIsUnansweredIsRefusedOnce(t *testing.T) {
+func TestAnInputWhoseWriteIsUnansweredIsRefusedUntilThePageIsObserved(t *testing.T) {
 	t.Parallel()
-	b := newBench(t)
-	b.show(button(`log.push('sent'); `+post(never)), "")
-	pay := click("Go", "Paid", `"timeoutMs":300`)
-	want(t, b.run(t, pay), "postcondition_not_met", "unverified")
-	want(t, b.run(t, pay), "interrupted", "not_attempted")
-	b.chrome.Want("log.join()", "sent")
-	want(t, b.run(t, pay), "postcondition_not_met", "unverified")
+	b := newBench(t, rig.Answer(rig.Always("site")))
+	b.show(`<input id=f aria-label=Sum>`+button(`log.push(f.value); `+post(never)), "")
+	pay := func(sum string) rig.Result {
+		return b.run(t, then(fill("Sum", sum), click("Go", "Paid", `"timeoutMs":300`)))
+	}
+	want(t, pay("10"), "postcondition_not_met", "unverified")
+	for range 2 {
+		want(t, pay("10"), "interrupted", "verified")
+	}
+	want(t, pay("20"), "postcondition_not_met", "unverified")
+	b.chrome.Want("log.join()", "10,20")
+	b.server.Observe(nil)
+	want(t, pay("10"), "postcondition_not_met", "unverified")
+	b.chrome.Want("log.join()", "10,20,10")
+	if asked := b.server.Asked(); len(asked) != 2 || !strings.HasPrefix(asked[1], "Sent before, so this may be a repeat.") {
+		t.Errorf("the questions were %q", asked)
+	}
 }
 
 func TestASubmitSendsWhatWasFilled(t *testing.T) {

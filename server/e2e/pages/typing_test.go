@@ -15,8 +15,10 @@ func TestTyping(t *testing.T) {
 		{name: "mask fed by keys", steps: then(fill("Mobile", "0770090", `"keys":true,"expect":{"value":"(077) 0090"}`), click("Call", "Did")), log: "0770090", html: `
 			<label>Mobile <input id=f type=tel></label><button onclick="did(n)">Call</button><script>let n = '';
 			f.onkeydown = (e) => { if (e.key >= '0' && e.key <= '9') { n += e.key; f.value = '(' + n.slice(0, 3) + ') ' + n.slice(3); return false } }</script>`},
-		{name: "reformatted value is reported", steps: then(fill("Code", "ab1"), click("Send", "Did")), code: "value_mismatch", state: "unverified", says: `AB1`,
+		{name: "a formatted value needs no expect", steps: then(fill("Code", "ab1"), click("Send", "Did")), log: "send",
 			html: `<label>Code <input oninput="this.value = this.value.toUpperCase()"></label>` + send},
+		{name: "a shortened value is reported", steps: then(fill("Code", "ab1"), click("Send", "Did")), code: "value_mismatch", state: "unverified", says: `it shows "AB"`,
+			html: `<label>Code <input oninput="this.value = this.value.toUpperCase().slice(0, 2)"></label>` + send},
 		{name: "reformats on leaving", steps: then(fill("Price", "1200", `"expect":{"value":"1,200"}`), click("Send", "Did")), log: "send",
 			html: `<label>Price <input onblur="this.value = (+this.value.replace(',', '')).toLocaleString('en')"></label>` + send},
 		{name: "old text goes although select-all is cancelled", steps: then(fill("First", "1"), fill("Second", "2\n\n3")), check: `a.value == '1' && b.value == '2\n\n3'`,

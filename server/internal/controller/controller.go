@@ -107,7 +107,9 @@ func (c *Controller) Observe(ctx context.Context, caller Caller, args json.RawMe
 	case request.View == "screenshot" && !c.AllowScreenshots:
 		err = fault.New(code.NotEnabled, "Screenshots are off. Use the text view, or have the operator pass --allow-screenshots.")
 	default:
-		o, picture, err = v.Observe(ctx, request)
+		if o, picture, err = v.Observe(ctx, request); err == nil && v.Turn != nil {
+			v.Turn.NoteObserved()
+		}
 	}
 	if o.Status = "ok"; err != nil {
 		o = result.Observation{Status: result.Failed, Error: v.Error(err), Tabs: o.Tabs}

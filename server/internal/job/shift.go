@@ -85,8 +85,9 @@ func (s *Shift) take(ctx context.Context, a *attempt) error {
 	viewer, home := s.call.Runner.View, ""
 	s.Result, err = s.call.Runner.Run(ctx, p, plan.Hooks{
 		Begun: func() error { home = viewer.Turn.Tab(); return nil },
-		Aim:   s.aim, Found: s.follow, Question: s.addJob, Granted: s.noteShown, Send: s.send,
+		Aim:   s.aim, Found: s.follow, Question: s.addJob, Granted: s.noteShown, Send: s.send, IsRow: true,
 	})
+	a.committed = a.committed || viewer.Turn != nil && len(viewer.Turn.Disproved()) > 0
 	if a.read = s.noteReads(); viewer.Turn == nil {
 		return err
 	}
@@ -160,7 +161,7 @@ func (s *Shift) send(ctx context.Context, st step.Step, action bridge.Action) (b
 		return bridge.Outcome{}, Refusal(err, s.job.ID)
 	}
 	outcome, err := s.call.Runner.View.Turn.Act(ctx, action)
-	s.row.committed = s.row.committed || outcome.Sent && !again
+	s.row.committed = s.row.committed || outcome.Sent && !again || outcome.Wrote
 	if outcome.Sent && outcome.Verified {
 		s.precedents[st.Index] = outcome.Precedent
 	}

@@ -16,7 +16,7 @@ import (
 
 // aim adds what the bridge should know before it looks for the control.
 func (r *run) aim(i int, action bridge.Action) bridge.Action {
-	if r.hooks.Aim != nil {
+	if action.Step = r.steps[i].Index + 1; r.hooks.Aim != nil {
 		r.hooks.Aim(r.steps[i].Step, &action)
 	}
 	if origin := r.View.Turn.Origin(); r.steps[i].Describe == "" && r.isGranted(i, origin) {
@@ -30,7 +30,7 @@ func (r *run) admit(i int, action *bridge.Action) error {
 	if action.Last = i == len(r.steps)-1; action.Last && r.hooks.Closing != nil {
 		action.Closing = r.hooks.Closing()
 	}
-	if r.hooks.Found == nil {
+	if action.EndsRow = action.Last && r.hooks.IsRow; r.hooks.Found == nil {
 		return nil
 	}
 	return r.hooks.Found(r.steps[i].Step, *action)
@@ -95,7 +95,7 @@ func (r *run) act(ctx context.Context, s *stage, action bridge.Action, report *r
 	} else {
 		outcome, err = r.View.Turn.Act(ctx, action)
 	}
-	report.Ms.Act, report.Evidence, report.Download = since(began), outcome.Evidence, outcome.Download
+	report.Ms.Act, report.Evidence, report.Matched, report.Download = since(began), outcome.Evidence, outcome.Matched, outcome.Download
 	switch {
 	case outcome.Sent && outcome.Verified:
 		report.MutationState = result.Verified

@@ -57,6 +57,7 @@ func (r *run) question(i int, control bridge.Control, unshown bool) approval.Req
 		Sensitive: s.Secret != "" || s.Kind.Files,
 		Again:     s.turned,
 		Unshown:   unshown,
+		MayRepeat: control.MayRepeat,
 	}
 	for _, later := range r.steps[i+1:] {
 		request.Remaining = append(request.Remaining, r.shown(later, later.control))

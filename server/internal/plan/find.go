@@ -39,9 +39,9 @@ func (r *run) find(ctx context.Context, i int, action *bridge.Action, report *re
 	s, turn := r.steps[i], r.View.Turn
 	switch s.Kind.On {
 	case step.OnAddress:
-		action.Control, err = turn.Destination(ctx, action.Text)
+		action.Control, err = turn.Destination(ctx, *action)
 	case step.OnTab:
-		action.Control, err = turn.TabToClose()
+		action.Control, err = turn.TabToClose(ctx, *action)
 	case step.OnPerson:
 		action.Control, err = turn.Offer(ctx, *action)
 	default:
@@ -80,7 +80,7 @@ func (r *run) findControl(ctx context.Context, i int, action bridge.Action, repo
 
 // findDrop takes a ref, a control's name, or else plain text: few drop targets are controls.
 func (r *run) findDrop(ctx context.Context, s *stage, drag bridge.Action, report *result.StepResult) (drop bridge.Control, err error) {
-	pointing := bridge.Action{Name: "hover", Timeout: drag.Timeout}
+	pointing := bridge.Action{Step: drag.Step, Name: "hover", Timeout: drag.Timeout}
 	if s.drop != nil {
 		drop, err = r.View.Turn.Find(ctx, bridge.Target{Control: s.drop}, pointing)
 	} else if drop, err = r.View.Turn.Find(ctx, bridge.Target{Name: drag.Text, Once: true}, pointing); fault.Code(err) == code.NotFound {

@@ -64,6 +64,8 @@ type Hooks struct {
 	Granted  func(step.Step, bridge.Control)
 	// Send stands in for the bridge's Act, which it may call once.
 	Send func(context.Context, step.Step, bridge.Action) (bridge.Outcome, error)
+	// IsRow says that the plan enters one record of many, which must be whole when it ends.
+	IsRow bool
 	// Closing is the observation that will follow the last step, if one will.
 	Closing func() *bridge.View
 }

@@ -2,8 +2,10 @@ package plan
 
 import (
 	"context"
+	"slices"
 	"time"
 
+	"fastbrowser/server/internal/audit"
 	"fastbrowser/server/internal/fault"
 	"fastbrowser/server/internal/result"
 )
@@ -34,7 +36,31 @@ func (r *run) walk(ctx context.Context, tab string) (result.Result, error) {
 		all.Add(report)
 		r.Logger.Debug("step", "run", r.ID, "step", i+1, "action", s.Action, "state", report.MutationState, "code", fault.Code(err))
 	}
+	if n := len(r.steps); err == nil && n > 0 {
+		err = r.conclude(ctx, r.steps[n-1].action().Timeout)
+	}
+	if r.View.Turn != nil {
+		r.takeBack(&all, err)
+	}
 	return all, err
+}
+
+// conclude waits for what the inputs began. A row's are seen through, as its steps are.
+func (r *run) conclude(ctx context.Context, timeout time.Duration) error {
+	if r.hooks.IsRow {
+		ctx = context.WithoutCancel(ctx)
+	}
+	return r.View.Turn.Conclude(ctx, r.hooks.IsRow, timeout)
+}
+
+// takeBack marks the steps that were verified until a write of theirs failed.
+func (r *run) takeBack(all *result.Result, err error) {
+	for i, report := range all.Steps {
+		if s := r.steps[i]; report.MutationState == result.Verified && slices.Contains(r.View.Turn.Disproved(), s.Index+1) {
+			all.Disprove(i)
+			r.record(audit.Entry{Event: audit.Outcome, Run: r.ID, Step: s.Index + 1, Action: s.Action, MutationState: result.Unverified, Code: fault.Code(err)})
+		}
+	}
 }
 
 // take is one step's whole life: find, approve, record, act.

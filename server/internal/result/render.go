@@ -127,12 +127,16 @@ func (s StepResult) text() string {
 	if s.Onto != nil {
 		text += " onto " + s.Onto.text()
 	}
+	matched := ""
+	if s.Matched != "" {
+		matched = " by " + strconv.Quote(s.Matched)
+	}
 	if s.Status == Completed && s.MutationState == Verified && s.Confidence == 0 && s.Download == "" {
-		return text + ": " + Verified
+		return text + ": " + Verified + matched
 	}
 	text += ": " + s.Status + ", " + s.MutationState
 	if s.Evidence != "" {
-		text += ", " + s.Evidence
+		text += ", " + s.Evidence + matched
 	}
 	if s.Download != "" {
 		text += ", saved as " + strconv.Quote(s.Download)

@@ -127,6 +127,7 @@ type StepResult struct {
 	SelectedBy    string   `json:"selectedBy,omitempty"`
 	Confidence    float64  `json:"confidence,omitempty"`
 	Evidence      string   `json:"evidence,omitempty"`
+	Matched       string   `json:"matched,omitempty"`
 	Download      string   `json:"download,omitempty"`
 	Text          string   `json:"text,omitempty"`
 	Table         *Table   `json:"table,omitempty"`
@@ -196,6 +197,11 @@ func (r *Result) Add(step StepResult) {
 	if step.MutationState != NotAttempted && r.MutationState != Unverified {
 		r.MutationState, r.ActionMayHaveExecuted = step.MutationState, true
 	}
+}
+
+// Disprove makes a step that had been verified unverified, and the run with it.
+func (r *Result) Disprove(i int) {
+	r.Steps[i].MutationState, r.Steps[i].Evidence, r.Steps[i].Matched, r.MutationState = Unverified, "", "", Unverified
 }
 
 // Reply gives the result in both forms.

@@ -1,4 +1,4 @@
-// Command bundle joins the page script's modules into the one file that the bridge embeds.
+// Command bundle joins the page script's modules into the files that the bridge embeds.
 package main
 
 import (
@@ -20,39 +20,48 @@ const frame = `// Code generated from bridge/page by go generate. DO NOT EDIT.
 %s} return document };
 `
 
+// probeFrame is a function that installs the probe and returns its exports.
+const probeFrame = `// Code generated from bridge/page/probe by go generate. DO NOT EDIT.
+(() => { 'use strict';
+%sreturn probe })`
+
 func main() {
 	if len(os.Args) != 3 {
-		log.Fatal("usage: bundle PAGE_FOLDER OUTPUT")
+		log.Fatal("usage: bundle PAGE_FOLDER OUTPUT_FOLDER")
 	}
-	source, err := bundle(os.Args[1])
-	if err == nil {
-		err = os.WriteFile(os.Args[2], []byte(source), 0o644)
+	files, err := bundle(os.Args[1])
+	for name, source := range files {
+		if err == nil {
+			err = os.WriteFile(filepath.Join(os.Args[2], name), []byte(source), 0o644)
+		}
 	}
 	if err != nil {
 		log.Fatal(err)
 	}
 }
 
-func bundle(dir string) (string, error) {
+func bundle(dir string) (map[string]string, error) {
 	listed, err := os.ReadFile(filepath.Join(dir, "dom", "members.json"))
 	var members []string
 	if err := errors.Join(err, json.Unmarshal(listed, &members)); err != nil {
-		return "", err
+		return nil, err
 	}
-	early, earlyErr := build(filepath.Join(dir, "early.js"), nil)
-	rest, restErr := build(filepath.Join(dir, "api.js"), members)
-	return fmt.Sprintf(frame, early, rest), errors.Join(earlyErr, restErr)
+	early, earlyErr := build(filepath.Join(dir, "early.js"), "", nil)
+	rest, restErr := build(filepath.Join(dir, "api.js"), "", members)
+	probe, probeErr := build(filepath.Join(dir, "probe", "probe.js"), "probe", nil)
+	files := map[string]string{"bundle.js": fmt.Sprintf(frame, early, rest), "probe.bundle.js": fmt.Sprintf(probeFrame, probe)}
+	return files, errors.Join(earlyErr, restErr, probeErr)
 }
 
 // build keeps the names, for the stack traces in the server's log. Only the
 // DOM members are renamed, to the aliases that page/dom/members.js explains.
-func build(entry string, members []string) (string, error) {
+func build(entry, exportsAs string, members []string) (string, error) {
 	aliases := map[string]any{}
 	for _, name := range members {
 		aliases[name] = name + "$"
 	}
 	result := api.Build(api.BuildOptions{
-		EntryPoints: []string{entry}, Bundle: true, Format: api.FormatIIFE,
+		EntryPoints: []string{entry}, Bundle: true, Format: api.FormatIIFE, GlobalName: exportsAs,
 		MinifyWhitespace: true, LineLimit: 1000, TsconfigRaw: "{}",
 		MangleProps: "^(" + strings.Join(members, "|") + ")$", MangleCache: aliases,
 	})

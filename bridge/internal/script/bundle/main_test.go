@@ -14,16 +14,17 @@ func TestTheCommittedBundleIsCurrent(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	committed, err := os.ReadFile("../bundle.js")
-	if err != nil || string(committed) != fresh {
-		t.Errorf("bundle.js is not what bridge/page gives; run go generate ./bridge/... (%v)", err)
+	for name, source := range fresh {
+		if committed, err := os.ReadFile("../" + name); err != nil || string(committed) != source {
+			t.Errorf("%s is not what bridge/page gives; run go generate ./bridge/... (%v)", name, err)
+		}
 	}
 }
 
 // Biome finds cycles between files; this keeps the folders in order.
 func TestAFolderImportsNoneAboveIt(t *testing.T) {
 	// Finding a control asks whether it can be used, and using one asks what it is, so those two are level.
-	levels := map[string]int{"dom": 1, "outline": 2, "control": 3, "hands": 3, "tables": 4, "view": 5, "step": 6}
+	levels := map[string]int{"dom": 1, "probe": 2, "outline": 2, "control": 3, "hands": 3, "tables": 4, "view": 5, "step": 6}
 	imports := regexp.MustCompile(`from '\.\./(\w+)`)
 	for folder, level := range levels {
 		paths, _ := filepath.Glob(filepath.Join(pageFolder, folder, "*.js"))

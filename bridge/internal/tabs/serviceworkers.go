@@ -23,7 +23,7 @@ type workers struct {
 // BypassWorkers lasts until Release.
 func (t *Tab) BypassWorkers() {
 	t.locked(func() {
-		t.watchRequests(t.session)
+		t.watch(t.session)
 		t.workers.unwanted = true
 		t.fitBypass()
 	})
