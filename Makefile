@@ -27,7 +27,7 @@ demo: build browser
 	@bin/fast-browser demo
 
 # The packages that start a browser, the slow ones first.
-BROWSING = $(addprefix ./server/,e2e/faults e2e/pages e2e/jobs e2e/docs e2e/outline cmd/... internal/rig)
+BROWSING = $(addprefix ./server/,e2e/faults e2e/pages e2e/truth e2e/jobs e2e/docs e2e/outline cmd/... internal/rig)
 UNITS    = $(filter-out $(shell go list $(BROWSING)),$(shell go list ./...))
 CHECKED  = $(if $(THOROUGH),CGO_ENABLED=1 go test -race,go test) -count=1 -timeout 30m
 

@@ -36,9 +36,8 @@ type attempt struct {
 	held bool
 	// evidence is the kind's, unless sending found better words.
 	evidence string
-	// home is the tab that had the input, and release lets the workers that it starts run unheld again.
-	home    *tabs.Tab
-	release func()
+	// home is the tab that had the input.
+	home *tabs.Tab
 }
 
 // Act checks the control again, sends the input once, and waits for the proof.
@@ -56,9 +55,6 @@ func (t *Turn) Act(ctx context.Context, action Action) (Outcome, error) {
 	defer func() {
 		t.standDown(a.inFlight...)
 		t.stepIsOver = true
-		if a.release != nil {
-			a.release()
-		}
 	}()
 
 	if action.Expect.Download != "" {

@@ -90,9 +90,6 @@ func (a *attempt) noteInput(g *armed) {
 	a.noteSent(a.Action)
 	a.home, a.last = a.tab, lastInput{step: a.Step, submits: a.kind.submits, baseline: g.before.Baseline}
 	a.tab.NoteInput(a.Step, a.Control.Origin)
-	if d := a.Control.document; d != nil && a.kind.submits {
-		a.release = tabs.HoldChildren(d.Session())
-	}
 	if texts := a.kind.entered(a.Action); texts != nil {
 		a.tab.Note(func(activity *proof.Activity) {
 			activity.Typed(a.Step, fmt.Sprint(a.Control.Label, a.Control.Context, a.Control.Nth), texts...)
@@ -100,8 +97,7 @@ func (a *attempt) noteInput(g *armed) {
 	}
 }
 
-// notePointing is noteInput for a hover or a scroll, which is no input in the sense of the promises: what it begins is
-// waited for and told, and decides nothing.
+// notePointing is noteInput for a hover or a scroll, which is no input in the sense of the promises.
 func (a *attempt) notePointing(d *script.Document) {
 	a.tab.Watch(d.Session())
 	a.tab.Note(func(activity *proof.Activity) { activity.Input(-a.Step, time.Now(), d.Origin) })

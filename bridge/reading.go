@@ -60,8 +60,11 @@ func (t *Turn) ask(p script.Placed, request script.Request) script.Question {
 		request.Guard = t.nextGuard(p.Document)
 	}
 	// Sent ahead of the check, this is in force before any input.
-	if request.Prepare != nil || request.Idle || request.Leave || request.Submits != "" {
+	if request.Prepare != nil || request.Idle {
 		t.tab.Watch(p.Session())
+	}
+	if request.Prepare != nil || request.Leave || request.Submits != "" {
+		t.watchLeaving(p)
 	}
 	request.Adopt = t.fills.forSuccessor(p.Document)
 	return p.Ask(request)

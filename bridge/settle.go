@@ -108,23 +108,30 @@ func (t *Turn) readBetweenSteps(ctx context.Context, p *pause) (proof.Reading, e
 // depart comes before a step that leaves the page. A field that saves as it is left must have the chance.
 func (t *Turn) depart(ctx context.Context, timeout time.Duration) error {
 	activity, state := t.tab.Activity(), t.tab.State()
-	if isAtRest := t.last.isOver || t.last.step == 0; isAtRest && !activity.HasUnsentText() || state.Hung || state.Origin == "" || t.tab.Trouble() != nil {
+	if isAtRest := t.last.isOver || t.last.step == 0; isAtRest && !activity.IsInField() || state.Hung || state.Origin == "" || t.tab.Trouble() != nil {
 		return nil
 	}
 	t.beginPhase(timeout)
-	if t.last.step == 0 {
-		// The fill was an earlier run's, and what leaving it begins is waited for all the same.
-		t.tab.Watch(state.Session)
-		t.tab.Note(func(a *proof.Activity) { a.Input(-1, time.Now(), state.Origin) })
-	}
 	return t.settle(ctx, pause{commits: true, leaves: true, timeout: timeout})
+}
+
+// watchLeaving comes before a request that may leave the last filled field. What that begins is waited for even if the fill was an earlier run's.
+func (t *Turn) watchLeaving(p script.Placed) {
+	activity := t.tab.Activity()
+	if !activity.IsInField() {
+		return
+	}
+	if t.tab.Watch(p.Session()); !activity.HasBegun() && !t.acted {
+		site := t.Origin()
+		t.tab.Note(func(a *proof.Activity) { a.Input(proof.EarlierRun, time.Now(), site, p.Origin) })
+	}
 }
 
 // Conclude waits for what the run's inputs began, and fails if that leaves one of them unproven.
 // At the end of a row it first leaves the last filled field, and accepts no sign of trouble.
 func (t *Turn) Conclude(ctx context.Context, endsRow bool, timeout time.Duration) error {
 	activity := t.tab.Activity()
-	leaves := endsRow && activity.HasUnsentText()
+	leaves := endsRow && activity.IsInField()
 	if t.last.step == 0 || t.last.isOver && !leaves {
 		return nil
 	}

@@ -68,7 +68,7 @@ const runSchema = `{"type":"object","additionalProperties":false,"required":["ta
 "controlGone":{"type":"string"},
 "state":{"type":"string","enum":["expanded","collapsed","selected","pressed","checked","unchecked","focused","changed"],"description":"Of the step's control. changed: in any way, such as a tick in a menu."},
 "within":{"type":"string","description":"Look only in the region with this text."},
-"value":{"type":"string","description":"fill: what a field that reformats input should show."},
+"value":{"type":"string","description":"fill: what the field should show, if it is meant to turn the input into other text."},
 "download":{"type":"string","description":"Part of a downloaded file's name."},
 "change":{"type":"boolean","description":"Anything changed. Last step only; completes as unverified."}}},
 "if":{"type":"string","description":"\"{{column}}\": skip if blank, no, false or 0."},

@@ -23,6 +23,8 @@ type Activity struct {
 	step    int
 	inputAt time.Time
 	sites   []string
+	// unsure has the addresses of the run's requests with that cause.
+	unsure []string
 	// arrived is when the top document came, and answeredAt when a request that an input led to last ended.
 	// newsAt is the same, less the loading of pages.
 	arrived, answeredAt, newsAt time.Time
@@ -44,10 +46,12 @@ func (a *Activity) EndRun() {
 	*a = Activity{arrived: a.arrived, typed: a.typed.ofEarlierRun(), habits: a.habits, endless: a.endless}
 }
 
-// Input says that a step is giving input to a page on these origins. With none, what follows is nobody's.
+// Input says that a step is giving input to a page on these origins. With step 0, what follows is nobody's.
+// A hover or a scroll has its number negated: what it begins is waited for, and decides nothing.
 func (a *Activity) Input(step int, at time.Time, sites ...string) {
 	a.step, a.inputAt, a.sites = step, at, sites
-	a.requests = slices.DeleteFunc(a.requests, func(r Request) bool { return r.step == 0 })
+	a.typed.isInField = a.typed.isInField && (step < 0 || step == EarlierRun)
+	a.requests = slices.DeleteFunc(a.requests, func(r Request) bool { return r.step == 0 && r.Kind != Message })
 }
 
 // Typed says that the step's input is this text, for a control with this name.
@@ -73,12 +77,23 @@ func (a *Activity) Sent(r Request, body string, at time.Time) {
 	if r.writes = isWrite(r, body); r.writes {
 		r.carries, r.digest = a.typed.carriedBy(r.URL+" "+body), maphash.String(bodySeed, body)
 	}
+	if r.Cause == Unsure && len(r.carries) == 0 {
+		a.noteUnsure(r.address())
+	}
 	if r.Kind == Page || r.Kind == Frame {
 		a.remove(formIn(r.Frame))
 	}
 	if len(a.requests) < mostRequests || r.writes && !a.isBackground(r) {
 		a.requests = append(a.requests, r)
 	}
+}
+
+// noteUnsure takes an address for a habit once the page has requested it twice, and nothing could say why.
+func (a *Activity) noteUnsure(address string) {
+	if slices.Contains(a.unsure, address) {
+		a.habits = withAddresses(a.habits, address)
+	}
+	a.unsure = withAddresses(a.unsure, address)
 }
 
 func formIn(frame string) string { return "form in " + frame }
@@ -241,7 +256,7 @@ func withAddresses(list []string, more ...string) []string {
 
 // isBackground is true of what the page would have asked for without any input.
 func (a *Activity) isBackground(r Request) bool {
-	return r.step == 0 || !r.ofNewPage && (r.Cause == ByPage || r.Cause == Unsure && r.Kind == Fetch && slices.Contains(a.habits, r.address()))
+	return r.step == 0 || !r.ofNewPage && (r.Cause == ByPage || r.Cause != ByInput && r.Kind == Fetch && slices.Contains(a.habits, r.address()))
 }
 
 // AnsweredAt is when the page last had an answer that an input led to.
@@ -254,8 +269,11 @@ func (a *Activity) IsFetching() bool {
 	})
 }
 
-// HasUnsentText reports whether something has been typed since the last submit.
-func (a *Activity) HasUnsentText() bool { return a.typed.isUnsent() }
+// IsInField reports whether the tab's last input was to a field, which may do more as it is left.
+func (a *Activity) IsInField() bool { return a.typed.isInField }
+
+// HasBegun reports whether the run has given input yet.
+func (a *Activity) HasBegun() bool { return a.step != 0 }
 
 // HasPostedBack reports whether the last input made the page send its form.
 func (a *Activity) HasPostedBack() bool {

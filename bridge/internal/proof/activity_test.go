@@ -46,7 +46,7 @@ func play(t *testing.T, story string) Reading {
 			r := Request{ID: strconv.Itoa(sent), Cause: ByInput}
 			if id != strings.ToUpper(id) {
 				r.Kind = map[string]Kind{"form": Page, "beacon": Beacon, "script": Script}[id]
-				r.Cause, words = map[string]Cause{"page": ByPage}[id], words[1:]
+				r.Cause, words = map[string]Cause{"page": ByPage, "unsure": Unsure}[id], words[1:]
 			}
 			if r.Method, r.URL = words[0], words[1]; r.URL[0] == '/' {
 				r.URL = shop + r.URL
@@ -82,7 +82,8 @@ func TestWhichWriteDecides(t *testing.T) {
 			"POST /metrics; 1 503; DELETE /row; 2 200",
 			"DELETE /row; 1 200; POST /live; 2 501",
 			"POST https://other.example/x; 1 500",
-			"page POST /poll; 1 503", "page POST /poll", "habit /poll; unsure POST /poll", "beacon POST /seen; 1 cut",
+			"page POST /poll; 1 503", "page POST /poll", "habit /poll; unsure POST /poll", "unsure POST /poll; 1 503; unsure POST /poll",
+			"unsure POST /poll; 1 503; DELETE /row; 2 200", "beacon POST /seen; 1 cut",
 			`POST /graphql {"query":"query{a}"}; 1 500`,
 			"form POST /logout; 1 302 /login; 1 200; arrive",
 			"form " + save + "; 1 200; arrive; POST /visit; 2 500",

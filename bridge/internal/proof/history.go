@@ -27,6 +27,8 @@ type sighting struct {
 	line        string
 	first, last time.Time
 	inMessage   bool
+	// expiries are when the timers that were pending at the last sight of it are due, if they are long enough to be its life.
+	expiries []time.Time
 	// beside is what else the page had newly said by then.
 	beside []string
 	// wasRewritten is true if the page had written it again, where it was left over.
@@ -69,6 +71,12 @@ func (s *sighting) see(t trial, signs []Sign) {
 			*s = sighting{first: t.now.At}
 		}
 		s.line, s.last, s.beside, s.wasRewritten = lines[0], t.now.At, said, s.wasRewritten || t.now.rewritten
+		s.expiries = nil
+		for _, timer := range t.now.timers {
+			if milliseconds(timer.DelayMs) > Moment {
+				s.expiries = append(s.expiries, t.now.At.Add(milliseconds(timer.DueMs)))
+			}
+		}
 		s.inMessage = slices.ContainsFunc(signs, func(sign Sign) bool { return sign.Marked && sign.isMessage() && NewPhrase(t.Text).IsIn(sign.text()) })
 		return
 	}
@@ -77,7 +85,8 @@ func (s *sighting) see(t trial, signs []Sign) {
 	}
 	if news := t.now.Activity.newsAt; !s.hasGone {
 		// What an answer removes was shown in advance. So was a record, which has no time to run out.
-		s.takenBack = news.After(s.first) && s.last.Sub(news) < Moment || !s.inMessage && t.now.Activity.typed.spells(t.Text)
+		hasExpired := s.last.After(news) && slices.ContainsFunc(s.expiries, func(due time.Time) bool { return due.Before(t.now.At.Add(Beat)) })
+		s.takenBack = !hasExpired && news.After(s.first) && s.last.Sub(news) < Moment || !s.inMessage && t.now.Activity.typed.spells(t.Text)
 	}
 	isNew := func(text string) bool { return !slices.Contains(s.beside, text) }
 	s.hasGone, s.takenBack = true, s.takenBack || !t.replaced() && slices.ContainsFunc(said, isNew)

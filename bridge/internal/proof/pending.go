@@ -140,7 +140,7 @@ func (r Reading) IsAtRest() bool {
 func (r Reading) IsIdle(left time.Duration) bool {
 	_, isBusy := r.pending(left)
 	isDue := func(timer Timer) bool { return milliseconds(timer.DueMs) <= left }
-	isOpen := func(r Request) bool { return r.isOpen() && !r.isTelemetry() || r.Kind == Message }
+	isOpen := func(r Request) bool { return r.isOpen() && !r.isTelemetry() || r.Kind == Message && r.step != 0 }
 	return min(r.stillFor, r.At.Sub(r.Activity.answeredAt)) >= Patience && !isBusy && !r.Navigating && !r.Partial && !r.unseenEver &&
 		!slices.ContainsFunc(r.timers, isDue) && !slices.ContainsFunc(r.Activity.requests, isOpen)
 }

@@ -29,9 +29,12 @@ const (
 // Cause is whose work a request is.
 type Cause int8
 
-// The causes. Unsure counts as the input's, unless the page is in the habit of making that request.
+// The causes. The first two count as the input's, unless the page is in the habit of making that request.
 const (
-	Unsure Cause = iota
+	// Untold is a request that did not pass the probe.
+	Untold Cause = iota
+	// Unsure is one that no event, timer or answer led to, in a page that is older than its probe.
+	Unsure
 	ByInput
 	ByPage
 )
@@ -115,6 +118,8 @@ func (r Request) site() string {
 }
 
 func (r Request) isTelemetry() bool { return r.fate == Blocked || telemetry.MatchString(pathOf(r.URL)) }
+
+func (r Request) isUpkeep() bool { return upkeep.MatchString(pathOf(r.URL)) }
 
 func (r Request) isOpen() bool { return r.fate == Open }
 

@@ -3,6 +3,7 @@ package proof
 import (
 	"fmt"
 	"html"
+	"math"
 	"net/url"
 	"regexp"
 	"slices"
@@ -25,6 +26,8 @@ type typed struct {
 	entries []entry
 	// sent says that the next text begins another record.
 	sent bool
+	// isInField says that no input has followed the last of them.
+	isInField bool
 }
 
 type entry struct {
@@ -32,18 +35,19 @@ type entry struct {
 	name, text string
 }
 
-// earlierRun stands for the steps of runs that have ended.
-const earlierRun = -1
+// EarlierRun stands for the steps of runs that have ended.
+const EarlierRun = math.MaxInt
 
 func (t typed) ofEarlierRun() typed {
 	t.entries = slices.Clone(t.entries)
 	for i := range t.entries {
-		t.entries[i].step = earlierRun
+		t.entries[i].step = EarlierRun
 	}
 	return t
 }
 
-func (t typed) with(step int, name string, texts []string) (next typed) {
+func (t typed) with(step int, name string, texts []string) typed {
+	next := typed{isInField: true}
 	if !t.sent {
 		next.entries = slices.DeleteFunc(slices.Clone(t.entries[max(0, len(t.entries)-mostTyped):]), func(e entry) bool { return e.name == name })
 	}
@@ -124,8 +128,8 @@ func (t typed) without(line string) string {
 	return line
 }
 
-// spells reports whether the text has no words but those that were typed.
+// spells reports whether the text has no words but those that were typed. With a question mark, it is meant to be asked.
 func (t typed) spells(text string) bool {
 	isPart := func(e entry) bool { return NewPhrase(text).IsIn(e.text) }
-	return text != "" && len(t.entries) > 0 && (!hasWords(t.without(text)) || slices.ContainsFunc(t.entries, isPart))
+	return text != "" && !strings.HasSuffix(text, "?") && len(t.entries) > 0 && (!hasWords(t.without(text)) || slices.ContainsFunc(t.entries, isPart))
 }

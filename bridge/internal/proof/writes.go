@@ -15,8 +15,9 @@ import (
 var ranks = []func(*Activity, Request) bool{
 	func(a *Activity, r Request) bool { return a.isInputs(r) && len(r.carries) > 0 },
 	func(a *Activity, r Request) bool {
-		return a.isInputs(r) && r.ownSite && !upkeep.MatchString(pathOf(r.URL))
+		return a.isInputs(r) && r.ownSite && !r.isUpkeep() && r.Cause != Unsure
 	},
+	func(a *Activity, r Request) bool { return a.isInputs(r) && r.ownSite && !r.isUpkeep() },
 	// An autosave may go by the page's own clock, or as a beacon.
 	func(a *Activity, r Request) bool {
 		return r.ownSite && len(r.carries) > 0 && !r.ofNewPage && !r.isTelemetry() && !slices.Contains(a.habits, r.address())
@@ -129,6 +130,8 @@ func (t trial) writeFailed() Verdict {
 		longest = t.Timeout
 	}
 	_, isBusy := t.now.pending(longest)
+	// If it was only a poll, the next one will show that.
+	isBusy = isBusy || w.Cause == Unsure && t.now.At.Sub(w.began) < Patience
 	return Verdict{
 		Err:   refusal.New(code.RequestFailed, "%s, but %s, so whatever the page shows is no proof. %s", t.sentBy(w), w, advice),
 		Final: !isBusy || !t.hasTimeLeft(), Disproved: t.disproved(w),
@@ -136,7 +139,9 @@ func (t trial) writeFailed() Verdict {
 }
 
 func (t trial) sentBy(w Request) string {
-	if w.step != t.Step {
+	if w.step == EarlierRun {
+		return "The field that an earlier call filled was left"
+	} else if w.step != t.Step {
 		return fmt.Sprintf("The input of step %d was sent", w.step)
 	}
 	return "The input was sent"

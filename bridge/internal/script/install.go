@@ -33,7 +33,7 @@ func NewHost(policy *origin.Policy, logger *slog.Logger) *Host {
 
 // Script is what the tabs are to run.
 func (h *Host) Script() tabs.Script {
-	return tabs.Script{Source: source, Probe: probe + "()", WorkerProbe: askWorker(0), World: h.world, OnPage: func(f *tabs.Frame) { f.Script = h.install(f) }}
+	return tabs.Script{Source: source, Probe: probe + "()", WorkerProbe: probe + "().watchWorker()", World: h.world, OnPage: func(f *tabs.Frame) { f.Script = h.install(f) }}
 }
 
 // installation is the commands that start the script in a frame. It is the frame's Script until that is a Document.

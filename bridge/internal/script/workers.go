@@ -12,13 +12,12 @@ import (
 	"fastbrowser/bridge/internal/wire"
 )
 
-func askWorker(run int64) string { return fmt.Sprintf("%s().askWorker(%d)", probe, run) }
-
 // AskWorkers returns what each of the tab's workers has pending, by its session. Busy says that one was too busy to tell.
 func AskWorkers(ctx context.Context, tab *tabs.Tab, run int64) (all map[string]proof.Pending, busy bool) {
 	all = map[string]proof.Pending{}
-	for _, worker := range tab.Workers() {
-		asked := wire.Send(worker, runtime.Evaluate, runtime.EvaluateParams{Expression: askWorker(run), AwaitPromise: new(true), ReturnByValue: new(true)})
+	workers, starting := tab.Workers()
+	for _, worker := range workers {
+		asked := wire.Send(worker, runtime.Evaluate, runtime.EvaluateParams{Expression: fmt.Sprintf("%s().askWorker(%d)", probe, run), AwaitPromise: new(true), ReturnByValue: new(true)})
 		_ = tab.Pause(ctx, asked.Done(), tabs.SlowPoll) // whatever ends it, the next call reports
 		select {
 		case <-asked.Done():
@@ -31,5 +30,5 @@ func AskWorkers(ctx context.Context, tab *tabs.Tab, run int64) (all map[string]p
 			all[string(worker.ID)] = pending
 		}
 	}
-	return all, false
+	return all, starting
 }

@@ -46,6 +46,7 @@ func (t *Tab) followFrames(e wire.Event) {
 		}
 	})
 	wire.On(e, target.AttachedToTarget, t.childAttached)
+	wire.On(e, inspector.WorkerScriptLoaded, func(inspector.EventWorkerScriptLoaded) { t.workerLoaded(s) })
 	wire.On(e, target.DetachedFromTarget, func(e target.EventDetachedFromTarget) { t.detached(e.SessionID) })
 }
 

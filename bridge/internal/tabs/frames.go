@@ -143,7 +143,7 @@ func (t *Tab) removeChildren(parent cdp.FrameID) {
 func (t *Tab) detached(id target.SessionID) {
 	delete(t.link.sessions, id)
 	maps.DeleteFunc(t.frames, func(_ cdp.FrameID, f *Frame) bool { return f.Session.ID == id })
-	t.webWorkers = slices.DeleteFunc(t.webWorkers, func(s wire.Session) bool { return s.ID == id || t.session.ID == id })
+	t.webWorkers = slices.DeleteFunc(t.webWorkers, func(w webWorker) bool { return w.session.ID == id || t.session.ID == id })
 	if t.session.ID == id {
 		t.setUp, t.emulated, t.dialog, t.navigating, t.unjudgedMoves = nil, false, nil, false, 0
 		clear(t.frames)

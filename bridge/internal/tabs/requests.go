@@ -69,7 +69,7 @@ func (e networkEvent) cause() proof.Cause {
 			return cause
 		}
 	}
-	return proof.Unsure
+	return proof.Untold
 }
 
 func (e networkEvent) body() string {

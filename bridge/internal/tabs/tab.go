@@ -53,9 +53,9 @@ type Tab struct {
 	ours    bool
 	home    *Tab
 	workers workers
-	// watches has the probe of each session that is watched. webWorkers are the sessions of dedicated workers.
+	// watches has the probe of each session that is watched.
 	watches    []addedScript
-	webWorkers []wire.Session
+	webWorkers []webWorker
 	activity   proof.Activity
 
 	// changed is closed and replaced whenever any of the above changes.

@@ -6,7 +6,8 @@ export const ANSWER = `${QUESTION}-answer`;
 
 /**
  * @typedef {object} Question
- * @property {{ run: number, points: boolean }} [input] is about to be given; with `points`, it is the pointer's move or a scroll
+ * @property {number} [run] what the probe tells is of this one alone
+ * @property {{ points: boolean }} [input] is about to be given; with `points`, it is the pointer's move or a scroll
  * @property {number} [ownTimers] how many timer ids the asker has used up
  */
 

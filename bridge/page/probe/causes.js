@@ -26,7 +26,7 @@ const cameLate = Boolean(globalThis.document?.documentElement);
 export const causes = new WeakMap();
 
 /** @type {{ hadInput: boolean, points: boolean, entries: number, running: Cause | null }} */
-const state = { hadInput: false, points: false, entries: 0, running: null };
+const state = { hadInput: !globalThis.document, points: false, entries: 0, running: null };
 
 /** @param {boolean} points */
 export function beginInput(points) {

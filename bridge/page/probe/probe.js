@@ -16,15 +16,18 @@ function install() {
   const timers = watchTimers();
   const sockets = watchSockets();
   const requests = watchRequests();
+  let lastRun = 0;
   const repeated = habits();
   performance.addEventListener(QUESTION, (event) => {
     /** @type {import('../dom/probe.js').Question} */
-    const { input, ownTimers = 0 } = parse(/** @type {CustomEvent} */ (event).detail);
+    const { run, input, ownTimers = 0 } = parse(/** @type {CustomEvent} */ (event).detail);
     if (input) {
       beginInput(input.points);
       timers.beginInput(ownTimers);
-      sockets.beginRun(input.run);
-      requests.beginRun(input.run);
+    }
+    if (run !== undefined && run !== lastRun) {
+      if (lastRun) for (const part of [sockets, requests]) part.forget();
+      lastRun = run;
     }
     /** @type {Pending} */
     const pending = { ...timers.pending(ownTimers), ...requests.pending(), messages: sockets.sent(), habits: repeated };
@@ -34,9 +37,11 @@ function install() {
 
 if (!askProbe({})) install();
 
-/** For a worker, whose every task may be the input's work. It answers once it has taken the messages that wait. @param {number} run */
+/** For a worker, all of whose work from now on may be an input's. */
+export const watchWorker = () => askProbe({ run: 0, input: { points: false } });
+
+/** Answers once the worker has taken the messages that wait. @param {number} run */
 export async function askWorker(run) {
-  askProbe({ input: { run, points: false } });
   await scheduler.postTask(() => {}, { priority: 'background' });
-  return JSON.stringify(askProbe({}));
+  return JSON.stringify(askProbe({ run }));
 }

@@ -10,7 +10,24 @@ const callers = {
   requestByPage: (native, self, args) => Reflect.apply(native, self, args),
   requestByEither: (native, self, args) => Reflect.apply(native, self, args),
 };
-const CALLER = { input: callers.requestByInput, page: callers.requestByPage, unsure: callers.requestByEither };
+
+/** An unsure timer may be a retry or a poll, so nothing is said of its request. @param {Cause} cause */
+function callerFor({ by, timer }) {
+  if (by === 'unsure') return timer ? Reflect.apply : callers.requestByEither;
+  return by === 'input' ? callers.requestByInput : callers.requestByPage;
+}
+
+/** Chrome tells of a new worker a moment after it is made. */
+const STARTING_MS = 400;
+/** @type {WeakSet<Worker>} */
+const knownWorkers = new WeakSet();
+
+/** @param {Worker} worker */
+function awaitStart(worker) {
+  knownWorkers.add(worker);
+  const timer = setTimeout(() => {}, STARTING_MS);
+  worker.addEventListener('message', () => clearTimeout(timer), { once: true });
+}
 
 /** What follows the promise has the same cause. One with members of its own is a library's, and is left alone. @param {any} promise @param {Cause} cause */
 function handOn(promise, cause) {
@@ -46,10 +63,10 @@ function drain(response) {
 }
 
 export function watchRequests() {
-  const workers = { run: 0, posted: false };
+  let hasPosted = false;
   wrap(globalThis, 'fetch', (native, self, args) => {
     const cause = causeNow();
-    return handOn(CALLER[cause.by](native, self, args), cause);
+    return handOn(callerFor(cause)(native, self, args), cause);
   });
   for (const name of ['json', 'text', 'blob', 'arrayBuffer', 'bytes', 'formData'])
     wrap(Response.prototype, name, (native, self, args) => {
@@ -58,19 +75,19 @@ export function watchRequests() {
     });
   wrap(XMLHttpRequest.prototype, 'send', (native, self, args) => {
     const cause = causeNow();
-    const sent = CALLER[cause.by](native, self, args);
+    const sent = callerFor(cause)(native, self, args);
     causes.set(self, cause);
     return sent;
   });
   wrap(globalThis.Worker?.prototype, 'postMessage', (native, self, args) => {
-    workers.posted ||= causeNow().by !== 'page';
+    hasPosted ||= causeNow().by !== 'page';
+    if (!knownWorkers.has(self)) awaitStart(self);
     return Reflect.apply(native, self, args);
   });
   return {
-    /** @param {number} run */
-    beginRun(run) {
-      if (run !== workers.run) Object.assign(workers, { run, posted: false });
+    forget() {
+      hasPosted = false;
     },
-    pending: () => ({ workers: workers.posted }),
+    pending: () => ({ workers: hasPosted }),
   };
 }

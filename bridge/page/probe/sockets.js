@@ -16,7 +16,7 @@ function textOf(data) {
 export function watchSockets() {
   /** @type {(() => Message)[]} */
   let log = [];
-  const counts = { run: 0, messages: 0 };
+  let lastId = 0;
   /** @type {WeakMap<WebSocket, Conversation>} */
   const conversations = new WeakMap();
 
@@ -41,9 +41,9 @@ export function watchSockets() {
     const { event } = globalThis;
     // What is sent as a message comes is its receipt. What is sent as the socket opens may have waited for that.
     const by = event?.target !== socket ? causeNow().by : event?.type === 'open' ? 'unsure' : 'page';
-    const said = counts.run && by !== 'page' ? conversation.say(textOf(args[0])) : null;
+    const said = by !== 'page' ? conversation.say(textOf(args[0])) : null;
     if (said) {
-      const id = ++counts.messages;
+      const id = ++lastId;
       const tell = () => ({
         id,
         url: socket.url,
@@ -56,10 +56,8 @@ export function watchSockets() {
     return sent;
   });
   return {
-    /** @param {number} run */
-    beginRun(run) {
-      if (run !== counts.run) log = [];
-      counts.run = run;
+    forget() {
+      log = [];
     },
     sent: () => log.map((tell) => tell()),
   };

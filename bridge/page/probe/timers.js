@@ -60,7 +60,8 @@ export function watchTimers() {
     clearTimeout(id);
     return id - ++seen - ownTimers;
   };
-  let unseenBefore = Number.POSITIVE_INFINITY;
+  // A worker that an input has started may set a timer before the probe comes.
+  let unseenBefore = globalThis.document ? Number.POSITIVE_INFINITY : 0;
 
   /** @param {string} setter @param {string} clearer @param {Map<unknown, Timer>} timers @param {Parameters<typeof set>[1]} kind */
   const watch = (setter, clearer, timers, kind) => {

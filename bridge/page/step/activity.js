@@ -14,9 +14,10 @@ export const spinners = () =>
   queryAll(SPINNERS).filter((el) => isVisible(el) && (el.ariaBusy === 'true' || !el.querySelector('input')));
 
 /** Tells the probe that what follows is an input's work. @param {number} run @param {boolean} points */
-export const beginInput = (run, points) => askProbe({ input: { run, points }, ownTimers });
+export const beginInput = (run, points) => askProbe({ run, input: { points }, ownTimers });
 
-export const pending = () => askProbe({ ownTimers });
+/** @param {number} [run] */
+export const pending = (run) => askProbe({ run, ownTimers });
 
 /** It stops at the first change, so a page that nobody is waiting for pays nothing. */
 const watcher = new MutationObserver(() => {

@@ -108,7 +108,7 @@ export async function answer(request) {
     signs: shown,
     kept: verified && keptFills(),
     listing: request.observe && facts?.text.length ? observe(request.observe) : undefined,
-    pending: pending(),
+    pending: pending(request.run),
     stillMs: request.idle ? stillFor() : 0,
   };
 }

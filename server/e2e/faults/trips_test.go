@@ -16,13 +16,13 @@ type trip []string
 var (
 	tripToRead       = trip{"page.step"}
 	tripToCheck      = trip{"Fetch.disable", "page.outline", "page.outline", "Fetch.enable", "page.step"}
-	tripToCheckFirst = trip{"Fetch.disable", "page.outline", "page.outline", "Fetch.enable", "Network.enable", "page.step"}
+	tripToCheckFirst = trip{"Fetch.disable", "page.outline", "page.outline", "Fetch.enable", "Network.enable", "Target.setAutoAttach", "Page.addScriptToEvaluateOnNewDocument", "page.step"}
 	tripToReport     = trip{"page.appeared"}
 	tripToInsert     = trip{"Input.insertText", "page.step"}
 	tripToClick      = trip{"Input.dispatchMouseEvent mouseMoved", "Input.dispatchMouseEvent mousePressed", "Input.dispatchMouseEvent mouseReleased", "page.step"}
 	firstTrip        = append(trip{"Fetch.enable"}, tripToRead...)
-	firstGrantedTrip = trip{"Fetch.enable", "Network.enable", "page.step"}
-	afterInput       = trip{"Network.disable", "Fetch.disable"}
+	firstGrantedTrip = trip{"Fetch.enable", "Network.enable", "Target.setAutoAttach", "Page.addScriptToEvaluateOnNewDocument", "page.step"}
+	afterInput       = trip{"Network.disable", "Target.setAutoAttach", "Fetch.disable"}
 )
 
 type tripCase struct {
@@ -98,8 +98,10 @@ func (s *stage) wantTrips(cases []tripCase) {
 	}
 }
 
-// isNudge is true of what the server sends when a slow machine is late with a reading. It waits for no answer.
-func (c command) isNudge() bool { return c.String() == "page.endGesture" }
+// isNudge is true of what the server sends when a slow machine is late with a reading, or once a run is over. It waits for no answer.
+func (c command) isNudge() bool {
+	return c.String() == "page.endGesture" || c.String() == "Page.removeScriptToEvaluateOnNewDocument"
+}
 
 func (s *stage) answerOnlyAfter(trips []trip) {
 	var ends []int

@@ -75,3 +75,14 @@ func TestTheProbeChangesNothingThatAPageDoes(t *testing.T) {
 	want(t, b.run(t, click("Go", "Done")), "", "verified")
 	b.chrome.Want("log.join()", alone)
 }
+
+func TestAFieldThatAnEarlierCallFilledIsLeftBeforeItsPage(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.show(`<input aria-label=Code onchange="setTimeout(() => `+post("status=500")+`, 300)">`, "")
+	want(t, b.run(t, fill("Code", "A17")), "", "verified")
+	result := b.run(t, navigate(b.site.Origin))
+	want(t, result, "request_failed", "not_attempted")
+	contains(t, result.Content, "an earlier call")
+	want(t, b.run(t, navigate(b.site.Origin)), "", "verified")
+}

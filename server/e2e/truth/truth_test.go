@@ -67,12 +67,15 @@ func try(t *testing.T, seed uint64, host *rig.Site, chrome *rig.Chrome, server *
 	result := server.RunWith(s.call(steps))
 	isVerified, stored := result.Status == "completed" && result.MutationState == "verified", int(s.stored.Load())
 	end()
-	chrome.Go(host.Origin)
+	chrome.Send("Page.navigate", rig.M{"url": host.Origin}) // Go would first ask a page that may still be waiting
+	chrome.Until(`location.pathname == "/"`)
 
 	sum.Lock()
 	defer sum.Unlock()
 	sum.tried, sum.stored = sum.tried+1, sum.stored+min(1, stored)
 	switch story := fmt.Sprintf("seed %d: %+v\n%s", seed, s.design, result.Content); {
+	case result.Error.Code == "page_crashed", result.Error.Code == "page_unresponsive":
+		t.Errorf("the page did not survive, %s", story)
 	case stored > 1:
 		t.Errorf("stored twice, %s", story)
 	case isVerified && stored == 0:

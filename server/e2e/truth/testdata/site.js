@@ -6,7 +6,10 @@ const field = document.querySelector('#name');
 const list = document.querySelector('#list');
 const status = document.querySelector('#status');
 const sleep = (ms) => new Promise((done) => setTimeout(done, ms));
-const socket = send === 'socket' || noise.includes('ticker') ? new WebSocket(`${location.origin.replace('http', 'ws')}${base}/socket`) : null;
+const socket =
+  send === 'socket' || noise.includes('ticker')
+    ? new WebSocket(`${location.origin.replace('http', 'ws')}${base}/socket`)
+    : null;
 const saveURL = `${send === 'cross' ? design.cross : ''}${base}/${noise.includes('shared') ? 'api' : 'save'}`;
 
 /** Each resolves to whether the page can tell that the record was taken. */
