@@ -18,7 +18,7 @@ BUILD       := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=
 # In the whole browser, and one package at a time: several browsers at once starve a small machine.
 TEST := THOROUGH=1 go test -p 1 -count=1 -timeout 30m
 
-.PHONY: build demo test lint dialog clients libraries apps load fuzz bench conformance snapshots dist packages browser clean
+.PHONY: build demo test lint dialog oracle clients libraries apps load fuzz bench conformance snapshots dist packages browser clean
 
 build:
 	$(BUILD) -o bin/ ./server/cmd/fast-browser
@@ -56,6 +56,10 @@ clients: browser
 	@.ci/install npm tmux
 	npm install --prefix .cache/clients --ignore-scripts --loglevel=error @openai/codex@0.169.0 @google/gemini-cli@0.61.0
 	$(TEST) -tags clients ./server/e2e/clients
+
+oracle:
+	@.ci/install libreoffice
+	$(TEST) -v -tags libreoffice -run LibreOffice ./server/internal/rowfile
 
 libraries: browser
 	$(TEST) -tags libraries ./server/e2e/libraries

@@ -76,6 +76,8 @@ type Step struct {
 	Onto      *Step  // the drop target that Text names, once it is found
 	Limit     int    // with Action "read", the control turns pages until so many rows are read
 	If        string // in a [Job], the cell that decides whether the step is taken
+	TickedIf  string // in a [Job], the cell that decides whether the box is ticked or unticked
+	Format    string // how a date or a number is spelt
 	Password  bool   // its text is a test account's password, and is left out
 	Stakes    Stakes // known once the control is found
 }
@@ -106,6 +108,11 @@ type Job struct {
 	Rows    int        // how many rows are still to run, this one included
 	Columns []string   // the header
 	First   [][]string // the first few of those rows
+	Sheet   string     // the workbook's, if one was named
+	Locale  string     // in which numbers and dates are read, if one was named
+	LeftOut []string   // the file's lines that are not entered, a phrase for each kind
+	// Restores says that a field which a row skips is put back as it was, if it has an earlier row's input.
+	Restores bool
 }
 
 // A Request asks to take one step of a plan.

@@ -176,6 +176,14 @@ func (p Prompt) details(q quoter) (lines []string) {
 		for i, row := range r.Job.First {
 			lines = append(lines, fmt.Sprintf("- Row %d:%s", i+1, quoteAll(row).whole(q, maxShownLabel)))
 		}
+		addText("sheet", r.Job.Sheet, maxShownLabel)
+		addText("locale", r.Job.Locale, maxShownLabel)
+		if len(r.Job.LeftOut) > 0 {
+			lines = append(lines, "- Left out: "+strings.Join(r.Job.LeftOut, "; "))
+		}
+		if r.Job.Restores {
+			lines = append(lines, "- A skipped field is put back if it has an earlier row's input")
+		}
 	}
 	return lines
 }

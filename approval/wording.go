@@ -71,6 +71,12 @@ func (s Step) manner() (l line) {
 	if s.Place != "" && !s.verb().drops {
 		l = l.and(term(", at the ", s.Place))
 	}
+	if s.Format != "" {
+		l = l.and(quote(", written as ", s.Format))
+	}
+	if s.TickedIf != "" {
+		l = l.and(quote(", or untick it, according to ", s.TickedIf))
+	}
 	if s.If != "" {
 		l = l.and(quote(", if ", s.If))
 	}

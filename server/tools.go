@@ -29,7 +29,7 @@ Example: {"task":"Order two mugs","steps":[{"action":"navigate","value":"https:/
 
 target is a control's exact name, never a CSS selector. Tell twins apart with within or nth.
 - click, double_click, right_click, press (value: Enter, Control+a), drag (value: the drop target's name or ref) need expect: something false now and true afterwards. Leave it out if the step brings up the next step's target, as a menu or link does. Do not guess wording: if unsure, end the plan there with expect {"change":true} and read the result.
-- These prove themselves: fill (replaces the text; dates as 2027-03-04; sliders), type (adds at the caret, else at the end), highlight (selects the phrase value), select (option labels; opens a dropdown or filter itself), check, uncheck, upload (files), navigate (URL, back, forward, reload), close_tab.
+- These prove themselves: fill (replaces the text; dates as 2027-03-04; sliders), type (adds at the caret, else at the end), highlight (selects the phrase value), select (option labels; opens a dropdown or filter itself), check (value: a yes or no cell), uncheck, upload (files), navigate (URL, back, forward, reload), close_tab.
 - read (value: text or table) returns content; with next, every page of a list in one step.
 - hover, scroll (up, down, left, right, top, bottom), wait (expect).
 - handover: the person does value (sign in, CAPTCHA); needs expect.
@@ -49,6 +49,7 @@ const runSchema = `{"type":"object","additionalProperties":false,"required":["ta
 "within":{"type":"string","description":"Text of the control's row, card, group, dialog or frame. A row is hovered to reveal its buttons."},
 "nth":{"type":"integer","description":"Among twins left by role and within: 1 is first, -1 last."},
 "value":{"type":"string"},
+"format":{"type":"string","description":"fill: how a text field wants a date or number: mm/dd/yyyy, 1.234,56."},
 "values":{"type":"array","items":{"type":"string"},"description":"Several options or files."},
 "replace":{"type":"string","description":"fill: change only this phrase."},
 "compose":{"type":"string","description":"fill: an instruction from which a small model writes the text."},
@@ -71,11 +72,14 @@ const runSchema = `{"type":"object","additionalProperties":false,"required":["ta
 "value":{"type":"string","description":"fill: what a field that reformats input should show."},
 "download":{"type":"string","description":"Part of a downloaded file's name."},
 "change":{"type":"boolean","description":"Anything changed. Last step only; completes as unverified."}}},
-"if":{"type":"string","description":"\"{{column}}\": skip if blank, no, false or 0."},
+"if":{"type":"string","description":"\"{{column}}\": skip if blank or a no."},
 "timeoutMs":{"type":"integer","description":"Default 5000, at most 60000."}}}},
 "tab":{"type":"string","description":"A handle from tabs, or \"new\" when the first step is navigate."},
 "rows":{"type":"array","items":{"type":"array","items":{"type":"string"}},"description":"Header first. The steps run once for each row; {{column}} in their words is its cell."},
 "rowsFile":{"type":"string","description":"Instead of rows: a CSV or XLSX in the upload folder."},
+"sheet":{"type":"string","description":"Of a workbook."},
+"encoding":{"type":"string","description":"Of a CSV, if refused without."},
+"locale":{"type":"string","description":"How cells spell numbers and dates: de-DE. Do not guess."},
 "resume":{"type":"string","description":"Instead of steps: the job of a result that paused or failed. No row is done twice."},
 "save":{"type":"string","description":"Keep the steps as a flow of this name."},
 "flow":{"type":"string","description":"Instead of steps: a flow's name."},

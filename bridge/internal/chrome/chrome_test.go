@@ -57,3 +57,20 @@ func TestExitCode21IsNotAlwaysABusyProfile(t *testing.T) {
 		}
 	}
 }
+
+func TestAPersonsProfileIsLeftAlone(t *testing.T) {
+	t.Setenv("HOME", t.TempDir())
+	t.Setenv("XDG_CONFIG_HOME", "")
+	browser, copied, everyday := write(t, t.TempDir()+"/browser", "#!/bin/sh\n"), t.TempDir(), everydayProfiles()[0]
+	write(t, filepath.Join(everyday, lockName), "")
+	for _, dir := range []string{copied, everyday} {
+		tabs := write(t, dir+"/Default/Sessions/Session_1", "tabs")
+		if p, err := Launch(t.Context(), browser, dir, true); err == nil {
+			p.Stop()
+			t.Errorf("%s was used", dir)
+		}
+		if _, err := os.Stat(tabs); err != nil {
+			t.Error(err)
+		}
+	}
+}

@@ -15,6 +15,8 @@ import (
 const (
 	lockName   = "fast-browser.lock"
 	tempPrefix = "fast-browser-profile-"
+	// sessionRecords are where Chrome keeps the tabs that it would restore.
+	sessionRecords = "*/Sessions*/Session_*"
 	// profileWait outlasts a server that is exiting, as one is when a client restarts it.
 	profileWait = exitGrace + time.Second
 	profilePoll = 50 * time.Millisecond
@@ -39,6 +41,8 @@ func openProfile(ctx context.Context, dir string) (*profile, error) {
 	var err error
 	if p.temporary {
 		p.dir, err = os.MkdirTemp("", tempPrefix)
+	} else if isPersons(dir) {
+		return nil, fmt.Errorf("%s is the profile of your own browser, whose saved tabs would be lost: name an empty folder with --profile-dir, or use that browser itself with --cdp-url auto", dir)
 	} else {
 		err = os.MkdirAll(dir, 0o700)
 	}
@@ -57,6 +61,22 @@ func openProfile(ctx context.Context, dir string) (*profile, error) {
 	return p, nil
 }
 
+// isPersons reports whether dir is an everyday browser's folder, or has saved tabs and was never a server's.
+func isPersons(dir string) bool {
+	info, err := os.Stat(dir)
+	if err != nil {
+		return false
+	}
+	for _, everyday := range everydayProfiles() {
+		if other, err := os.Stat(everyday); err == nil && os.SameFile(info, other) {
+			return true
+		}
+	}
+	records, _ := fs.Glob(os.DirFS(dir), sessionRecords) // the pattern is sound
+	_, err = os.Stat(filepath.Join(dir, lockName))
+	return len(records) > 0 && err != nil
+}
+
 // await takes the lock, and waits briefly for a lasting profile's last server and its browser to end.
 func (p *profile) await(ctx context.Context) (locked bool, err error) {
 	for deadline := time.Now().Add(profileWait); ; time.Sleep(profilePoll) {
@@ -72,7 +92,7 @@ func (p *profile) forgetTabs() (forgotten bool) {
 	if p.temporary || isHeld(p.dir) {
 		return false
 	}
-	records, err := fs.Glob(os.DirFS(p.dir), "*/Sessions*/Session_*")
+	records, err := fs.Glob(os.DirFS(p.dir), sessionRecords)
 	for _, record := range records {
 		err = errors.Join(err, os.Remove(filepath.Join(p.dir, record)))
 	}

@@ -2,6 +2,7 @@ package tabs
 
 import (
 	"fmt"
+	"maps"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -37,6 +38,30 @@ type tabDownloads struct {
 	// expecting counts the steps that expect one. late ends the expectation that outlasts its step.
 	expecting int
 	late      func()
+	// older has the tabs that were open at the plan's first input. It is nil until then.
+	older map[target.ID]*Tab
+}
+
+// awaitDownloads is called at each input, which may begin one.
+func (t *Tab) awaitDownloads() {
+	if t.downloads.begun = nil; t.downloads.older == nil {
+		t.downloads.older = maps.Clone(t.link.tabs)
+	}
+}
+
+// mayHaveBegun reports whether the plan's input can be behind a download in a frame. One
+// that comes before any input, or in a tab that this one opened earlier, is the person's.
+func (t *Tab) mayHaveBegun(frame cdp.FrameID) bool {
+	for _, other := range t.downloads.older {
+		if other != t && other.hasFrame(frame) {
+			return false
+		}
+	}
+	return t.downloads.older != nil && t.isGated()
+}
+
+func (t *Tab) hasFrame(frame cdp.FrameID) bool {
+	return t.frames[frame] != nil || string(t.id) == string(frame)
 }
 
 // routeDownloads tells the browser where downloads go. The setting covers the whole
@@ -90,7 +115,7 @@ func (d *tabDownloads) endLateness() {
 // stepTabOf returns the tab whose step may have caused something in a frame: its own, or the one that opened it.
 func (l *link) stepTabOf(frame cdp.FrameID) *Tab {
 	for _, t := range l.tabs {
-		if t.frames[frame] == nil && string(t.id) != string(frame) {
+		if !t.hasFrame(frame) {
 			continue
 		}
 		if !t.driven && t.downloads.expecting == 0 && t.opener != nil {
@@ -108,7 +133,7 @@ func (l *link) downloadBegan(e browser.EventDownloadWillBegin) {
 		return
 	}
 	// In a browser of the server's own, downloads are the person's alone unless the operator has named a folder.
-	if d.refused = !l.browser.Attaches() && l.browser.options.DownloadDir == "" && d.tab.isGated(); d.refused {
+	if d.refused = !l.browser.Attaches() && l.browser.options.DownloadDir == "" && d.tab.mayHaveBegun(e.FrameID); d.refused {
 		wire.Send(l.root, browser.CancelDownload, browser.CancelDownloadParams{GUID: e.GUID})
 	}
 	if t := l.tabs[target.ID(e.FrameID)]; t != nil {

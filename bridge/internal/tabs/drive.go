@@ -41,6 +41,7 @@ func (t *Tab) Drive() {
 	if !t.driven {
 		t.link.raiseGate()
 		t.driven, t.gated, t.seen, t.sharing = true, true, Events{}, nil
+		t.downloads.older = nil
 	}
 	// A background tab then keeps its timers and focus events, without being
 	// brought forward. It stays on: switching it off would close open menus.
@@ -81,7 +82,7 @@ func (t *Tab) BeginStep() {
 func (t *Tab) NoteInput(frameOrigin string) {
 	t.locked(func() {
 		t.epoch++
-		t.downloads.begun = nil
+		t.awaitDownloads()
 		t.requests.sites, t.requests.open = []string{t.origin(), frameOrigin}, nil
 	})
 }

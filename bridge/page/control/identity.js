@@ -72,7 +72,7 @@ export function describe(el, role = shownRole(el)) {
   else control.value = publish(value, 300);
   const options = usableOptions(el);
   if (options) control.options = optionLabels(options.map(optionText));
-  if (inputType(el) in SET_FORMATS || inputType(el) === 'file') control.type = inputType(el);
+  if (inputType(el) in SET_FORMATS || ['file', 'number'].includes(inputType(el))) control.type = inputType(el);
   if (isPassword(el)) control.password = true;
   if (chromeSays.has(el)) control.opaque = true;
   return control;

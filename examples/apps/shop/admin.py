@@ -1,8 +1,9 @@
 from django.contrib import admin
 
-from .models import City, Customer, Phone, Tag
+from .models import City, Customer, Invoice, Phone, Tag
 
 admin.site.register([City, Tag], search_fields=["name"])
+admin.site.register(Invoice)
 
 
 class PhoneInline(admin.TabularInline):

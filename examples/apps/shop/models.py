@@ -36,3 +36,14 @@ class Phone(models.Model):
 
     def __str__(self):
         return self.number
+
+
+class Invoice(models.Model):
+    reference = models.CharField(max_length=20)
+    payer = models.CharField(max_length=100)
+    net = models.DecimalField(max_digits=12, decimal_places=2)
+    due = models.DateField()
+    paid = models.BooleanField(default=True)
+
+    def __str__(self):
+        return self.reference

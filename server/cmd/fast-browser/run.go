@@ -21,11 +21,14 @@ import (
 )
 
 type runCommand struct {
-	Plan   string `arg:"" optional:"" help:"A flow's name, a JSON file with the arguments of fast_browser_run, or - for standard input."`
-	Rows   string `env:"-" placeholder:"FILE" help:"Run it once for each row of this CSV, TSV or XLSX file."`
-	Out    string `env:"-" placeholder:"FILE" help:"Write each row's outcome, and what it read, to this CSV file."`
-	Resume string `env:"-" placeholder:"JOB" help:"Go on with this job. It keeps its own steps and rows."`
-	JSON   bool   `env:"-" help:"Print the result as JSON."`
+	Plan     string `arg:"" optional:"" help:"A flow's name, a JSON file with the arguments of fast_browser_run, or - for standard input."`
+	Rows     string `env:"-" placeholder:"FILE" help:"Run it once for each row of this CSV, TSV or XLSX file."`
+	Sheet    string `env:"-" placeholder:"NAME" help:"Take the rows from this sheet of the workbook."`
+	Encoding string `env:"-" placeholder:"NAME" help:"The encoding of a rows file that is not UTF-8, such as windows-1252."`
+	Locale   string `env:"-" placeholder:"TAG" help:"How the cells spell numbers and dates, such as de-DE."`
+	Out      string `env:"-" placeholder:"FILE" help:"Write each row's outcome, and what it read, to this CSV file."`
+	Resume   string `env:"-" placeholder:"JOB" help:"Go on with this job. It keeps its own steps and rows."`
+	JSON     bool   `env:"-" help:"Print the result as JSON."`
 }
 
 func (runCommand) Help() string {
@@ -75,13 +78,13 @@ func (command runCommand) arguments(given *controller.Terminal) (json.RawMessage
 	switch {
 	case command.Resume != "":
 		// The command that began the job may be repeated with --resume added.
-		return json.Marshal(object{"resume": command.Resume, "observe": false})
+		return command.withFlags(object{"resume": command.Resume, "observe": false})
 	case command.Plan == "":
 		return nil, errors.New("give a flow's name or a plan file, or --resume JOB; fast-browser flows lists the flows")
 	}
 	given.RowsFile = command.Rows
 	if info, err := os.Stat(command.Plan); (err != nil || info.IsDir()) && command.Plan != "-" && !strings.ContainsAny(command.Plan, `./\`) {
-		return json.Marshal(object{"flow": command.Plan, "observe": command.Rows == ""})
+		return command.withFlags(object{"flow": command.Plan, "observe": command.Rows == ""})
 	}
 	text, members, err := readPlan(command.Plan)
 	switch {
@@ -97,7 +100,21 @@ func (command runCommand) arguments(given *controller.Terminal) (json.RawMessage
 	if command.Rows != "" && members["observe"] == nil {
 		members["observe"] = json.RawMessage("false")
 	}
-	return json.Marshal(members)
+	args := object{}
+	for name, value := range members {
+		args[name] = value
+	}
+	return command.withFlags(args)
+}
+
+// withFlags puts the flags that say how to read the rows above a plan file's own.
+func (command runCommand) withFlags(args object) (json.RawMessage, error) {
+	for name, value := range map[string]string{"sheet": command.Sheet, "encoding": command.Encoding, "locale": command.Locale} {
+		if value != "" {
+			args[name] = value
+		}
+	}
+	return json.Marshal(args)
 }
 
 func (a *app) terminalAsker() approval.Asker {

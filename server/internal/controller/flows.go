@@ -44,7 +44,7 @@ func (r *run) keepFlow(res *result.Result, steps []step.Step, columns []string) 
 	default:
 		hide := r.view.Secrets.Text
 		f, err := r.route.Flow(steps, hide)
-		if f.Name, f.Task, f.Columns = r.request.Save, hide(r.runner.Task), columns; err == nil {
+		if f.Name, f.Task, f.Columns, f.Locale = r.request.Save, hide(r.runner.Task), columns, r.request.Locale; err == nil {
 			err = r.controller.Flows.Save(f)
 		}
 		if res.Saved = f.Name; err != nil {

@@ -12,6 +12,7 @@ import (
 
 	"fastbrowser/bridge"
 	"fastbrowser/bridge/code"
+	"fastbrowser/server/internal/cell"
 	"fastbrowser/server/internal/fault"
 	"fastbrowser/server/internal/flow"
 	"fastbrowser/server/internal/job"
@@ -59,15 +60,16 @@ func (c *Controller) Run(ctx context.Context, caller Caller, args json.RawMessag
 	default:
 		res = r.runPlan(ctx, steps, lost)
 	}
-	if res.ActionMayHaveExecuted {
-		r.memory.news.tell(ctx, &result.Interrupted{CompletedSteps: res.CompletedSteps, MutationState: res.MutationState, Job: res.Job}, caller.Dropped)
+	if res.ActionMayHaveExecuted || r.view.PartialFile != "" {
+		r.memory.news.tell(ctx, &result.Interrupted{CompletedSteps: res.CompletedSteps, MutationState: res.MutationState, Job: res.Job, PartialFile: r.view.PartialFile}, caller.Dropped)
 	}
 	return secret.Hidden(r.view.Secrets, res).Reply()
 }
 
 // admit refuses, once, the run that follows an interrupted one: it may be a blind retry.
 func (r *run) admit(ctx context.Context) error {
-	if r.interrupted = r.memory.news.take(ctx); r.interrupted == nil {
+	lost := r.memory.news.take(ctx)
+	if r.interrupted = cmp.Or(lost, r.interrupted); lost == nil || lost.PartialFile != "" && lost.MutationState == result.NotAttempted {
 		return nil
 	}
 	return fault.New(code.Interrupted, "Your last run was cancelled after it had sent input, so this one was not started. Observe the page, then send only the steps that are still needed.")
@@ -112,6 +114,7 @@ func (r *run) readSource() error {
 		return fmt.Errorf("the flow needs rows with the columns %q: give rows or rowsFile", f.Columns)
 	default:
 		q.Steps, q.Task, r.route.Allowed = f.Steps, cmp.Or(q.Task, f.Task, f.Name), f.Origins
+		q.Locale = cmp.Or(q.Locale, f.Locale)
 	}
 	if q.Save != "" {
 		return r.controller.Flows.CanSave(q.Save)
@@ -122,7 +125,8 @@ func (r *run) readSource() error {
 // runPlan is a call without rows. lost is the refusal that follows an interrupted run.
 func (r *run) runPlan(ctx context.Context, steps []step.Step, lost error) result.Result {
 	r.runner.TakesPasswords = r.view.Secrets.TakesPasswords()
-	p, err := r.runner.Prepare(steps, r.request.Tab)
+	locale, _ := cell.ParseLocale(r.request.Locale) // checked with the arguments, or with the flow
+	p, err := r.runner.Prepare(step.InLocale(steps, locale), r.request.Tab)
 	res := result.New()
 	if err = cmp.Or(lost, err); err != nil {
 		r.finish(ctx, &res, err, nil)
@@ -172,7 +176,7 @@ func (r *run) runJob(ctx context.Context, steps []step.Step, lost error, began t
 	}()
 	shift, err := call.Work(ctx, j)
 	r.finish(ctx, &shift.Result, err, shift.Latest)
-	r.request.Save = cmp.Or(r.request.Save, j.Todo.Save)
+	r.request.Save, r.request.Locale = cmp.Or(r.request.Save, j.Todo.Save), j.Todo.Locale
 	r.keepFlow(&shift.Result, shift.Steps, j.Todo.Columns)
 	shift.Conclude()
 	if r.terminal.Report != nil {

@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"strings"
 
+	"fastbrowser/server/internal/cell"
 	"fastbrowser/server/internal/textfile"
 )
 
@@ -28,6 +29,7 @@ type Flow struct {
 	Version int               `json:"version"`
 	Task    string            `json:"task"`
 	Columns []string          `json:"columns"`
+	Locale  string            `json:"locale"`
 	Origins []string          `json:"origins"`
 	Steps   []json.RawMessage `json:"steps"`
 }
@@ -60,6 +62,8 @@ func Parse(text []byte) (f Flow, err error) {
 		return f, fmt.Errorf("line %d has a %s, which does not belong there", textfile.Line(text, int(wrong.Offset)-1), wrong.Value)
 	case f.Version < 1 || len(f.Steps) == 0:
 		return f, errors.New(`a flow needs "version": 1 and its "steps"`)
+	case err == nil:
+		_, err = cell.ParseLocale(f.Locale)
 	}
 	return f, err
 }
@@ -70,8 +74,12 @@ func (f Flow) text() []byte {
 	for _, step := range f.Steps {
 		steps = append(steps, textfile.JSON(step))
 	}
-	return fmt.Appendf(nil, "{\n  \"version\": %d,\n  \"task\": %s,\n  \"columns\": %s,\n  \"origins\": %s,\n  \"steps\": [\n    %s\n  ]\n}\n",
-		version, textfile.JSON(f.Task), textfile.JSON(append([]string{}, f.Columns...)), textfile.JSON(append([]string{}, f.Origins...)), strings.Join(steps, ",\n    "))
+	var locale string
+	if f.Locale != "" {
+		locale = fmt.Sprintf("\n  \"locale\": %s,", textfile.JSON(f.Locale))
+	}
+	return fmt.Appendf(nil, "{\n  \"version\": %d,\n  \"task\": %s,\n  \"columns\": %s,%s\n  \"origins\": %s,\n  \"steps\": [\n    %s\n  ]\n}\n",
+		version, textfile.JSON(f.Task), textfile.JSON(append([]string{}, f.Columns...)), locale, textfile.JSON(append([]string{}, f.Origins...)), strings.Join(steps, ",\n    "))
 }
 
 // A Folder holds flows, each as NAME.json. The empty Folder holds none.

@@ -26,7 +26,9 @@ type grant struct {
 	precedents map[int]bridge.Precedent
 	// shown holds what the person saw at a step, and allowed with the plan, where no list could show it.
 	shown map[int]shownControl
-	until time.Time
+	// leftovers holds, by step, what the last row that took it put in its field.
+	leftovers map[int]*leftover
+	until     time.Time
 }
 
 // Grants are one caller's. The zero value has none.

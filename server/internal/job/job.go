@@ -22,6 +22,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"fastbrowser/server/internal/cell"
 	"fastbrowser/server/internal/fault"
 	"fastbrowser/server/internal/result"
 	"fastbrowser/server/internal/rowfile"
@@ -43,6 +44,11 @@ type Work struct {
 	Steps   []json.RawMessage `json:"steps"`
 	Columns []string          `json:"columns"`
 	Rows    []rowfile.Row     `json:"rows"`
+	// Locale is how the cells spell numbers and dates, and Sheet where they came from, if the caller said.
+	Locale string `json:"locale,omitempty"`
+	Sheet  string `json:"sheet,omitempty"`
+	// LeftOut counts the file's lines that are no rows.
+	LeftOut []string `json:"leftOut,omitempty"`
 	// Origins, if there are any, are those of the flow that the steps came from.
 	Origins []string `json:"origins,omitempty"`
 	// Save is the name under which to keep the steps once the job is done.
@@ -64,11 +70,13 @@ func (r Row) String() string {
 	return fmt.Sprintf("Row %d", r.Number)
 }
 
-func (r Row) cell(column string) string {
+func (r Row) cell(column string) string { return r.typed(column).Text }
+
+func (r Row) typed(column string) cell.Cell {
 	if i := slices.Index(r.keys, rowfile.Key(column)); i >= 0 {
-		return r.Cells[i]
+		return r.Cell(i)
 	}
-	return ""
+	return cell.Cell{}
 }
 
 // All yields the rows in order.

@@ -9,6 +9,7 @@ import (
 
 	"fastbrowser/approval"
 	"fastbrowser/bridge/code"
+	"fastbrowser/server/internal/cell"
 	"fastbrowser/server/internal/fault"
 	"fastbrowser/server/internal/flow"
 	"fastbrowser/server/internal/plan"
@@ -43,20 +44,26 @@ func (c *Call) ReadWork(steps []step.Step) (work Work, err error) {
 		}
 	}
 	secrets := c.Runner.View.Secrets
-	work = Work{Task: secrets.Text(c.Request.Task), Steps: step.Written(steps), Origins: c.Route.Allowed, Save: c.Request.Save}
+	work = Work{Task: secrets.Text(c.Request.Task), Steps: step.Written(steps), Origins: c.Route.Allowed, Save: c.Request.Save, Locale: c.Request.Locale, Sheet: c.Request.Sheet}
 	if work.Columns, err = step.Columns(steps); err != nil {
 		return work, err
 	} else if len(work.Columns) == 0 {
 		return work, fault.New(code.Invalid, `No step uses the rows: put a column's name in a step's words, as in "value": "{{name}}".`)
 	}
-	if work.Rows, err = c.readRows(work.Columns); err != nil {
+	read, err := c.readRows(work.Columns)
+	if err != nil {
+		return work, err
+	}
+	work.Rows, work.LeftOut = read.Rows, read.LeftOut
+	columns, err := work.columnsFor(steps)
+	if err != nil {
 		return work, err
 	}
 	for row := range work.All() {
 		if slices.ContainsFunc(row.Cells, secrets.IsValue) {
 			return work, fault.New(code.Invalid, "%v has a secret's value, and rows are written to disk. Fill it with secret instead.", row)
 		}
-		if _, err := c.planFor(steps, row, c.Request.Tab); err != nil {
+		if _, err := c.planFor(steps, columns, row, c.Request.Tab); err != nil {
 			return work, inRow(row, err)
 		}
 	}
@@ -80,13 +87,18 @@ func (c *Call) lasting(s step.Step) (step.Step, error) {
 }
 
 // planFor returns the steps that a row takes, with its cells in them.
-func (c *Call) planFor(steps []step.Step, row Row, tab string) (plan.Plan, error) {
+func (c *Call) planFor(steps []step.Step, columns columns, row Row, tab string) (plan.Plan, error) {
 	var wanted []step.Step
 	for _, s := range steps {
-		if !s.IsWanted(row.cell) {
+		if isWanted, err := s.IsWanted(row.cell, steps); err != nil {
+			return plan.Plan{}, s.Refuse(err)
+		} else if !isWanted {
 			continue
 		}
 		expanded, err := s.Expand(row.cell)
+		if column := columns[s.Index]; column != nil {
+			expanded.Entry = column.Entry(row.Number - 1)
+		}
 		if err == nil && s.Kind.Drops && view.IsRef(expanded.Text()) {
 			err = errors.New("a ref lasts for one row at most: give the drop target's name")
 		}
@@ -98,12 +110,12 @@ func (c *Call) planFor(steps []step.Step, row Row, tab string) (plan.Plan, error
 	return c.Runner.Prepare(wanted, tab)
 }
 
-func (c *Call) readRows(columns []string) (rows []rowfile.Row, err error) {
+func (c *Call) readRows(columns []string) (rows rowfile.Rows, err error) {
 	source, path := "rows", c.RowsPath
 	if c.Request.RowsFile != "" {
 		paths, err := plan.UploadPaths(c.Runner.UploadDir, []string{c.Request.RowsFile})
 		if err != nil {
-			return nil, fault.Between("rowsFile is read from the upload folder. ", err, "")
+			return rows, fault.Between("rowsFile is read from the upload folder. ", err, "")
 		}
 		path = paths[0]
 	}
@@ -111,10 +123,11 @@ func (c *Call) readRows(columns []string) (rows []rowfile.Row, err error) {
 		rows, err = rowfile.FromList(c.Request.Rows, columns)
 	} else {
 		source = fmt.Sprintf("%q", result.Clip(cmp.Or(c.Request.RowsFile, path), 200))
-		rows, err = rowfile.Read(path, columns)
+		locale, _ := cell.ParseLocale(c.Request.Locale) // checked with the arguments, or with the flow
+		rows, err = rowfile.Read(path, columns, rowfile.Options{Sheet: c.Request.Sheet, Encoding: c.Request.Encoding, Locale: locale})
 	}
 	if err != nil {
-		return nil, fault.New(code.Invalid, "In %s, %v. No step was run.", source, err)
+		return rows, fault.New(code.Invalid, "In %s, %v. No step was run.", source, err)
 	}
 	return rows, nil
 }

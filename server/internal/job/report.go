@@ -3,6 +3,7 @@ package job
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"fastbrowser/server/internal/result"
 )
@@ -17,6 +18,9 @@ func (s *Shift) Conclude() {
 	r, viewer := &s.Result, s.call.Runner.View
 	r.Job, r.Rows, r.Reads, r.HeldRows = s.job.ID, new(s.job.Counts()), s.reads, heldRows(s.job, viewer.Secrets.Text)
 	r.Steps, r.Notes = s.placedSteps(), slices.Concat(advice(r), s.notes, r.Notes)
+	if leftOut := s.job.Todo.LeftOut; len(leftOut) > 0 {
+		r.Notes = append(r.Notes, "Left out of the file: "+strings.Join(leftOut, "; ")+".")
+	}
 	if r.Status == result.Paused && viewer.Turn != nil && s.tab != "new" {
 		viewer.End()
 		viewer.Memory.StayWith(s.tab)

@@ -33,6 +33,9 @@ type Shift struct {
 	// tab is where each row begins, wherever the one before it ended.
 	tab string
 	row *attempt
+	// looked is the step up to which the row's optional fields have been looked at.
+	looked  int
+	columns columns
 
 	sent       bool
 	reads      []result.Read
@@ -46,11 +49,11 @@ func (c *Call) Work(ctx context.Context, j *Job) (*Shift, error) {
 	if kept, ok := c.Grants.take(j.ID); ok {
 		s.grant, c.Runner.Approval = kept, kept.approval.Continue(c.Asker)
 	} else {
-		s.grant = grant{precedents: map[int]bridge.Precedent{}, shown: map[int]shownControl{}}
+		s.grant = grant{precedents: map[int]bridge.Precedent{}, shown: map[int]shownControl{}, leftovers: map[int]*leftover{}}
 	}
 	s.approval, c.Runner.Task, c.Route.Allowed = c.Runner.Approval, cmp.Or(j.Todo.Task, c.Runner.Task), j.Todo.Origins
-	var err error
-	if s.Steps, err = step.Parse(j.Todo.Steps); err == nil {
+	err := s.prepare()
+	if err == nil {
 		err = Refusal(j.work(ctx, func(a *attempt) error { return inRow(a.Row, s.take(ctx, a)) }, s.tired), j.ID)
 	}
 	if s.sent && !s.Result.ActionMayHaveExecuted {
@@ -68,6 +71,17 @@ func (c *Call) Work(ctx context.Context, j *Job) (*Shift, error) {
 	return s, err
 }
 
+// prepare takes a locale that comes with a resume, which settles the cells that stopped the job.
+func (s *Shift) prepare() (err error) {
+	if err := s.job.setLocale(s.call.Request.Locale); err != nil {
+		return Refusal(err, s.job.ID)
+	}
+	if s.Steps, err = step.Parse(s.job.Todo.Steps); err == nil {
+		s.columns, err = s.job.Todo.columnsFor(s.Steps)
+	}
+	return err
+}
+
 // tired also keeps what rows have read within one result.
 func (s *Shift) tired() bool {
 	return !s.call.Deadline.IsZero() && (time.Now().After(s.call.Deadline) || s.readLength > result.ObservationBudget)
@@ -76,16 +90,16 @@ func (s *Shift) tired() bool {
 // take runs the plan for one row.
 func (s *Shift) take(ctx context.Context, a *attempt) error {
 	s.announce(fmt.Sprint("Row ", a.Number))
-	p, err := s.call.planFor(s.Steps, a.Row, s.tab)
+	p, err := s.call.planFor(s.Steps, s.columns, a.Row, s.tab)
 	if err != nil || len(p.Steps) == 0 {
 		return err
 	}
 	s.leaveRow()
-	s.row, s.Latest = a, p.Steps
+	s.row, s.Latest, s.looked = a, p.Steps, 0
 	viewer, home := s.call.Runner.View, ""
 	s.Result, err = s.call.Runner.Run(ctx, p, plan.Hooks{
-		Begun: func() error { home = viewer.Turn.Tab(); return nil },
-		Aim:   s.aim, Found: s.follow, Question: s.addJob, Granted: s.noteShown, Send: s.send,
+		Begun:  func() error { home = viewer.Turn.Tab(); return nil },
+		Before: s.restoreSkipped, Aim: s.aim, Found: s.follow, Question: s.addJob, Granted: s.noteShown, Send: s.send,
 	})
 	if a.read = s.noteReads(); viewer.Turn == nil {
 		return err
@@ -125,6 +139,10 @@ func (s *Shift) aim(st step.Step, action *bridge.Action) {
 }
 
 func (s *Shift) follow(st step.Step, action bridge.Action) error {
+	if err := s.checkColumn(st, action.Control); err != nil {
+		return err
+	}
+	s.noteField(st, action.Control)
 	if namesCell(action.Control, s.row.Cells) {
 		action.Control = bridge.Control{Origin: action.Control.Origin, Password: action.Control.Password} // no flow is to keep that name
 	}
@@ -135,9 +153,11 @@ func (s *Shift) follow(st step.Step, action bridge.Action) error {
 func (s *Shift) addJob(st step.Step, control bridge.Control, q *approval.Request) {
 	// No list had a composed text: each row's is written in its turn.
 	q.Unshown = q.Unshown && !s.shown[st.Index].isLike(control, s.row.Cells) || st.Compose != ""
-	q.Job = &approval.Job{Index: st.Index, Rows: s.job.Counts().Pending, Columns: s.job.Todo.Columns}
+	todo := &s.job.Todo
+	q.Job = &approval.Job{Index: st.Index, Rows: s.job.Counts().Pending, Columns: todo.Columns, Sheet: todo.Sheet, Locale: todo.Locale, LeftOut: todo.LeftOut}
 	for _, written := range s.Steps {
 		q.Job.Steps = append(q.Job.Steps, plan.AsWritten(written))
+		q.Job.Restores = q.Job.Restores || written.If != "" && written.SetsField()
 	}
 	if s.row.committed {
 		q.Job.Rows++ // this one is held until it is proven

@@ -16,6 +16,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"fastbrowser/bridge/code"
 	"fastbrowser/server/internal/rowfile"
 )
 
@@ -175,8 +176,8 @@ func (s Store) refuseRepeat(prefix, digest string) error {
 		switch _, notWarned := os.Stat(warned); {
 		case earlier.Running:
 			return &Repeat{earlier}
-		case err == nil && j.events == 0 && earlier.Pending > 0:
-			_ = os.RemoveAll(s.dir(id)) // it sent nothing, and the new job takes its place
+		case err == nil && earlier.Pending == earlier.Total && (j.events == 0 || j.reasons[1] == code.Invalid):
+			_ = os.RemoveAll(s.dir(id)) // it sent nothing, or was refused for its cells before any submit
 		case notWarned == nil, err == nil && earlier.Pending == 0 && time.Since(j.touched) > repeatWindow:
 		default:
 			if err := writeSynced(warned, 0, nil); err != nil {
@@ -246,6 +247,20 @@ func (j *Job) load() (err error) {
 		return fmt.Errorf("%s is not what the job began with", path)
 	}
 	return j.journal.openToWrite()
+}
+
+// setLocale changes how the cells are read from now on, unless it is given none.
+func (j *Job) setLocale(locale string) error {
+	if locale == "" || locale == j.Todo.Locale || j.Counts().Pending == 0 {
+		return nil
+	}
+	j.Todo.Locale = locale
+	content, _ := json.Marshal(j.Todo) // it was read from JSON
+	path := filepath.Join(j.dir, workFile)
+	if err := writeSynced(path+".new", os.O_TRUNC, content); err != nil {
+		return journalFault(errors.Join(err, os.RemoveAll(path+".new")))
+	}
+	return journalFault(os.Rename(path+".new", path))
 }
 
 // Close lets others open the job. If no row is pending, it deletes the rows and what was read.

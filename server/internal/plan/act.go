@@ -27,6 +27,9 @@ func (r *run) aim(i int, action bridge.Action) bridge.Action {
 
 // admit takes an action whose control has been found.
 func (r *run) admit(i int, action *bridge.Action) error {
+	if err := r.steps[i].fit(action); err != nil {
+		return err
+	}
 	if action.Last = i == len(r.steps)-1; action.Last && r.hooks.Closing != nil {
 		action.Closing = r.hooks.Closing()
 	}

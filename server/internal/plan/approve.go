@@ -89,8 +89,8 @@ func unmasked(request approval.Request, s *stage, control bridge.Control) approv
 
 // isGranted reports whether nothing stands between finding step i's control on this origin and acting on it.
 func (r *run) isGranted(i int, origin string) bool {
-	// Texts are composed and a secret's origin is checked before a control is touched.
-	waits := r.composed != nil || r.steps[i].Secret != "" || r.steps[i].mayBePassword
+	// Texts are composed, dates are fitted and a secret's origin is checked before a control is touched.
+	waits := r.composed != nil || r.steps[i].Secret != "" || r.steps[i].mayBePassword || r.steps[i].DependsOnField()
 	request := r.question(i, bridge.Control{Origin: origin}, false)
 	request.Unfound, request.Step.Enter = true, r.steps[i].TypesLineBreak(r.steps[i].text)
 	return !waits && r.Approval.Standing(request) != ""
@@ -101,10 +101,14 @@ func AsWritten(s step.Step) approval.Step {
 	if s.Next != "" {
 		return approval.Step{Action: s.Action, Name: s.Next, Limit: s.RowLimit(), If: s.If}
 	}
-	return approval.Step{
+	written := approval.Step{
 		Action: s.Action, Role: s.Role, Name: cmp.Or(s.Target, s.Describe), Context: s.Within, Described: s.Describe != "", Nth: s.Nth,
-		Text: s.Value, Values: s.Values, Replace: s.Replace, Secret: s.Secret, Modifiers: s.Modifiers, Place: s.Place, If: s.If,
+		Text: s.Value, Values: s.Values, Replace: s.Replace, Secret: s.Secret, Modifiers: s.Modifiers, Place: s.Place, If: s.If, Format: s.Format,
 	}
+	if s.Kind.TakesYesOrNo {
+		written.Text, written.TickedIf = nil, s.Text()
+	}
+	return written
 }
 
 // shown adds what the run has worked out, and the control if that is known.

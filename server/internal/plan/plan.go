@@ -55,6 +55,8 @@ type Hooks struct {
 	Begun func() error
 	// Progress hears of each step as it begins.
 	Progress func(done, total int, message string)
+	// Before may put other steps ahead of one.
+	Before func(context.Context, step.Step) ([]step.Step, error)
 	// Aim may add to an action before its control is sought.
 	Aim func(step.Step, *bridge.Action)
 	// Found may refuse a step once its control is known.

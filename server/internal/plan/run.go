@@ -39,6 +39,9 @@ func (r *run) walk(ctx context.Context, tab string) (result.Result, error) {
 
 // take is one step's whole life: find, approve, record, act.
 func (r *run) take(ctx context.Context, i int, report *result.StepResult) error {
+	if err := r.takeFirst(ctx, i, report); err != nil {
+		return err
+	}
 	s, began := r.steps[i], time.Now()
 	action := r.aim(i, s.action())
 	err := r.find(ctx, i, &action, report)

@@ -53,6 +53,9 @@ func (p *page) quote(heading, text string) {
 func (p *page) trouble(e *Error, lost *Interrupted) {
 	if lost != nil {
 		p.line("Interrupted: your last run was cancelled after %d completed steps; its mutationState is %s.", lost.CompletedSteps, lost.MutationState)
+		if lost.PartialFile != "" {
+			p.line("Its reading of a table was cut short: %s has only some of the rows.", lost.PartialFile)
+		}
 		if lost.Job != "" {
 			p.line("It was the job %s, which can be resumed.", lost.Job)
 		}

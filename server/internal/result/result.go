@@ -181,6 +181,8 @@ type Interrupted struct {
 	CompletedSteps int    `json:"completedSteps"`
 	MutationState  string `json:"mutationState"`
 	Job            string `json:"job,omitempty"`
+	// PartialFile has the rows of a table whose reading was cut short.
+	PartialFile string `json:"partialFile,omitempty"`
 }
 
 // New returns the result of a run that has taken no step yet.

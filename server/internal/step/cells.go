@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"fastbrowser/bridge"
+	"fastbrowser/server/internal/cell"
 	"fastbrowser/server/internal/rowfile"
 )
 
@@ -27,6 +28,11 @@ func columnsIn(words string) (columns []string) {
 	}
 	return columns
 }
+
+// HasCells reports whether words name a column.
+func HasCells(words string) bool { return placeholder.MatchString(words) }
+
+func sameColumn(a, b string) bool { return rowfile.Key(a) == rowfile.Key(b) }
 
 // Cells gives the text that stands for a {{column}}.
 type Cells func(column string) string
@@ -63,9 +69,18 @@ func (cell Cells) address(address string) (string, error) {
 	return built.String() + address[end:], nil
 }
 
-// IsWanted reports whether a row with these cells takes the step.
-func (s Step) IsWanted(cells Cells) bool {
-	return s.If == "" || !slices.Contains([]string{"", "no", "false", "0"}, tidy(cells.text(s.If)))
+// Filled returns a fill's value with the cells in it. A cell that is all of it keeps what a workbook stores.
+func (s Step) Filled(cells func(column string) cell.Cell) cell.Cell {
+	if words := strings.TrimSpace(s.Text()); HasCells(words) && placeholder.FindString(words) == words {
+		return cells(columnsIn(words)[0])
+	}
+	return cell.Cell{Text: Cells(func(column string) string {
+		c := cells(column)
+		if c.IsDate() {
+			return c.Value // whatever order its format has
+		}
+		return c.Text
+	}).text(s.Text())}
 }
 
 // A cellUse says what a cell becomes in one of a step's words.
@@ -124,6 +139,9 @@ func (s Step) Expand(cells Cells) (_ Step, err error) {
 		}
 		return words
 	})
+	if err == nil {
+		s, err = s.decided() // before a blank cell is taken for padding
+	}
 	return s.withoutPadding(), err
 }
 

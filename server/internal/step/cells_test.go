@@ -55,9 +55,17 @@ func TestColumnsAreListedOnceAndChooseNothing(t *testing.T) {
 }
 
 func TestACellDecidesWhetherAStepIsTaken(t *testing.T) {
-	for cell, want := range map[string]bool{"": false, " No ": false, "FALSE": false, "0": false, "x": true, "00": true} {
-		if (Step{If: "{{name}}"}).IsWanted(only(cell)) != want || !(Step{}).IsWanted(only(cell)) {
-			t.Errorf("%q should give %t", cell, want)
+	const click, fill = `{"action":"click","target":"Send","if":"{{a}}"}`, `{"action":"fill","target":"A","value":"{{a}}","if":"{{a}}"}`
+	for steps, wanted := range map[string]map[string]string{
+		click:              {"": "false", " No ": "false", "FALSCH": "false", "N": "false", "0.0": "false", "いいえ": "false", "x": "true", "Sí": "true", "maybe": "neither", "2": "neither"},
+		fill:               {"": "false", "no": "false", "N": "true", "nuts": "true"},
+		click + "," + fill: {"": "false", "Nein": "false", "555-0100": "true"},
+	} {
+		for cell, want := range wanted {
+			all := mustParse(t, steps)
+			if taken, err := all[0].IsWanted(only(cell), all); !strings.Contains(fmt.Sprint(taken, err), want) || (err != nil) != (want == "neither") {
+				t.Errorf("%s with %q gives %t, %v", steps, cell, taken, err)
+			}
 		}
 	}
 }

@@ -31,6 +31,10 @@ var placeSpellings = strings.NewReplacer(" ", "-", "_", "-", "centre", "center",
 func Check(steps []Step) ([]Step, error) {
 	checked := make([]Step, len(steps))
 	for i, s := range steps {
+		s, err := s.decided()
+		if err != nil {
+			return nil, s.Refuse(err)
+		}
 		s.Role, s.Place = tidy(s.Role), placeSpellings.Replace(tidy(s.Place))
 		if s.Kind.complete != nil {
 			s.Kind.complete(&s)
@@ -42,9 +46,12 @@ func Check(steps []Step) ([]Step, error) {
 		if !last && s.Kind.needsExpect && s.Kind.On == OnControl && !s.Expects() {
 			s.Expect = leadingTo(steps[i+1])
 		}
-		err := cmp.Or(s.checkTarget(), s.checkValue(), s.checkManner(), s.checkExpect(last))
+		err = cmp.Or(s.checkTarget(), s.checkValue(), s.checkManner(), s.checkExpect(last))
 		if err == nil && s.Kind.check != nil {
 			err = s.Kind.check(s)
+		}
+		if err == nil {
+			s, err = s.formatted()
 		}
 		if err != nil {
 			return nil, s.Refuse(err)

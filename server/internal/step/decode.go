@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"fastbrowser/server/internal/cell"
 	"fastbrowser/server/internal/result"
 )
 
@@ -202,6 +203,9 @@ type Run struct {
 
 	Rows     [][]string `json:"rows"`
 	RowsFile string     `json:"rowsFile"`
+	Sheet    string     `json:"sheet"`
+	Encoding string     `json:"encoding"`
+	Locale   string     `json:"locale"`
 	Resume   string     `json:"resume"`
 	Save     string     `json:"save"`
 	Flow     string     `json:"flow"`
@@ -211,6 +215,9 @@ type Run struct {
 func ParseRun(args json.RawMessage) (Run, error) {
 	r := Run{Observe: true, Brief: true}
 	if err := cmp.Or(decode(args, theArguments, &r), checkWords("task", r.Task, longestInstruction), checkLength("tab", r.Tab, longestName)); err != nil {
+		return r, err
+	}
+	if _, err := cell.ParseLocale(r.Locale); err != nil {
 		return r, err
 	}
 	// A list of no rows decodes as no list, which would have "{{name}}" typed as it is.

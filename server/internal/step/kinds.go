@@ -28,6 +28,8 @@ type Kind struct {
 	Mutates bool
 	// What its value is: text to enter, a key, options, a drop target, files in the upload folder, a direction, what to read.
 	Writes, Presses, Chooses, Drops, Files, Scrolls, Reads bool
+	// TakesYesOrNo is for a check, whose value may turn it into an uncheck.
+	TakesYesOrNo bool
 
 	// sentAs is the bridge's action, if that has another name.
 	name, sentAs string
@@ -36,8 +38,8 @@ type Kind struct {
 	needsTarget, needsExpect bool
 	// pointer actions can be aimed at plain text, and aimed ones take modifiers and a place.
 	pointer, aimed bool
-	// fills replaces a field's text, and waits may await an earlier step's download.
-	fills, waits bool
+	// fills replaces a field's text, ticks sets a box, and waits may await an earlier step's download.
+	fills, ticks, waits bool
 	// value words what the value is, if it takes one, and cells what a cell becomes in it.
 	value string
 	cells cellUse
@@ -54,8 +56,8 @@ var kinds = []Kind{
 	{name: "type", Mutates: true, Writes: true, needsTarget: true, value: "the text", cells: asName},
 	{name: "highlight", Mutates: true, repeatable: true, needsTarget: true, pointer: true, value: "the phrase", cells: asName, complete: aimAtPhrase, check: checkHighlight},
 	{name: "select", Mutates: true, Chooses: true, repeatable: true, needsTarget: true, value: "the option's label", cells: asText},
-	{name: "check", Mutates: true, repeatable: true, needsTarget: true},
-	{name: "uncheck", Mutates: true, repeatable: true, needsTarget: true},
+	{name: "check", Mutates: true, TakesYesOrNo: true, ticks: true, repeatable: true, needsTarget: true, cells: asText},
+	{name: "uncheck", Mutates: true, ticks: true, repeatable: true, needsTarget: true},
 	{name: "press", Mutates: true, Presses: true, value: "the key", needsExpect: true},
 	{name: "drag", Mutates: true, Drops: true, needsTarget: true, pointer: true, aimed: true, value: "the name of the drop target", cells: asName, needsExpect: true, check: checkDrag},
 	{name: "upload", Mutates: true, Files: true, needsTarget: true, pointer: true, value: "the file", cells: asName},

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"fastbrowser/bridge"
+	"fastbrowser/server/internal/cell"
 	"fastbrowser/server/internal/fault"
 	"fastbrowser/server/internal/textfile"
 )
@@ -32,6 +33,7 @@ type Step struct {
 	Value     *string  `json:"value,omitzero"`
 	Values    []string `json:"values,omitzero"`
 	Replace   string   `json:"replace,omitzero"`
+	Format    string   `json:"format,omitzero"`
 	Compose   string   `json:"compose,omitzero"`
 	Secret    string   `json:"secret,omitzero"`
 	Keys      bool     `json:"keys,omitzero"`
@@ -45,6 +47,8 @@ type Step struct {
 	If        string   `json:"if,omitzero"`
 
 	Kind *Kind `json:"-"`
+	// Entry is a fill's value, as the date or number that it may be.
+	Entry *cell.Entry `json:"-"`
 	// Index is its place among the steps as they were written, of which a row may skip some.
 	Index int `json:"-"`
 }

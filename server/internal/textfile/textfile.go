@@ -12,7 +12,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 const maxBytes = 4 << 20
@@ -31,20 +33,31 @@ func Read(path string) ([]byte, error) {
 	return text, err
 }
 
-// Decode reads UTF-8 or UTF-16, with or without a byte order mark, and returns
-// UTF-8 with LF line ends. It does not guess at other encodings.
+// Decode reads UTF-8, or UTF-16 with a byte order mark, and returns UTF-8 with LF line ends.
 func Decode(r io.Reader) ([]byte, error) {
-	text, err := io.ReadAll(io.LimitReader(r, maxBytes+1))
+	content, err := io.ReadAll(io.LimitReader(r, maxBytes+1))
 	if err != nil {
 		return nil, err
 	}
-	if len(text) > maxBytes {
+	if len(content) > maxBytes {
 		return nil, errors.New("the file is over the limit of 4 MiB; check that it is the right one")
 	}
-	if order, ok := utf16Order(text); ok {
-		if text, err = unicode.UTF16(order, unicode.IgnoreBOM).NewDecoder().Bytes(text); err != nil {
-			return nil, err
-		}
+	return DecodeFrom(content, encoding.Nop)
+}
+
+// NotText is the refusal of a file whose bytes do not fit its encoding.
+type NotText struct{ Line int }
+
+func (e *NotText) Error() string {
+	return fmt.Sprintf("line %d is not UTF-8 text; save the file as UTF-8", e.Line)
+}
+
+// DecodeFrom is [Decode] for content in the given encoding, unless it has a byte order mark. It never guesses.
+// With [NotText], it returns the text as far as it could be made out.
+func DecodeFrom(content []byte, from encoding.Encoding) ([]byte, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(from.NewDecoder()), content)
+	if err != nil {
+		return nil, err
 	}
 	text = bytes.TrimLeft(text, "\ufeff")
 	text = bytes.TrimSuffix(text, []byte("\x1a")) // left by COPY on Windows
@@ -55,24 +68,12 @@ func Decode(r io.Reader) ([]byte, error) {
 	number := 0
 	for line := range bytes.Lines(text) {
 		number++
-		if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
-			return nil, fmt.Errorf("line %d is not UTF-8 text; save the file as UTF-8", number)
+		isReplaced := from != encoding.Nop && bytes.ContainsRune(line, utf8.RuneError)
+		if !utf8.Valid(line) || isReplaced || bytes.IndexByte(line, 0) >= 0 {
+			return text, &NotText{number}
 		}
 	}
 	return text, nil
-}
-
-// utf16Order recognises UTF-16 by its mark, or by an ASCII first character.
-func utf16Order(text []byte) (order unicode.Endianness, ok bool) {
-	switch {
-	case len(text) < 2:
-		return order, false
-	case text[0] == 0xff && text[1] == 0xfe, text[0] != 0 && text[1] == 0:
-		return unicode.LittleEndian, true
-	case text[0] == 0xfe && text[1] == 0xff, text[0] == 0 && text[1] != 0:
-		return unicode.BigEndian, true
-	}
-	return order, false
 }
 
 // Line returns the number of the line that holds the byte at offset.

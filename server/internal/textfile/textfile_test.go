@@ -13,7 +13,6 @@ func TestDecode(t *testing.T) {
 		"CR":                     "aé\rb",
 		"UTF-16LE":               "\xff\xfea\x00\xe9\x00\r\x00\n\x00b\x00",
 		"UTF-16BE":               "\xfe\xff\x00a\x00\xe9\x00\n\x00b",
-		"UTF-16LE with no mark":  "a\x00\xe9\x00\n\x00b\x00",
 		"an end-of-file control": "aé\nb\x1a",
 	} {
 		if got, err := Decode(strings.NewReader(saved)); string(got) != "aé\nb" || err != nil {
@@ -25,6 +24,7 @@ func TestDecode(t *testing.T) {
 func TestDecodeRefusesToGuess(t *testing.T) {
 	for want, saved := range map[string]string{
 		"line 2 is not UTF-8": "a\nZo\xeb",
+		"line 1 is not UTF-8": "a\x00\n\x00b\x00",
 		"limit of 4 MiB":      strings.Repeat("a", maxBytes+1),
 	} {
 		if _, err := Decode(strings.NewReader(saved)); err == nil || !strings.Contains(err.Error(), want) {

@@ -62,7 +62,10 @@ func (v *Viewer) ReportText(report *result.StepResult, lines []string) {
 func (v *Viewer) ReportTable(report *result.StepResult, table *bridge.Table, rows *Rows, cut error) (err error) {
 	all := rows.content(table, cut)
 	if rows.file != nil {
-		all.table.File, err = rows.file.save(all.table.Columns)
+		all.table.File, err = rows.file.save(all.table.Columns, cut != nil)
+		if cut != nil {
+			v.PartialFile = all.table.File
+		}
 	}
 	v.report(report, all)
 	return err

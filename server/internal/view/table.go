@@ -150,23 +150,40 @@ func unwritable(err error) error {
 
 func (f *tableFile) add(row []string) error { return unwritable(f.encoder.Encode(row)) }
 
-// save never replaces a file: like a download, it takes a number instead.
-func (f *tableFile) save(columns []string) (path string, err error) {
-	var out *os.File
-	for n, name := 1, f.name; ; n, name = n+1, fmt.Sprintf("%s (%d)", f.name, n) {
-		path = filepath.Join(f.dir, name+".csv")
-		if out, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600); !errors.Is(err, fs.ErrExist) {
-			break
-		}
-	}
+// save gives the file its name only once it is whole, and a partial table a name that says so.
+func (f *tableFile) save(columns []string, isPartial bool) (path string, err error) {
+	out, err := os.CreateTemp(f.dir, ".rows-*")
 	if err != nil {
 		return "", unwritable(err)
 	}
+	defer os.Remove(out.Name())
 	if err := errors.Join(f.copyTo(out, columns), out.Close()); err != nil {
+		return "", unwritable(err)
+	}
+	extension := ".csv"
+	if isPartial {
+		extension = ".partial.csv"
+	}
+	if path, err = f.reserve(extension); err != nil {
+		return "", unwritable(err)
+	}
+	if err := os.Rename(out.Name(), path); err != nil {
 		_ = os.Remove(path)
 		return "", unwritable(err)
 	}
 	return path, nil
+}
+
+// reserve never takes an existing file's name: like a download, it adds a number instead.
+func (f *tableFile) reserve(extension string) (string, error) {
+	for n, name := 1, f.name; ; n, name = n+1, fmt.Sprintf("%s (%d)", f.name, n) {
+		path := filepath.Join(f.dir, name+extension)
+		if empty, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600); err == nil {
+			return path, empty.Close()
+		} else if !errors.Is(err, fs.ErrExist) {
+			return "", err
+		}
+	}
 }
 
 func (f *tableFile) copyTo(out io.Writer, columns []string) error {

@@ -18,6 +18,9 @@ const mostTabs = 12
 
 // A Viewer is one call's window on the browser.
 type Viewer struct {
+	// PartialFile is set once a table that was being read into a file has been cut short.
+	PartialFile string
+
 	Browser *bridge.Browser
 	Secrets *secret.Set
 	Memory  *Memory
