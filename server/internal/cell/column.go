@@ -101,6 +101,10 @@ func settle[T fmt.Stringer](c *Column, index int, readings map[way]T, ways []way
 	fitting := slices.DeleteFunc(slices.Clone(ways), func(w way) bool { _, isOut := out[w]; return isOut })
 	text, isClear := c.cells[index].Text, len(meanings(ways)) == 1
 	against, defiesLocale := out[stated]
+	// A column of such dates came from abroad, so the locale has no say against it.
+	if _, fits := readings[stated]; stated == yearFirst && !fits || stated == monthFirst && strings.Count(text, ".") == 2 {
+		defiesLocale = false
+	}
 	switch {
 	case isClear && len(readings) == len(ways):
 		return readings[ways[0]], nil

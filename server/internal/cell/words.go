@@ -12,18 +12,18 @@ var (
 	noes  = strings.Fields("no n false f off - — ☐ unchecked nein falsch non faux falso não nao nee onwaar нет н ложь いいえ 無 なし 偽 否 不是 不 假 无")
 
 	months = [12]string{
-		"january januar jänner janvier enero janeiro gennaio januari январь января",
-		"february februar février fevrier febrero fevereiro febbraio februari февраль февраля",
-		"march märz maerz mrz mars marzo março maart mrt март марта",
-		"april avril abril aprile апрель апреля",
-		"may mai mayo maio maggio mei май мая",
-		"june juni juin junio junho giugno июнь июня",
-		"july juli juillet julio julho luglio июль июля",
-		"august août aout agosto augustus август августа",
-		"september septembre septiembre setembro settembre сентябрь сентября",
-		"october oktober octobre octubre outubro ottobre октябрь октября",
-		"november novembre noviembre novembro ноябрь ноября",
-		"december dezember décembre decembre diciembre dezembro dicembre декабрь декабря",
+		"january 一月 januar jänner janvier enero janeiro gennaio januari январь января",
+		"february 二月 februar février fevrier febrero fevereiro febbraio februari февраль февраля",
+		"march 三月 märz maerz mrz mars marzo março maart mrt март марта",
+		"april 四月 avril abril aprile апрель апреля",
+		"may 五月 mai mayo maio maggio mei май мая",
+		"june 六月 juni juin junio junho giugno июнь июня",
+		"july 七月 juli juillet julio julho luglio июль июля",
+		"august 八月 août aout agosto augustus август августа",
+		"september 九月 septembre septiembre setembro settembre сентябрь сентября",
+		"october 十月 oktober octobre octubre outubro ottobre октябрь октября",
+		"november 十一月 novembre noviembre novembro ноябрь ноября",
+		"december 十二月 dezember décembre decembre diciembre dezembro dicembre декабрь декабря",
 	}
 	weekdays = strings.Fields(`monday tuesday wednesday thursday friday saturday sunday montag dienstag mittwoch donnerstag freitag samstag sonntag
 		lundi mardi mercredi jeudi vendredi samedi dimanche lunes martes miércoles jueves viernes sábado domingo segunda terça quarta quinta sexta
@@ -47,7 +47,7 @@ var oneOrZero = regexp.MustCompile(`^([01])([.,]00?)?$`)
 // monthNamed takes a name or its first three letters or more, and is 0 for any other word.
 func monthNamed(word string) (month int) {
 	for i, names := range months {
-		if len([]rune(word)) >= 3 && strings.Contains(" "+names, " "+word) {
+		if (len([]rune(word)) >= 3 || strings.HasSuffix(word, "月")) && strings.Contains(" "+names, " "+word) {
 			if month != 0 {
 				return 0
 			}

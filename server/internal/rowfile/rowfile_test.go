@@ -36,6 +36,7 @@ func utf16(text string) string {
 }
 
 var readable = map[string]string{
+	"zip,full name,note\n7,Good,a\n9,Average,":              `2["Good" "7"] 3["Average" "9"]`,
 	"full name,zip\n,(EUR)\nAnn,1\nfull name,zip\nBo,2":     `3["Ann" "1"] 5["Bo" "2"] 2 header lines (lines 2, 4)`,
 	"full name,Address,\n,zip,town\nAnn,1,Ely":              `3["Ann" "1"]`,
 	"full name,zip\n'@ann,=\"01234\"\n'Tis,'007":            `2["@ann" "01234"] 3["'Tis" "007"]`,

@@ -192,14 +192,14 @@ var counterTitle = regexp.MustCompile(`(?i)^(#|№|n|(no|nr|n°|nº|pos|lfd\.? ?
 // asNumbered knows a form's spare rows, which have their number and nothing else.
 func (s *shape) asNumbered(r *record, cells []entry) (lineKind, string) {
 	first := s.header.entries[0]
-	number, err := strconv.Atoi(strings.TrimSuffix(cells[0].Text, "."))
+	_, err := strconv.Atoi(strings.TrimSuffix(cells[0].Text, "."))
 	if len(cells) > 1 || err != nil || cells[0].at > first.at || len(s.header.entries) == 1 || s.full == 0 {
 		return aRecord, ""
 	}
 	if cells[0].at < first.at || counterTitle.MatchString(first.Text) && len(s.columns) > 1 && r.line > s.lastFull {
 		return anEmptyRow, ""
 	}
-	if n := len(s.kept); n > 0 && r.line > s.lastFull && len(s.header.entries) > 2 && len(s.columns) > 1 && s.kept[n-1].at(first.at).Text == strconv.Itoa(number-1) {
+	if r.line > s.lastFull && len(s.header.entries) > 2 && len(s.columns) > 1 && s.countsOn(cells[0]) {
 		return aRecord, "a numbered empty row"
 	}
 	return aRecord, ""

@@ -3,6 +3,7 @@ package rowfile
 import (
 	"regexp"
 	"slices"
+	"strconv"
 
 	"github.com/shopspring/decimal"
 )
@@ -64,10 +65,14 @@ func (s *sums) termsOf(e entry) (terms int) {
 // asTotal takes a line for a total on two signs of three: its label, its sum, and blanks where every record has something.
 func (s *shape) asTotal(r *record, cells []entry) (lineKind, string) {
 	var labels []string
-	terms := 0
+	terms, allAreSums := 0, true
 	for _, e := range cells {
 		if _, isNumber := e.Amounts(); isNumber {
-			terms = max(terms, s.sums.termsOf(e))
+			n := s.sums.termsOf(e)
+			if s.countsOn(e) {
+				n = 0 // 1, 2, 3
+			}
+			terms, allAreSums = max(terms, n), allAreSums && n > 0
 		} else if !unit.MatchString(e.Text) && !noFigure.MatchString(e.Text) {
 			labels = append(labels, e.Text)
 		}
@@ -76,18 +81,24 @@ func (s *shape) asTotal(r *record, cells []entry) (lineKind, string) {
 		filled := s.profile(title.at).filled
 		return r.at(title.at).isBlank() && filled > 0 && len(s.kept) > 0 && filled >= min(len(s.kept), s.full)
 	})
-	isNamed := len(labels) > 0 && totalName.MatchString(labels[0])
+	isNamed := len(labels) > 0 && totalName.MatchString(cells[0].Text)
 	isPhrase := slices.ContainsFunc(labels, func(label string) bool { return totalName.MatchString(label) || totalPhrase.MatchString(label) })
 	isAlone, isLast := len(labels) == 1, r.line >= s.lastFull
 	switch {
-	case isNamed && isAlone && (terms > 0 || hasGap && len(cells) > 1), isPhrase && terms > 1 && (isAlone || hasGap), isPhrase && isAlone && terms > 0 && hasGap:
+	case isNamed && isAlone && (terms > 0 || hasGap && len(cells) > 1), isPhrase && allAreSums && (terms > 1 && (isAlone || hasGap) || terms > 0 && isAlone && hasGap):
 		return aTotal, ""
 	case labels == nil && terms > 1 && hasGap && s.lacksNames(r):
 		return aTotal, ""
-	case isNamed && isAlone && cells[0].Text == labels[0], isPhrase && isAlone && hasGap && len(cells) > 1 && s.lacksNames(r), isPhrase && terms > 1, len(labels) <= 1 && terms > 2 && hasGap && isLast:
+	case isNamed && isAlone, isPhrase && isAlone && hasGap && len(cells) > 1 && s.lacksNames(r), isPhrase && terms > 1, len(labels) <= 1 && terms > 2 && hasGap && isLast:
 		return aRecord, "a total"
 	}
 	return aRecord, ""
+}
+
+// countsOn reports whether a cell in the first column has the number after the last record's.
+func (s *shape) countsOn(e entry) bool {
+	number, err := strconv.Atoi(e.Text)
+	return err == nil && e.at == s.header.entries[0].at && len(s.kept) > 0 && s.kept[len(s.kept)-1].at(e.at).Text == strconv.Itoa(number-1)
 }
 
 // lacksNames reports whether the line is blank in the first column, which tells records apart.
