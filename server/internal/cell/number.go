@@ -30,7 +30,9 @@ func (n number) fraction() number {
 var (
 	// amount parts the digits from the sign, the currency and the brackets around them.
 	amount = regexp.MustCompile(`^(\D*?)([.,]?\d(?:[\d.,' ]*\d)?)(?:([.,])-{1,2})?(\D*)$`)
-	bodies = map[way]*regexp.Regexp{decimalPoint: numberBody(`\.`, ","), decimalComma: numberBody(",", `\.`)}
+	// scientific stops short of the 12 digits from which a spreadsheet cuts a number to show it so.
+	scientific = regexp.MustCompile(`^-?\d(?:([.,])\d+)?[eE](?:-\d\d?|\+?(?:0?\d|10))$`)
+	bodies     = map[way]*regexp.Regexp{decimalPoint: numberBody(`\.`, ","), decimalComma: numberBody(",", `\.`)}
 	// currencyName leaves out words such as "k" and "Mio", which would change the amount.
 	currencyName = regexp.MustCompile(`^(?i:[a-z]{0,2}\p{Sc}|円|元|zł|kč|kr\.?|s?fr\.?|ft|lei|rs\.?|руб\.?|euros?)?$`)
 	signs        = strings.NewReplacer("-", "", "+", "", "(", "", ")", "", "▲", "", "△", "", " ", "")
@@ -51,6 +53,10 @@ func numberBody(mark, group string) *regexp.Regexp {
 func readNumber(text string, w way) (n number, ok bool) {
 	if len(text) > longestValue {
 		return n, false
+	}
+	if p := scientific.FindStringSubmatch(text); p != nil {
+		n.Decimal = decimal.RequireFromString(strings.Replace(text, ",", ".", 1))
+		return n, p[1] == "" || (p[1] == ",") == (w == decimalComma)
 	}
 	parts := amount.FindStringSubmatch(plain(text))
 	if parts == nil {

@@ -21,7 +21,8 @@ func (w *Work) columnsFor(steps []step.Step) (columns, error) {
 	place := func(i int) string { return strings.ToLower(Row{Row: w.Rows[i], Number: i + 1}.String()) }
 	all := columns{}
 	for _, s := range steps {
-		if !s.FillsWhole() || !step.HasCells(s.Text()) {
+		// A value that the plan spells out goes by the locale too, unless it is as its input takes it, as 1.250 is.
+		if !s.FillsWhole() || !step.HasCells(s.Text()) && (w.Locale == "" || cell.ReadsTwoWays(s.Text())) {
 			continue
 		}
 		cells := make([]cell.Cell, 0, len(w.Rows))

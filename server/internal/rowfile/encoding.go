@@ -53,7 +53,7 @@ func isUnmarkedUTF8(content []byte) bool {
 // suggestEncoding shows the line as it would read, for only a reader can tell whether that is right.
 func suggestEncoding(content []byte, line int, options Options) error {
 	name := cmp.Or(windowsEncodings[options.Locale.Language()], "windows-1252")
-	if bytes.IndexByte(content, 0) >= 0 {
+	if line == 1 && bytes.IndexByte(content, 0) >= 0 {
 		name = "utf-16le"
 	}
 	suggested, _ := htmlindex.Get(name) // one of those above

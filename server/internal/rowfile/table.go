@@ -60,6 +60,8 @@ type table struct {
 	previous  *record
 	// lastLine is where the latest record that was not blank ended.
 	lastLine int
+	// size counts the bytes of every cell, in any column.
+	size int
 
 	// nearest is the record that came closest to being the header, and missing is what it lacked.
 	nearest *record
@@ -80,11 +82,13 @@ func (t *table) add(r *record) error {
 	}
 	r.isApart, t.lastLine = r.line > t.lastLine+1, r.line
 	for _, e := range r.entries {
-		if r.width > 0 {
+		if t.size += len(e.Text); r.width > 0 {
 			t.lastLine += strings.Count(e.Text, "\n")
 		}
 	}
 	switch {
+	case t.size > mostUnpackedBytes:
+		return fmt.Errorf("by %s the cells are over the limit of 32 MiB: keep only the columns that the steps use", t.place(r.line))
 	case t.header == nil:
 		return t.tryHeader(r)
 	case len(t.body) == mostLines:
