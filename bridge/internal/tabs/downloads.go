@@ -49,6 +49,13 @@ func (t *Tab) awaitDownloads() {
 	}
 }
 
+// forgetOldInput is called as a call takes the tab. The last one's input counts for as long as its gate lingers.
+func (t *Tab) forgetOldInput() {
+	if !t.isGated() {
+		t.downloads.older = nil
+	}
+}
+
 // mayHaveBegun reports whether the plan's input can be behind a download in a frame. One
 // that comes before any input, or in a tab that this one opened earlier, is the person's.
 func (t *Tab) mayHaveBegun(frame cdp.FrameID) bool {

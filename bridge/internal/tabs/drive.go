@@ -39,9 +39,9 @@ func (t *Tab) Drive() {
 	t.link.mu.Lock()
 	defer t.link.mu.Unlock()
 	if !t.driven {
+		t.forgetOldInput()
 		t.link.raiseGate()
 		t.driven, t.gated, t.seen, t.sharing = true, true, Events{}, nil
-		t.downloads.older = nil
 	}
 	// A background tab then keeps its timers and focus events, without being
 	// brought forward. It stays on: switching it off would close open menus.

@@ -21,8 +21,8 @@ func TestOnlyAPlansOwnDownloadIsCancelled(t *testing.T) {
 		fmt.Fprint(w, "content")
 	}
 	site := rig.Serve(t, rig.Pages{
-		"/{$}": `<a href=/file/plans.txt onclick="out.append('Asked. ')">Export</a><p id=out></p>
-			<script>fetch('/later').then(() => { location = '/file/theirs.txt'; setTimeout(() => out.append('Over.'), 1000) })</script>`,
+		"/{$}": `<a href=/file/plans.txt onclick="setTimeout(() => out.append('Asked. '), 1000)">Export</a><p id=out></p><input id=note aria-label=Note hidden>
+			<script>fetch('/later').then(() => { location = '/file/theirs.txt'; setTimeout(() => note.hidden = false, 1000) })</script>`,
 		"/later":       func(http.ResponseWriter, *http.Request) { <-waiting },
 		"/file/{name}": attachment,
 	})
@@ -34,11 +34,11 @@ func TestOnlyAPlansOwnDownloadIsCancelled(t *testing.T) {
 	}
 	timer := time.AfterFunc(500*time.Millisecond, func() { close(waiting) })
 	defer timer.Stop()
-	server.Run(rig.M{"action": "wait", "expect": rig.M{"text": "Over"}, "timeoutMs": 20_000}).WantCompleted()
+	server.Run(rig.M{"action": "fill", "target": "Note", "value": "a", "timeoutMs": 20_000}).WantCompleted()
 	rig.Until(t, "the download that no input began is saved", func() bool { return downloaded("theirs.txt") })
 	server.Run(click("Export", "Asked")).WantCompleted()
 	rig.Until(t, "the plan's download is asked for", func() bool { return len(site.Requests("/file/plans")) > 0 })
-	if server.Observe(nil); downloaded("plans.txt") {
+	if downloaded("plans.txt") {
 		t.Error("the plan's own download was saved, with downloads off")
 	}
 }
