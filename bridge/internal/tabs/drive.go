@@ -39,6 +39,7 @@ func (t *Tab) Drive() {
 	t.link.mu.Lock()
 	defer t.link.mu.Unlock()
 	if !t.driven {
+		t.forgetOldInput()
 		t.link.raiseGate()
 		t.driven, t.gated, t.seen, t.sharing = true, true, Events{}, nil
 	}
@@ -81,7 +82,7 @@ func (t *Tab) BeginStep() {
 func (t *Tab) NoteInput(step int, frameOrigin string) {
 	t.locked(func() {
 		t.epoch++
-		t.downloads.begun = nil
+		t.awaitDownloads()
 		t.activity.Input(step, time.Now(), t.origin(), frameOrigin)
 	})
 }
