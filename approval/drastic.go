@@ -107,6 +107,9 @@ func (s Step) presses(keys ...string) bool {
 // catches an agent's mistake, but not a page that words its buttons to mislead.
 func (s Step) IsDrastic() bool { return s.controlIsDrastic() || s.dialogIsDrastic() }
 
+// IsDrastic is that of its step, with the dialog that the step answers.
+func (r Request) IsDrastic() bool { return r.step().IsDrastic() }
+
 // operates is false for a step that only enters text, or leaves the control be.
 func (s Step) operates() bool {
 	return s.Enter || !s.verb().mild && !s.presses("escape", "esc", "tab")

@@ -34,6 +34,8 @@ type Action struct {
 	GrantedOn string
 	// Last says that no step follows that would notice the page undoing this one. EndsRow says that it is also the last of a job's row.
 	Last, EndsRow bool
+	// Drastic says that the step deletes, pays or the like, so that no lesser sign may stand in for an expect.
+	Drastic bool
 	// Turns is the table whose page the action turn_page turns, with a click on Control.
 	Turns *Table
 	// After, if set, says that the step has been taken before, with other words, and its expect may still show.

@@ -57,7 +57,7 @@ func (a *attempt) checkControl(ctx context.Context) (*armed, error) {
 		if !errors.Is(err, errBehind) {
 			return g, err
 		}
-		// Focusing this field has left the last, for which the page may draw the form anew.
+		// Focusing this field has left the last, for which the page may draw the form anew. Or it has put another in its own place.
 		if err := cmp.Or(a.settle(ctx, pause{commits: a.kind.submits, timeout: a.Timeout}), a.findAgain(ctx)); err != nil {
 			return nil, err
 		}
@@ -72,7 +72,7 @@ func (a *attempt) findAgain(ctx context.Context) error {
 	}
 	action.GrantedOn = ""
 	now, err := a.Find(ctx, a.sought, action)
-	isAlike := now.Role == was.Role && now.Name == was.Name && now.Context == was.Context && now.Nth == was.Nth && now.Origin == was.Origin
+	isAlike := now.Name == was.Name && now.Context == was.Context && now.Nth == was.Nth && now.Origin == was.Origin
 	if err == nil && isAlike && !a.kind.submits && reflect.DeepEqual(now.Stakes, was.Stakes) {
 		a.Control = now
 	}
@@ -120,6 +120,9 @@ func (a *attempt) checkUntilReady(ctx context.Context, c Control, wanted check) 
 		}
 		var problem script.Problem
 		if g, problem, err = a.armControl(ctx, c, wanted, answers, now); problem.Kind != "" {
+			if problem.Kind == "swapped" && a.settlings < mostSettlings {
+				return true, errBehind
+			}
 			return !mayPass(problem), c.refusal(problem)
 		}
 		return !a.waitsOut(err, &wanted), err

@@ -116,13 +116,16 @@ func (s *listSearch) next(ctx context.Context, a *attempt, list script.OptionLis
 	case !list.Open && s.openedAt.IsZero() && a.Control.Role != "listbox":
 		s.openedAt = time.Now()
 		return func() error { return a.clickPart(ctx, a.Control, a.kind.preparation(a.Action).Intent) }
+	case list.Searcher != nil && s.typedAt.IsZero():
+		s.typedAt = time.Now()
+		return func() error { return a.typeToSearch(ctx, a.partOf(*list.Searcher), label, false) }
 	case !list.Typeable:
 	case s.typedAt.IsZero() && (list.Open || a.hasRested(s.openedAt, proof.Moment/2)):
 		s.typedAt = time.Now()
-		return func() error { return a.typeToSearch(ctx, label, false) }
+		return func() error { return a.typeToSearch(ctx, a.Control, label, false) }
 	case !s.typedAt.IsZero() && !s.keyed && !list.Open && a.hasRested(s.typedAt, proof.Patience):
 		s.keyed = true
-		return func() error { return a.typeToSearch(ctx, label, true) }
+		return func() error { return a.typeToSearch(ctx, a.Control, label, true) }
 	}
 	return nil
 }
@@ -178,7 +181,7 @@ func (a *attempt) abandonChoice(ctx context.Context) {
 	c := a.Control
 	list, err := c.document.Closer(ctx, c.handle)
 	if err == nil && list.Searched {
-		_ = a.typeToSearch(ctx, "", false)
+		_ = a.typeToSearch(ctx, c, "", false)
 		list, err = c.document.Closer(ctx, c.handle)
 	}
 	if err == nil {
@@ -220,8 +223,8 @@ func (a *attempt) clickPart(ctx context.Context, c Control, why script.Intent) e
 	return nil
 }
 
-func (a *attempt) typeToSearch(ctx context.Context, label string, byKey bool) error {
-	g, err := a.checkPart(ctx, a.Control, script.Preparation{Intent: script.Intent{Use: "fill"}, Gesture: "type", Text: label})
+func (a *attempt) typeToSearch(ctx context.Context, box Control, label string, byKey bool) error {
+	g, err := a.checkPart(ctx, box, script.Preparation{Intent: script.Intent{Use: "fill"}, Gesture: "type", Text: label})
 	if err == nil {
 		err = a.enterText(ctx, g, byKey)
 	}

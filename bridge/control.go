@@ -45,6 +45,8 @@ type Control struct {
 	// Stakes are set by [Turn.Find], and so is MayRepeat: the same input was sent before, and its write had no answer.
 	Stakes    Stakes
 	MayRepeat bool
+	// MayBringNext says that the next step's control was not usable when this one was found.
+	MayBringNext bool
 
 	tab      *tabs.Tab
 	epoch    int

@@ -21,7 +21,7 @@ func expectIn(e Expect, p script.Placed) *script.Expect {
 	}
 	request := &script.Expect{
 		Text: e.Text, TextGone: e.TextGone, ControlGone: e.ControlGone, Within: p.Narrowing(e.Within),
-		Change: e.Change, Changed: e.State == "changed", View: e.IsOnlyURL(), Absence: e.TextGone+e.ControlGone != "" || e.Count != nil,
+		Change: e.Change, Changed: e.State == "changed", View: e.IsOnlyURL() || e.Infer, Infer: e.Infer, Absence: e.TextGone+e.ControlGone != "" || e.Count != nil,
 	}
 	if e.Control != "" {
 		request.Control = Target{Name: e.Control, Within: e.Within}.query(script.Intent{Use: "click"}, p)

@@ -61,6 +61,8 @@ type search struct {
 	hovered               script.Point
 	// waiting is set after the first look; commits, once the control is known to be one that may send a form.
 	waiting, commits bool
+	// hasPressed says that a picker which outlasts the leaving of its field has been told to close.
+	hasPressed bool
 	// now is the latest reading.
 	now proof.Reading
 }
@@ -94,6 +96,7 @@ func (t *Turn) Find(ctx context.Context, target Target, action Action) (Control,
 func (s *search) look(ctx context.Context) (c Control, done bool, err error) {
 	if d := s.openDialog(); d != nil {
 		c, err = s.findInDialog(d, s.target, s.kind)
+		c.MayBringNext = s.action.Expect.Enables != nil
 		return c, true, err
 	}
 	if err := s.tab.TakeStopped(); err != nil {
@@ -206,7 +209,7 @@ func (s *search) conclude(ctx context.Context, answers script.Survey) (c Control
 	c = matches[0]
 	c.URL = answers.AddressOf(c.document)
 	before := s.now
-	before.State = c.State
+	before.State, c.MayBringNext = c.State, s.action.Expect.MayBringNext(before)
 	if err := s.action.Expect.CheckUnmet(before); s.kind.submits && s.action.After == nil && err != nil {
 		return c, true, err
 	}
@@ -226,6 +229,9 @@ func (s *search) leaveFieldFor(c Control, p script.Problem) {
 	if stuck && s.left.IsZero() && c.Role != "option" {
 		s.left = time.Now()
 		cmp.Or(s.worked, c.document).LeaveFill()
+	} else if stuck && p.Kind == "covered" && s.acted && c.Role != "option" && !s.hasPressed && time.Since(s.left) > proof.Moment {
+		s.hasPressed = true
+		c.document.ClosePicker(c.handle)
 	}
 }
 

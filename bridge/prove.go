@@ -25,6 +25,8 @@ type prover struct {
 	verdict proof.Verdict
 
 	history proof.History
+	// sender is how the page knows the control's form or dialog again.
+	sender []string
 	// listing came with the latest reading.
 	listing closingListing
 }
@@ -32,7 +34,7 @@ type prover struct {
 func (a *attempt) wanted() proof.Want {
 	w := proof.Want{
 		Expect: a.Expect, Step: a.Step, Subject: a.Control.title(), InDialog: a.Control.InDialog, Evidence: a.evidence, Timeout: a.Timeout,
-		Sent: a.sent, Aimed: a.aimed, Submits: a.kind.submits, Loads: a.kind.loads, Last: a.Last, EndsRow: a.EndsRow && (a.kind.submits || !a.sent && a.acted), Keys: a.Keys, EndsIdle: a.EndWhenIdle,
+		Sent: a.sent, Aimed: a.aimed, Submits: a.kind.submits, Loads: a.kind.loads, Last: a.Last, Drastic: a.Drastic, EndsRow: a.EndsRow && (a.kind.submits || !a.sent && a.acted), Keys: a.Keys, EndsIdle: a.EndWhenIdle,
 		MayOutlive: a.kind.needsFalseStart(a.Action) && a.mayOutliveText(), Redirects: a.After != nil && a.After.Redirected,
 	}
 	if d := a.Control.document; d != nil {
@@ -54,7 +56,8 @@ func (a *attempt) outcome(own proof.Own) *script.Outcome {
 
 func (a *attempt) prove(ctx context.Context, g *armed) proof.Verdict {
 	defer func() { a.behind = nil }()
-	p := &prover{attempt: a, want: a.wanted(), before: g.readBefore(ctx), history: proof.History{Held: a.held}}
+	p := &prover{attempt: a, sender: g.ready.Sender, want: a.wanted(), before: g.readBefore(ctx), history: proof.History{Held: a.held}}
+	p.want.HasSender = p.sender != nil
 	if len(a.inFlight) > 0 {
 		if err := p.followInput(ctx, g); err != nil {
 			return proof.Verdict{Err: err}
@@ -197,8 +200,8 @@ func (p *prover) readDocuments(ctx context.Context) (proof.Reading, error) {
 func (p *prover) request(d script.Placed, alone bool) script.Request {
 	w := p.want
 	request := script.Request{Expect: expectIn(w.Expect, d), Signs: true, Idle: w.EndsIdle && p.verdict.Err != nil}
-	if w.MayOutlive {
-		request.Expect.Watch = true
+	if request.Expect != nil {
+		request.Expect.Watch, request.Expect.Sender = w.MayOutlive, p.sender
 	}
 	if (w.Loads || p.Turns != nil || w.Own != nil && w.Own.Picked) && request.Expect == nil {
 		request.Expect = &script.Expect{}
@@ -224,7 +227,7 @@ func (p *prover) request(d script.Placed, alone bool) script.Request {
 func (p *prover) lookInPopups(ctx context.Context) (proof.Verdict, bool) {
 	w, home := p.want, p.tab
 	showsSomething := w.Text+w.ControlName() != ""
-	if w.Own != nil || w.Download != "" || w.URL == "" && !showsSomething && !w.Change {
+	if w.Own != nil || w.Download != "" || w.URL == "" && !showsSomething && !w.Change && !w.Infer {
 		return proof.Verdict{}, false
 	}
 	for _, popup := range home.State().Opened {

@@ -28,7 +28,7 @@ const runDescription = `Operate the browser with a plan of up to %d steps. Each 
 Example: {"task":"Order two mugs","steps":[{"action":"navigate","value":"https://shop.example/cart"},{"action":"fill","target":"Quantity","within":"Blue mug","value":"2"},{"action":"click","target":"Delivery"},{"action":"click","target":"Express","expect":{"state":"changed"}},{"action":"click","target":"Check out","expect":{"url":"/checkout"}}]}
 
 target is a control's exact name, never a CSS selector. Tell twins apart with within or nth.
-- click, double_click, right_click, press (value: Enter, Control+a), drag (value: the drop target's name or ref) need expect: something false now and true afterwards. Leave it out if the step brings up the next step's target, as a menu or link does. Do not guess wording: if unsure, end the plan there with expect {"change":true} and read the result.
+- click, double_click, right_click, press (value: Enter, Control+a), drag (value: the drop target's name or ref) may have expect: something false now and true afterwards. Do not guess wording: leave it out, and the step is proven by the next step's target coming, a page, dialog or menu, or its form going. A step that deletes, pays or sends needs expect or a next target, unless it is the last.
 - These prove themselves: fill (replaces the text; dates as 2027-03-04; sliders), type (adds at the caret, else at the end), highlight (selects the phrase value), select (option labels; opens a dropdown or filter itself), check (value: a yes or no cell), uncheck, upload (files), navigate (URL, back, forward, reload), close_tab.
 - read (value: text or table) returns content; with next, every page of a list in one step.
 - hover, scroll (up, down, left, right, top, bottom), wait (expect).

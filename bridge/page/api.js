@@ -18,6 +18,7 @@ import { lastSeen } from './step/expect.js';
 import { awaitDrop, awaitFiles, endDrop, takesDrops } from './step/files.js';
 import { forgetLostFill, leaveFill, stopWatching } from './step/filled.js';
 import { disarm, endGesture, isLatest } from './step/guard.js';
+import { closePicker } from './step/pickers.js';
 import { scroll } from './step/scroll.js';
 import { nextTouch } from './step/touch.js';
 import { armKey, highlight, paste, rewrite, setValue } from './step/typing.js';
@@ -63,6 +64,11 @@ const methods = {
   nextPasswords(told) {
     const known = knownPasswords();
     return String(known) === String(told ?? []) ? new Promise(onPasswords) : known;
+  },
+  /** @param {Handle} handle */
+  closePicker(handle) {
+    const el = elementOf(handle.id);
+    if (el) closePicker(el);
   },
   leaveFill: () => leaveFill(),
   setValue,

@@ -163,6 +163,9 @@ interface Expect {
   absence?: boolean;
   /** Asks for a signature of the text alone. */
   view?: boolean;
+  /** Asks for the effects, with what `noteScene` gave. */
+  infer?: boolean;
+  sender?: string[];
   /** Asks whether the text has been written again. */
   watch?: boolean;
 }
@@ -174,6 +177,7 @@ interface Facts {
   rewritten: boolean;
   textGone: boolean;
   onlyInLongerName: boolean;
+  effects?: Effects;
   /** How many are operable, and else why those that are there are not. */
   controls: number;
   unusable: string;
@@ -182,6 +186,15 @@ interface Facts {
   disabled: number;
   spinners: number;
   signature: number;
+}
+
+/** Effects in internal/proof/inferred.go. */
+interface Effects {
+  senderStays: boolean;
+  opened?: boolean;
+  closed?: boolean;
+  changed?: boolean;
+  focus?: boolean;
 }
 
 /** Something that may say that all is not well. */

@@ -18,4 +18,12 @@ const (
 	EvidenceAdded    = "field holds the old text with the new"
 	EvidenceSelected = "phrase is selected"
 	EvidenceTurned   = "table shows other rows"
+
+	// These are for a step with no expect.
+	EvidenceNext    = "next step's control has come"
+	EvidenceSent    = "write was accepted, and its form has gone"
+	EvidenceOpened  = "dialog or menu opened"
+	EvidenceShut    = "dialog or menu closed"
+	EvidenceAltered = "control's state changed"
+	EvidenceFocus   = "focus moved"
 )

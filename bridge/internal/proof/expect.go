@@ -16,7 +16,8 @@ type Expect struct {
 	Text, TextGone, Control, ControlGone string
 	// Count is exactly how many operable controls must have the name Control.
 	Count *int
-	// Enables is the next step's control, which must have become usable. It is given alone.
+	// Infer takes the place of all the others: see inferred.go. Enables is then the next step's control, if it names one.
+	Infer   bool
 	Enables *Enabled
 	// Within narrows those four, and Change, to the region with this text.
 	Within string

@@ -28,6 +28,7 @@ type Facts struct {
 	ControlGone bool     `json:"controlGone"`
 	Spinners    int      `json:"spinners"`
 	Signature   int64    `json:"signature"`
+	Effects     Effects  `json:"effects"`
 	// OnlyInLongerName says that the text which is to go shows only as the start of another name.
 	OnlyInLongerName bool `json:"onlyInLongerName"`
 }

@@ -52,6 +52,7 @@ var objections = []func(trial) Verdict{
 	trial.frameFailed,
 	trial.gainsaid,
 	trial.memberUnmet,
+	trial.nothingCame,
 	trial.notTurned,
 	trial.nothingIsNew,
 	trial.notSaidAnew,
@@ -72,7 +73,7 @@ func Judge(w Want, before, now Reading, elapsed time.Duration) Verdict {
 	case now.Paused && v.Disproved == nil && (v.Err != nil || w.IsZero() && !t.controlHolds()):
 		return Verdict{Err: refusal.ErrDialog, Final: true} // nothing changes until it is answered
 	case v.Err == nil:
-		v = Verdict{Final: true, Verified: !w.Change, Evidence: t.grounds(), Matched: t.matched(), Download: now.Download, Precedent: t.precedent(), Note: t.pendingNote()}
+		v = Verdict{Final: true, Verified: !w.Change && (!w.Infer || t.inferred() != ""), Evidence: t.grounds(), Matched: t.matched(), Download: now.Download, Precedent: t.precedent(), Note: t.pendingNote()}
 	case !v.Final && w.EndsIdle && elapsed >= Patience && now.IsIdle(w.Timeout-elapsed):
 		v.Err, v.Final = EndedIdle(v.Err), true
 	}
@@ -124,6 +125,8 @@ func (t trial) grounds() string {
 	switch {
 	case t.Change:
 		return EvidenceChanged
+	case t.Infer:
+		return t.inferred()
 	case t.Own != nil && t.IsZero() && t.optionLedOn():
 		return EvidenceLoaded
 	case t.Evidence != "" && (byControl || t.Own == nil && t.IsZero()):

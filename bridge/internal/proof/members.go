@@ -44,6 +44,8 @@ func (t trial) unmet(before Reading) string {
 		return fmt.Sprintf("the text %q is still shown%s", e.TextGone, e.where())
 	case e.ControlGone != "" && now.controlGone != absent:
 		return fmt.Sprintf("a control named %q is still there%s", e.ControlGone, e.where())
+	case e.Infer:
+		return ""
 	}
 	return e.controlUnmet(before, now)
 }
@@ -93,7 +95,7 @@ func (n *Enabled) needed(before Reading) int {
 
 // isProvableFrom reports whether some member did not hold before the input. An absence counts only of what was seen.
 func (e Expect) isProvableFrom(before Reading) bool {
-	return e.Change || e.Download != "" ||
+	return e.Change || e.Infer || e.Download != "" ||
 		e.State != "" && !slices.Contains(before.State, e.State) ||
 		e.URL != "" && !urlMatches(before.URL, e.URL) ||
 		e.Text != "" && len(before.linesWith(e.Text)) == 0 ||
@@ -108,8 +110,6 @@ func (e Expect) CheckUnmet(before Reading) error {
 	}
 	var seen string
 	switch {
-	case e.Enables != nil:
-		return refusal.New(code.AlreadyMet, "The next step's control %q is usable already, so it cannot prove this step. Check whether this step is still needed; if so, give it an expect that is not yet true.", e.Enables.Name)
 	case e.Text != "":
 		seen = fmt.Sprintf("the page already says %s%s", quote(before.linesWith(e.Text)[0]), e.where())
 	case e.Control != "":

@@ -149,7 +149,9 @@ func (r Reading) IsIdle(left time.Duration) bool {
 func (t trial) longestTimer() time.Duration {
 	opens := t.Text+t.TextGone+t.ControlGone+t.URL+t.Download == "" && !t.Change && !t.countFalls()
 	takesState := t.Submits && t.State != "" && t.State != "expanded" && t.State != "focused"
-	if t.Last || t.Commits || t.Sent && (!opens || takesState) {
+	// Only the next control or the focus shows that a step with no expect has no more to do.
+	mayGoOn := t.Infer && t.inferred() != EvidenceNext && t.inferred() != EvidenceFocus
+	if t.Last || t.Commits || mayGoOn || t.Sent && (!opens || takesState) {
 		return LongestTimer
 	}
 	return Beat

@@ -42,6 +42,7 @@ type Reading struct {
 	// controls counts the operable ones, and unusable says why others are not. disabled counts those that are to go, and are only that.
 	controls, disabled   int
 	unusable             string
+	effects              Effects
 	onlyInLongerName     bool
 	spinners             int
 	signature            int64
@@ -105,7 +106,7 @@ func (r *Reading) AddFacts(f Facts) {
 	r.control = max(r.control, presenceOf(f.Controls > 0))
 	r.controls, r.disabled, r.unusable = r.controls+f.Controls, r.disabled+f.Disabled, cmp.Or(r.unusable, f.Unusable)
 	r.controlGone = max(r.controlGone, presenceOf(f.ControlGone))
-	r.spinners += f.Spinners
+	r.spinners, r.effects = r.spinners+f.Spinners, r.effects.or(f.Effects)
 	r.signature = r.signature*31 + f.Signature
 }
 

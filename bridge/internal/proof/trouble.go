@@ -170,7 +170,9 @@ func (t trial) gainsaid() Verdict {
 			return t.notMet("%s", reason).finalIf(t.Sent && t.now.IsAtRest())
 		}
 	}
-	if !t.EndsRow && (!wrote || slices.ContainsFunc(signs, t.isExpected)) {
+	// What an input merely opens may have red words of its own. A form that it leaves with errors is no outcome.
+	isWeak := t.Infer && slices.Contains([]string{EvidenceAltered, EvidenceShut}, t.inferred())
+	if !t.EndsRow && (!wrote && !isWeak || slices.ContainsFunc(signs, t.isExpected)) {
 		return Verdict{}
 	}
 	for _, s := range signs {
@@ -195,7 +197,7 @@ func (t trial) unprovenBySignIn(wrote bool) string {
 	switch {
 	case wrote, t.EndsRow:
 		return "the site has sent a sign-in page, so it may have taken nothing"
-	case t.TextGone+t.ControlGone != "" || t.countFalls():
+	case t.TextGone+t.ControlGone != "" || t.countFalls() || t.Infer && t.inferred() == EvidenceSent:
 		if !slices.ContainsFunc(t.writes(), func(w Request) bool { return leaving.MatchString(pathOf(w.URL)) }) {
 			return "a sign-in page has come, which lacks everything"
 		}

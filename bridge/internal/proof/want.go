@@ -24,6 +24,8 @@ type Want struct {
 	Submits, Loads, Last, Keys, EndsIdle bool
 	// EndsRow says that a row of a job is over; Commits, that a submit or a navigation is waiting.
 	EndsRow, Commits bool
+	// Drastic says that only an expect or the next control can prove the step. HasSender says that its control is in a form or dialog.
+	Drastic, HasSender bool
 	// MayOutlive lets the step be proven although its text was left over from the last time: see precedent.go.
 	MayOutlive, Redirects bool
 }

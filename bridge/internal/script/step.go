@@ -188,6 +188,8 @@ type OptionList struct {
 	Typeable bool       `json:"typeable"`
 	Count    int        `json:"count"`
 	Option   *Described `json:"option"`
+	// Searcher is the box in which an open list is searched, if that is not its control.
+	Searcher *Described `json:"searcher"`
 	Chosen   bool       `json:"chosen"`
 	Options  []string   `json:"options"`
 	// Shut says, once, that a list which was taken to be closed has just closed.

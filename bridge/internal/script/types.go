@@ -120,6 +120,9 @@ type Expect struct {
 	Change      bool   `json:"change,omitzero"`
 	View        bool   `json:"view,omitzero"`
 	Watch       bool   `json:"watch,omitzero"`
+	// Infer asks for the effects. Sender is the Prepared one.
+	Infer  bool     `json:"infer,omitzero"`
+	Sender []string `json:"sender,omitempty"`
 }
 
 // Preparation asks for the last check of a control, and for the guard to be armed.
@@ -148,6 +151,8 @@ type Prepared struct {
 	Insert *string `json:"insert"`
 	Lead   int     `json:"lead"`
 	Slider Slider  `json:"slider"`
+	// Sender is how the control's form or dialog is known again, if the step has no expect.
+	Sender []string `json:"sender"`
 	// Controlled is true when a service worker serves the page.
 	Controlled bool `json:"controlled"`
 }

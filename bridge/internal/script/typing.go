@@ -53,3 +53,6 @@ type Closer struct {
 func (d *Document) Closer(ctx context.Context, h Handle) (Closer, error) {
 	return call[Closer](ctx, d, "closer", h)
 }
+
+// ClosePicker closes what the last fill has opened over this control, if that is what covers it.
+func (d *Document) ClosePicker(covered Handle) { send[any](d, "closePicker", covered) }

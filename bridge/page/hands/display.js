@@ -4,7 +4,7 @@ import { surfaceOf } from '../control/controls.js';
 import { CONTROLS, isField, roleOf, takesText } from '../dom/roles.js';
 import { labelsOf } from '../dom/scan.js';
 import { linesOf, textOf } from '../dom/text.js';
-import { attr, boxOf, childrenOf, holds, is, isElement, parentOf } from '../dom/tree.js';
+import { attr, boxOf, childrenOf, closest, holds, is, isElement, parentOf, rawText } from '../dom/tree.js';
 import { hasWords, nameKey } from '../dom/words.js';
 import { shownValue } from './fields.js';
 
@@ -27,9 +27,16 @@ function boxAround(el) {
   return box;
 }
 
+/** A dropdown may mark up what it has chosen as a list too, ahead of the one that it opens. @param {Element} el */
+export function isInDisplay(el) {
+  const list = closest(el, '[role=listbox]');
+  const lists = closest(list && parentOf(list), '[aria-expanded]')?.querySelectorAll('[role=listbox]') ?? [];
+  return lists.length === 2 && lists[0] === list;
+}
+
 /** @param {Element} el */
 const isNoChoice = (el) =>
-  ['listbox', ...OPTION_ROLES].includes(roleOf(el)) || is(el, 'label,legend,[id$=placeholder]');
+  (['listbox', ...OPTION_ROLES].includes(roleOf(el)) && !isInDisplay(el)) || is(el, 'label,legend,[id$=placeholder]');
 
 /** The texts that are drawn as the choice. @param {Element} el */
 export function displayedChoice(el) {
@@ -54,18 +61,31 @@ const descendantsOf = (el) =>
 /** @param {Element} el */
 const templateOf = (el) => `${el.localName} ${attr(el, 'class').split(' ')[0]}`;
 
-/** @param {Element} el */
-function asChip(el) {
-  const remover = descendantsOf(el).find((inner) => roleOf(inner) === 'button') ?? null;
+const CROSS = /^[\u00d7\u2715\u2716x]$/;
+
+/** @param {Element} el @param {boolean} [plain] it need not be removable */
+function asChip(el, plain) {
+  const inside = descendantsOf(el);
+  const remover =
+    inside.find((inner) => roleOf(inner) === 'button') ??
+    inside.find((inner) => CROSS.test(rawText(inner).trim()) || is(inner, '[class*=remove i],[class*=close i]')) ??
+    null;
   const label = textOf(el, { skip: (inner) => inner === remover }).replace(/ ?[\u00d7\u2715\u2716]$/, '');
-  const removable = remover || roleOf(el) === 'button' || el.querySelector('[class*=remove i],[class*=close i]');
-  return removable && hasWords(label) ? [{ el, label, remover }] : [];
+  const isChip = remover || roleOf(el) === 'button' || (plain && el.hasAttribute('class'));
+  return isChip && hasWords(label) ? [{ el, label, remover }] : [];
 }
 
-/** The row of chips in which one of the labels stands. Only its like are taken for chips. @param {Element} el @param {string[]} labels */
-export function chipsWith(el, labels) {
+/**
+ * The row of chips in which one of the labels stands. Only its like are taken for chips.
+ * @param {Element} el @param {string[]} labels @param {boolean} [several] its list takes several, so that plain boxes are chips too
+ */
+export function chipsWith(el, labels, several) {
   const keys = labels.map(nameKey);
-  const chips = descendantsOf(boxAround(el)).flatMap((inner) => (holds(inner, el) ? [] : asChip(inner)));
-  const known = chips.findLast(({ label }) => keys.includes(nameKey(label)));
-  return known ? chips.filter((chip) => templateOf(chip.el) === templateOf(known.el)) : [];
+  const inside = descendantsOf(boxAround(el)).filter((inner) => !holds(inner, el));
+  for (const plain of several ? [false, true] : [false]) {
+    const chips = inside.flatMap((inner) => asChip(inner, plain));
+    const known = chips.findLast(({ label }) => keys.includes(nameKey(label)));
+    if (known) return chips.filter((chip) => templateOf(chip.el) === templateOf(known.el));
+  }
+  return [];
 }

@@ -51,7 +51,9 @@ export function nativeOptions(el, labels) {
   if (labels.length > 1 && !is(el, 'select[multiple]')) return { problem: 'misfit', detail: 'it takes one option' };
   const chosen = [];
   for (const label of labels) {
-    const matches = OPTION_NAMES.map((name) => labelled(usable, name, label)).find((found) => found.length);
+    const matches = (label ? OPTION_NAMES : OPTION_NAMES.slice(0, 1))
+      .map((name) => labelled(usable, name, label))
+      .find((found) => found.length);
     if (!matches) return { problem: 'no-option', detail: label, options: nearestFirst(usable.map(optionText), label) };
     if (new Set(matches.map((option) => option.value)).size > 1) return { problem: 'twin-options', detail: label };
     chosen.push(matches[0]);

@@ -12,6 +12,7 @@ import { focus, forgetLeft, keysReach } from '../hands/fields.js';
 import { pointOnWords } from '../hands/passages.js';
 import { noteInput } from '../view/appeared.js';
 import { arm } from './guard.js';
+import { step } from './state.js';
 import { prepareChoice, prepareTyping } from './typing.js';
 
 /**
@@ -31,6 +32,7 @@ export function prepare(request, guard) {
   const { handle, gesture } = request;
   const el = recall(handle);
   if (!(el instanceof Element)) return el;
+  if (step.swapped === el) return { problem: 'swapped', detail: 'it has hidden itself as it was focused' };
   forgetLeft();
   endScenes();
   const point = handle.role === 'page' ? { x: 0, y: 0 } : reach(el, request);

@@ -11,6 +11,7 @@ import { observe } from '../view/listing.js';
 import { circumstances, prepare } from './act.js';
 import { beginInput, loading, pending, stillFor } from './activity.js';
 import { statesOf, watchChange } from './changes.js';
+import { noteScene } from './effects.js';
 import { factsFor } from './expect.js';
 import {
   adoptFills,
@@ -148,7 +149,9 @@ function prepareControl(preparation, { guard, expect, run }) {
   beginInput(run, preparation.use === 'point');
   const prepared = prepare(preparation, guard);
   const el = elementOf(preparation.handle.id);
-  if (el && expect?.changed) watchChange(el, preparation.gesture === 'press');
+  const isMoved = expect?.infer && /press|drag/.test(preparation.gesture);
+  const sender = el && expect?.infer ? noteScene(el, preparation.gesture) : undefined;
+  if (el && (expect?.changed || isMoved)) watchChange(el, preparation.gesture === 'press');
   watchWriting();
-  return { ...prepared, ...circumstances(preparation), state: el ? statesOf(el) : [] };
+  return { ...prepared, ...circumstances(preparation), sender, state: el ? statesOf(el) : [] };
 }

@@ -2,20 +2,25 @@
 
 import { isControl, isOperable } from '../control/controls.js';
 import { describe } from '../control/identity.js';
-import { addsOnlyShortcut } from '../control/matching.js';
+import { addsOnlyShortcut, controlsNamed } from '../control/matching.js';
+import { namesOf } from '../control/names.js';
 import { DIALOGS, isInert, roleOf, takesText } from '../dom/roles.js';
 import { nextTurn } from '../dom/scan.js';
-import { linesOf, textOf } from '../dom/text.js';
+import { textOf } from '../dom/text.js';
 import { attr, boxOf, climb, closest, focused, holds, is, styleOf } from '../dom/tree.js';
 import { hasWords, nameKey, Phrase } from '../dom/words.js';
 import { chipsWith, displayOf, OPTION_ROLES } from '../hands/display.js';
 import { announce, leave, shownValue } from '../hands/fields.js';
 import { labelled, nativeOptions, nearestFirst, suggestionsOf } from '../hands/options.js';
-import { isChosen, nameOf, noteClosed, optionsOf, takesSeveral, textsBeside, wasShut } from './lists.js';
+import { chosenAmong, NAMES, nameOf, noteClosed, optionsOf, takesSeveral, textsBeside, wasShut } from './lists.js';
 import { Choice, step } from './state.js';
+
+/** @param {HTMLOptionElement} option */
+const namesakesOf = (option) => controlsNamed({ use: 'point', name: option.label }).elements.length;
 
 /** @param {HTMLSelectElement} select @param {HTMLOptionElement[]} chosen */
 export function setNative(select, chosen) {
+  step.choice.set = chosen.map((option) => ({ option, namesakes: namesakesOf(option) }));
   for (const option of select.options) option.selected = chosen.includes(option);
   announce(select);
 }
@@ -30,6 +35,7 @@ export function suggestionFor(el, labels) {
 /** @param {Element} el */
 export function beginChoice(el) {
   step.choice = new Choice();
+  step.choice.focusBefore = focused();
   noteClosed(el);
   step.choice.besideBefore = textsBeside(el).map(nameKey);
   step.choice.shownBefore = displayOf(el);
@@ -45,34 +51,54 @@ function drawMore(options) {
 }
 
 /** @param {Element} option */
-const describeOption = (option) => describe(option, isControl(option) ? undefined : 'text');
+const describeOption = (option) =>
+  describe(option, isControl(option) && nameOf(option) !== '' && !hasHint(option) ? undefined : 'text');
+
+/** Its name may change under the pointer, by words that CSS adds to the one that is highlighted. @param {Element} option */
+const hasHint = (option) => roleOf(option) === 'option' && hasWords(textOf(option));
+
+/** The box that has taken the focus to search an open list. @param {Element} el */
+function searcherOf(el) {
+  const box = focused();
+  const isNew =
+    box &&
+    box !== el &&
+    box !== step.choice.focusBefore &&
+    box instanceof HTMLInputElement &&
+    takesText(box) &&
+    !box.readOnly;
+  return isNew && !takesText(el) && (attr(el, 'aria-expanded') === 'true' || optionsOf(el).length) ? box : null;
+}
 
 /** The state of a drawn list, and the option with this label. @param {Element} el @param {string} label @param {string[]} wanted */
 export function lookForOption(el, label, wanted) {
   step.choice.hasList = false;
   const options = optionsOf(el).filter(isOperable);
-  let matches = labelled(options, nameOf, label);
-  if (!matches.length) matches = labelled(options, (option) => linesOf([option])[0]?.text ?? '', label);
+  let matches = NAMES.map((name) => labelled(options, name, label)).find((found) => found.length) ?? [];
   if (!matches.length) matches = options.filter((option) => addsOnlyShortcut(nameOf(option), label));
   step.choice.hasList = matches.length > 0;
   if (matches.length === 1 && wanted.includes(label)) step.choice.picked.set(nameOf(matches[0]), label);
   if (!matches.length && !takesText(el)) drawMore(options);
   const several = takesSeveral(options);
-  if (several) for (const option of options.filter(isChosen)) step.choice.markedBefore.add(nameOf(option));
+  const chosen = chosenAmong(el, options);
+  const searcher = searcherOf(el);
+  step.choice.takesSeveral ||= several;
+  if (several) for (const option of chosen) step.choice.markedBefore.add(nameOf(option));
   // In a list of one choice, "selected" may be only the highlight.
   const listed = matches.length
-    ? several && isChosen(matches[0])
+    ? several && chosen.includes(matches[0])
     : wanted.length > 1 && displayOf(el).includes(nameKey(label));
   const shut = !options.length && !takesText(el) && wasShut(el, label);
   if (shut) noteClosed(el);
   return {
     shut,
     // Text that has appeared, such as a hint, may be no list.
-    open: options.some(roleOf) || matches.length > 0,
+    open: options.some(roleOf) || matches.length > 0 || searcher !== null,
+    searcher: searcher && !matches.length ? describe(searcher) : undefined,
     typeable: takesText(el) && !is(el, '[readonly]'),
     count: matches.length,
     option: matches.length === 1 ? describeOption(matches[0]) : undefined,
-    chosen: listed || chipsWith(el, [label]).length > 0,
+    chosen: listed || chipsWith(el, [label], step.choice.takesSeveral).length > 0,
     options: nearestFirst(options.map(nameOf), label),
   };
 }
@@ -84,15 +110,18 @@ export function lookForOption(el, label, wanted) {
 export function unwantedChoices(el, wanted) {
   const options = optionsOf(el);
   const shown = displayOf(el);
-  const chips = chipsWith(el, wanted);
+  const chips = chipsWith(el, wanted, step.choice.takesSeveral);
   const listed = takesSeveral(options)
-    ? options.filter(isChosen).map(nameOf)
+    ? chosenAmong(el, options).map(nameOf)
     : [...step.choice.markedBefore].filter((label) => shown.includes(nameKey(label)));
   const isWanted = (/** @type {string} */ label) =>
     wanted.some((one) => nameKey(one) === nameKey(label)) || step.choice.picked.has(label);
   return [...listed.map((label) => ({ label, remover: null })), ...chips]
     .filter(({ label }) => !isWanted(label))
-    .map(({ label, remover }) => ({ label, remover: remover ? describe(remover) : undefined }));
+    .map(({ label, remover }) => ({
+      label,
+      remover: remover ? describe(remover, isControl(remover) ? undefined : 'text') : undefined,
+    }));
 }
 
 /** The ways to close el's list, if it is open: Closer in internal/script/typing.go. @param {Element} el */
@@ -127,9 +156,23 @@ export async function endChoice(el) {
   return {};
 }
 
+/** A dropdown such as "Add a filter" returns to its prompt, and uses its option up or brings a control by that name. @param {HTMLSelectElement} el */
+function hasActed(el) {
+  const { set } = step.choice;
+  const isAtPrompt = !el.multiple && el.selectedIndex <= 0 && el.value === '';
+  return (
+    isAtPrompt &&
+    set.length === 1 &&
+    set[0].option.value !== '' &&
+    (!set[0].option.isConnected || set[0].option.disabled || namesakesOf(set[0].option) > set[0].namesakes) &&
+    el.options.length > 1
+  );
+}
+
 /** @param {Element} el @param {string[]} labels */
 function hasNativeChoice(el, labels) {
   if (!(el instanceof HTMLSelectElement)) return shownValue(el) === step.choice.suggested;
+  if (hasActed(el)) return true;
   const [wanted, chosen] = [nativeOptions(el, labels), [...el.selectedOptions]];
   // A page may disable the option once it is chosen.
   const [keys, shown] = [
@@ -155,18 +198,22 @@ export function hasChosen(el, labels) {
   const exactly = (chosen) => keys.every((key) => chosen.includes(key)) && chosen.every((key) => keys.includes(key));
   if (el instanceof HTMLSelectElement || suggestionsOf(el)) return hasNativeChoice(el, labels);
   const options = optionsOf(el);
-  const marked = options
-    .filter(isChosen)
-    .map((option) => nameKey(step.choice.picked.get(nameOf(option)) ?? nameOf(option)));
+  const marked = chosenAmong(el, options).map((option) =>
+    nameKey(step.choice.picked.get(nameOf(option)) ?? nameOf(option)),
+  );
   if (roleOf(el) === 'listbox') return exactly(marked);
+  if (unwantedChoices(el, labels).length) return false;
   // Ticks that are only drawn may not count until their list closes.
   if (options.some((option) => closest(option, '[aria-multiselectable=true]')) && exactly(marked)) return true;
-  if (unwantedChoices(el, labels).length) return false;
   // While its list is open, a text box shows only what was typed to search it.
   if (options.length && takesText(el) && keys.includes(nameKey(shownValue(el)))) return false;
   // An open list inside the control would be read as its choice.
   if (options.some((option) => !roleOf(option) && holds(el, option))) return false;
-  const shown = [...displayOf(el), ...chipsWith(el, labels).map(({ label }) => nameKey(label))];
+  const shown = [
+    ...displayOf(el),
+    ...(textOf(el) || takesText(el) ? [] : [nameKey(namesOf(el).name)]),
+    ...chipsWith(el, labels, step.choice.takesSeveral).map(({ label }) => nameKey(label)),
+  ];
   if (keys.every((key) => shown.includes(key)) || (!options.length && standsBeside(el, labels))) return true;
   // A button may wrap the choice in words of its own, as in "Sort: Newest".
   const changed = !takesText(el) && !step.choice.shownBefore.includes(nameKey(textOf(el)));

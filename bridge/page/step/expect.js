@@ -14,9 +14,11 @@ import { attr } from '../dom/tree.js';
 import { isVisible } from '../dom/visible.js';
 import { nameKey, Phrase } from '../dom/words.js';
 import { shownValue } from '../hands/fields.js';
+import { mayOpenList } from '../hands/options.js';
 import { beforeInput, lines } from '../view/appeared.js';
 import { spinners } from './activity.js';
 import { hash, marksOf, selectionNow } from './changes.js';
+import { effectsOf } from './effects.js';
 import { isRewritten } from './written.js';
 
 const MOST_LINES = 30;
@@ -102,7 +104,9 @@ function shows(text, regions, whole) {
 
 /** How many such controls can be used, and else why those that are there cannot. @param {Query | undefined} query */
 function controlFacts(query) {
-  const named = query ? controlsMeant(query).elements.filter((el) => suits(el, query.use)) : [];
+  const named = query
+    ? controlsMeant(query).elements.filter((el) => suits(el, query.use) || (query.use === 'select' && mayOpenList(el)))
+    : [];
   // A wrapper may bear the name of the control inside it.
   const usable = named.filter(
     (el) => isOperable(el) && (named.length > 50 || !named.some((inner) => inner !== el && el.contains(inner))),
@@ -138,7 +142,8 @@ export function factsFor(expect) {
     ...controlFacts(expect.control && { ...expect.control, broadly: expect.absence }),
     controlGone: going.some(isOperable),
     disabled: going.filter(isDisabled).length,
-    spinners: expect.absence ? spinners().filter(shownIn(regions)).length : 0,
+    effects: expect.infer ? effectsOf(expect.sender ?? []) : undefined,
+    spinners: expect.absence || expect.infer ? spinners().filter(shownIn(regions)).length : 0,
     signature: expect.change ? signatureOf(regions) : expect.view ? hash(lines().join()) : 0,
   };
 }

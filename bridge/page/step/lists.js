@@ -4,18 +4,19 @@ import { roleControls, surfaceOf } from '../control/controls.js';
 import { namesOf } from '../control/names.js';
 import { checkedOf, isField, roleOf } from '../dom/roles.js';
 import { scan } from '../dom/scan.js';
-import { textOf } from '../dom/text.js';
+import { linesOf, textOf } from '../dom/text.js';
 import { attr, boxOf, climb, closest, holds, is, isText, parentOf, rawText, styleOf } from '../dom/tree.js';
 import { isVisible, seemsVisible } from '../dom/visible.js';
-import { nameKey } from '../dom/words.js';
-import { OPTION_ROLES } from '../hands/display.js';
+import { nameKey, Phrase } from '../dom/words.js';
+import { displayOf, isInDisplay, OPTION_ROLES } from '../hands/display.js';
 import { step } from './state.js';
 
 const LISTS = '[role=listbox],[role=menu]';
 /** How far from its control a list with no roles may open, in pixels. */
 const NEAR = 60;
 
-const shownOptions = () => roleControls().filter((el) => OPTION_ROLES.includes(roleOf(el)) && surfaceOf(el));
+const shownOptions = () =>
+  roleControls().filter((el) => OPTION_ROLES.includes(roleOf(el)) && surfaceOf(el) && !isInDisplay(el));
 
 /** @param {Element} el */
 const hasOwnText = (el) => [...el.childNodes].some((node) => isText(node) && node.data.trim());
@@ -92,7 +93,9 @@ function declaredOptions(el) {
       entry !== el &&
       ['link', 'button'].includes(roleOf(entry)) &&
       surfaceOf(entry) &&
-      lists.some((list) => holds(list, entry) && holds(list, closest(entry, LISTS))),
+      lists.some(
+        (list) => holds(list, entry) && (holds(list, closest(entry, LISTS)) || (list !== el && !textOf(list))),
+      ),
   );
   return entries.length || named.length ? entries : options.filter((option) => !step.choice.foreign.has(option));
 }
@@ -111,12 +114,32 @@ export function optionsOf(el) {
 /** @param {Element} option */
 export const nameOf = (option) => (roleOf(option) ? namesOf(option).name : textOf(option));
 
+/** What an option may be called, the best first: its name, its words without a hint that CSS adds, and its first line or column. @type {((option: Element) => string)[]} */
+export const NAMES = [
+  nameOf,
+  (option) => textOf(option),
+  (option) => linesOf([option], { cells: true })[0]?.text ?? '',
+];
+
 /** Marked as a list of several choices marks them where it has no ARIA state. @param {Element} option */
 const isTicked = (option) => is(option, '.checked,.is-checked,:has(input[type=checkbox]:checked)');
 
 /** @param {Element} option */
-export const isChosen = (option) =>
-  attr(option, 'aria-selected') === 'true' || checkedOf(option) === 'true' || isTicked(option);
+const isSelected = (option) => attr(option, 'aria-selected') === 'true';
+
+/**
+ * Those of el's options that are chosen. Some lists call the one under the pointer selected, and then their control does not show it.
+ * @param {Element} el @param {Element[]} options
+ */
+export function chosenAmong(el, options) {
+  const selected = options.filter(isSelected);
+  const shown = selected.length === 1 && roleOf(el) !== 'listbox' ? displayOf(el).join('\n') : null;
+  const isHighlight =
+    shown !== null && !/\b1\b/.test(shown) && !NAMES.some((name) => new Phrase(name(selected[0])).isIn(shown));
+  return options.filter(
+    (option) => checkedOf(option) === 'true' || isTicked(option) || (isSelected(option) && !isHighlight),
+  );
+}
 
 /** @param {Element[]} options */
 export const takesSeveral = (options) =>

@@ -22,6 +22,12 @@ export class Choice {
   markedBefore = new Set();
   /** The whole names of wanted options, each with the label that it was asked for by: maybe only its first line. @type {Map<string, string>} */
   picked = new Map();
+  /** What had the focus before the list was opened. @type {Element | null} */
+  focusBefore = null;
+  /** Whether the list has been seen to take several choices. */
+  takesSeveral = false;
+  /** Of a native select: the options that were set, and how many controls had each one's label. @type {{ option: HTMLOptionElement, namesakes: number }[]} */
+  set = [];
   /** The value of the datalist's option that is being typed. */
   suggested = '';
 }
@@ -47,6 +53,10 @@ class Step {
   watched;
   /** @type {import('./written.js').Writing | undefined} */
   writing;
+  /** The page before an input that has no expect. @type {{ el: Element, gesture: string, layers: Element[], state: string, focus: Element | null } | undefined} */
+  scene;
+  /** A field that hid itself as it was focused. @type {Element | undefined} */
+  swapped;
   /** The watch on a field that the input will leave, and its name if that spoiled it. @type {{ listening: AbortController, spoiled: string } | undefined} */
   leaving;
 

@@ -28,6 +28,8 @@ import { spanOf } from '../hands/spans.js';
 import { beginChoice, hasChosen, setNative, suggestionFor } from './choices.js';
 import { beginEdit, editOf } from './edit.js';
 import { arm, disarm } from './guard.js';
+import { noteBeside } from './pickers.js';
+import { step } from './state.js';
 
 /** @import { Prepared } from './act.js' */
 /** @import { Edit } from './edit.js' */
@@ -44,8 +46,15 @@ const hasBorrowedOrigin = () => location.protocol === 'about:' && (self.origin =
 
 /** The page's focus handlers may change anything. @param {Element} el @returns {Problem | null} */
 function enter(el) {
-  if (!focus(el)) return { problem: 'unfocusable' };
+  noteBeside(el);
+  const hasFocus = focus(el);
   refresh();
+  // Some number fields show their formatted twin until they are entered.
+  if (el.isConnected && !el.checkVisibility()) {
+    step.swapped = el;
+    return { problem: 'swapped', detail: 'it has hidden itself as it was focused' };
+  }
+  if (!hasFocus) return { problem: 'unfocusable' };
   return el.isConnected ? null : { problem: 'stale', detail: 'it has left the page' };
 }
 

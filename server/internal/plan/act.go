@@ -33,10 +33,26 @@ func (r *run) admit(i int, action *bridge.Action) error {
 	if action.Last = i == len(r.steps)-1; action.Last && r.hooks.Closing != nil {
 		action.Closing = r.hooks.Closing()
 	}
-	if action.EndsRow = action.Last && r.hooks.IsRow; r.hooks.Found == nil {
+	action.EndsRow = action.Last && r.hooks.IsRow
+	if err := r.admitInferred(i, action); err != nil {
+		return err
+	}
+	if r.hooks.Found == nil {
 		return nil
 	}
 	return r.hooks.Found(r.steps[i].Step, *action)
+}
+
+// admitInferred refuses, before it is sent, a drastic step that nothing could prove and that something would build on.
+func (r *run) admitInferred(i int, action *bridge.Action) error {
+	action.Drastic = action.Expect.Infer && r.question(i, action.Control, false).IsDrastic()
+	if !action.Drastic || action.Control.MayBringNext || action.Last && !action.EndsRow {
+		return nil
+	}
+	if next := action.Expect.Enables; next != nil {
+		return fault.New(code.AlreadyMet, "The next step's control %q is usable already, so it cannot prove this drastic step, which was not sent. Give it an expect that is not yet true.", next.Name)
+	}
+	return r.steps[i].Refuse(fault.New(code.Invalid, `a drastic step needs expect, such as {"text": "Deleted"}, unless it brings the next step's target. It was not sent.`))
 }
 
 // mutate is the only way to input that needs approval.

@@ -43,8 +43,8 @@ func Check(steps []Step) ([]Step, error) {
 			s.Values, s.Value = []string{*s.Value}, nil
 		}
 		last := i == len(steps)-1
-		if !last && s.Kind.needsExpect && s.Kind.On == OnControl && !s.Expects() {
-			s.Expect = leadingTo(steps[i+1])
+		if s.Kind.needsExpect && s.Kind.On == OnControl && !s.Expects() {
+			s.Expect = inferred(steps[i+1:])
 		}
 		err = cmp.Or(s.checkTarget(), s.checkValue(), s.checkManner(), s.checkExpect(last))
 		if err == nil && s.Kind.check != nil {
@@ -63,15 +63,19 @@ func Check(steps []Step) ([]Step, error) {
 
 func tidy(word string) string { return strings.ToLower(strings.TrimSpace(word)) }
 
-// leadingTo is the postcondition that the next step's control has come.
-func leadingTo(next Step) Expect {
+// inferred stands in for an expect that is left out. The next step's control is the best sign, if it has one.
+func inferred(later []Step) Expect {
+	var next Step
+	if len(later) > 0 {
+		next = later[0]
+	}
 	switch next.Role = tidy(next.Role); {
 	case next.Target == "":
-		return Expect{}
+		return Expect{Infer: true}
 	case next.Role == "text":
 		return Expect{Text: next.Target, Within: next.Within}
 	}
-	return Expect{Enables: &bridge.Enabled{Name: next.Target, Role: next.Role, Within: next.Within, Nth: next.Nth, Action: next.Action}}
+	return Expect{Infer: true, Enables: &bridge.Enabled{Name: next.Target, Role: next.Role, Within: next.Within, Nth: next.Nth, Action: next.Action}}
 }
 
 func (s Step) checkTarget() error {
@@ -137,7 +141,7 @@ func (s Step) checkExpect(last bool) error {
 	e := s.Expect
 	switch states := []string{"expanded", "collapsed", "selected", "pressed", "checked", "unchecked", "focused", "changed"}; {
 	case s.Kind.needsExpect && !s.Expects():
-		return fmt.Errorf(`%s needs expect: something that is false now and true afterwards, such as {"text": "Saved"} or {"url": "/done"}. It may be left out if the next step has a target that this one brings. To explore, make it the last step with {"change": true}`, s.Action)
+		return fmt.Errorf(`%s needs expect: something that is false now and true afterwards, such as {"text": "Saved"} or {"url": "/done"}`, s.Action)
 	case e.Change && !last:
 		return errors.New("expect.change proves nothing, so it is only for the last step: end the plan here, or expect something definite")
 	case e.Count != nil && (e.Control == "" || *e.Count < 0):

@@ -61,6 +61,7 @@ type Expect struct {
 	Control     string          `json:"control,omitzero"`
 	ControlGone string          `json:"controlGone,omitzero"`
 	Count       *int            `json:"count,omitzero"`
+	Infer       bool            `json:"-"`
 	Enables     *bridge.Enabled `json:"-"`
 	Within      string          `json:"within,omitzero"`
 	State       string          `json:"state,omitzero"`

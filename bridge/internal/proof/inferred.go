@@ -1,0 +1,79 @@
+package proof
+
+import "slices"
+
+// A click, key or drag with no expect is proven by one of a few things that were not so before it.
+
+// Effects are what a document has seen come of the step's input.
+type Effects struct {
+	// Opened and Closed are of a dialog or a menu.
+	Opened bool `json:"opened"`
+	Closed bool `json:"closed"`
+	// Changed is of the control's state, and Focus of where a key has moved that.
+	Changed bool `json:"changed"`
+	Focus   bool `json:"focus"`
+	// SenderStays says that the form or dialog of the step's control is on show, or one that is much like it.
+	SenderStays bool `json:"senderStays"`
+}
+
+func (e Effects) or(other Effects) Effects {
+	return Effects{e.Opened || other.Opened, e.Closed || other.Closed, e.Changed || other.Changed, e.Focus || other.Focus, e.SenderStays || other.SenderStays}
+}
+
+// MayBringNext reports whether the next step's control is yet to come, and so could prove this step.
+func (e Expect) MayBringNext(before Reading) bool {
+	return e.Enables != nil && e.controlUnmet(before, before) != ""
+}
+
+// inferred returns the evidence for a step with no expect, if there is any.
+func (t trial) inferred() string {
+	now, effects := t.now, t.now.effects
+	switch {
+	case t.MayBringNext(t.before) && t.controlUnmet(t.before, now) == "":
+		return EvidenceNext
+	case t.Drastic:
+		return ""
+	case len(t.writes()) > 0:
+		hasGone := (t.HasSender || t.InDialog) && !effects.SenderStays && !now.Paused && !now.Partial && !now.isLoading() && now.spinners <= t.before.spinners
+		if hasGone && !slices.ContainsFunc(t.writes(), Request.isOpen) {
+			return EvidenceSent
+		}
+		return ""
+	case now.Paused, effects.Opened:
+		return EvidenceOpened
+	case t.hasLoaded():
+		return EvidenceLoaded
+	case t.InDialog, effects.Closed:
+		return EvidenceShut
+	case effects.Changed:
+		return EvidenceAltered
+	case effects.Focus:
+		return EvidenceFocus
+	}
+	return ""
+}
+
+// hasLoaded is true of another page in the tab or the control's frame, and of a router's next view.
+func (t trial) hasLoaded() bool {
+	if t.replaced() {
+		return t.now.readyState != "" && !t.now.Navigating
+	}
+	return MovedOn(t.before.URL, t.now.URL) && t.now.signature != t.before.signature || t.ownFrameHasArrived()
+}
+
+// nothingCame lets a plan's last step complete unproven, once more is not to be expected. No step would build on it.
+func (t trial) nothingCame() Verdict {
+	if !t.Infer || t.inferred() != "" {
+		return Verdict{}
+	}
+	isOver := !t.hasTimeLeft() || t.EndsIdle && t.now.IsAtRest() && (t.elapsed > Patience || len(t.writes()) > 0 && t.elapsed > Moment)
+	switch {
+	case t.Last && !t.EndsRow && isOver && !t.now.Popup:
+		return Verdict{}
+	case t.MayBringNext(t.before):
+		return t.notMet("%s, and nothing else shows what came of it", t.controlUnmet(t.before, t.now))
+	case len(t.writes()) > 0:
+		return t.notMet("nothing shows that the site took what was sent (give an expect that would)")
+	}
+	return t.notMet("no page, dialog, menu or state shows what came of it (give an expect that would)")
+}
