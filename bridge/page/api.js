@@ -10,6 +10,8 @@ import { forgetLayout } from './dom/tree.js';
 import { hasArea, isVisible } from './dom/visible.js';
 import { throughFrame } from './hands/aim.js';
 import { awayFromWords } from './hands/resting.js';
+import { nextNotes } from './record/outbox.js';
+import { startRecording, stopRecording } from './record/recorder.js';
 import { beginInput } from './step/activity.js';
 import { abandonStep, answer } from './step/answer.js';
 import { closerOf, endChoice, lookForOption, unwantedChoices } from './step/choices.js';
@@ -47,6 +49,9 @@ const methods = {
   step: answer,
   nextChange,
   nextTouch,
+  startRecording,
+  nextNotes,
+  stopRecording,
   /** A guard that Go gave up on may be disarmed after the next one is armed. @param {number} guard */
   disarm(guard) {
     abandonStep(guard);

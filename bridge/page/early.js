@@ -6,7 +6,10 @@ if (!globalThis.early) {
   const pointer = 'pointerdown mousedown pointerup mouseup click auxclick dblclick contextmenu drop';
   const types = `${pointer} keydown keypress keyup beforeinput textInput blur`.split(' ');
   /** @param {Event} event */
-  const relay = (event) => early.guard?.(event);
+  const relay = (event) => {
+    early.wasUsed ||= event.isTrusted && (event.type === 'pointerdown' || event.type === 'beforeinput');
+    early.guard?.(event);
+  };
   /** The keys whose press the page has not seen. */
   const kept = new Set();
   /** Keeps keys that were meant for another window from what the agent has focused. @param {Event} event */
@@ -23,6 +26,7 @@ if (!globalThis.early) {
   };
   globalThis.early = {
     guard: null,
+    wasUsed: false,
     awaits: () => false,
     passwords: new WeakSet(),
     listen(on) {

@@ -135,6 +135,8 @@ interface Query extends Intent {
   whole?: boolean;
   /** It is the control by which the step before it is proven. */
   brought?: boolean;
+  /** It counts for an `expect` only if it holds something. */
+  filled?: boolean;
   /** Its absence would be proof, so a doubt whether `within` reaches it counts for its being there. */
   broadly?: boolean;
 }
@@ -271,6 +273,8 @@ declare var early: {
   guard: ((event: Event) => void) | null;
   /** Whether an event of this type may be the server's own input. */
   awaits(type: string): boolean;
+  /** Whether anybody has clicked or typed in the document. */
+  wasUsed: boolean;
   passwords: WeakSet<Node>;
   listen(on: EventTarget): void;
 };

@@ -16,6 +16,8 @@ type Expect struct {
 	Text, TextGone, Control, ControlGone string
 	// Count is exactly how many operable controls must have the name Control.
 	Count *int
+	// Filled says that Control is a field that must hold something, as a password's does after a hand-over.
+	Filled bool
 	// Infer takes the place of all the others: see inferred.go. Enables is then the next step's control, if it names one.
 	Infer   bool
 	Enables *Enabled

@@ -53,6 +53,7 @@ type Query struct {
 	Whole   bool    `json:"whole,omitzero"`
 	Focused bool    `json:"focused,omitzero"`
 	Brought bool    `json:"brought,omitzero"`
+	Filled  bool    `json:"filled,omitzero"`
 }
 
 // Described is a control as the script describes it.

@@ -24,6 +24,7 @@ func (t *Tab) handle(e wire.Event) {
 		}
 		return
 	}
+	t.followPerson(e)
 	t.followFrames(e)
 	t.followNavigation(e)
 	t.followPage(e)

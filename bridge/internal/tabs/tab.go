@@ -54,9 +54,10 @@ type Tab struct {
 	home    *Tab
 	workers workers
 	// watches has the probe of each session that is watched.
-	watches    []addedScript
-	webWorkers []webWorker
-	activity   proof.Activity
+	watches     []addedScript
+	webWorkers  []webWorker
+	activity    proof.Activity
+	overhearing overhearing
 
 	// changed is closed and replaced whenever any of the above changes.
 	changed chan struct{}

@@ -111,6 +111,7 @@ function controlFacts(query) {
   const usable = named.filter(
     (el) => isOperable(el) && (named.length > 50 || !named.some((inner) => inner !== el && el.contains(inner))),
   );
+  if (query?.filled && usable.length && !usable.some(shownValue)) return { controls: 0, unusable: 'empty' };
   const unusable = named.some(isDisabled) ? 'disabled' : named.length ? 'covered or hidden' : '';
   return { controls: usable.length, unusable };
 }

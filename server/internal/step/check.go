@@ -146,6 +146,8 @@ func (s Step) checkExpect(last bool) error {
 		return errors.New("expect.change proves nothing, so it is only for the last step: end the plan here, or expect something definite")
 	case e.Count != nil && (e.Control == "" || *e.Count < 0):
 		return errors.New("expect.count says how many controls have the name in expect.control: give both, and 0 or more")
+	case e.Filled && e.Control == "":
+		return errors.New("expect.filled is about the field that expect.control names: give both")
 	case e.Value != nil && !s.Kind.Writes:
 		return errors.New("expect.value is only for fill and type")
 	case e.Download != "" && !s.Kind.Mutates && !s.Kind.waits:

@@ -61,6 +61,7 @@ type Expect struct {
 	Control     string          `json:"control,omitzero"`
 	ControlGone string          `json:"controlGone,omitzero"`
 	Count       *int            `json:"count,omitzero"`
+	Filled      bool            `json:"filled,omitzero"`
 	Infer       bool            `json:"-"`
 	Enables     *bridge.Enabled `json:"-"`
 	Within      string          `json:"within,omitzero"`
