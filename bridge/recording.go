@@ -178,14 +178,17 @@ func (s *stage) add(g Gesture, tab *tabs.Tab, step int) {
 func (s *stage) begin(h heard, step int) {
 	told := h.Gesture
 	s.url = h.url
-	s.add(Gesture{Kind: told.Kind, On: s.subject(h, told.On), Entry: told.On.Entry, Key: told.Key, Item: told.Item, Untouched: told.Untouched, Origin: h.document.Origin}, h.tab, step)
+	s.add(Gesture{Kind: told.Kind, On: s.subject(h, told.On), Entry: told.On.Entry, Key: told.Key, Item: told.Item, Origin: h.document.Origin}, h.tab, step)
+	for _, field := range told.Untouched {
+		s.latest().Untouched = append(s.latest().Untouched, s.subject(h, field))
+	}
 	s.ids[h.document] = append(s.ids[h.document], len(s.Gestures))
 }
 
-// subject gives the gestures that brought a control their IDs in the recording.
+// subject turns a document's own numbers into those of the recording.
 func (s *stage) subject(h heard, told Subject) Subject {
 	own := told.BroughtBy
-	told.BroughtBy = nil
+	told.BroughtBy, told.Element = nil, h.document.Frame.Serial<<32|told.Element
 	for _, id := range own {
 		if ids := s.ids[h.document]; id <= len(ids) {
 			told.BroughtBy = append(told.BroughtBy, ids[id-1])

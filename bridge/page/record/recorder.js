@@ -2,6 +2,7 @@
 // the page has reacted to it. It judges nothing: package teach makes the steps.
 
 import { isControl } from '../control/controls.js';
+import { idOf } from '../control/identity.js';
 import { publish } from '../control/privacy.js';
 import { inputType, isCheckable, isDisabled, isField, roleOf, suits, takesText } from '../dom/roles.js';
 import { nextChange, refresh } from '../dom/scan.js';
@@ -114,7 +115,7 @@ class Recorder {
     sight.noteArrivals();
     const on = sight.subjectOf(el, use);
     const dropdown = ['click', 'key', 'text'].includes(kind) && dropdownAt(el);
-    if (dropdown) on.opens = namingsOf(dropdown, 'select', sight.cells);
+    if (dropdown) Object.assign(on, { element: idOf(dropdown), opens: namingsOf(dropdown, 'select', sight.cells) });
     if (dropdown || isField(el) || isCheckable(el)) sight.touched.add(dropdown || el);
     const maySend = kind === 'key' || (kind === 'click' && isControl(el) && !isField(el));
     const untouched = maySend ? sight.untouchedBeside(el) : [];

@@ -2,6 +2,7 @@
 // comes into view, and what the fields hold.
 
 import { isControl, roleControls, shownRole, surfaceOf } from '../control/controls.js';
+import { idOf } from '../control/identity.js';
 import { isPassword, isSensitive, publish } from '../control/privacy.js';
 import { checkedOf, DIALOGS, inputType, isCheckable, isDisabled, isReadOnly, suits, takesText } from '../dom/roles.js';
 import { scan } from '../dom/scan.js';
@@ -87,7 +88,10 @@ export class Sight {
   subjectOf(el, use) {
     const broughtBy = new Set();
     climb(el, (outer) => !broughtBy.add(this.arrivals.get(outer)));
+    const radios = closest(el, '[role=radiogroup]');
     return {
+      element: idOf(el),
+      group: radios ? `#${idOf(radios)}` : attr(el, 'name'),
       role: isControl(el) ? shownRole(el) : '',
       label: publish(labelOf(el), LONGEST_LINE),
       names: namingsOf(el, use, this.cells),

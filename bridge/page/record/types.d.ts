@@ -19,6 +19,9 @@ interface Naming {
 
 /** A control as the person found it. */
 interface Subject {
+  /** The same for each gesture on one control, or on the parts of one dropdown. Radio buttons share a `group`. */
+  element: number;
+  group?: string;
   /** Empty of plain text. */
   role: string;
   label: string;

@@ -1,0 +1,332 @@
+package teach
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"fastbrowser/bridge"
+	"fastbrowser/server/internal/cell"
+)
+
+// A source is a column that a value may have come from.
+type source struct {
+	column int
+	// format is how a cell was respelt for a text field. masked says that the field added marks of its own.
+	format          string
+	respelt, masked bool
+}
+
+// noSource is for a value that is the same in every row.
+var noSource = source{column: -1}
+
+func sourcesIn(columns []int) (sources []source) {
+	for _, column := range columns {
+		sources = append(sources, source{column: column})
+	}
+	return sources
+}
+
+// bind puts columns in place of cells: in values first, since those show what the columns are for.
+func (l *learner) bind() error {
+	stages := []func(*move) error{l.bindText, l.bindTick, l.bindName}
+	for _, stage := range stages {
+		for _, m := range l.moves {
+			if err := stage(m); err != nil {
+				return err
+			}
+		}
+	}
+	l.addUntouched()
+	err := l.bindAddresses()
+	for i := 0; i < len(l.moves) && err == nil; i++ {
+		err = l.checkFixed(l.moves[i])
+	}
+	if err != nil {
+		return err
+	} else if len(l.used) == 0 && len(l.sheet.Rows) > 0 {
+		return errNoCell
+	}
+	return l.settleLocale()
+}
+
+var errNoCell = errors.New("nothing that was entered is a cell of the first row: enter that row, as the banner shows it")
+
+// sourcesOf returns the columns that a value is the whole of: as it stands, or else in another spelling.
+func (l *learner) sourcesOf(m *move, value string) []source {
+	sources := sourcesIn(l.sheet.equalTo(value))
+	switch {
+	case m.action == upload:
+		return sourcesIn(l.sheet.where(func(column int) bool { return path.Base(l.sheet.first(column)) == value }))
+	case m.action == choose && len(sources) == 0:
+		// An option may go on to describe itself.
+		return sourcesIn(l.sheet.where(func(column int) bool {
+			before, _, found := cutPhrase(value, l.sheet.first(column))
+			return found && m.On.Options == nil && before == "" && (isTelling(l.sheet.first(column)) || fold(m.searched) == fold(l.sheet.first(column)))
+		}))
+	case m.action != fill || value == "":
+		return sources
+	}
+	for _, respelt := range l.respellings(m) {
+		if !slices.Contains(sources, source{column: respelt.column}) {
+			sources = append(sources, respelt)
+		}
+	}
+	if len(sources) > 0 {
+		return sources
+	}
+	for _, column := range l.sheet.where(func(column int) bool { return isMasked(l.sheet.first(column), value) }) {
+		sources = append(sources, source{column: column, masked: true})
+	}
+	return sources
+}
+
+// isMasked is true of 5551234567 shown as (555) 123-4567. In an amount, the marks are no mask.
+func isMasked(text, shown string) bool {
+	_, isAmount := cell.Cell{Text: shown}.Amounts()
+	return !isAmount && !isMoment(shown) && isTelling(squeeze(text)) && squeeze(text) == squeeze(shown) && len(shown) > len(text)
+}
+
+// columnsIn lists every column that the move may take.
+func (l *learner) columnsIn(m *move) (columns []int) {
+	for _, value := range m.values() {
+		for _, s := range l.sourcesOf(m, value) {
+			columns = append(columns, s.column)
+		}
+		columns = append(columns, l.sheet.within(value)...)
+	}
+	if m.action == check && !m.isRadio() {
+		columns = append(columns, l.sheet.where(func(column int) bool { return l.sheet.says(column, m.Entry.Checked) })...)
+	}
+	for _, naming := range m.names {
+		columns = append(columns, l.sheet.equalTo(naming.Within)...)
+	}
+	if !m.enters() {
+		columns = append(columns, l.sheet.equalTo(m.On.Label)...)
+	}
+	return columns
+}
+
+// pick settles on one of a value's sources. A yes or a small number may equal a cell by chance, and so may have none.
+func (l *learner) pick(m *move, value string, sources []source) (source, error) {
+	label, isWeak := m.label(), m.action == check && !m.isRadio() || !isTelling(value)
+	for _, isTitled := range []func(int, string) bool{l.sheet.isTitledExactly, func(column int, label string) bool { return isWeak && l.sheet.isTitled(column, label) }} {
+		if titled := keep(sources, func(s source) bool { return isTitled(s.column, label) }); len(titled) > 0 {
+			return l.askAmong(m, value, titled)
+		}
+	}
+	isOthers := func(s source) bool {
+		return slices.ContainsFunc(l.moves, func(other *move) bool {
+			isTitled := l.sheet.isTitledExactly(s.column, other.label()) || isWeak && l.sheet.isTitled(s.column, other.label())
+			return other != m && other.enters() && isTitled && slices.Contains(l.columnsIn(other), s.column)
+		})
+	}
+	if free := keep(sources, func(s source) bool { return !isOthers(s) }); len(free) > 0 || m.action == check && !m.isRadio() {
+		sources = free
+	}
+	isContested := func(s source) bool {
+		return l.sheet.counts(s.column) || slices.ContainsFunc(l.moves, func(other *move) bool {
+			return other != m && other.enters() && slices.Contains(l.columnsIn(other), s.column)
+		})
+	}
+	if isWeak && slices.ContainsFunc(sources, isContested) {
+		sources = append(sources, noSource)
+	}
+	return l.askAmong(m, value, sources)
+}
+
+func keep[T any](all []T, passes func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(all), func(one T) bool { return !passes(one) })
+}
+
+// askAmong asks unless all the sources would enter the same in every row.
+func (l *learner) askAmong(m *move, value string, sources []source) (source, error) {
+	if len(sources) == 0 {
+		return noSource, nil
+	}
+	first := sources[0]
+	differs := func(s source) bool {
+		return s != first && (s == noSource || s.format != first.format || len(l.sheet.Rows) == 1 || !slices.Equal(l.sheet.texts(s.column), l.sheet.texts(first.column)))
+	}
+	if first != noSource && !slices.ContainsFunc(sources, differs) {
+		return first, nil
+	}
+	doubt := Doubt{Field: m.label(), Value: value}
+	for _, s := range sources {
+		reading := Reading{Format: s.format}
+		if s != noSource {
+			reading.Column = l.sheet.Columns[s.column]
+		}
+		doubt.Readings = append(doubt.Readings, reading)
+	}
+	i, err := l.ask(doubt)
+	if err != nil {
+		return noSource, err
+	}
+	return sources[i], nil
+}
+
+func (l *learner) take(m *move, columns ...int) {
+	for _, column := range columns {
+		m.takes, l.used[column] = append(m.takes, column), true
+	}
+}
+
+// bindText gives a fill, a select or an upload its value.
+func (l *learner) bindText(m *move) error {
+	if !m.enters() || m.action == check || m.Entry.Sensitive {
+		return nil
+	}
+	var words []string
+	for _, value := range m.values() {
+		if strings.Contains(value, "{{") && len(l.sheet.Rows) > 0 && len(l.sheet.equalTo(value)) == 0 {
+			return fmt.Errorf("what was entered in %s has double braces, which would be taken for a column", m)
+		}
+		sources := l.sourcesOf(m, value)
+		from, err := l.pick(m, value, sources)
+		if err == nil && len(sources) == 0 {
+			value, err = l.bindParts(m, value)
+		}
+		if err != nil {
+			return err
+		} else if from != noSource {
+			value = l.takeWhole(m, from)
+		}
+		words = append(words, value)
+	}
+	m.setValues(words)
+	return nil
+}
+
+func (m *move) setValues(words []string) {
+	if m.step.Value, m.step.Values = nil, words; len(words) <= 1 {
+		m.step.Value, m.step.Values = new(strings.Join(words, "")), nil
+	}
+}
+
+func (l *learner) takeWhole(m *move, from source) string {
+	l.take(m, from.column)
+	if m.step.Format, m.step.Keys = from.format, from.masked; from.respelt {
+		l.locales = keep(l.locales, func(locale string) bool { return l.sheet.comesTo(m, from.column, locale, from.format) })
+	}
+	if m.action != fill && len(m.values()) == 1 {
+		l.skipBlanks(m, from.column)
+	}
+	return l.sheet.placeholder(from.column)
+}
+
+// skipBlanks lets a row leave out a choice. A no would skip it too, so a column with both gets no condition.
+func (l *learner) skipBlanks(m *move, column int) {
+	isNo := func(text string) bool { return slices.Contains([]string{"no", "false", "0"}, fold(text)) }
+	if l.sheet.hasBlank(column) && !slices.ContainsFunc(l.sheet.texts(column), isNo) {
+		m.step.If = l.sheet.placeholder(column)
+	}
+}
+
+// bindParts binds the cells inside a longer text, such as a first and a last name.
+func (l *learner) bindParts(m *move, text string) (string, error) {
+	if m.action == upload || m.On.Type != "" && cell.HasOwnForm(m.On.Type) {
+		return text, nil
+	}
+	_, found := l.sheet.template(text, l.sheet.where(func(column int) bool {
+		isElsewhere := slices.ContainsFunc(l.moves, func(other *move) bool { return slices.Contains(l.columnsIn(other), column) })
+		return isTelling(l.sheet.first(column)) || !isElsewhere && !l.sheet.counts(column) && !isMoment(text)
+	}))
+	var columns []int
+	for _, column := range found {
+		part := l.sheet.first(column)
+		sources := sourcesIn(l.sheet.equalTo(part))
+		if !isTelling(part) && !l.sheet.isTitled(column, m.label()) {
+			sources = append(sources, noSource)
+		}
+		from, err := l.askAmong(m, part, sources)
+		if err != nil {
+			return "", err
+		} else if from != noSource {
+			columns = append(columns, from.column)
+		}
+	}
+	text, columns = l.sheet.template(text, columns)
+	l.take(m, columns...)
+	return text, nil
+}
+
+// bindTick gives a box the one yes-or-no column that fits. A box that a cell names or places needs none.
+func (l *learner) bindTick(m *move) error {
+	isByCell := func(n bridge.Naming) bool { return l.sheet.hasCell(n.Name) || len(l.sheet.equalTo(n.Within)) > 0 }
+	if m.action != check || m.isRadio() {
+		return nil
+	}
+	columns := l.sheet.where(func(column int) bool {
+		isEntered := slices.ContainsFunc(l.moves, func(other *move) bool { return other.action != check && slices.Contains(other.takes, column) })
+		isTitled := l.sheet.isTitled(column, m.label())
+		return l.sheet.says(column, m.Entry.Checked) && (isTitled || !isEntered && !l.sheet.hasCell(m.label()) && !(m.On.Label == "" && slices.ContainsFunc(m.names, isByCell)))
+	})
+	from, err := l.pick(m, m.tick(), sourcesIn(columns))
+	if from != noSource {
+		l.take(m, from.column)
+		m.step.Value = new(l.sheet.placeholder(from.column))
+	}
+	return err
+}
+
+// addUntouched adds the fields that the first row could leave alone and another may not, ahead of the click that follows them.
+func (l *learner) addUntouched() {
+	for at := len(l.moves) - 1; at >= 0; at-- {
+		sender := l.moves[at]
+		for _, field := range slices.Backward(sender.Untouched) {
+			m := untouchedMove(field, sender)
+			columns := l.sheet.where(func(column int) bool { return !l.used[column] && l.isHeldAlready(m, column) })
+			if titled := keep(columns, func(column int) bool { return l.sheet.isTitledExactly(column, m.label()) }); len(titled) > 0 {
+				columns = titled
+			}
+			if len(columns) != 1 || len(m.names) == 0 || slices.ContainsFunc(l.moves, m.isSameField) {
+				continue
+			}
+			m.name(m.names[0])
+			if words := l.takeWhole(m, source{column: columns[0]}); m.isRadio() {
+				m.step.Target = words
+			} else if m.step.Value = &words; m.action == check {
+				m.step.If = ""
+			}
+			l.moves = slices.Insert(l.moves, at, m)
+		}
+	}
+}
+
+func untouchedMove(field bridge.Subject, sender *move) *move {
+	m := &move{action: choose, names: field.Names}
+	m.On, m.Entry, m.Origin, m.Popup, m.Before, m.After = field, field.Entry, sender.Origin, sender.Popup, sender.Before, sender.Before
+	switch {
+	case slices.Contains([]string{"checkbox", "switch", "radio"}, field.Role):
+		m.action = check
+	case field.Role != "combobox" && field.Role != "listbox":
+		m.action = fill
+	case field.Options == nil:
+		m.Entry.Values = []string{field.Entry.Text}
+	}
+	return m
+}
+
+// isHeldAlready wants more than an equal value: the column's title on the field, or all of its cells among the options.
+func (l *learner) isHeldAlready(m *move, column int) bool {
+	first, isTitled := l.sheet.first(column), l.sheet.isTitled(column, m.label())
+	isOption := func(text string) bool {
+		return text == "" || slices.ContainsFunc(m.On.Options, func(option string) bool { return fold(option) == fold(text) })
+	}
+	switch texts := l.sheet.texts(column); {
+	case m.isRadio():
+		return m.Entry.Checked && isTelling(first) && fold(first) == fold(m.label())
+	case m.action == check:
+		return isTitled && l.sheet.says(column, m.Entry.Checked)
+	case first == "":
+		isBlank := m.action == fill && m.Entry.Text == "" || m.action == choose && len(keep(texts, isOption)) == len(texts)
+		return isBlank && l.sheet.isTitledExactly(column, m.label())
+	case len(m.values()) != 1 || fold(m.values()[0]) != fold(first):
+		return false
+	default:
+		return isTitled || isTelling(first) && l.sheet.variety(column) > 1 && len(keep(texts, isOption)) == len(texts)
+	}
+}
