@@ -83,6 +83,10 @@ func (t *Turn) readPage(ctx context.Context, answers script.Survey) proof.Readin
 	if hasWorkers && t.acted {
 		workers, busy = script.AskWorkers(ctx, t.tab, t.run)
 	}
+	if busy || t.workerWasBusy {
+		t.tab.Note(func(a *proof.Activity) { a.Worked(time.Now()) })
+	}
+	t.workerWasBusy = busy
 	for source, p := range workers {
 		t.tab.Note(func(a *proof.Activity) { a.Told(source, p, time.Now()) })
 	}

@@ -177,6 +177,7 @@ interface Facts {
   rewritten: boolean;
   textGone: boolean;
   onlyInLongerName: boolean;
+  inLongerName: string;
   effects?: Effects;
   /** How many are operable, and else why those that are there are not. */
   controls: number;

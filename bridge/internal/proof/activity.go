@@ -82,9 +82,19 @@ func (a *Activity) Sent(r Request, body string, at time.Time) {
 	}
 	if r.Kind == Page || r.Kind == Frame {
 		a.remove(formIn(r.Frame))
+		a.leaving(r)
 	}
 	if len(a.requests) < mostRequests || r.writes && !a.isBackground(r) {
 		a.requests = append(a.requests, r)
+	}
+}
+
+// leaving notes the requests whose answer a page has not waited for before it asked for the next.
+func (a *Activity) leaving(next Request) {
+	for i, r := range a.requests {
+		if r.isOpen() && r.status == 0 && (next.Kind == Page || r.Frame == next.Frame) {
+			a.requests[i].unheeded = true
+		}
 	}
 }
 
@@ -182,7 +192,7 @@ func (a *Activity) isWorthKeeping(r Request) bool {
 
 func (a *Activity) end(r *Request, fate Fate, at time.Time) {
 	// A page may move on once it has the status. Chrome also calls an empty body aborted.
-	movedOn := r.whole || r.isRedirected() || at.Sub(r.answered) < Moment
+	movedOn := r.whole || r.isRedirected() || !r.unheeded && at.Sub(r.answered) < Moment
 	if (fate == Aborted || fate == LeftBehind) && r.status != 0 && movedOn {
 		fate = Done
 	}
@@ -258,6 +268,9 @@ func withAddresses(list []string, more ...string) []string {
 func (a *Activity) isBackground(r Request) bool {
 	return r.step == 0 || !r.ofNewPage && (r.Cause == ByPage || r.Cause != ByInput && r.Kind == Fetch && slices.Contains(a.habits, r.address()))
 }
+
+// Worked notes that a worker is busy with an input's work, or has only just been. The page has yet to hear what came of it.
+func (a *Activity) Worked(at time.Time) { a.answeredAt = at }
 
 // AnsweredAt is when the page last had an answer that an input led to.
 func (a *Activity) AnsweredAt() time.Time { return a.answeredAt }

@@ -31,6 +31,8 @@ type Facts struct {
 	Effects     Effects  `json:"effects"`
 	// OnlyInLongerName says that the text which is to go shows only as the start of another name.
 	OnlyInLongerName bool `json:"onlyInLongerName"`
+	// InLongerName is a line in which the text that is to come shows only so.
+	InLongerName string `json:"inLongerName"`
 }
 
 // Seen is what the guard saw, and whether the control shows what it must.

@@ -56,6 +56,8 @@ func (t trial) whyNotStated() string {
 		return fmt.Sprintf("the text %q is only what was typed, repeated in %s", t.Text, quote(t.now.linesWith(t.Text)[0]))
 	case i >= 0:
 		return fmt.Sprintf("the text %q is only denied%s, in %s", t.Text, t.where(), quote(t.now.lines[i]))
+	case t.now.inLongerName != "":
+		return fmt.Sprintf("the text %q is only the start of a longer name, in %s", t.Text, quote(t.now.inLongerName))
 	case t.now.takenBack:
 		return fmt.Sprintf("the text %q was shown, and then taken back", t.Text)
 	}

@@ -44,6 +44,7 @@ type Reading struct {
 	unusable             string
 	effects              Effects
 	onlyInLongerName     bool
+	inLongerName         string
 	spinners             int
 	signature            int64
 	readyState, language string
@@ -106,6 +107,7 @@ func (r *Reading) AddFacts(f Facts) {
 	r.control = max(r.control, presenceOf(f.Controls > 0))
 	r.controls, r.disabled, r.unusable = r.controls+f.Controls, r.disabled+f.Disabled, cmp.Or(r.unusable, f.Unusable)
 	r.controlGone = max(r.controlGone, presenceOf(f.ControlGone))
+	r.inLongerName = cmp.Or(r.inLongerName, f.InLongerName)
 	r.spinners, r.effects = r.spinners+f.Spinners, r.effects.or(f.Effects)
 	r.signature = r.signature*31 + f.Signature
 }

@@ -74,8 +74,8 @@ type Request struct {
 	toSignIn, whole bool
 	// guessed says that what came over its socket may not have been its answer.
 	guessed bool
-	// givenUp says that a step has waited for it in vain.
-	givenUp                bool
+	// givenUp says that a step has waited for it in vain; unheeded, that its page set out for another before it had a status.
+	givenUp, unheeded      bool
 	began, answered, ended time.Time
 }
 

@@ -99,7 +99,7 @@ func (t *Tab) followRequests(event wire.Event) (noted bool) {
 			noted = noted || e.Type == "" || e.Type == network.ResourceTypeDocument || e.Type == network.ResourceTypeXHR || e.Type == network.ResourceTypeFetch
 		})
 	}
-	on(network.RequestWillBeSent.Method, t.requestBegan)
+	on(network.RequestWillBeSent.Method, func(id string, e networkEvent) { t.requestBegan(event.Session, id, e) })
 	on(network.ResponseReceived.Method, func(id string, e networkEvent) {
 		a.Answered(id, proof.Answer{Status: e.Response.Status, Whole: e.Response.Headers.Length != "", Endless: e.Response.MimeType == "text/event-stream"}, now)
 	})
@@ -113,7 +113,7 @@ func (t *Tab) followRequests(event wire.Event) (noted bool) {
 	return noted
 }
 
-func (t *Tab) requestBegan(id string, e networkEvent) {
+func (t *Tab) requestBegan(s wire.Session, id string, e networkEvent) {
 	kind, matters := requestKinds[e.Type]
 	switch {
 	case e.RedirectResponse.Status != 0:
@@ -124,7 +124,11 @@ func (t *Tab) requestBegan(id string, e networkEvent) {
 	case kind == proof.Frame && e.FrameID == cdp.FrameID(t.id):
 		kind = proof.Page
 	}
-	t.activity.Sent(proof.Request{ID: id, Frame: string(e.FrameID), Kind: kind, Cause: e.cause(), Method: e.Request.Method, URL: e.Request.URL}, e.body(), time.Now())
+	cause := e.cause()
+	if cause == proof.Untold && t.isNewWorker(s) {
+		cause = proof.ByInput // it has no probe yet, and no habits either
+	}
+	t.activity.Sent(proof.Request{ID: id, Frame: string(e.FrameID), Kind: kind, Cause: cause, Method: e.Request.Method, URL: e.Request.URL}, e.body(), time.Now())
 }
 
 var passwordField = regexp.MustCompile(`(?i)<input[^>]*\stype=["']?password`)

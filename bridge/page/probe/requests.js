@@ -17,8 +17,8 @@ function callerFor({ by, timer }) {
   return by === 'input' ? callers.requestByInput : callers.requestByPage;
 }
 
-/** Chrome tells of a new worker a moment after it is made. */
-const STARTING_MS = 400;
+/** A new worker gets its first message only once it has loaded, and nothing tells when. One that answers is not waited for. */
+const STARTING_MS = 1500;
 /** @type {WeakSet<Worker>} */
 const knownWorkers = new WeakSet();
 

@@ -65,6 +65,13 @@ function linesWith(text, regions) {
   return quick.length ? quick : among(wholePage());
 }
 
+/** A line in which the text only begins a name, as "web-1" does "web-1-old". @param {string | undefined} text */
+function lineWithLongerName(text) {
+  if (!text || !/[-._@]/.test(text)) return '';
+  const phrase = new Phrase(text);
+  return pageShows(phrase) ? (linesHolding(phrase, linesAround(phrase, 1))[0] ?? '') : '';
+}
+
 /**
  * What the page showed when it was last read, for the step that answers a dialog. Of a region, only the text is
  * left, so the few lines from each mention of it stand for it.
@@ -134,8 +141,10 @@ export function factsFor(expect) {
   const regions = within ? regionsNamed(within, false) : null;
   const going = controlGone ? controlsNamed({ use: 'click', name: controlGone, within, broadly: true }).elements : [];
   const stays = shows(textGone, regions);
+  const text = linesWith(expect.text, regions);
   return {
-    text: linesWith(expect.text, regions),
+    text,
+    inLongerName: text.length || regions ? '' : lineWithLongerName(expect.text),
     rewritten: Boolean(expect.watch) && isRewritten(expect.text, shownIn(regions)),
     textGone: stays,
     onlyInLongerName: stays && !shows(textGone, regions, 'proof'),

@@ -73,6 +73,13 @@ const wordsOf = (node) =>
     .slice(0, 10)
     .map((line) => publish(line, 500));
 
+/** A red sentence is an error, while a red word or figure may be a state or a debt. @param {Node} node @param {Element} el @returns {Sign['kind']} */
+function kindOfUnmarked(node, el) {
+  const text = rawText(node).trim();
+  if (text.length > LONGEST_MESSAGE || text.split(/\s+/).length < 3 || hueOf(el) !== 'red') return 'plain';
+  return /\d/.test(text) ? 'warning' : 'error';
+}
+
 /** @returns {Sign[]} */
 function messages() {
   const shown = candidates().filter(isVisible);
@@ -90,7 +97,7 @@ function messages() {
   );
   return [
     ...marked.map((el) => ({ kind: kindOf(el), lines: wordsOf(el), marked: true })),
-    ...written.map(({ node }) => ({ kind: /** @type {const} */ ('plain'), lines: wordsOf(node), marked: false })),
+    ...written.map(({ node, el }) => ({ kind: kindOfUnmarked(node, el), lines: wordsOf(node), marked: false })),
   ];
 }
 

@@ -37,6 +37,14 @@ func TestReadingGrids(t *testing.T) {
 	}
 }
 
+func TestEditingAGrid(t *testing.T) {
+	play(t, "ag-grid?editable", []scenario{{"a cell", []step{
+		{"action": "double_click", "target": "name-2", "role": "text", "nth": 1},
+		{"action": "fill", "focused": true, "value": "Teapot"},
+		press("Enter", "text", "Teapot"),
+	}, "", "[3, 4, 5].map((i) => grid.getDisplayedRowAtIndex(i).data.name).join()", "name-1,Teapot,name-2"}})
+}
+
 func TestReadingAWholeProgram(t *testing.T) {
 	b := newBench(t)
 	// Monaco draws a tab as spaces.

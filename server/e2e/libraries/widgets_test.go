@@ -8,7 +8,7 @@ func TestIMask(t *testing.T) {
 	const phone = "(415) 555-0199"
 	play(t, "widgets", []scenario{
 		{"as it is shown", []step{fill("Phone", phone)}, "", "masks.Phone.unmaskedValue", "4155550199"},
-		{"reformatted", []step{fill("Phone", "4155550199")}, mismatch, "masks.Phone.value", phone},
+		{"reformatted", []step{fill("Phone", "4155550199")}, "", "masks.Phone.value", phone},
 		{"key by key", []step{with(expecting(fill("Phone", "4155550199"), "value", phone), "keys", true)}, "", "masks.Phone.unmaskedValue", "4155550199"},
 		{"letters", []step{fill("Phone", "unlisted")}, mismatch, "/[a-z]/.test(masks.Phone.value)", "false"},
 		{"cleared", []step{fill("Phone", "")}, "", "masks.Phone.unmaskedValue", ""},
@@ -26,6 +26,21 @@ func TestFlatpickr(t *testing.T) {
 		{"typed and entered", []step{fill("Departure", "2031-04-02"), press("Enter", "controlGone", "Year")}, "", "dateIn('Departure')", "2031-04-02"},
 		{"typed and left", []step{fill("Departure", "2031-04-02"), fill("Phone", "")}, "", "dateIn('Departure')", "2031-04-02"},
 		{"out of range stops a click", []step{fill("Departure", "2040-01-01"), fill("Phone", ""), click("Arrival", "control", day)}, mismatch, "dateIn('Departure')", ""},
+	})
+}
+
+func TestSelect2AndChoices(t *testing.T) {
+	one := func(name, target, want string, labels ...string) scenario {
+		return scenario{name, []step{choose(target, labels...)}, "", "chosen('" + target + "')", want}
+	}
+	play(t, "dropdowns", []scenario{
+		one("Select2, a name that begins another", "Fruit", "Pear", "Pear"),
+		one("Select2, the old chip goes", "Colours", "Green,Blue", "Green", "Blue"),
+		one("Select2, a remote search", "Port", "Bergen", "Bergen"),
+		{"Select2, no such option", []step{choose("Port", "Berg")}, "option_not_found", "chosen('Port')", "null"},
+		one("Choices", "Tea", "Green", "Green"),
+		one("Choices, the old chip goes", "Days", "Friday", "Friday"),
+		one("Choices, one of three", "Spices", "Clove", "Clove"),
 	})
 }
 

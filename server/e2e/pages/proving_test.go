@@ -148,7 +148,7 @@ func TestThereIsLessToPredict(t *testing.T) {
 	runPatterns(t, []pattern{
 		{name: "the next control", html: button(`f.hidden = false`) + `<input id=f aria-label=Title hidden><a href=#>Title</a>`, steps: then(bare, fill("Title", "x")), check: `f.value == 'x'`},
 		{name: "the next control is a new last one", html: more + adds, steps: then(bare, fill("Item", "x", `"nth":-1`)), check: `l.lastChild.value == 'x' && l.children.length == 2`},
-		{name: "the next control is there already", html: more + adds, steps: then(bare, fill("Item", "x")), code: "postcondition_already_met", check: `l.children.length == 1`},
+		{name: "the next control is there already", html: more + adds, steps: then(bare, fill("Item", "x")), code: "postcondition_not_met", state: "unverified", check: `l.firstChild.value == ''`},
 		{name: "a menu brings a namesake", html: namesake + menu(`this.ariaExpanded = 'true'; m.hidden = false`), steps: filter, log: "filter"},
 		{name: "a menu stays shut, and the namesake is drawn again", html: namesake + menu(`row.innerHTML += ''`), steps: step("click", "Label") + "," + click("bug", "Did"),
 			code: "postcondition_not_met", state: "unverified"},

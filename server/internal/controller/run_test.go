@@ -56,7 +56,7 @@ var unsoundPlans = map[string]string{
 	planWith(``): "invalid_request 1 to 10",
 	planWith(strings.Repeat(`{},`, 10) + `{}`): "invalid_request has 11 steps",
 	planWith(`null`): "invalid_request no action",
-	planWith(`{"action":"click","target":"Save"}`):                                                "invalid_request needs expect",
+	planWith(`{"action":"handover","value":"Pay"}`):                                               "invalid_request needs expect",
 	planWith(`{"action":"hover","target":"\u200b"}`):                                              "invalid_request is blank",
 	planWith(`{"action":"hover","target":"A","ref":"r1"}`):                                        "invalid_request only one of",
 	planWith(`{"action":"hover","target":"A","timeoutMs":60001}`):                                 "invalid_request 60000",

@@ -20,8 +20,9 @@ func TestCheckFillsInWhatWasLeftOut(t *testing.T) {
 		`{"action":"hover","target":"A","place":" Bottom right","timeoutMs":40}`:                             {Name: "hover", Place: "bottom-right", Timeout: 40 * time.Millisecond},
 		`{"action":"click","target":"Menu"},{"action":"hover","target":"Help","role":"Text","within":"Bar"}`: usual(bridge.Action{Name: "click", Expect: bridge.Expect{Text: "Help", Within: "Bar"}}),
 		`{"action":"click","target":"Edit"},{"action":"Fill","target":"Name","nth":2,"value":"Ann"}`: usual(bridge.Action{
-			Name: "click", Expect: bridge.Expect{Enables: &bridge.Enabled{Name: "Name", Nth: 2, Action: "fill"}},
+			Name: "click", Expect: bridge.Expect{Infer: true, Enables: &bridge.Enabled{Name: "Name", Nth: 2, Action: "fill"}},
 		}),
+		`{"action":"press","value":"Tab"}`: usual(bridge.Action{Name: "press", Value: "Tab", Expect: bridge.Expect{Infer: true}}),
 	} {
 		written := mustParse(t, steps)
 		got, err := Check(written)

@@ -5,7 +5,8 @@ ModuleRegistry.registerModules([AllCommunityModule]);
 
 const box = document.querySelector('main');
 box.style = 'height:420px;width:700px';
-createGrid(box, {
+window.grid = createGrid(box, {
+  defaultColDef: { editable: location.search === '?editable' },
   columnDefs: fields.map((field, i) => ({ field, headerName: field, filter: true, pinned: i === 0 ? 'left' : null })),
   rowData: stock,
   pagination: paged,

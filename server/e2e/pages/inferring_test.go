@@ -1,0 +1,56 @@
+package pages
+
+import "testing"
+
+func TestAStepWithNoExpect(t *testing.T) {
+	const (
+		unproven = "postcondition_not_met"
+		opener   = `<button onclick="d.showModal()">New</button><dialog id=d><button onclick="d.close()">Close</button></dialog>`
+	)
+	// saving is a dialog that posts, is answered with this status, and then does as it is told.
+	saving := func(status, after string) string {
+		return `<dialog id=d open><input aria-label=Name><button onclick="log.push('save'); fetch('/api?status=` + status + `', {method: 'POST'}).then(() => {` + after + `})">Save</button></dialog>
+			<button onclick="did('on')">Go on</button>`
+	}
+	bare := func(target string) string { return step("click", target) }
+	goOn := click("Go on", "Did on")
+	runPatterns(t, []pattern{
+		{name: "a page", html: `<a href=OTHER>Next</a>`, other: "Second", steps: bare("Next")},
+		{name: "a dialog opens and closes", html: opener, steps: then(bare("New"), bare("Close")), check: "!d.open"},
+		{name: "a state", html: `<button aria-pressed=false onclick="this.ariaPressed = true">Bold</button><button onclick="did('on')">Go on</button>`, steps: then(bare("Bold"), goOn), log: "on"},
+		{name: "the focus", html: `<input aria-label=A><input id=b aria-label=B>`, steps: step("press", "A", `"value":"Tab"`), check: "document.activeElement == b"},
+		{name: "a write whose dialog goes", html: saving("200", "d.close()"), steps: then(bare("Save"), goOn), log: "save,on"},
+		{name: "a write whose dialog stays", html: saving("200", ""), steps: then(bare("Save"), goOn), code: unproven, state: "unverified", log: "save"},
+		{name: "a refused write whose dialog goes", html: saving("422", "d.close()"), steps: then(bare("Save"), goOn), code: "request_failed", state: "unverified", log: "save"},
+		{name: "a form that comes back", html: `<form method=post action=OTHER><input name=a aria-label=A><button>Save</button></form>`, steps: bare("Save"), state: "unverified",
+			other: `<form method=post><input name=a aria-label=A><button>Save</button></form>`},
+		{name: "nothing, as the last step", html: `<button onclick="log.push(1)">Ping</button>`, steps: bare("Ping"), state: "unverified", log: "1", says: "Run completed"},
+		{name: "nothing, with more to come", html: `<button onclick="log.push(1)">Ping</button><button onclick="did('on')">Go on</button>`, steps: then(bare("Ping"), goOn), code: unproven, state: "unverified", log: "1"},
+		{name: "a drastic step is not proven by its dialog closing", html: `<dialog id=d open><button onclick="log.push(1); d.close()">Delete</button></dialog>`, steps: bare("Delete"), state: "unverified", log: "1"},
+		{name: "nor sent, if more would build on it", html: `<button onclick="log.push(1)">Delete</button><button onclick="did('on')">Go on</button>`, steps: then(bare("Delete"), goOn), code: "postcondition_already_met"},
+	})
+}
+
+func TestListsAndPickers(t *testing.T) {
+	runPatterns(t, []pattern{
+		{name: "an option's first column", steps: choose("Party", "Acme"), log: "Acme", html: `<input id=f role=combobox aria-label=Party aria-controls=l oninput="l.hidden = false">
+			<table id=l role=listbox hidden onclick="log.push(f.value = event.target.closest('tr').cells[0].textContent); l.hidden = true">
+			<tr role=option><td>Acme Holdings<td>Leeds<tr role=option><td>Acme<td>York</table>`},
+		{name: "a dropdown that acts", steps: choose("Add filter", "Owner"), log: "Owner",
+			html: `<select aria-label="Add filter" onchange="log.push(this.value); this.selectedOptions[0].disabled = true; this.selectedIndex = 0"><option><option>Owner<option>State</select>`},
+		{name: "a calendar in the way", steps: then(fill("Due", "2031-03-04"), click("Save", "Did save")), log: "save", html: `
+			<form onsubmit="return did('save')" onmousedown="cal.hidden = !cal.contains(event.target)"><input aria-label=Due onfocus="cal.hidden = false">
+			<div id=cal hidden style="position:absolute;width:300px;height:200px;background:#eee" onclick="log.push('day')">1 2 3</div><p><button>Save</button></form>`},
+	})
+}
+
+func TestWhyAStepIsNotProven(t *testing.T) {
+	runPatterns(t, []pattern{
+		{name: "red words with no markup", steps: step("click", "Store", `"expect":{"controlGone":"Store"}`), code: "postcondition_not_met", state: "unverified", says: `The page says "That slip is taken"`,
+			html: `<p id=e style=color:red></p><button onclick="e.append('That slip is taken')">Store</button>`},
+		{name: "the start of a longer name", html: `<p>Slip A-7-2 is stored`, steps: step("wait", "", `"expect":{"text":"A-7"}`), code: "postcondition_not_met", says: `longer name, in "Slip A-7-2 is stored"`},
+		{name: "a worker that takes its time is no reason", steps: click("Sum", "Did sum"), log: "sum", html: `<button onclick="w.postMessage(0)">Sum</button><script>
+			const w = new Worker(URL.createObjectURL(new Blob(['onmessage = () => { for (const end = Date.now() + 2200; Date.now() < end;); postMessage(0) }'])));
+			w.onmessage = () => did('sum')</script>`},
+	})
+}
