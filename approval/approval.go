@@ -111,6 +111,8 @@ type Job struct {
 	Sheet   string     // the workbook's, if one was named
 	Locale  string     // in which numbers and dates are read, if one was named
 	LeftOut []string   // the file's lines that are not entered, a phrase for each kind
+	// Lesson is set until the person has allowed steps that were learnt. No grant, rule or mode stands in for that.
+	Lesson *Lesson
 	// Restores says that a field which a row skips is put back as it was, if it has an earlier row's input.
 	Restores bool
 }

@@ -54,7 +54,7 @@ func dialogText(p Prompt) string {
 	if rowsOf(strings.Split(text, "\n")...) > windowRows {
 		head += "\n" + overflows
 	}
-	if !p.isHandover() {
+	if !p.isHandover() && p.enquiry == nil {
 		head += "\n\n" + legend
 	}
 	return strings.TrimSpace(head + "\n\n" + rest)

@@ -159,6 +159,8 @@ func (s *Session) grant(prompt Prompt, decision Decision) Decision {
 func (s *Session) Standing(r Request) (by string) {
 	rule, leased := s.gate.ruleFor(r), s.gate.leased(s.caller, r.Origin)
 	switch {
+	case r.Job != nil && r.Job.Lesson != nil:
+		return ""
 	case rule.Ruling == RuleAllow:
 		return "rule"
 	case r.Again && r.Step.Limit > 0 && s.latest.origin == r.Origin && (rule.number == 0 || rule.number == s.latest.rule):

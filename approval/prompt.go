@@ -26,6 +26,8 @@ type Prompt struct {
 	rule      rule // the one that has it asked, if any
 	// rows is how many the asker shows without scrolling; 0 is any number.
 	rows int
+	// enquiry, if set, is asked in place of the request.
+	enquiry *enquiry
 }
 
 // A Choice is an answer that is worth offering.
@@ -37,7 +39,9 @@ type Choice struct {
 
 // Choices lists the distinct answers to p, Deny first. A [Decision] that is left out is still accepted.
 func (p Prompt) Choices() []Choice {
-	if p.isHandover() {
+	if p.enquiry != nil {
+		return p.enquiry.choices
+	} else if p.isHandover() {
 		return []Choice{{Deny, "Cancel", "Cancel"}, {Once, "I have done it", "I have done it"}}
 	}
 	choices := []Choice{{Deny, "Deny", "Deny"}}
@@ -66,6 +70,9 @@ func (p Prompt) hasLaterSteps() bool {
 }
 
 func (p Prompt) render(q quoter) string {
+	if p.enquiry != nil {
+		return strings.Join(p.enquiry.lines(q), "\n")
+	}
 	o := p.offer()
 	first, second := p.opening(q)
 	head, details := []string{first, second, p.third(q, o)}, p.details(q)
@@ -179,6 +186,7 @@ func (p Prompt) details(q quoter) (lines []string) {
 		for i, row := range r.Job.First {
 			lines = append(lines, fmt.Sprintf("- Row %d:%s", i+1, quoteAll(row).whole(q, maxShownLabel)))
 		}
+		lines = append(lines, r.Job.Lesson.details(q)...)
 		addText("sheet", r.Job.Sheet, maxShownLabel)
 		addText("locale", r.Job.Locale, maxShownLabel)
 		if len(r.Job.LeftOut) > 0 {

@@ -37,8 +37,8 @@ type Naming struct {
 
 // Subject is a control as the person found it.
 type Subject struct {
-	Element int64 `json:"element"`
-	Group string `json:"group"`
+	Element     int64    `json:"element"`
+	Group       string   `json:"group"`
 	Role        string   `json:"role"`
 	Label       string   `json:"label"`
 	Names       []Naming `json:"names"`

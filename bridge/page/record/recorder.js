@@ -16,6 +16,8 @@ import { entryOf, Sight, useOf } from './sight.js';
 /** How long a page that keeps changing goes unread, and how long a mask may take to format a key. */
 const LOOK_EVERY_MS = 150;
 const FORMATS_WITHIN_MS = 40;
+/** Longer than a question stays open. */
+const LONGEST_MS = 6 * 60_000;
 /** A press that ends this many pixels away is no click. */
 const DRAG = 24;
 const ENTRIES = { fill: 'text', select: 'choice', check: 'tick', upload: 'files' };
@@ -76,8 +78,16 @@ class Recorder {
     on('beforeinput input paste cut', this.edited);
     on('click keyup', () => this.entering && isCheckable(this.entering.el) && this.followEntry());
     on('invalid', (el) => tell({ invalid: publish(`${labelOf(el)}: ${Reflect.get(el, 'validationMessage')}`, 200) }));
+    // A page that comes back from the browser's cache, or that outlives the server, must not go on.
+    addEventListener('pagehide', () => this.leave(), { signal });
+    scheduler.postTask(() => this.leave(), { delay: LONGEST_MS, signal }).catch(() => {});
     this.look();
     this.watch();
+  }
+
+  leave() {
+    this.ending.abort();
+    early.wasUsed = false;
   }
 
   /** Each event is a call of its own, as far as the remembered layout goes. @param {() => void} read */
@@ -203,15 +213,14 @@ let recorder = null;
 
 /** @param {Lesson} lesson @param {boolean} isNew the document came after the recording began */
 export function startRecording(lesson, isNew) {
-  recorder?.ending.abort();
-  takeNotes();
+  stopRecording();
   if (isNew && early.wasUsed) tell({ missed: true });
   recorder = new Recorder(lesson);
 }
 
 /** Returns the last notes. */
 export function stopRecording() {
-  recorder?.look();
+  recorder?.reading(() => recorder?.look());
   recorder?.ending.abort();
   recorder = null;
   const notes = takeNotes();

@@ -36,6 +36,8 @@ type run struct {
 	runner     *plan.Runner
 	route      flow.Route
 	request    step.Run
+	// taught is set once the person has shown the steps of a job.
+	taught *job.Taught
 	// interrupted is what the caller's last run had sent, if the caller never heard.
 	interrupted *result.Interrupted
 	// end is called once the result has been made.
@@ -55,6 +57,8 @@ func (c *Controller) Run(ctx context.Context, caller Caller, args json.RawMessag
 	switch steps, err := r.read(args); {
 	case err != nil:
 		r.finish(ctx, &res, cmp.Or(lost, err), nil)
+	case r.request.Teach:
+		res = r.runLesson(ctx, lost)
 	case r.hasRows() || r.request.Resume != "":
 		res = r.runJob(ctx, steps, lost, began)
 	default:
@@ -91,6 +95,8 @@ func (r *run) read(args json.RawMessage) (steps []step.Step, err error) {
 		return nil, nil
 	case r.request.Task == "":
 		err = errors.New("task is required: say in one sentence what the plan is for")
+	case r.request.Teach:
+		return nil, nil
 	case n == 0:
 		err = fmt.Errorf(`steps is required: a list of 1 to %d, such as [{"action": "navigate", "value": "https://example.com"}]. To only look, use fast_browser_observe`, most)
 	case n > most:
@@ -150,9 +156,7 @@ func (r *run) runPlan(ctx context.Context, steps []step.Step, lost error) result
 	return res
 }
 
-// runJob is a call with rows, or with a job to resume.
-func (r *run) runJob(ctx context.Context, steps []step.Step, lost error, began time.Time) result.Result {
-	r.end = r.memory.news.track(ctx)
+func (r *run) jobCall(began time.Time) *job.Call {
 	call := &job.Call{
 		Runner: r.runner, Request: r.request, RowsPath: r.terminal.RowsFile, Route: &r.route,
 		Grants: &r.memory.jobs, Asker: r.caller.Asker, Progress: r.caller.Progress,
@@ -160,6 +164,13 @@ func (r *run) runJob(ctx context.Context, steps []step.Step, lost error, began t
 	if r.caller.Terminal == nil {
 		call.Deadline = began.Add(longestShift)
 	}
+	return call
+}
+
+// runJob is a call with rows, or with a job to resume.
+func (r *run) runJob(ctx context.Context, steps []step.Step, lost error, began time.Time) result.Result {
+	r.end = r.memory.news.track(ctx)
+	call := r.jobCall(began)
 	j, err := r.openJob(call, steps, lost)
 	if err != nil {
 		res := result.New()
@@ -197,7 +208,13 @@ func (r *run) openJob(call *job.Call, steps []step.Step, lost error) (*job.Job, 
 	if err != nil {
 		return nil, cmp.Or(lost, err)
 	}
+	if r.taught != nil {
+		work.Lesson = &r.taught.Lesson
+	}
 	j, err := r.controller.Jobs.Start(work)
+	if err == nil && r.taught != nil {
+		err = r.taught.Begin(j)
+	}
 	if err == nil && lost != nil {
 		_ = j.Close() // it has sent nothing, so the same work will take its place
 		return nil, lost

@@ -22,6 +22,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"fastbrowser/approval"
 	"fastbrowser/server/internal/cell"
 	"fastbrowser/server/internal/fault"
 	"fastbrowser/server/internal/result"
@@ -50,7 +51,8 @@ type Work struct {
 	// LeftOut counts the file's lines that are no rows.
 	LeftOut []string `json:"leftOut,omitempty"`
 	// Origins, if there are any, are those of the flow that the steps came from.
-	Origins []string `json:"origins,omitempty"`
+	Origins []string         `json:"origins,omitempty"`
+	Lesson  *approval.Lesson `json:"lesson,omitempty"`
 	// Save is the name under which to keep the steps once the job is done.
 	Save string `json:"save,omitempty"`
 }

@@ -156,6 +156,9 @@ func (s *Shift) addJob(st step.Step, control bridge.Control, q *approval.Request
 	q.Unshown = q.Unshown && !s.shown[st.Index].isLike(control, s.row.Cells) || st.Compose != ""
 	todo := &s.job.Todo
 	q.Job = &approval.Job{Index: st.Index, Rows: s.job.Counts().Pending, Columns: todo.Columns, Sheet: todo.Sheet, Locale: todo.Locale, LeftOut: todo.LeftOut}
+	if s.job.journal.events == 1 {
+		q.Job.Lesson = todo.Lesson
+	}
 	for _, written := range s.Steps {
 		q.Job.Steps = append(q.Job.Steps, plan.AsWritten(written))
 		q.Job.Restores = q.Job.Restores || written.If != "" && written.SetsField()

@@ -195,6 +195,9 @@ func (p *page) job(r Result) {
 	for _, read := range r.Reads {
 		p.line("Row %d, step %d read %s", read.Row, read.Step, read.quoted())
 	}
+	for i, step := range r.Taught {
+		p.line("Taught step %d: %s", i+1, step)
+	}
 	if r.Saved != "" {
 		p.line("Saved as the flow %q.", r.Saved)
 	}

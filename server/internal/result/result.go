@@ -3,6 +3,8 @@
 // hides nothing: secrets must be out of a value before it becomes a [Reply].
 package result
 
+import "encoding/json"
+
 // The statuses, and the mutation states.
 const (
 	Completed = "completed"
@@ -96,25 +98,26 @@ type Tab struct {
 
 // Result is the answer of fast_browser_run.
 type Result struct {
-	Status                string       `json:"status"`
-	CompletedSteps        int          `json:"completedSteps"`
-	MutationState         string       `json:"mutationState"`
-	ActionMayHaveExecuted bool         `json:"actionMayHaveExecuted"`
-	Advice                string       `json:"advice,omitempty"`
-	Steps                 []StepResult `json:"steps"`
-	Job                   string       `json:"job,omitempty"`
-	Rows                  *Counts      `json:"rows,omitempty"`
-	HeldRows              []HeldRow    `json:"heldRows,omitempty"`
-	Reads                 []Read       `json:"reads,omitempty"`
-	Saved                 string       `json:"saved,omitempty"`
-	Flows                 []Flow       `json:"flows,omitempty"`
-	Error                 *Error       `json:"error,omitempty"`
-	Interrupted           *Interrupted `json:"interrupted,omitempty"`
-	Untrusted             string       `json:"untrusted,omitempty"`
-	Appeared              string       `json:"appeared,omitempty"`
-	Tabs                  []Tab        `json:"tabs,omitempty"`
-	Notes                 []string     `json:"notes,omitempty"`
-	Observation           *Observation `json:"observation,omitempty"`
+	Status                string            `json:"status"`
+	CompletedSteps        int               `json:"completedSteps"`
+	MutationState         string            `json:"mutationState"`
+	ActionMayHaveExecuted bool              `json:"actionMayHaveExecuted"`
+	Advice                string            `json:"advice,omitempty"`
+	Steps                 []StepResult      `json:"steps"`
+	Job                   string            `json:"job,omitempty"`
+	Rows                  *Counts           `json:"rows,omitempty"`
+	HeldRows              []HeldRow         `json:"heldRows,omitempty"`
+	Reads                 []Read            `json:"reads,omitempty"`
+	Taught                []json.RawMessage `json:"taught,omitempty"`
+	Saved                 string            `json:"saved,omitempty"`
+	Flows                 []Flow            `json:"flows,omitempty"`
+	Error                 *Error            `json:"error,omitempty"`
+	Interrupted           *Interrupted      `json:"interrupted,omitempty"`
+	Untrusted             string            `json:"untrusted,omitempty"`
+	Appeared              string            `json:"appeared,omitempty"`
+	Tabs                  []Tab             `json:"tabs,omitempty"`
+	Notes                 []string          `json:"notes,omitempty"`
+	Observation           *Observation      `json:"observation,omitempty"`
 }
 
 // StepResult is what came of one step.

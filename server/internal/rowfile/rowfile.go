@@ -68,28 +68,41 @@ func Key(column string) string {
 
 // Read returns the rows of the file at path. Its content decides its format, not its name.
 func Read(path string, columns []string, options Options) (Rows, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return Rows{}, err
-	}
-	defer file.Close()
-	content, err := io.ReadAll(io.LimitReader(file, mostFileBytes+1))
+	content, err := contentOf(path)
 	if err != nil {
 		return Rows{}, err
 	}
 	return parse(content, columns, options)
 }
 
+func contentOf(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, mostFileBytes+1))
+}
+
 func parse(content []byte, columns []string, options Options) (Rows, error) {
-	switch {
-	case len(content) > mostFileBytes:
-		return Rows{}, errors.New("the file is over the limit of 4 MiB: split it, or keep only the columns that the steps use")
-	case bytes.HasPrefix(content, []byte("PK\x03\x04")):
+	if err := checkFormat(content); err != nil {
+		return Rows{}, err
+	} else if isWorkbook(content) {
 		return parseWorkbook(content, columns, options)
-	case bytes.HasPrefix(content, []byte("\xd0\xcf\x11\xe0")):
-		return Rows{}, errors.New("the file is an old .xls workbook, or has a password: save it as XLSX without one, or as CSV")
 	}
 	return parseText(content, columns, options)
+}
+
+func isWorkbook(content []byte) bool { return bytes.HasPrefix(content, []byte("PK\x03\x04")) }
+
+func checkFormat(content []byte) error {
+	switch {
+	case len(content) > mostFileBytes:
+		return errors.New("the file is over the limit of 4 MiB: split it, or keep only the columns that the steps use")
+	case bytes.HasPrefix(content, []byte("\xd0\xcf\x11\xe0")):
+		return errors.New("the file is an old .xls workbook, or has a password: save it as XLSX without one, or as CSV")
+	}
+	return nil
 }
 
 // FromList takes rows that a program gave, the header first, as they are.

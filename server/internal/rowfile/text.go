@@ -13,6 +13,8 @@ import (
 	"fastbrowser/server/internal/safecsv"
 )
 
+const separators = ",;\t|"
+
 // parseText takes the separator under which the header comes first, and has the most cells.
 func parseText(content []byte, columns []string, options Options) (Rows, error) {
 	text, err := decode(content, options)
@@ -21,7 +23,7 @@ func parseText(content []byte, columns []string, options Options) (Rows, error) 
 	}
 	var best *table
 	var fault error
-	for _, separator := range ",;\t|" {
+	for _, separator := range separators {
 		t := newTable(columns)
 		if err := t.readText(text, separator); best == nil || t.fitsBetter(best) {
 			best, fault = t, err

@@ -140,6 +140,17 @@ func (s *Set) Named(name string) (Secret, error) {
 	return s.all[i], nil
 }
 
+// NameOf returns that of the secret which has this value now and may be filled on the origin, or "". It is safe for concurrent use.
+func (s *Set) NameOf(origin, value string) string {
+	for _, secret := range s.all {
+		isValue := secret.Code == nil && secret.Value == value || secret.Code != nil && secret.Code(time.Now()) == value
+		if value != "" && isValue && secret.Origins.Covers(origin) {
+			return secret.Name
+		}
+	}
+	return ""
+}
+
 // IsValue reports whether text is one of the operator's secrets.
 func (s *Set) IsValue(text string) bool {
 	return text != "" && slices.ContainsFunc(s.all, func(secret Secret) bool { return secret.Value == text })

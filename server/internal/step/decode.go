@@ -209,6 +209,7 @@ type Run struct {
 	Resume   string     `json:"resume"`
 	Save     string     `json:"save"`
 	Flow     string     `json:"flow"`
+	Teach    bool       `json:"teach"`
 }
 
 // ParseRun leaves the steps as they were written, since a flow or a job may supply them instead.
@@ -226,8 +227,8 @@ func ParseRun(args json.RawMessage) (Run, error) {
 		slices.ContainsFunc(r.Steps, func(raw json.RawMessage) bool { return placeholder.Match(raw) }) {
 		return r, errors.New("rows is empty, and the steps use its columns: give the header and at least one row")
 	}
-	if count(len(r.Steps) > 0, r.Flow != "", r.Resume != "") > 1 {
-		return r, errors.New("give only one of steps, flow and resume")
+	if count(len(r.Steps) > 0, r.Flow != "", r.Resume != "", r.Teach) > 1 {
+		return r, errors.New("give only one of steps, flow, teach and resume")
 	}
 	return r, nil
 }

@@ -46,7 +46,8 @@ type Step struct {
 	TimeoutMs int      `json:"timeoutMs,omitzero"`
 	If        string   `json:"if,omitzero"`
 
-	Kind *Kind `json:"-"`
+	As, Match string `json:"-"`
+	Kind      *Kind  `json:"-"`
 	// Entry is a fill's value, as the date or number that it may be.
 	Entry *cell.Entry `json:"-"`
 	// Index is its place among the steps as they were written, of which a row may skip some.

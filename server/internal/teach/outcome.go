@@ -124,7 +124,9 @@ func (m *move) stayed() []string {
 func (l *learner) textAfter(m *move) string {
 	messages := keep(m.Messages, func(line string) bool { return !underWay.MatchString(line) })
 	slices.Reverse(messages)
-	news := keep(m.stayed(), func(line string) bool { return goodNews.MatchString(line) && len(strings.Fields(line)) <= 3*wordsBeside })
+	news := keep(m.stayed(), func(line string) bool {
+		return goodNews.MatchString(line) && len(strings.Fields(line)) <= 3*wordsBeside
+	})
 	if len(news) > fewLines || !m.Wrote && m.movedOn() {
 		news = nil
 	}
@@ -239,7 +241,9 @@ func (l *learner) lastingPath(m *move) string {
 		return ""
 	}
 	segments := strings.Split(after.Path, "/")
-	if end := slices.IndexFunc(segments, func(segment string) bool { return hasDigit(segment) || l.sheet.hasCell(strings.ReplaceAll(segment, "-", " ")) }); end >= 0 {
+	if end := slices.IndexFunc(segments, func(segment string) bool {
+		return hasDigit(segment) || l.sheet.hasCell(strings.ReplaceAll(segment, "-", " "))
+	}); end >= 0 {
 		segments = segments[:end]
 	}
 	if path := strings.Join(segments, "/"); len(path) > 1 && !strings.Contains(before.Path+"/", strings.TrimSuffix(path, "/")+"/") {
@@ -271,7 +275,9 @@ func (l *learner) idAfter(m *move) *step.Step {
 			continue
 		}
 		// Older messages or records in the same words would make it ambiguous.
-		if alike := keep(m.After.Lines, func(other string) bool { return strings.Contains(fold(other), fold(p[1])) && hasPhrase(other, cmp.Or(strings.Trim(p[3], ".! "), p[1])) }); len(alike) == 1 {
+		if alike := keep(m.After.Lines, func(other string) bool {
+			return strings.Contains(fold(other), fold(p[1])) && hasPhrase(other, cmp.Or(strings.Trim(p[3], ".! "), p[1]))
+		}); len(alike) == 1 {
 			return &step.Step{Action: "read", As: name, Match: p[1] + "*" + strings.TrimRight(p[3], ".! ")}
 		}
 	}

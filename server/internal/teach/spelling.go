@@ -136,7 +136,9 @@ func (l *learner) distinctFormats(m *move, column int, locale string, formats []
 	if i := slices.IndexFunc(formats, func(format string) bool { return hasPhrase(m.On.Placeholder+" "+m.On.Label, format) }); i >= 0 {
 		return formats[i : i+1]
 	}
-	spelt := func(format string) []string { return l.sheet.spelt(column, locale, m.On.Type, format, len(l.sheet.Rows)) }
+	spelt := func(format string) []string {
+		return l.sheet.spelt(column, locale, m.On.Type, format, len(l.sheet.Rows))
+	}
 	return slices.CompactFunc(formats, func(a, b string) bool { return slices.Equal(spelt(a), spelt(b)) })
 }
 
