@@ -54,6 +54,7 @@ class Recorder {
   /** @type {Point | null} */
   pressedAt = null;
   lastLook = '';
+  arrowsAmongRadios = false;
 
   /** @param {Lesson} lesson */
   constructor(lesson) {
@@ -76,7 +77,7 @@ class Recorder {
     on('dblclick', () => this.sight.latest && !this.entering && tell({ id: this.lastId, doubled: true }));
     on('keydown', this.keyed);
     on('beforeinput input paste cut', this.edited);
-    on('click keyup', () => this.entering && isCheckable(this.entering.el) && this.followEntry());
+    on('click keyup', this.ticked);
     on('invalid', (el) => tell({ invalid: publish(`${labelOf(el)}: ${Reflect.get(el, 'validationMessage')}`, 200) }));
     // A page that comes back from the browser's cache, or that outlives the server, must not go on.
     addEventListener('pagehide', () => this.leave(), { signal });
@@ -167,7 +168,7 @@ class Recorder {
   /** @param {Element} target @param {PointerEvent} event */
   pressed(target, { button, clientX, clientY }) {
     const el = controlAt(target);
-    this.pressedAt = null;
+    [this.pressedAt, this.arrowsAmongRadios] = [null, false];
     if (isBrowsers(el) || isDisabled(el) || ![0, 2].includes(button)) return;
     if (button === 0 && (isCheckable(el) || roleOf(el) === 'slider')) return this.enter(el);
     this.begin(button ? 'right_click' : 'click', el, 'click');
@@ -186,6 +187,7 @@ class Recorder {
   keyed(el, event) {
     const { key, isComposing, repeat } = event;
     const chord = chordOf(event);
+    this.arrowsAmongRadios = roleOf(el) === 'radio' && key.startsWith('Arrow');
     if (isComposing || /^(Tab|Shift|Control|Alt|Meta|CapsLock)$/.test(key)) return;
     const isLine = el instanceof HTMLInputElement || suits(el, 'select');
     const saves = /^(Control|Meta)\+(Enter|s)$/.test(chord);
@@ -199,9 +201,17 @@ class Recorder {
     else this.begin('click', controlAt(el), 'click');
   }
 
+  /** A box or a radio button that a page draws has no input event. @param {Element} el */
+  ticked(el) {
+    if (this.arrowsAmongRadios && roleOf(el) === 'radio') this.enter(el);
+    else if (this.entering && isCheckable(this.entering.el)) this.followEntry();
+  }
+
   /** @param {Element} target @param {Event} event */
   edited(target, { type }) {
     const el = controlAt(target);
+    // A script's click on a box brings a trusted event too. Only an arrow key sets one that was not reached for.
+    if (isCheckable(el) && this.entering?.el !== el && !this.arrowsAmongRadios) return;
     // Enter in a field of one line is a gesture, and enters nothing.
     const isEnter = type === 'beforeinput' && el instanceof HTMLInputElement && this.sight.latest?.el === el;
     if (useOf(el) !== 'click' && !(isEnter && !this.entering)) this.enter(el);

@@ -46,7 +46,6 @@ type Step struct {
 	TimeoutMs int      `json:"timeoutMs,omitzero"`
 	If        string   `json:"if,omitzero"`
 
-	As, Match string `json:"-"`
 	Kind      *Kind  `json:"-"`
 	// Entry is a fill's value, as the date or number that it may be.
 	Entry *cell.Entry `json:"-"`

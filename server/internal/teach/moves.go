@@ -102,6 +102,9 @@ func overlap(a, b []int) bool {
 // add takes the next gesture, which may complete what the last few began.
 func (l *learner) add(g bridge.Gesture) {
 	m := &move{Gesture: g, action: actions[g.Kind], names: g.On.Names}
+	if m.action == click || m.action == press {
+		m.Entry = bridge.Entry{}
+	}
 	switch {
 	case g.Kind == bridge.Clicked && l.addPicked(g), l.addOption(m), g.Doubled && l.addSecondClick(m):
 		return
