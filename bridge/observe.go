@@ -136,6 +136,9 @@ func (t *Turn) look(ctx context.Context, p *Page, reading func() error) error {
 	if i := slices.IndexFunc(t.notes, func(note string) bool { return strings.HasPrefix(note, withheldNote) }); i >= 0 {
 		t.noteStanding(p, t.notes[i], t.Origin())
 	}
+	if t.Origin() == "https://accounts.google.com" && !t.browser.tabs.Attaches() {
+		t.noteStanding(p, "Google refuses sign-in in a browser that a program has started. The operator can use their own, with --cdp-url auto.", t.Origin())
+	}
 	if p.URL = t.URL(); err == nil && p.URL == "about:blank" && p.Total == 0 {
 		t.note("The tab is blank. Run a navigate step to open a page.")
 	}

@@ -39,8 +39,9 @@ func ServeStdio(ctx context.Context, options Options, in io.Reader, out io.Write
 	mcpserver.WithWorkerPoolSize(stdioWorkers)(stdio)
 	mcpserver.WithQueueSize(stdioQueue)(stdio)
 
-	answers := &answerFilter{out: output}
-	err := stdio.Listen(ctx, &lineFilter{in: bufio.NewReader(in), direct: s.direct, receipts: &s.receipts, answers: answers, out: output}, answers)
+	news := &subscriptionFilter{out: output}
+	answers := &answerFilter{out: news}
+	err := stdio.Listen(ctx, &lineFilter{in: bufio.NewReader(in), direct: s.direct, receipts: &s.receipts, answers: answers, news: news, out: output}, answers)
 	if ctx.Err() != nil {
 		return nil
 	}
@@ -66,6 +67,7 @@ type lineFilter struct {
 	direct   *directLine
 	receipts *receipts
 	answers  *answerFilter
+	news     *subscriptionFilter
 	out      io.Writer
 
 	pending []byte
@@ -106,14 +108,18 @@ func (f *lineFilter) readLine() (line []byte, tooLarge bool) {
 	}
 }
 
+// overheard spares other lines a second parsing.
+var overheard = regexp.MustCompile(regexp.QuoteMeta(questionIDPrefix) + `|cancelled|"initialize"|listen"`)
+
 func (f *lineFilter) intercept(line []byte) (handled bool) {
 	var m message
-	mayMatter := f.answers.isWaiting() || bytes.Contains(line, []byte(questionIDPrefix)) || bytes.Contains(line, []byte("cancelled"))
+	mayMatter := f.answers.isWaiting() || overheard.Match(line)
 	if !mayMatter || json.Unmarshal(line, &m) != nil {
 		return false
 	}
 	f.receipts.overhear(stdioSession, m)
 	f.answers.overhear(m)
+	f.news.overhear(m)
 	return f.direct.deliver(stdioSession, m)
 }
 

@@ -74,3 +74,14 @@ func TestAPersonsProfileIsLeftAlone(t *testing.T) {
 		}
 	}
 }
+
+func TestAnApplicationStandsForItsProgram(t *testing.T) {
+	for path, want := range map[string]string{
+		"/Applications/Google Chrome.app/": "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+		"/usr/bin/chromium":                "/usr/bin/chromium",
+	} {
+		if got := programIn(path); got != want {
+			t.Errorf("%s gives %s", path, got)
+		}
+	}
+}

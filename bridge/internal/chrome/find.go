@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strings"
 )
 
 // Find returns the path of an installed Chrome, Chromium, Edge or Brave.
@@ -17,6 +18,14 @@ func Find() (string, error) {
 		}
 	}
 	return "", errors.New("no Chrome, Chromium, Edge or Brave was found: install one, or give its path with --browser")
+}
+
+// programIn takes a macOS application for the program inside it, since that is what a file picker gives.
+func programIn(path string) string {
+	if name, isBundle := strings.CutSuffix(filepath.Base(path), ".app"); isBundle {
+		return filepath.Join(path, "Contents", "MacOS", name)
+	}
+	return path
 }
 
 func executables() []string {

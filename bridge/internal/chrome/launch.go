@@ -39,6 +39,7 @@ func Launch(ctx context.Context, path, profileDir string, headless bool) (*Proce
 			return nil, err
 		}
 	}
+	path = programIn(path)
 	p := &Process{exited: make(chan struct{})}
 	if p.profile, err = openProfile(ctx, writableProfile(path, profileDir)); err != nil {
 		return nil, err

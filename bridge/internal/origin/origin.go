@@ -84,11 +84,14 @@ func canonicalHost(host string) (string, error) {
 	return name, nil
 }
 
-func (o Origin) isLocal() bool {
-	if ip, err := netip.ParseAddr(o.host); err == nil {
+func (o Origin) isLocal() bool { return IsLocal(o.host) }
+
+// IsLocal reports whether a host is this machine.
+func IsLocal(host string) bool {
+	if ip, err := netip.ParseAddr(host); err == nil {
 		return ip.Unmap().IsLoopback() || ip.Unmap().IsUnspecified()
 	}
-	return strings.HasSuffix("."+strings.TrimSuffix(o.host, "."), ".localhost")
+	return strings.HasSuffix("."+strings.TrimSuffix(host, "."), ".localhost")
 }
 
 // Set is a set of origins, some of which may be patterns.

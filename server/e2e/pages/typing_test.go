@@ -43,7 +43,7 @@ func TestTyping(t *testing.T) {
 			<div><textarea id=t aria-label=Code style="width:1px;height:1px;opacity:0" oninput="view.append(t.value)"></textarea><pre id=view>old</pre></div>`},
 		{name: "set values", steps: then(fill("Day", "2028-02-29"), fill("At", "09:30"), fill("Volume", "70"), fill("Ink", "#FF8800")), log: "2028-02-29,09:30,70,#ff8800",
 			html: `<body onchange="log.push(event.target.value)"><label>Day <input type=date></label><label>At <input type=time></label><label>Volume <input type=range></label><label>Ink <input type=color></label>`},
-		{name: "a date with two meanings", steps: fill("Day", "03/02/2028"), code: "value_mismatch", says: "YYYY-MM-DD", html: `<label>Day <input type=date oninput="log.push(1)"></label>`},
+		{name: "a date with two meanings", steps: fill("Day", "03/02/2028"), code: "value_mismatch", says: "could be 2028-02-03", html: `<label>Day <input type=date oninput="log.push(1)"></label>`},
 		{name: "hydration empties a field", steps: then(fill("Name", "Ada"), step("wait", "", `"expect":{"text":"Live"}`), click("Send", "Did")), code: "value_mismatch", state: "verified",
 			html: `<div id=app><label>Name <input oninput="setTimeout(() => app.innerHTML += 'Live', 100)"></label></div>` + send},
 		{name: "a click before hydration is not repeated", steps: click("Send", "Sent"), code: "postcondition_not_met", state: "unverified", log: "early",

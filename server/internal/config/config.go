@@ -99,16 +99,6 @@ func headerSource(entry any) (literal, variable string) {
 	return literal, variable
 }
 
-// Dir is the folder of the default config file, the token and the lasting
-// profile. It is empty for a user without a home.
-func Dir() string {
-	dir, err := os.UserConfigDir()
-	if err != nil {
-		return ""
-	}
-	return filepath.Join(dir, "fast-browser")
-}
-
 // Overrides are the settings given by flag or variable.
 type Overrides struct {
 	Settings

@@ -35,8 +35,7 @@ func (r *run) approve(ctx context.Context, i int, action *bridge.Action, report 
 	if r.hooks.Granted != nil && action.Shown && entry.ApprovedBy == string(approval.Plan) {
 		r.hooks.Granted(s.Step, action.Control)
 	}
-	r.fillCode(s, action)
-	return nil
+	return r.fillCode(ctx, s, action)
 }
 
 // isUnnamed reports whether a step goes to the focused control, and no earlier step named that.

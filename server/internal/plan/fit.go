@@ -1,9 +1,8 @@
 package plan
 
 import (
-	"fmt"
-
 	"fastbrowser/bridge"
+	"fastbrowser/bridge/code"
 	"fastbrowser/server/internal/fault"
 )
 
@@ -14,7 +13,7 @@ func (s *stage) fit(action *bridge.Action) error {
 	}
 	text, err := s.TextFor(action.Control)
 	if err != nil {
-		return fault.Between(fmt.Sprintf("Nothing was filled in %q. ", action.Control.Label), fault.Invalid(err), "")
+		return fault.New(code.ValueMismatch, "Nothing was filled in %q. %s", action.Control.Label, fault.Sentence(err))
 	}
 	if wanted := action.Expect.Value; wanted != nil && *wanted == action.Text {
 		action.Expect.Value = &text

@@ -60,11 +60,19 @@ func (r *run) taskShown() string {
 }
 
 // fillCode gives a step the one-time code of this moment: approval may have taken minutes.
-func (r *run) fillCode(s *stage, action *bridge.Action) {
-	if s.secret.Code != nil {
-		action.Text = s.secret.Code(time.Now())
-		r.View.Secrets.Hide(action.Text)
+func (r *run) fillCode(ctx context.Context, s *stage, action *bridge.Action) error {
+	if s.secret.Code == nil {
+		return nil
 	}
+	at := r.View.Secrets.NextCodeAt(s.secret, time.Now())
+	select {
+	case <-time.After(time.Until(at)):
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	action.Text = s.secret.Code(at)
+	r.View.Secrets.Hide(action.Text)
+	return nil
 }
 
 // startComposing has all of the plan's texts written at once, while the first steps are found.

@@ -21,6 +21,8 @@ const (
 	keptTyped = 40
 	// shortestHidden keeps a password such as "admin" from blanking out ordinary words.
 	shortestHidden = 6
+	// codeLasts is how long a one-time code must still be good for. The next is not waited for if its period is unusually long.
+	codeLasts, longestCodeWait = 2 * time.Second, 35 * time.Second
 )
 
 var passwordWords = regexp.MustCompile(`(?i)\bpass\b|passw|pass(phrase|code)|pwd|\bpin\b|kennwort|mot de passe|contraseña|senha|wachtwoord|парол|パスワード|密码|密碼`)
@@ -84,6 +86,18 @@ func (s *Set) Hide(filled ...string) {
 	}
 	s.current = redact.New(values, names)
 	s.use(s.typedPasswords())
+}
+
+// NextCodeAt is when a one-time code can be filled that has not been, and that will last until it is submitted. A site refuses any other.
+func (s *Set) NextCodeAt(secret Secret, now time.Time) time.Time {
+	s.vault.mu.Lock()
+	defer s.vault.mu.Unlock()
+	for at := now; at.Sub(now) < longestCodeWait; at = at.Truncate(time.Second).Add(time.Second) {
+		if code := secret.Code(at); code == secret.Code(at.Add(codeLasts)) && !slices.Contains(s.vault.filled, code) {
+			return at
+		}
+	}
+	return now
 }
 
 func (s *Set) typedPasswords() []string {

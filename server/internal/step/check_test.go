@@ -22,7 +22,7 @@ func TestCheckFillsInWhatWasLeftOut(t *testing.T) {
 		`{"action":"click","target":"Edit"},{"action":"Fill","target":"Name","nth":2,"value":"Ann"}`: usual(bridge.Action{
 			Name: "click", Expect: bridge.Expect{Infer: true, Enables: &bridge.Enabled{Name: "Name", Nth: 2, Action: "fill"}},
 		}),
-		`{"action":"press","value":"Tab"}`: usual(bridge.Action{Name: "press", Value: "Tab", Expect: bridge.Expect{Infer: true}}),
+		`{"action":"press","value":"Tab"}`: usual(bridge.Action{Name: "press", Text: "Tab", Expect: bridge.Expect{Infer: true}}),
 	} {
 		written := mustParse(t, steps)
 		got, err := Check(written)
