@@ -53,6 +53,7 @@ var (
 	ErrUnavailable = errors.New("nobody can be asked for approval")
 	ErrExpired     = errors.New("the question was not answered within 5 minutes; send the remaining steps again once the person is back")
 	ErrLimit       = errors.New("this client allows ten questions in one call and all are used; send the remaining steps, starting with this one, in a new call")
+	ErrDoubt       = errors.New("the cell is only part of a longer text there, so that may be another record; give the record's whole text")
 	ErrTooLong     = errors.New("text over 10,000 characters cannot be shown for approval; shorten it, or have the operator turn approval off")
 )
 
@@ -77,6 +78,8 @@ type Step struct {
 	Limit     int    // with Action "read", the control turns pages until so many rows are read
 	If        string // in a [Job], the cell that decides whether the step is taken
 	TickedIf  string // in a [Job], the cell that decides whether the box is ticked or unticked
+	KeptAs    string // the name under which a read keeps its value
+	When      string // in a [Job], the occasion of a step that not every row takes once
 	Format    string // how a date or a number is spelt
 	Password  bool   // its text is a test account's password, and is left out
 	Stakes    Stakes // known once the control is found
@@ -104,7 +107,7 @@ type Wording struct {
 // A Job is a plan that is run once for each row of a table.
 type Job struct {
 	Steps   []Step     // all of them, as written: with {{column}} in place of a cell
-	Index   int        // which of Steps the request's Step was made from
+	Index   int        // which of Steps the request's Step was made from, or [Clearing]
 	Rows    int        // how many rows are still to run, this one included
 	Columns []string   // the header
 	First   [][]string // the first few of those rows
@@ -113,7 +116,12 @@ type Job struct {
 	LeftOut []string   // the file's lines that are not entered, a phrase for each kind
 	// Restores says that a field which a row skips is put back as it was, if it has an earlier row's input.
 	Restores bool
+	// Repeats counts the rows that an earlier job has entered too, and Skipped those that are left out for that.
+	Repeats, Skipped int
 }
+
+// Clearing is the Index of a step that dismisses a dialog or returns to a row's first page. A job's question says that there may be such.
+const Clearing = -1
 
 // A Request asks to take one step of a plan.
 type Request struct {
@@ -144,6 +152,15 @@ type Request struct {
 
 	// MayRepeat marks an input that was sent before, and may have taken effect. No grant covers it.
 	MayRepeat bool
+
+	// Listed, if set, is Step as an earlier question listed it, before the values that it uses had been read.
+	Listed *Step
+
+	// From is the origin on which Step's input was read, if that is not Origin. Only a grant whose question said so covers it.
+	From string
+
+	// Doubt says that Step's Context is only part of a text of its record, so that may be another. No grant, rule or mode covers it.
+	Doubt bool
 
 	// Unfound marks a step whose control is still to be found. [Session.Standing]
 	// then allows it only if no rule could restrict that control.

@@ -93,6 +93,8 @@ type Session struct {
 	asker   Asker
 	granted map[string]offer // by origin: the rest of the plan as it was shown
 	latest  allowance
+	// asked says that the person has allowed one of its steps.
+	asked bool
 }
 
 // An allowance is how a step came to be allowed.
@@ -104,7 +106,7 @@ type allowance struct {
 // Continue returns a session with the plan grants of s that asks through
 // another asker, for a job that goes on in a later call.
 func (s *Session) Continue(asker Asker) *Session {
-	return &Session{gate: s.gate, caller: s.caller, asker: asker, granted: maps.Clone(s.granted)}
+	return &Session{gate: s.gate, caller: s.caller, asker: asker, granted: maps.Clone(s.granted), asked: s.asked}
 }
 
 // Approve returns a nil error if the step may be taken, and what allowed it:
@@ -120,6 +122,8 @@ func (s *Session) Approve(ctx context.Context, r Request) (by string, err error)
 		return "", rule.refusal()
 	case by != "":
 		return by, nil
+	case r.Doubt && s.gate.mode == ModeOff:
+		return "", ErrDoubt
 	case r.Step.inputLength() > maxShownInput:
 		return "", ErrTooLong
 	}
@@ -135,6 +139,7 @@ func (s *Session) Approve(ctx context.Context, r Request) (by string, err error)
 	case !slices.Contains([]Decision{Once, Plan, Routine, Site}, decision):
 		return "", ErrDenied
 	}
+	s.asked = true
 	return string(s.grant(prompt, decision)), nil
 }
 
@@ -159,6 +164,8 @@ func (s *Session) grant(prompt Prompt, decision Decision) Decision {
 func (s *Session) Standing(r Request) (by string) {
 	rule, leased := s.gate.ruleFor(r), s.gate.leased(s.caller, r.Origin)
 	switch {
+	case r.Doubt:
+		return ""
 	case rule.Ruling == RuleAllow:
 		return "rule"
 	case r.Again && r.Step.Limit > 0 && s.latest.origin == r.Origin && (rule.number == 0 || rule.number == s.latest.rule):
@@ -171,7 +178,7 @@ func (s *Session) Standing(r Request) (by string) {
 		return ""
 	case s.granted[r.Origin].covers(r):
 		return string(Plan)
-	case r.Sensitive, leased == Routine && r.step().IsDrastic():
+	case r.Sensitive, r.From != "", r.Job != nil && r.Job.Repeats > 0 && !s.asked, leased == Routine && r.step().IsDrastic():
 		return ""
 	}
 	return string(leased)

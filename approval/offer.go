@@ -1,6 +1,7 @@
 package approval
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -22,6 +23,8 @@ type offered struct {
 	onlyFirst bool
 	// drastic is true if what they name is drastic in itself.
 	drastic bool
+	// from is the other origin that the question gave as the source of its input.
+	from string
 }
 
 // listed returns the steps that a plan grant would add to r's own.
@@ -35,10 +38,15 @@ func (r Request) listed() []Step {
 // covers reports whether the grant holds for r's step, as it has now been found.
 func (o offer) covers(r Request) bool {
 	written, place := r.Step, len(o)-1-len(r.Remaining)
-	if r.Job != nil {
+	if r.Job != nil && r.Job.Index == Clearing {
+		return len(o) > 0
+	} else if r.Job != nil {
 		written, place = r.Job.Steps[r.Job.Index], r.Job.Index
 	}
-	if r.Unshown || place < 0 || place >= len(o) || !o[place].inFull || !o[place].sameInput(written) {
+	if r.Unshown || place < 0 || place >= len(o) || !o[place].inFull || r.From != "" && r.From != o[place].from {
+		return false
+	}
+	if !o[place].sameInput(written) && (r.Listed == nil || !o[place].sameInput(*r.Listed)) {
 		return false
 	}
 	switch shown, found := o[place], r.step(); {
@@ -61,7 +69,7 @@ func (o offer) after(earlier offer) offer {
 		if !e.sameInput(now.Step) {
 			continue
 		}
-		now.inFull = now.inFull || e.inFull
+		now.inFull, now.from = now.inFull || e.inFull, cmp.Or(now.from, e.from)
 		if e.named {
 			now.named, now.warned, now.drastic = true, e.warned || now.named && now.warned, e.drastic || now.drastic
 		}
@@ -85,8 +93,12 @@ func (p Prompt) offer() offer {
 		warned = warned || o[i].named && o[i].drastic
 		o[i].warned = warned
 	}
+	job := p.request.Job
+	if job == nil || job.Index == Clearing {
+		return o
+	}
 	// The first line names a job's present step as it was found. That holds for other rows unless a cell chose the control.
-	if job := p.request.Job; job != nil && !strings.Contains(o[job.Index].Name, "{{") {
+	if o[job.Index].from = p.request.From; !strings.Contains(o[job.Index].Name, "{{") {
 		own := &o[job.Index]
 		own.onlyFirst = !own.named
 		own.named, own.drastic = true, own.drastic || p.request.step().controlIsDrastic()
@@ -99,7 +111,7 @@ func (p Prompt) fitSteps() offer {
 	const fixedRows = 8 // the three lines, the gaps, and the lines above and below the steps
 	steps, start := p.request.listed(), 0
 	if p.request.Job != nil {
-		start = p.request.Job.Index
+		start = max(0, p.request.Job.Index)
 	}
 	o := make(offer, len(steps))
 	characters, rows := maxShownInput, p.rows-fixedRows-rowsOf(p.details(plainQuotes)...)
@@ -166,7 +178,7 @@ func (p Prompt) nameSteps(o offer) {
 func (e offered) mention(q quoter) string {
 	const contextWidth, addressWidth = 18, 36
 	brief := e.Step
-	brief.Context, brief.Modifiers, brief.Place, brief.If = "", "", "", ""
+	brief.Context, brief.Modifiers, brief.Place, brief.If, brief.When = "", "", "", "", ""
 	if brief.Name != "" {
 		brief.Role, brief.Unlabelled = "", false
 	}

@@ -89,10 +89,7 @@ func (p Prompt) render(q quoter) string {
 // opening is the first two lines.
 func (p Prompt) opening(q quoter) (first, second string) {
 	s := p.request.step()
-	what, where := say("Allow this? ").and(s.headline()), p.site().and(s.labelledInput())
-	if p.request.MayRepeat {
-		what = say("Sent before, so this may be a repeat. Allow? ").and(s.headline())
-	}
+	what, where := say(p.lead()).and(s.headline()), p.site().and(s.labelledInput())
 	switch stakes := s.atStake(); {
 	case p.isHandover():
 		what, where = say("Your turn in the browser:").and(s.input()), where.and(say(", which is not read meanwhile"))
@@ -100,6 +97,21 @@ func (p Prompt) opening(q quoter) (first, second string) {
 		where = where.and(stakes)
 	}
 	return what.fitted(q, lineWidth), fitSecond(q, where)
+}
+
+// lead begins the first line, with what the person most needs to know.
+func (p Prompt) lead() string {
+	switch r := p.request; {
+	case r.MayRepeat:
+		return "Sent before, so this may be a repeat. Allow? "
+	case r.Doubt:
+		return "This may be another record. Allow? "
+	case r.From != "":
+		return "This was read on another site. Allow? "
+	case r.Job != nil && r.Job.Repeats > 0:
+		return "Enters " + counted(r.Job.Repeats, "row") + " again. Allow? "
+	}
+	return "Allow this? "
 }
 
 func (p Prompt) third(q quoter, o offer) string {
@@ -174,6 +186,10 @@ func (p Prompt) details(q quoter) (lines []string) {
 		add("asked by", say(fmt.Sprintf(" rule %d", p.rule.number)), 0)
 		addText("its reason", p.rule.Reason, maxShownLabel)
 	}
+	addText("read on", r.From, maxShownLabel)
+	if r.Doubt {
+		lines = append(lines, "- The row's cell is only part of a longer text on the page")
+	}
 	if r.Job != nil {
 		lines = append(lines, "- Columns:"+quoteAll(r.Job.Columns).whole(q, maxShownLabel))
 		for i, row := range r.Job.First {
@@ -184,6 +200,10 @@ func (p Prompt) details(q quoter) (lines []string) {
 		if len(r.Job.LeftOut) > 0 {
 			lines = append(lines, "- Left out: "+strings.Join(r.Job.LeftOut, "; "))
 		}
+		if r.Job.Skipped > 0 {
+			lines = append(lines, "- Skipped, as another job has them: "+counted(r.Job.Skipped, "row"))
+		}
+		lines = append(lines, "- After a rejected row, dialogs are closed and its page is left unsaved")
 		if r.Job.Restores {
 			lines = append(lines, "- A skipped field is put back if it has an earlier row's input")
 		}

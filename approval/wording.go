@@ -80,6 +80,12 @@ func (s Step) manner() (l line) {
 	if s.If != "" {
 		l = l.and(quote(", if ", s.If))
 	}
+	if s.KeptAs != "" {
+		l = l.and(quote(", to use as ", "{{"+s.KeptAs+"}}"))
+	}
+	if s.When != "" {
+		l = l.and(say(", " + s.When))
+	}
 	return l
 }
 

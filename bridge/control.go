@@ -45,6 +45,8 @@ type Control struct {
 	// Stakes are set by [Turn.Find], and so is MayRepeat: the same input was sent before, and its write had no answer.
 	Stakes    Stakes
 	MayRepeat bool
+	// BesidePassword is set by [Turn.Find], for a row's step, on a page that is there only to sign in.
+	BesidePassword bool
 
 	tab      *tabs.Tab
 	epoch    int

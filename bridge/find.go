@@ -132,7 +132,7 @@ func (s *search) askAll(ctx context.Context) (script.Survey, error) {
 	likeliest := s.likeliest(l)
 	granted := s.kind.checksEarly && likeliest.Origin != "" && likeliest.Origin == s.action.GrantedOn
 	answers, now, err := s.survey(ctx, l, likeliest, func(p script.Placed, sofar script.Survey) script.Request {
-		request := script.Request{Submits: s.check.submits}
+		request := script.Request{Submits: s.check.submits, Signs: s.action.SeeThrough}
 		if granted {
 			request = s.check.request(p, p.Document == likeliest && !hasMatch(sofar))
 		} else if s.kind.submits {
@@ -204,7 +204,7 @@ func (s *search) conclude(ctx context.Context, answers script.Survey) (c Control
 		return matches[0], !mayPass(problems[0]), matches[0].refusal(problems[0])
 	}
 	c = matches[0]
-	c.URL = answers.AddressOf(c.document)
+	c.URL, c.BesidePassword = answers.AddressOf(c.document), s.now.AsksForPassword()
 	before := s.now
 	before.State = c.State
 	if err := s.action.Expect.CheckUnmet(before); s.kind.submits && s.action.After == nil && err != nil {

@@ -29,3 +29,11 @@ func (t *Turn) TextOf(ctx context.Context, c Control) (string, error) {
 	}
 	return text.Text, nil
 }
+
+// AddressOf returns where a link leads, or nothing for any other control.
+func (t *Turn) AddressOf(ctx context.Context, c Control) (string, error) {
+	if c.document == nil {
+		return "", nil
+	}
+	return c.document.AddressOf(ctx, c.handle)
+}

@@ -23,14 +23,14 @@ const observeSchema = `{"type":"object","additionalProperties":false,"properties
 "cursor":{"type":"string","description":"Continue a result that was cut."},
 "tab":{"type":"string","description":"A handle from tabs."}}}`
 
-const runDescription = `Operate the browser with a plan of up to %d steps. Each step waits for its control, gets the person's approval, acts once and proves the outcome; the first failure stops the plan. Plan across pages, as far as you know the names. The result has the page afterwards.
+const runDescription = `Operate the browser with a plan of up to %d steps (50 with rows). Each step waits for its control, gets the person's approval, acts once and proves the outcome; the first failure stops the plan. Plan across pages, as far as you know the names. The result has the page afterwards.
 
 Example: {"task":"Order two mugs","steps":[{"action":"navigate","value":"https://shop.example/cart"},{"action":"fill","target":"Quantity","within":"Blue mug","value":"2"},{"action":"click","target":"Delivery"},{"action":"click","target":"Express","expect":{"state":"changed"}},{"action":"click","target":"Check out","expect":{"url":"/checkout"}}]}
 
 target is a control's exact name, never a CSS selector. Tell twins apart with within or nth.
 - click, double_click, right_click, press (value: Enter, Control+a), drag (value: the drop target's name or ref) need expect: something false now and true afterwards. Leave it out if the step brings up the next step's target, as a menu or link does. Do not guess wording: if unsure, end the plan there with expect {"change":true} and read the result.
 - These prove themselves: fill (replaces the text; dates as 2027-03-04; sliders), type (adds at the caret, else at the end), highlight (selects the phrase value), select (option labels; opens a dropdown or filter itself), check (value: a yes or no cell), uncheck, upload (files), navigate (URL, back, forward, reload), close_tab.
-- read (value: text or table) returns content; with next, every page of a list in one step.
+- read (value: text, table or url) returns content; with next, every page of a list in one step.
 - hover, scroll (up, down, left, right, top, bottom), wait (expect).
 - handover: the person does value (sign in, CAPTCHA); needs expect.
 Answer a JavaScript dialog by clicking OK or Cancel. To repeat steps for many records, give rows.
@@ -39,7 +39,7 @@ mutationState unverified means input was sent and its outcome is unproven: inspe
 
 const runSchema = `{"type":"object","additionalProperties":false,"required":["task"],"properties":{
 "task":{"type":"string","description":"The purpose, in a sentence for the person."},
-"steps":{"type":"array","minItems":1,"maxItems":%d,"items":{"type":"object","additionalProperties":false,"required":["action"],"properties":{
+"steps":{"type":"array","minItems":1,"maxItems":50,"items":{"type":"object","additionalProperties":false,"required":["action"],"properties":{
 "action":{"type":"string","enum":["click","double_click","right_click","fill","type","highlight","select","check","uncheck","press","drag","upload","navigate","close_tab","handover","hover","scroll","wait","read"]},
 "target":{"type":"string","description":"The control's name or label, as a result lists it."},
 "describe":{"type":"string","description":"Or the control in your own words."},
@@ -73,14 +73,21 @@ const runSchema = `{"type":"object","additionalProperties":false,"required":["ta
 "download":{"type":"string","description":"Part of a downloaded file's name."},
 "change":{"type":"boolean","description":"Anything changed. Last step only; completes as unverified."}}},
 "if":{"type":"string","description":"\"{{column}}\": skip if blank or a no."},
+"as":{"type":"string","description":"read: keep the value, for later steps as {{name}}."},
+"match":{"type":"string","description":"read: take the * of \"Order * placed\"."},
+"each":{"type":"boolean","description":"For each line of a record: rows with the same key."},
+"lookup":{"type":"boolean","description":"Only for a held row: finds its record."},
 "timeoutMs":{"type":"integer","description":"Default 5000, at most 60000."}}}},
 "tab":{"type":"string","description":"A handle from tabs, or \"new\" when the first step is navigate."},
-"rows":{"type":"array","items":{"type":"array","items":{"type":"string"}},"description":"Header first. The steps run once for each row; {{column}} in their words is its cell."},
+"rows":{"type":"array","items":{"type":"array","items":{"type":"string"}},"description":"Header first. Steps run for each row; {{column}} is its cell."},
 "rowsFile":{"type":"string","description":"Instead of rows: a CSV or XLSX in the upload folder."},
 "sheet":{"type":"string","description":"Of a workbook."},
 "encoding":{"type":"string","description":"Of a CSV, if refused without."},
 "locale":{"type":"string","description":"How cells spell numbers and dates: de-DE. Do not guess."},
-"resume":{"type":"string","description":"Instead of steps: the job of a result that paused or failed. No row is done twice."},
+"key":{"type":"array","items":{"type":"string"},"description":"Columns that identify a record."},
+"repeats":{"type":"string","enum":["skip","again"],"description":"For records entered before."},
+"signIn":{"type":"string","description":"Flow to run if signed out."},
+"resume":{"type":"string","description":"Instead of steps: a job to go on with; rows mends it."},
 "save":{"type":"string","description":"Keep the steps as a flow of this name."},
 "flow":{"type":"string","description":"Instead of steps: a flow's name."},
 "brief":{"type":"boolean","description":"Default true: lists only the controls that changed; the others keep their refs. false: lists all."},
@@ -91,7 +98,7 @@ func observeTool() mcp.Tool {
 }
 
 func runTool(maxSteps int) mcp.Tool {
-	return newTool("fast_browser_run", "Run a browser plan", fmt.Sprintf(runDescription, maxSteps), fmt.Sprintf(runSchema, maxSteps), false)
+	return newTool("fast_browser_run", "Run a browser plan", fmt.Sprintf(runDescription, maxSteps), runSchema, false)
 }
 
 func newTool(name, title, description, schema string, readOnly bool) mcp.Tool {

@@ -11,6 +11,7 @@ const (
 	AuditFailed   = "audit_failed"
 	JobExists     = "job_exists"
 	JournalFailed = "journal_failed"
+	SignedOut     = "signed_out"
 )
 
 // The browser, the tab or the page is not usable.

@@ -18,6 +18,7 @@ import { lastSeen } from './step/expect.js';
 import { awaitDrop, awaitFiles, endDrop, takesDrops } from './step/files.js';
 import { forgetLostFill, leaveFill, stopWatching } from './step/filled.js';
 import { disarm, endGesture, isLatest } from './step/guard.js';
+import { isPartlyNamed, misfits, unsentFor } from './step/rows.js';
 import { scroll } from './step/scroll.js';
 import { nextTouch } from './step/touch.js';
 import { armKey, highlight, paste, rewrite, setValue } from './step/typing.js';
@@ -57,6 +58,9 @@ const methods = {
   beginInput,
   armKey,
   lastSeen,
+  misfits,
+  isPartlyNamed,
+  unsentFor,
   forgetLostFill,
   origin: () => self.origin,
   /** Resolves once the passwords are other than those that Go has. @param {string[] | null} told */
@@ -100,6 +104,11 @@ const methods = {
   controlText(handle) {
     const el = successor(handle);
     return el ? textIn(el) : { gone: true };
+  },
+  /** @param {Handle} handle */
+  linkAddress(handle) {
+    const link = successor(handle)?.closest('a[href]');
+    return link instanceof HTMLAnchorElement ? publish(link.href, 4000) : '';
   },
   /** @param {Parameters<typeof listMore>[0]} request */
   listMore: (request) => ({ ...listMore(request), title: pageTitle() }),

@@ -43,6 +43,9 @@ func Launch(ctx context.Context, path, profileDir string, headless bool) (*Proce
 	if p.profile, err = openProfile(ctx, writableProfile(path, profileDir)); err != nil {
 		return nil, err
 	}
+	if !isHeld(p.profile.dir) {
+		_ = p.profile.stopAutofill() // a folder that cannot be written is for Chrome to refuse
+	}
 	p.cmd = exec.Command(path, arguments(p.profile, headless)...)
 	p.cmd.Env = environment(os.Environ())
 	p.cmd.Stderr = &p.output

@@ -124,3 +124,8 @@ type ControlText struct {
 func (d *Document) TextOf(ctx context.Context, h Handle) (ControlText, error) {
 	return call[ControlText](ctx, d, "controlText", h)
 }
+
+// AddressOf returns where a link leads, or nothing for any other control.
+func (d *Document) AddressOf(ctx context.Context, h Handle) (string, error) {
+	return call[string](ctx, d, "linkAddress", h)
+}

@@ -29,14 +29,15 @@ const MOST_TRIED = 400;
 const MOST_SIGN_IN_CONTROLS = 40;
 const MOST_SIGN_IN_FIELDS = 3;
 
-/** A utility class such as "aria-invalid:text-danger" applies only in that state. @param {Element} el */
-const classesOf = (el) => attr(el, 'class').replace(/\S*[:[]\S*/g, '');
+/** A utility class such as "aria-invalid:text-danger" applies only in that state. Rails marks its list of errors by an id. @param {Element} el */
+const classesOf = (el) =>
+  attr(el, 'class').replace(/\S*[:[]\S*/g, '') + (/^error/i.test(attr(el, 'id')) ? ' error' : '');
 
 /** @param {Element} el */
 const isMarked = (el) => is(el, LIVE) || MESSAGE.test(classesOf(el));
 
 const candidates = perScan(() =>
-  queryAll(`${LIVE},[class]`)
+  queryAll(`${LIVE},[class],[id^=error i]`)
     .filter((el) => isMarked(el) || ERROR.test(classesOf(el)))
     .slice(0, MOST_TRIED)
     .filter((el) => rawText(el).length < LONGEST_MESSAGE && hasWords(rawText(el)))

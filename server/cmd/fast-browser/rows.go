@@ -1,21 +1,15 @@
 package main
 
 import (
-	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
-	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
 
-	"fastbrowser/server/internal/job"
+	"fastbrowser/bridge/code"
 	"fastbrowser/server/internal/result"
-	"fastbrowser/server/internal/safecsv"
-	"fastbrowser/server/internal/step"
 )
 
 // A rowBar shows a job's progress on standard error.
@@ -42,92 +36,66 @@ func (b *rowBar) clear() {
 	}
 }
 
-// A resultsFile is opened before the job begins, so that a bad path costs nothing, and written when it stops.
-type resultsFile struct {
-	file           *os.File
-	isNew, written bool
-}
-
-// resultsHeader begins every results file. A file that begins otherwise is somebody's data, and is not replaced.
-const resultsHeader = "\ufeffrow,line,outcome,"
-
-func openResults(path string) (*resultsFile, error) {
-	_, absent := os.Stat(path)
-	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
-	if err != nil {
-		return nil, fmt.Errorf("cannot write --out: %w", err)
+// summary is a job's result for a person: what became of the rows, and what to do next.
+func (command runCommand) summary(run result.Result) string {
+	var lines []string
+	say := func(format string, args ...any) { lines = append(lines, fmt.Sprintf(format, args...)) }
+	if run.Error == nil || run.Error.Code != code.JobExists {
+		say("Job %s: %v.", run.Job, run.Rows)
 	}
-	start := make([]byte, len(resultsHeader))
-	if n, _ := file.ReadAt(start, 0); n > 0 && string(start[:n]) != resultsHeader {
-		_ = file.Close()
-		return nil, fmt.Errorf("%s exists and is not a results file, so it is left alone: give --out another name", path)
+	for _, held := range run.HeldRows {
+		say("Held: %v", held)
 	}
-	return &resultsFile{file: file, isNew: absent != nil}, nil
-}
-
-func (r *resultsFile) close() {
-	if _ = r.file.Close(); r.isNew && !r.written {
-		_ = os.Remove(r.file.Name())
+	for _, rejected := range run.RejectedRows {
+		say("Rejected: %v: %s", rejected.HeldRow, strings.Join(strings.Fields(rejected.Reason), " "))
 	}
-}
-
-// write gives each row its outcome, its cells, and a column for each read step.
-func (r *resultsFile) write(j *job.Job) error {
-	if info, err := r.file.Stat(); err == nil && info.Size() > 0 && j.Todo.Steps == nil {
-		return errors.New("the job had finished and its rows are gone, so the earlier results are kept")
+	if unlisted := run.Rows.Held + run.Rows.Rejected - len(run.HeldRows) - len(run.RejectedRows); unlisted > 0 && len(lines) > 1 {
+		say("fast-browser jobs %s lists the other %d.", run.Job, unlisted)
 	}
-	header := slices.Concat([]string{"row", "line", "outcome", "code"}, j.Todo.Columns)
-	steps, _ := step.Parse(j.Todo.Steps) // the job has run them
-	var readSteps []int
-	for i, s := range steps {
-		if s.Kind.Reads {
-			readSteps, header = append(readSteps, i+1), append(header, fmt.Sprint("read ", i+1))
+	for _, read := range run.Reads {
+		if command.Out == "" {
+			say("%s", result.Clip(read.String(), longestReadShown))
 		}
 	}
-	r.written = true
-	if err := r.file.Truncate(0); err != nil {
-		return err
+	if run.Saved != "" {
+		say("Saved as the flow %q.", run.Saved)
 	}
-	out, err := safecsv.NewWriter(r.file)
-	if err != nil {
-		return err
-	}
-	return errors.Join(out.Write(header), j.Results(func(row job.Row, kept json.RawMessage) error {
-		var reads []result.Read
-		_ = json.Unmarshal(kept, &reads) // nothing is kept of a row that has read nothing
-		cells := slices.Concat([]string{strconv.Itoa(row.Number), lineOf(row), string(j.State(row)), j.Reason(row)}, row.Cells)
-		for _, step := range readSteps {
-			cells = append(cells, readCell(reads, step))
+	for _, note := range run.Notes {
+		if !strings.Contains(note, run.Job) || strings.Contains(note, "skipped rows") { // the others tell an agent how to go on
+			say("Note: %s", note)
 		}
-		return out.Write(cells)
-	}), out.Flush(), r.file.Sync())
-}
-
-func lineOf(row job.Row) string {
-	if row.Line == 0 {
-		return ""
 	}
-	return strconv.Itoa(row.Line)
-}
-
-// readCell puts a table in one cell, a row on each line.
-func readCell(reads []result.Read, step int) string {
-	i := slices.IndexFunc(reads, func(read result.Read) bool { return read.Step == step })
-	if i < 0 {
-		return ""
-	}
-	table := reads[i].Table
-	if table == nil {
-		return reads[i].Text
-	}
-	lines := []string{strings.Join(table.Columns, " | ")}
-	for _, row := range table.Rows {
-		lines = append(lines, strings.Join(row, " | "))
-	}
-	if table.File != "" {
-		lines = append(lines, "(saved as "+table.File+")")
-	} else if !table.Complete || len(table.Rows) < table.Total {
-		lines = append(lines, "(there are more rows)")
+	if e := run.Error; e != nil {
+		if say("Stopped with %s: %s", e.Code, asFlags.Replace(e.Message)); len(e.Options) > 0 {
+			say("Options: %q", e.Options)
+		}
+		for _, c := range e.Candidates[:min(len(e.Candidates), 3)] {
+			say("The page has: %s %q", c.Role, c.Name)
+		}
 	}
 	return strings.Join(lines, "\n")
+}
+
+const longestReadShown = 200
+
+// asFlags words an agent's arguments as the person gives them.
+var asFlags = strings.NewReplacer(`repeats "skip"`, "--repeats skip", `or "again" if the person wants`, "or --repeats again to have", `resume "job-`, `--resume "job-`)
+
+// nextSteps says how to finish a job.
+func (command runCommand) nextSteps(run result.Result) (lines []string) {
+	if run.Error != nil && run.Error.Code == code.JobExists {
+		return nil
+	}
+	if run.Rows.Held > 0 {
+		lines = append(lines, fmt.Sprintf("Look for each held row on the site, and then run fast-browser jobs %s with --done ROW or --retry ROW.", run.Job))
+	}
+	if run.Rows.Rejected > 0 {
+		lines = append(lines, "To enter the rejected rows, mend them and give the same command with --resume "+run.Job)
+	} else if run.Rows.Pending > 0 {
+		lines = append(lines, "To go on, give the same command with --resume "+run.Job)
+	}
+	if len(run.Reads) > 0 && command.Out == "" {
+		lines = append(lines, fmt.Sprintf("To have all that was read, run fast-browser run --resume %s --out FILE.", run.Job))
+	}
+	return lines
 }

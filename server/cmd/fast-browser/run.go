@@ -21,18 +21,21 @@ import (
 )
 
 type runCommand struct {
-	Plan     string `arg:"" optional:"" help:"A flow's name, a JSON file with the arguments of fast_browser_run, or - for standard input."`
-	Rows     string `env:"-" placeholder:"FILE" help:"Run it once for each row of this CSV, TSV or XLSX file."`
-	Sheet    string `env:"-" placeholder:"NAME" help:"Take the rows from this sheet of the workbook."`
-	Encoding string `env:"-" placeholder:"NAME" help:"The encoding of a rows file that is not UTF-8, such as windows-1252."`
-	Locale   string `env:"-" placeholder:"TAG" help:"How the cells spell numbers and dates, such as de-DE."`
-	Out      string `env:"-" placeholder:"FILE" help:"Write each row's outcome, and what it read, to this CSV file."`
-	Resume   string `env:"-" placeholder:"JOB" help:"Go on with this job. It keeps its own steps and rows."`
-	JSON     bool   `env:"-" help:"Print the result as JSON."`
+	Plan     string   `arg:"" optional:"" help:"A flow's name, a JSON file with the arguments of fast_browser_run, or - for standard input."`
+	Rows     string   `env:"-" placeholder:"FILE" help:"Run it once for each row of this CSV, TSV or XLSX file."`
+	Sheet    string   `env:"-" placeholder:"NAME" help:"Take the rows from this sheet of the workbook."`
+	Encoding string   `env:"-" placeholder:"NAME" help:"The encoding of a rows file that is not UTF-8, such as windows-1252."`
+	Locale   string   `env:"-" placeholder:"TAG" help:"How the cells spell numbers and dates, such as de-DE."`
+	Key      []string `env:"-" placeholder:"COLUMN" help:"The columns that identify a record. Default: all that the steps use."`
+	Repeats  string   `env:"-" placeholder:"WHAT" help:"What to do with records that an earlier job has entered: skip or again."`
+	SignIn   string   `env:"-" placeholder:"FLOW" help:"Run this flow when the site signs the job out."`
+	Out      string   `env:"-" placeholder:"FILE" help:"Write each row's outcome, and what it read, to this CSV file."`
+	Resume   string   `env:"-" placeholder:"JOB" help:"Go on with this job. It keeps its own steps, and takes mended cells from --rows."`
+	JSON     bool     `env:"-" help:"Print the result as JSON."`
 }
 
 func (runCommand) Help() string {
-	return "Exit codes: 0 completed; 1 stopped; 2 bad flags or plan; 3 not approved; 4 input was sent and its outcome is unproven, or a row is held, so do not retry blindly."
+	return "Exit codes: 0 completed; 1 stopped, or a row was rejected; 2 bad flags or plan; 3 not approved; 4 input was sent and its outcome is unproven, or a row is held, so do not retry blindly."
 }
 
 func (command runCommand) Run(ctx context.Context, in *invocation) error {
@@ -43,12 +46,11 @@ func (command runCommand) Run(ctx context.Context, in *invocation) error {
 	}
 	var unwritten error
 	if command.Out != "" {
-		results, err := openResults(command.Out)
+		results, err := job.OpenResults(command.Out)
 		if err != nil {
 			return usage(err)
 		}
-		defer results.close()
-		given.Report = func(j *job.Job) { unwritten = results.write(j) }
+		given.Begin, given.Report = results.Follow, func(j *job.Job) { unwritten = results.Close(j) }
 	}
 	current, _, err := in.openConfig()
 	if err != nil {
@@ -67,14 +69,17 @@ func (command runCommand) Run(ctx context.Context, in *invocation) error {
 	}
 	reply := app.controller.Run(ctx, caller, args)
 	bar.clear()
+	err = command.report(in, reply)
 	if unwritten != nil {
-		in.log.Error("--out was not written", "cause", unwritten) // the exit code must still tell what was done
+		in.log.Error("--out was not written; the job keeps its results, so give --resume with another --out", "cause", unwritten)
+		return cmp.Or(err, error(exit{code: exitFailed})) // the exit code must still tell what was done
 	}
-	return command.report(in, reply)
+	return err
 }
 
 // arguments returns those of fast_browser_run, and puts in given what only a terminal may give.
 func (command runCommand) arguments(given *controller.Terminal) (json.RawMessage, error) {
+	given.RowsFile = command.Rows
 	switch {
 	case command.Resume != "":
 		// The command that began the job may be repeated with --resume added.
@@ -82,7 +87,6 @@ func (command runCommand) arguments(given *controller.Terminal) (json.RawMessage
 	case command.Plan == "":
 		return nil, errors.New("give a flow's name or a plan file, or --resume JOB; fast-browser flows lists the flows")
 	}
-	given.RowsFile = command.Rows
 	if info, err := os.Stat(command.Plan); (err != nil || info.IsDir()) && command.Plan != "-" && !strings.ContainsAny(command.Plan, `./\`) {
 		return command.withFlags(object{"flow": command.Plan, "observe": command.Rows == ""})
 	}
@@ -109,10 +113,13 @@ func (command runCommand) arguments(given *controller.Terminal) (json.RawMessage
 
 // withFlags puts the flags that say how to read the rows above a plan file's own.
 func (command runCommand) withFlags(args object) (json.RawMessage, error) {
-	for name, value := range map[string]string{"sheet": command.Sheet, "encoding": command.Encoding, "locale": command.Locale} {
+	for name, value := range map[string]string{"sheet": command.Sheet, "encoding": command.Encoding, "locale": command.Locale, "repeats": command.Repeats, "signIn": command.SignIn} {
 		if value != "" {
 			args[name] = value
 		}
+	}
+	if command.Key != nil {
+		args["key"] = command.Key
 	}
 	return json.Marshal(args)
 }
@@ -130,14 +137,19 @@ func (a *app) terminalAsker() approval.Asker {
 }
 
 func (command runCommand) report(in *invocation, reply result.Reply) error {
+	run, _ := reply.Structured.(result.Result)
+	if run.Rows != nil {
+		reply.Text = command.summary(run)
+	}
 	if !command.JSON {
 		fmt.Println(inert(reply.Text))
 	} else if err := printJSON(os.Stdout, reply.Structured); err != nil {
 		in.log.Error("printing the result", "error", err) // the exit code must still tell what was done
 	}
-	run, _ := reply.Structured.(result.Result)
-	if run.Rows != nil && run.Rows.Pending > 0 {
-		fmt.Fprintln(os.Stderr, "To go on, give the same command with --resume", run.Job)
+	if run.Rows != nil {
+		for _, line := range command.nextSteps(run) {
+			fmt.Fprintln(os.Stderr, line)
+		}
 	}
 	if command.Out != "" && run.Job == "" && run.Status == result.Completed {
 		in.log.Warn("--out was not written: it is for a run with rows")
@@ -151,8 +163,10 @@ func (command runCommand) report(in *invocation, reply result.Reply) error {
 // exitCode puts first what a script most needs to know: whether it may retry.
 func exitCode(run result.Result) int {
 	switch why := cmp.Or(run.Error, &result.Error{}).Code; {
-	case run.MutationState == result.Unverified, run.Rows != nil && run.Rows.Held > 0:
+	case run.Rows == nil && run.MutationState == result.Unverified, run.Rows != nil && run.Rows.Held > 0:
 		return exitUnverified
+	case run.Rows != nil && run.Rows.Rejected > 0:
+		return exitFailed
 	case run.Status == result.Completed:
 		return 0
 	case strings.HasPrefix(why, "approval_"), why == code.PolicyDenied:

@@ -1,10 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -55,19 +57,23 @@ func (flowsCommand) Run() error {
 }
 
 type jobsCommand struct {
-	Job string `arg:"" optional:"" help:"List this job's held rows."`
+	Job   string `arg:"" optional:"" help:"List this job's held, rejected and skipped rows."`
+	Done  []int  `env:"-" placeholder:"ROW" help:"Count this row as entered: you have found it on the site, or entered it yourself."`
+	Retry []int  `env:"-" placeholder:"ROW" help:"Make this row pending: you have seen that it is not on the site."`
 }
 
 func (command jobsCommand) Run() error {
 	if command.Job != "" {
-		return printHeld(command.Job)
+		return command.settle()
+	} else if command.Done != nil || command.Retry != nil {
+		return usage(errors.New("--done and --retry need the job: fast-browser jobs JOB --done ROW"))
 	}
 	jobs, broken := jobStore().List()
 	if len(jobs) == 0 {
 		fmt.Println("There is no job from the last 14 days.")
 		return broken
 	}
-	rows := [][]string{{"JOB", "STATE", "VERIFIED", "HELD", "PENDING", "LAST ROW", "TASK"}}
+	rows := [][]string{{"JOB", "STATE", "VERIFIED", "HELD", "PENDING", "REJECTED", "SKIPPED", "LAST ROW", "TASK"}}
 	for _, j := range jobs {
 		state := "finished"
 		if j.Running {
@@ -75,26 +81,42 @@ func (command jobsCommand) Run() error {
 		} else if j.Pending > 0 {
 			state = "stopped"
 		}
-		rows = append(rows, []string{j.ID, state, fmt.Sprint(j.Verified), fmt.Sprint(j.Held), fmt.Sprint(j.Pending), j.Touched.Format(time.DateTime), j.Task})
+		rows = append(rows, []string{j.ID, state, fmt.Sprint(j.Verified), fmt.Sprint(j.Held), fmt.Sprint(j.Pending), fmt.Sprint(j.Rejected), fmt.Sprint(j.Skipped), j.Touched.Format(time.DateTime), j.Task})
 	}
 	return errors.Join(broken, printTable(rows))
 }
 
-func printHeld(id string) error {
-	j, err := jobStore().Inspect(id)
+// settle takes the person's word on some rows, and lists those that still need it.
+func (command jobsCommand) settle() error {
+	j, err := jobStore().Resume(command.Job)
 	if err != nil {
-		return usage(fmt.Errorf("%s: %w; fast-browser jobs lists them", inert(id), err))
+		return usage(fmt.Errorf("%s: %w; fast-browser jobs lists them", inert(command.Job), err))
 	}
 	defer j.Close()
-	if j.Counts().Held == 0 {
-		fmt.Println("No row of this job is held.")
-		return nil
+	if slices.ContainsFunc(command.Done, func(row int) bool { return slices.Contains(command.Retry, row) }) {
+		return usage(errors.New("a row is either --done or to --retry, not both"))
 	}
-	rows := [][]string{append([]string{"HELD ROW", "LINE", "CODE"}, j.Todo.Columns...)}
-	for row := range j.Todo.All() {
-		if j.State(row) == job.Held {
-			rows = append(rows, append([]string{fmt.Sprint(row.Number), lineOf(row), j.Reason(row)}, row.Cells...))
+	for _, row := range command.Done {
+		if err := j.MarkEntered(row); err != nil {
+			return usage(err)
 		}
+		fmt.Printf("Row %d counts as entered.\n", row)
+	}
+	for _, row := range command.Retry {
+		if err := j.Retry(row); err != nil {
+			return usage(err)
+		}
+		fmt.Printf("Row %d is pending: fast-browser run --resume %s enters it.\n", row, j.ID)
+	}
+	rows := [][]string{slices.Concat([]string{"ROW", "LINE", "STATE"}, j.Todo.Columns, []string{"REASON"})}
+	for row := range j.Todo.All() {
+		if outcome := j.Outcome(row); outcome.State == job.Held || outcome.State != job.Verified && outcome.Reason != "" {
+			rows = append(rows, slices.Concat([]string{fmt.Sprint(row.Number), job.LineOf(row.Row), string(outcome.State)}, row.Cells, []string{cmp.Or(outcome.Reason, outcome.Code)}))
+		}
+	}
+	if len(rows) == 1 {
+		fmt.Println("No row of this job is held or rejected.")
+		return nil
 	}
 	return printTable(rows)
 }

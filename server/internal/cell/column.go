@@ -88,6 +88,11 @@ func (c *Column) moment(index int) (Moment, error) {
 	return settle(c, index, readings, dateWays, c.dates(), c.locale.dates)
 }
 
+// A Doubt is about how to read a whole column, where any other error is about one cell.
+type Doubt string
+
+func (d Doubt) Error() string { return string(d) }
+
 // settle picks a cell's meaning by the ways that fit its column, and by the locale's way if there is one.
 func settle[T fmt.Stringer](c *Column, index int, readings map[way]T, ways []way, out ruledOut, stated way) (none T, _ error) {
 	meanings := func(among []way) (all []string) {
@@ -114,13 +119,13 @@ func settle[T fmt.Stringer](c *Column, index int, readings map[way]T, ways []way
 		for _, i := range witnesses {
 			shown = append(shown, c.cite(i))
 		}
-		return none, fmt.Errorf("the column is written in more than one way, as %s show: write all its cells alike", strings.Join(shown, " and "))
+		return none, Doubt(fmt.Sprintf("the column is written in more than one way, as %s show: write all its cells alike", strings.Join(shown, " and ")))
 	case defiesLocale && !isClear:
-		return none, fmt.Errorf("%.60q could be %s: the locale %s has %s, and %s does not. Mend that cell, or give another locale", text, strings.Join(meanings(ways), " or "), c.locale.name, stated, c.cite(against))
+		return none, Doubt(fmt.Sprintf("%.60q could be %s: the locale %s has %s, and %s does not. Mend that cell, or give another locale", text, strings.Join(meanings(ways), " or "), c.locale.name, stated, c.cite(against)))
 	case slices.Contains(fitting, stated):
 		return readings[stated], nil
 	case len(meanings(fitting)) > 1:
-		return none, fmt.Errorf(`%.60q could be %s, and nothing shows which: give the locale that it was written in, such as "de-DE", "en-GB" or "en-US"`, text, strings.Join(meanings(fitting), " or "))
+		return none, Doubt(fmt.Sprintf(`%.60q could be %s, and nothing shows which: give the locale that it was written in, such as "de-DE", "en-GB" or "en-US"`, text, strings.Join(meanings(fitting), " or ")))
 	}
 	return readings[fitting[0]], nil
 }

@@ -54,8 +54,8 @@ type Terminal struct {
 	RowsFile string
 	// Flow, if set, was read from a file outside the flows folder.
 	Flow *flow.Flow
-	// Report is called with the job before it is closed.
-	Report func(*job.Job)
+	// Begin is called with the job before its first row, and Report before it is closed. Either may be nil.
+	Begin, Report func(*job.Job)
 }
 
 // Controller serves the tools. It is safe for concurrent use.

@@ -39,12 +39,13 @@ func (c *Controller) loadFlow(name string, terminal *Terminal) (*flow.Flow, erro
 func (r *run) keepFlow(res *result.Result, steps []step.Step, columns []string) {
 	switch {
 	case r.request.Save == "", res.Status == result.Paused:
-	case res.Status != result.Completed || res.MutationState == result.Unverified || r.route.IsEmpty():
+	case res.Status != result.Completed && (res.Status != result.Partial || res.MutationState != result.Verified) || res.MutationState == result.Unverified || r.route.IsEmpty():
 		res.Notes = append(res.Notes, "No flow was saved: that takes a run that is completed and verified.")
 	default:
 		hide := r.view.Secrets.Text
 		f, err := r.route.Flow(steps, hide)
 		if f.Name, f.Task, f.Columns, f.Locale = r.request.Save, hide(r.runner.Task), columns, r.request.Locale; err == nil {
+			f.Key, f.Repeats, f.SignIn = r.request.Key, r.request.Repeats, r.request.SignIn
 			err = r.controller.Flows.Save(f)
 		}
 		if res.Saved = f.Name; err != nil {

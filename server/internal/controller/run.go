@@ -85,10 +85,16 @@ func (r *run) read(args json.RawMessage) (steps []step.Step, err error) {
 		err = r.readSource()
 	}
 	r.runner.Task = r.request.Task
-	switch n, most := len(r.request.Steps), r.controller.MaxSteps; {
+	most := r.controller.MaxSteps
+	if r.hasRows() || r.request.Flow != "" || r.terminal.Flow != nil {
+		most = job.MostSteps
+	}
+	switch n := len(r.request.Steps); {
 	case err != nil:
 	case r.request.Resume != "":
 		return nil, nil
+	case !r.hasRows() && (r.request.Key != nil || r.request.Repeats+r.request.SignIn != ""):
+		err = errors.New("key, repeats and signIn are for a job, so they need rows or rowsFile")
 	case r.request.Task == "":
 		err = errors.New("task is required: say in one sentence what the plan is for")
 	case n == 0:
@@ -103,8 +109,8 @@ func (r *run) read(args json.RawMessage) (steps []step.Step, err error) {
 
 func (r *run) readSource() error {
 	q := &r.request
-	if sources := []bool{q.Rows != nil, q.RowsFile != "", r.terminal.RowsFile != "", q.Resume != ""}; len(slices.DeleteFunc(sources, func(given bool) bool { return !given })) > 1 {
-		return errors.New("give only one of rows, rowsFile and resume: a job keeps its rows")
+	if sources := []bool{q.Rows != nil, q.RowsFile != "", r.terminal.RowsFile != ""}; len(slices.DeleteFunc(sources, func(given bool) bool { return !given })) > 1 {
+		return errors.New("give only one of rows and rowsFile")
 	}
 	switch f, err := r.controller.loadFlow(q.Flow, r.terminal); {
 	case err != nil:
@@ -114,7 +120,13 @@ func (r *run) readSource() error {
 		return fmt.Errorf("the flow needs rows with the columns %q: give rows or rowsFile", f.Columns)
 	default:
 		q.Steps, q.Task, r.route.Allowed = f.Steps, cmp.Or(q.Task, f.Task, f.Name), f.Origins
-		q.Locale = cmp.Or(q.Locale, f.Locale)
+		q.Locale, q.Repeats, q.SignIn, r.route.Start = cmp.Or(q.Locale, f.Locale), cmp.Or(q.Repeats, f.Repeats), cmp.Or(q.SignIn, f.SignIn), f.Start
+		if q.Key == nil {
+			q.Key = f.Key
+		}
+		if f.Start != "" && len(f.Origins) > 0 && !flow.WorksOn(f.Origins, bridge.OriginOf(f.Start)) {
+			return errors.New("the flow's start is not on one of its origins: have the person mend its file")
+		}
 	}
 	if q.Save != "" {
 		return r.controller.Flows.CanSave(q.Save)
@@ -126,7 +138,7 @@ func (r *run) readSource() error {
 func (r *run) runPlan(ctx context.Context, steps []step.Step, lost error) result.Result {
 	r.runner.TakesPasswords = r.view.Secrets.TakesPasswords()
 	locale, _ := cell.ParseLocale(r.request.Locale) // checked with the arguments, or with the flow
-	p, err := r.runner.Prepare(step.InLocale(steps, locale), r.request.Tab)
+	p, err := r.runner.Prepare(step.InLocale(r.fromStart(ctx, steps), locale), r.request.Tab)
 	res := result.New()
 	if err = cmp.Or(lost, err); err != nil {
 		r.finish(ctx, &res, err, nil)
@@ -135,35 +147,56 @@ func (r *run) runPlan(ctx context.Context, steps []step.Step, lost error) result
 	res, err = r.runner.Run(ctx, p, plan.Hooks{
 		Begun: func() error {
 			err := r.admit(ctx) // another run may have been cancelled while this one waited for the tab
-			r.end = r.memory.news.track(ctx)
+			r.end, r.route.Start = r.memory.news.track(ctx), cmp.Or(r.route.Start, r.view.Turn.URL())
 			return err
 		},
 		Progress: r.caller.Progress,
-		Found:    func(s step.Step, action bridge.Action) error { return r.route.Follow(s, action, r.view.Turn.Origin()) },
-		Closing:  func() *bridge.View { return r.view.ClosingView(r.closing(p.Steps)) },
+		Found: func(_ context.Context, s step.Step, action bridge.Action) error {
+			return r.route.Follow(s, action, r.view.Turn.Origin())
+		},
+		Closing: func() *bridge.View { return r.view.ClosingView(r.closing(p.Steps)) },
 	})
 	if fault.Code(err) == code.ApprovalLimit {
 		err = fault.Between("", err, fmt.Sprintf(" Go on from step %d.", len(res.Steps)))
 	}
+	res.Reads = plan.Kept(p.Steps, res.Steps)
 	r.finish(ctx, &res, err, p.Steps)
 	r.keepFlow(&res, steps, nil)
 	return res
+}
+
+// fromStart puts a navigate before a flow's steps if the tab is not on their page.
+func (r *run) fromStart(ctx context.Context, steps []step.Step) []step.Step {
+	if r.route.Start == "" || steps[0].OpensURL() {
+		return steps
+	}
+	if r.request.Tab != "new" {
+		defer r.view.End()
+		if r.view.Begin(ctx, r.request.Tab) != nil || !r.route.IsAway(ctx, r.view.Turn, steps[0]) {
+			return steps // what is wrong with the tab, the run says
+		}
+	}
+	steps = slices.Insert(slices.Clone(steps), 0, step.GoingTo(r.route.Start))
+	for i := range steps {
+		steps[i].Index = i
+	}
+	return steps
 }
 
 // runJob is a call with rows, or with a job to resume.
 func (r *run) runJob(ctx context.Context, steps []step.Step, lost error, began time.Time) result.Result {
 	r.end = r.memory.news.track(ctx)
 	call := &job.Call{
-		Runner: r.runner, Request: r.request, RowsPath: r.terminal.RowsFile, Route: &r.route,
+		Runner: r.runner, Request: r.request, RowsPath: r.terminal.RowsFile, Route: &r.route, Flows: r.controller.Flows,
 		Grants: &r.memory.jobs, Asker: r.caller.Asker, Progress: r.caller.Progress,
 	}
 	if r.caller.Terminal == nil {
 		call.Deadline = began.Add(longestShift)
 	}
-	j, err := r.openJob(call, steps, lost)
+	j, err := r.openJob(ctx, call, steps, lost)
 	if err != nil {
 		res := result.New()
-		if earlier, ok := errors.AsType[*job.Repeat](err); ok {
+		if earlier, ok := errors.AsType[*job.Repeat](err); ok && earlier.Total > 0 {
 			res.Job, res.Rows = earlier.ID, &earlier.Counts
 		}
 		r.finish(ctx, &res, job.Refusal(err, r.request.Resume), nil)
@@ -174,11 +207,15 @@ func (r *run) runJob(ctx context.Context, steps []step.Step, lost error, began t
 			r.controller.Logger.Error("cannot close the job", "job", j.ID, "cause", err)
 		}
 	}()
+	if r.terminal.Begin != nil {
+		r.terminal.Begin(j)
+	}
 	shift, err := call.Work(ctx, j)
 	r.finish(ctx, &shift.Result, err, shift.Latest)
 	r.request.Save, r.request.Locale = cmp.Or(r.request.Save, j.Todo.Save), j.Todo.Locale
+	r.request.Key, r.request.Repeats, r.request.SignIn = j.Todo.Key, j.Todo.Repeats, j.Todo.SignIn
 	r.keepFlow(&shift.Result, shift.Steps, j.Todo.Columns)
-	shift.Conclude()
+	shift.Conclude(ctx)
 	if r.terminal.Report != nil {
 		r.terminal.Report(j)
 	}
@@ -186,18 +223,18 @@ func (r *run) runJob(ctx context.Context, steps []step.Step, lost error, began t
 }
 
 // openJob lets the journal answer for an interrupted job: unlike the caller, it knows what was sent.
-func (r *run) openJob(call *job.Call, steps []step.Step, lost error) (*job.Job, error) {
+func (r *run) openJob(ctx context.Context, call *job.Call, steps []step.Step, lost error) (*job.Job, error) {
 	switch {
 	case lost != nil && r.interrupted.Job == "":
 		return nil, lost
 	case r.request.Resume != "":
 		return r.controller.Jobs.Resume(r.request.Resume)
 	}
-	work, err := call.ReadWork(steps)
+	work, err := call.ReadWork(ctx, steps)
 	if err != nil {
 		return nil, cmp.Or(lost, err)
 	}
-	j, err := r.controller.Jobs.Start(work)
+	j, err := r.controller.Jobs.Start(work, 0)
 	if err == nil && lost != nil {
 		_ = j.Close() // it has sent nothing, so the same work will take its place
 		return nil, lost

@@ -37,6 +37,8 @@ func Of(err error) *bridge.Error {
 		kind = code.ApprovalExpired
 	case errors.Is(err, approval.ErrLimit):
 		kind = code.ApprovalLimit
+	case errors.Is(err, approval.ErrDoubt):
+		kind = code.Ambiguous
 	case errors.Is(err, approval.ErrTooLong):
 		kind = code.Invalid
 	case errors.Is(err, context.Canceled), errors.Is(err, context.DeadlineExceeded):

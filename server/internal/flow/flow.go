@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"fastbrowser/server/internal/cell"
+	"fastbrowser/server/internal/step"
 	"fastbrowser/server/internal/textfile"
 )
 
@@ -25,13 +26,18 @@ var ErrUnknown = errors.New("there is no such flow")
 
 // A Flow is a plan file that also says what it needs and where it works.
 type Flow struct {
-	Name    string            `json:"-"`
-	Version int               `json:"version"`
-	Task    string            `json:"task"`
-	Columns []string          `json:"columns"`
-	Locale  string            `json:"locale"`
-	Origins []string          `json:"origins"`
-	Steps   []json.RawMessage `json:"steps"`
+	Name    string   `json:"-"`
+	Version int      `json:"version"`
+	Task    string   `json:"task"`
+	Columns []string `json:"columns"`
+	Locale  string   `json:"locale"`
+	Key     []string `json:"key"`
+	Repeats string   `json:"repeats"`
+	SignIn  string   `json:"signIn"`
+	Origins []string `json:"origins"`
+	// Start is the page on which the steps began, unless the first of them opens one.
+	Start string            `json:"start"`
+	Steps []json.RawMessage `json:"steps"`
 }
 
 // Read returns the flow in the file at path.
@@ -62,6 +68,8 @@ func Parse(text []byte) (f Flow, err error) {
 		return f, fmt.Errorf("line %d has a %s, which does not belong there", textfile.Line(text, int(wrong.Offset)-1), wrong.Value)
 	case f.Version < 1 || len(f.Steps) == 0:
 		return f, errors.New(`a flow needs "version": 1 and its "steps"`)
+	case f.Repeats != "" && f.Repeats != step.Skip && f.Repeats != step.Again:
+		return f, errors.New("repeats takes skip or again")
 	case err == nil:
 		_, err = cell.ParseLocale(f.Locale)
 	}
@@ -71,15 +79,17 @@ func Parse(text []byte) (f Flow, err error) {
 // text has one step on each line, so that a change to one reads well as a diff.
 func (f Flow) text() []byte {
 	var steps []string
-	for _, step := range f.Steps {
-		steps = append(steps, textfile.JSON(step))
+	for _, s := range f.Steps {
+		steps = append(steps, textfile.JSON(s))
 	}
-	var locale string
-	if f.Locale != "" {
-		locale = fmt.Sprintf("\n  \"locale\": %s,", textfile.JSON(f.Locale))
+	var optional strings.Builder
+	for _, member := range [][2]any{{"locale", f.Locale}, {"key", f.Key}, {"repeats", f.Repeats}, {"signIn", f.SignIn}, {"start", f.Start}} {
+		if value := textfile.JSON(member[1]); value != `""` && value != "null" {
+			fmt.Fprintf(&optional, "\n  %q: %s,", member[0], value)
+		}
 	}
 	return fmt.Appendf(nil, "{\n  \"version\": %d,\n  \"task\": %s,\n  \"columns\": %s,%s\n  \"origins\": %s,\n  \"steps\": [\n    %s\n  ]\n}\n",
-		version, textfile.JSON(f.Task), textfile.JSON(append([]string{}, f.Columns...)), locale, textfile.JSON(append([]string{}, f.Origins...)), strings.Join(steps, ",\n    "))
+		version, textfile.JSON(f.Task), textfile.JSON(append([]string{}, f.Columns...)), &optional, textfile.JSON(append([]string{}, f.Origins...)), strings.Join(steps, ",\n    "))
 }
 
 // A Folder holds flows, each as NAME.json. The empty Folder holds none.

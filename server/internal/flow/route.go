@@ -2,10 +2,12 @@ package flow
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"fastbrowser/bridge"
 	"fastbrowser/bridge/code"
@@ -18,6 +20,8 @@ import (
 type Route struct {
 	// Allowed are the origins of the flow that is being run, if any.
 	Allowed []string
+	// Start is the page on which the steps begin: the flow's, or else the one that the tab showed.
+	Start string
 
 	origins []string
 	// found holds, by step, the control and the drop target that it last resolved to.
@@ -59,7 +63,27 @@ func (r *Route) Flow(steps []step.Step, hide func(string) string) (Flow, error) 
 			return Flow{}, fmt.Errorf("step %d %w", i+1, err)
 		}
 	}
-	return Flow{Origins: r.origins, Steps: step.Written(settled)}, nil
+	f := Flow{Origins: r.origins, Steps: step.Written(settled)}
+	if !steps[0].OpensURL() && hide(r.Start) == r.Start && WorksOn(r.origins, bridge.OriginOf(r.Start)) {
+		f.Start = r.Start
+	}
+	return f, nil
+}
+
+// IsAway reports whether the tab must go to Start before this step, the first. A page that has its control will do as well.
+func (r *Route) IsAway(ctx context.Context, turn *bridge.Turn, first step.Step) bool {
+	switch {
+	case r.Start == "" || first.OpensURL() || turn.URL() == r.Start:
+		return false
+	case turn.Origin() != bridge.OriginOf(r.Start):
+		return true
+	case first.Target == "":
+		return false
+	}
+	sought := first.Sought()
+	sought.Once = true
+	_, err := turn.Find(ctx, sought, bridge.Action{Name: "wait", Timeout: time.Second})
+	return fault.Code(err) == code.NotFound
 }
 
 func settle(s step.Step, control, drop bridge.Control, hide func(string) string) (step.Step, error) {

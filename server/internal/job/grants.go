@@ -28,7 +28,25 @@ type grant struct {
 	shown map[int]shownControl
 	// leftovers holds, by step, what the last row that took it put in its field.
 	leftovers map[int]*leftover
-	until     time.Time
+	// writers has the steps that have begun a write, and places where each has found the tab.
+	writers map[int]bool
+	places  map[int]place
+	// sought has the held rows that have been looked up, and refusals counts the rows that were rejected in a row.
+	sought   map[int]bool
+	refusals int
+	// private is the job's records, if some of their cells are not on the disk.
+	private []Record
+	// told is where the last result's reads began, and dropped reports whether the caller never had that result.
+	told    int64
+	dropped func() bool
+	until   time.Time
+}
+
+func newGrant() grant {
+	return grant{
+		precedents: map[int]bridge.Precedent{}, shown: map[int]shownControl{}, leftovers: map[int]*leftover{},
+		writers: map[int]bool{}, places: map[int]place{}, sought: map[int]bool{},
+	}
 }
 
 // Grants are one caller's. The zero value has none.

@@ -1,31 +1,25 @@
-// Package job runs one plan for each row of a table, so that no row is sent
-// twice and none is lost, whatever is killed.
+// Package job runs one plan for each row of a table, so that no record is sent
+// twice and none is lost, whatever is killed, mended or sent anew.
 //
 // A [Shift] is a loop around [plan.Runner.Run], whose hooks announce every input
-// before it is sent. What is announced is in the journal, and on the disk,
-// first. So after a crash a row is in one of three states, and the doubtful one
-// is never tried again:
+// before it is sent. What is announced is on the disk first: in the job's journal,
+// and in the ledger that all jobs share. A row in doubt is never tried again:
 //
-//	pending ──before its first click──▶ held ──every step proven──▶ verified
-//	   ▲                                  │
-//	   └──── that click was never sent ───┘
+//	pending ──before its first click──▶ held ──every step proven, or a lookup──▶ verified
+//	 │ │ ▲                               │ │
+//	 │ │ └── that click was never sent ──┘ │ the site turned it away
+//	 │ └──── its cells do not fit ─────▶ rejected
+//	 └────── another job has it ───────▶ skipped
 package job
 
 import (
-	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"iter"
-	"slices"
 	"time"
 
 	"github.com/gofrs/flock"
 
-	"fastbrowser/server/internal/cell"
-	"fastbrowser/server/internal/fault"
 	"fastbrowser/server/internal/result"
-	"fastbrowser/server/internal/rowfile"
 )
 
 // A State is what is known of a row.
@@ -35,149 +29,114 @@ type State string
 const (
 	Pending  State = "pending"  // nothing was sent that could not be sent again
 	Held     State = "held"     // it may have been entered: a person must look
-	Verified State = "verified" // every step was proven
+	Verified State = "verified" // every step was proven, or it was found on the site
+	Rejected State = "rejected" // it was not taken
+	Skipped  State = "skipped"  // another job entered it, or holds it
 )
 
-// Work is what a job is to do. It is deleted once no row is pending.
-type Work struct {
-	Task    string            `json:"task"`
-	Steps   []json.RawMessage `json:"steps"`
-	Columns []string          `json:"columns"`
-	Rows    []rowfile.Row     `json:"rows"`
-	// Locale is how the cells spell numbers and dates, and Sheet where they came from, if the caller said.
-	Locale string `json:"locale,omitempty"`
-	Sheet  string `json:"sheet,omitempty"`
-	// LeftOut counts the file's lines that are no rows.
-	LeftOut []string `json:"leftOut,omitempty"`
-	// Origins, if there are any, are those of the flow that the steps came from.
-	Origins []string `json:"origins,omitempty"`
-	// Save is the name under which to keep the steps once the job is done.
-	Save string `json:"save,omitempty"`
-}
+// isOpen reports whether the row may yet be entered by this job.
+func (s State) isOpen() bool { return s == Pending || s == Rejected }
 
-// A Row is one turn of a job.
-type Row struct {
-	rowfile.Row
-	// Number counts the job's rows from 1.
-	Number int
-	keys   []string
-}
-
-func (r Row) String() string {
-	if r.Line > 0 {
-		return fmt.Sprintf("Row %d (line %d)", r.Number, r.Line)
-	}
-	return fmt.Sprintf("Row %d", r.Number)
-}
-
-func (r Row) cell(column string) string { return r.typed(column).Text }
-
-func (r Row) typed(column string) cell.Cell {
-	if i := slices.Index(r.keys, rowfile.Key(column)); i >= 0 {
-		return r.Cell(i)
-	}
-	return cell.Cell{}
-}
-
-// All yields the rows in order.
-func (w *Work) All() iter.Seq[Row] {
-	var keys []string
-	for _, column := range w.Columns {
-		keys = append(keys, rowfile.Key(column))
-	}
-	return func(yield func(Row) bool) {
-		for i, row := range w.Rows {
-			if !yield(Row{row, i + 1, keys}) {
-				return
-			}
-		}
-	}
+// An Outcome is a row's state, and how it came about.
+type Outcome struct {
+	State State `json:"state"`
+	// Code is the error that it last stopped with, if there was time to record one.
+	Code   string    `json:"reason,omitempty"`
+	Reason string    `json:"says,omitempty"`
+	At     time.Time `json:"at,omitzero"`
 }
 
 // A Job is open in one call of one process at a time, and must be closed.
 type Job struct {
 	ID string
-	// Todo is empty, but for the rows' lines, if the job had finished before it was opened.
+	// Todo is empty, but for the rows' lines, if the job had finished and had nothing to keep.
 	Todo Work
+	// Watch, if set, hears of each row whose outcome has changed, or of row 0 if several have. Its error stops the job.
+	Watch func(row int) error
 
+	store   Store
 	dir     string
 	lock    *flock.Flock
 	journal *journal
+	reads   *reads
+	// ledger is nil until the job's origin is known, and for a job that only reads.
+	ledger *ledger
 }
 
 // Counts returns how far the job has come.
 func (j *Job) Counts() result.Counts { return j.journal.counts() }
 
+// Outcome returns that of a row.
+func (j *Job) Outcome(row Row) Outcome { return j.journal.outcomes[row.Number-1] }
+
 // State returns that of a row.
-func (j *Job) State(row Row) State { return j.journal.states[row.Number-1] }
+func (j *Job) State(row Row) State { return j.Outcome(row).State }
 
-// Reason returns the error code that the row last stopped with, if there was time to record one.
-func (j *Job) Reason(row Row) string { return j.journal.reasons[row.Number] }
+// note puts events in the journal alone.
+func (j *Job) note(events ...event) error {
+	if err := j.journal.write(events...); err != nil || j.Watch == nil || len(events) == 0 {
+		return err
+	}
+	if len(events) > 1 {
+		return j.Watch(0)
+	}
+	return j.Watch(events[0].Row)
+}
 
-// work takes the pending rows in order, until one fails or the call is tired. take returns
-// nil if every step was proven, and calls [attempt.announce] before each input.
-func (j *Job) work(ctx context.Context, take func(*attempt) error, tired func() bool) error {
-	taken := 0
-	for row := range j.Todo.All() {
-		switch {
-		case j.State(row) != Pending:
-			continue
-		case ctx.Err() != nil:
-			return ctx.Err()
-		case taken > 0 && tired():
-			return nil
-		}
-		taken++
-		a := &attempt{Row: row, journal: j.journal}
-		if err := a.end(take(a)); err != nil {
+// hold records that a row's input is about to be sent. It must not be if this fails, as it does if another job has got there first.
+func (j *Job) hold(row Row) error {
+	if err := j.note(eventOf(row, Outcome{State: Held})); err != nil {
+		return err
+	}
+	return j.ledger.claim(row.Number, j.Todo.passesOver())
+}
+
+// settle records a row's outcome. The ledger lets go of a record before the journal does, so a crash between them leaves it held.
+func (j *Job) settle(row Row, outcome Outcome, leavesRecord bool) error {
+	var err error
+	switch {
+	case !leavesRecord:
+		if err = j.ledger.set(row.Number, free); err != nil {
 			return err
 		}
+	case outcome.State == Verified:
+		err = j.ledger.set(row.Number, entered)
+	default:
+		err = j.ledger.set(row.Number, claimed)
 	}
-	return nil
+	return errors.Join(j.note(eventOf(row, outcome)), err)
 }
 
-// An attempt is one try at a row.
-type attempt struct {
-	Row
-	// committed is set once an input that cannot be repeated may have reached the page.
-	committed bool
-	// read is what the row's steps have read, to be kept with its outcome.
-	read json.RawMessage
-
-	journal     *journal
-	begun, held bool
+// MarkEntered counts a row as entered, in the journal and the ledger, on the person's word: they have found it on the site, or entered it themselves.
+func (j *Job) MarkEntered(number int) error {
+	row, err := j.rowToSettle(number)
+	if err != nil {
+		return err
+	}
+	return j.settle(row, Outcome{State: Verified, Reason: "By the person's word."}, true)
 }
 
-// announce records that input is about to be sent. If it fails, that input must not be.
-func (a *attempt) announce(repeatable bool) error {
-	if a.held || a.begun && repeatable {
-		return nil
+// Retry makes a row pending, on the person's word that it is not on the site.
+func (j *Job) Retry(number int) error {
+	row, err := j.rowToSettle(number)
+	if err == nil && j.Todo.Steps == nil {
+		err = errors.New("the job has not kept its cells: enter the row in a new job")
 	}
-	state := Held
-	if repeatable {
-		state = Pending
+	if err != nil {
+		return err
 	}
-	a.begun, a.held = true, !repeatable
-	return a.journal.write(event{Row: a.Number, Line: a.Line, State: state})
+	return j.settle(row, Outcome{State: Pending}, false)
 }
 
-// end records the outcome. If that is lost, what was announced stands.
-func (a *attempt) end(failure error) error {
-	outcome := event{Row: a.Number, Line: a.Line, State: Pending, Reason: fault.Code(failure)}
-	switch {
-	case failure == nil:
-		outcome.State = Verified
-	case a.committed:
-		outcome.State = Held
-	case !a.begun:
-		return failure
+func (j *Job) rowToSettle(number int) (Row, error) {
+	if number < 1 || number > len(j.Todo.Rows) {
+		return Row{}, fmt.Errorf("there is no row %d: the job has rows 1 to %d", number, len(j.Todo.Rows))
 	}
-	// The row's outcome matters more than what it read, so it is written in any case.
-	err := errors.Join(a.journal.keepRead(a.Number, a.read), a.journal.write(outcome))
-	if failure != nil {
-		return failure
+	row := j.Todo.Row(number)
+	if j.State(row) == Verified {
+		return row, fmt.Errorf("row %d is verified, so there is nothing to settle", number)
 	}
-	return err
+	return row, j.openLedger()
 }
 
 // A Summary describes a job without opening it.

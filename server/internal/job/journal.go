@@ -1,12 +1,10 @@
 package job
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,24 +14,24 @@ import (
 	"fastbrowser/server/internal/rowfile"
 )
 
-// version is the format of a job's folder. Members may be added without changing it.
-const version = 1
+// version is the format of a job's folder. Members may be added without changing it. A job of version 1 is not in the ledger.
+const version = 2
 
 // The files of a job's folder.
 const (
-	journalFile = "journal.jsonl" // a header, then events; it holds no cell
+	journalFile = "journal.jsonl" // a header, then events
 	workFile    = "work.json"     // the steps and the rows
 	readsFile   = "reads.jsonl"   // what read steps gave
+	toldFile    = "told"          // how much of that results have given
 	lockFile    = "lock"
-	warnedFile  = "warned" // the same work was sent again, and refused
 )
 
 // ErrJournal marks a failure to keep the record.
 var ErrJournal = errors.New("the job's journal cannot be used")
 
 func journalFault(err error) error {
-	if err == nil {
-		return nil
+	if err == nil || errors.Is(err, ErrJournal) {
+		return err
 	}
 	return fmt.Errorf("%w: %w", ErrJournal, err)
 }
@@ -46,28 +44,30 @@ type header struct {
 	Rows    int       `json:"rows"`
 }
 
-// An event gives a row's state from now on.
+// An event gives a row's outcome from now on.
 type event struct {
-	Row    int    `json:"row"`
-	Line   int    `json:"line,omitempty"`
-	State  State  `json:"state"`
-	Reason string `json:"reason,omitempty"`
+	Row  int `json:"row"`
+	Line int `json:"line,omitempty"`
+	Outcome
+}
+
+func eventOf(row Row, outcome Outcome) event {
+	outcome.At = time.Now().UTC().Truncate(time.Second)
+	return event{row.Number, row.Line, outcome}
 }
 
 type journal struct {
 	header
-	dir     string
-	states  []State
-	lines   []int
-	reasons map[int]string
+	path     string
+	outcomes []Outcome
+	lines    []int
 	// in counts the rows in each state.
-	in      map[State]int
-	events  int
+	in map[State]int
+	// latest is the last event of a row that was at the page.
+	latest  event
 	touched time.Time
 	// length is that of the whole lines. What follows was torn by a crash, before it could count.
 	length int64
-
-	file *os.File
 }
 
 func readJournal(dir string) (*journal, error) {
@@ -81,7 +81,7 @@ func readJournal(dir string) (*journal, error) {
 		return nil, err
 	}
 	text = text[:bytes.LastIndexByte(text, '\n')+1]
-	j := &journal{dir: dir, reasons: map[int]string{}, touched: info.ModTime(), length: int64(len(text))}
+	j := &journal{path: path, touched: info.ModTime(), length: int64(len(text))}
 	first, rest, _ := bytes.Cut(text, []byte("\n"))
 	damaged := func(line int) error {
 		return fmt.Errorf("line %d of %s is damaged, so nobody can tell which rows were sent", line, path)
@@ -92,11 +92,12 @@ func readJournal(dir string) (*journal, error) {
 	case err != nil || j.Version < 1 || j.Rows < 1 || j.Rows > rowfile.MostRows:
 		return nil, damaged(1)
 	}
-	j.states, j.lines, j.in = slices.Repeat([]State{Pending}, j.Rows), make([]int, j.Rows), map[State]int{Pending: j.Rows}
+	j.outcomes, j.lines, j.in = slices.Repeat([]Outcome{{State: Pending}}, j.Rows), make([]int, j.Rows), map[State]int{Pending: j.Rows}
+	number := 1
 	for line := range bytes.Lines(rest) {
 		var e event
-		if json.Unmarshal(line, &e) != nil || e.Row < 1 || e.Row > j.Rows || !slices.Contains([]State{Pending, Held, Verified}, e.State) {
-			return nil, damaged(j.events + 2)
+		if number++; json.Unmarshal(line, &e) != nil || e.Row < 1 || e.Row > j.Rows || !slices.Contains([]State{Pending, Held, Verified, Rejected, Skipped}, e.State) {
+			return nil, damaged(number)
 		}
 		j.apply(e)
 	}
@@ -104,112 +105,33 @@ func readJournal(dir string) (*journal, error) {
 }
 
 func (j *journal) apply(e event) {
-	j.in[j.states[e.Row-1]]--
+	j.in[j.outcomes[e.Row-1].State]--
 	j.in[e.State]++
-	j.states[e.Row-1], j.lines[e.Row-1] = e.State, e.Line
-	j.events++
-	if delete(j.reasons, e.Row); e.Reason != "" {
-		j.reasons[e.Row] = e.Reason
+	if j.outcomes[e.Row-1], j.lines[e.Row-1] = e.Outcome, e.Line; e.State != Skipped {
+		j.latest = e
 	}
 }
 
 func (j *journal) counts() result.Counts {
-	return result.Counts{Total: j.Rows, Verified: j.in[Verified], Held: j.in[Held], Pending: j.in[Pending]}
+	return result.Counts{Total: j.Rows, Verified: j.in[Verified], Held: j.in[Held], Pending: j.in[Pending], Rejected: j.in[Rejected], Skipped: j.in[Skipped]}
 }
 
-// openToWrite is for the holder of the job's lock.
-func (j *journal) openToWrite() (err error) {
-	j.file, err = os.OpenFile(filepath.Join(j.dir, journalFile), os.O_WRONLY, 0)
-	return err
-}
-
-// write returns once the event is on the disk.
-func (j *journal) write(e event) error {
-	line, _ := json.Marshal(e) // plain data
-	line = append(line, '\n')
-	err := j.file.Truncate(j.length)
-	if err == nil {
-		_, err = j.file.WriteAt(line, j.length)
+// write is for the holder of the job's lock. It returns once the events are on the disk.
+func (j *journal) write(events ...event) error {
+	var lines []byte
+	for _, e := range events {
+		line, _ := json.Marshal(e) // plain data
+		lines = append(append(lines, line...), '\n')
 	}
-	if err == nil {
-		err = j.file.Sync()
-	}
-	if err == nil {
-		_, err = os.Stat(j.file.Name()) // writing to a file that has been deleted succeeds
-	}
-	if err != nil {
-		return journalFault(err)
-	}
-	j.length += int64(len(line))
-	j.apply(e)
-	return nil
-}
-
-func writeSynced(path string, flag int, content []byte) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|flag, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(content)
-	return errors.Join(err, file.Sync(), file.Close())
-}
-
-// syncFolder makes a folder's entries last. Windows cannot, and has no need to.
-func syncFolder(path string) {
-	if folder, err := os.Open(path); err == nil {
-		_ = folder.Sync()
-		_ = folder.Close()
-	}
-}
-
-type keptRead struct {
-	Row  int             `json:"row"`
-	Read json.RawMessage `json:"read"`
-}
-
-func (j *journal) keepRead(row int, read json.RawMessage) error {
-	if read == nil {
+	if lines == nil {
 		return nil
 	}
-	line, err := json.Marshal(keptRead{row, read})
-	if err == nil {
-		// The line break comes first, so that a torn line cannot spoil this one.
-		err = writeSynced(filepath.Join(j.dir, readsFile), os.O_APPEND, append([]byte("\n"), line...))
+	if err := appendAt(j.path, j.length, lines); err != nil {
+		return journalFault(err)
 	}
-	return journalFault(err)
-}
-
-// Results calls each for every row in order, with what its steps last read, if anything.
-func (j *Job) Results(each func(row Row, read json.RawMessage) error) error {
-	var reads io.Reader = bytes.NewReader(nil)
-	if file, err := os.Open(filepath.Join(j.dir, readsFile)); err == nil {
-		defer file.Close()
-		reads = file
-	} else if !errors.Is(err, os.ErrNotExist) {
-		return err
-	}
-	lines := bufio.NewReader(reads)
-	var next keptRead
-	var ended error
-	for row := range j.Todo.All() {
-		var read json.RawMessage
-		for next.Row <= row.Number {
-			if next.Row == row.Number {
-				read = next.Read
-			}
-			if ended != nil {
-				break
-			}
-			var line []byte
-			if line, ended = lines.ReadBytes('\n'); ended != nil && !errors.Is(ended, io.EOF) {
-				return ended
-			}
-			next = keptRead{}
-			_ = json.Unmarshal(line, &next) // a torn line belongs to no row
-		}
-		if err := each(row, read); err != nil {
-			return err
-		}
+	j.length += int64(len(lines))
+	for _, e := range events {
+		j.apply(e)
 	}
 	return nil
 }

@@ -34,7 +34,7 @@ func holdSame(a, b bridge.Control) bool {
 
 // noteField remembers a field that is about to get input which a later row may skip.
 func (s *Shift) noteField(st step.Step, control bridge.Control) {
-	if s.Steps[st.Index].If == "" || !st.SetsField() || control.Password || !s.takes(st.Index) {
+	if written := s.Steps[st.Index]; written.If == "" || written.Each || !st.SetsField() || control.Password || !s.takes(st.Index) {
 		return
 	}
 	left := &leftover{step: st, before: control}

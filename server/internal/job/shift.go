@@ -3,22 +3,21 @@ package job
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
-	"fastbrowser/approval"
-	"fastbrowser/bridge"
-	"fastbrowser/server/internal/plan"
+	"fastbrowser/bridge/code"
+	"fastbrowser/server/internal/fault"
 	"fastbrowser/server/internal/result"
-	"fastbrowser/server/internal/secret"
 	"fastbrowser/server/internal/step"
 )
 
 const (
 	mostRowNotes = 5
-	rowsShown    = 3
+	// mostRefusals in a row stop a job: the fault is then likelier the plan's or the site's.
+	mostRefusals = 3
 )
 
 // A Shift is one call's work on a job. Each row is a plan of its own.
@@ -36,50 +35,94 @@ type Shift struct {
 	// looked is the step up to which the row's optional fields have been looked at.
 	looked  int
 	columns columns
+	check   precheck
+	signIn  signIn
+	// repeats counts the pending rows that other jobs have too.
+	repeats int
 
-	sent       bool
-	reads      []result.Read
-	readLength int
-	notes      []string
+	// sent says that a row has had input, and hasBegun that the tab has been brought to the rows' page.
+	sent, hasBegun bool
+	readLength     int
+	notes          []string
 }
 
-// Work takes the job's pending rows until one fails or the call is to return. The viewer still has the latest row's tab.
+// Work takes the job's pending rows until one stops it or the call is to return. The viewer still has the latest row's tab.
 func (c *Call) Work(ctx context.Context, j *Job) (*Shift, error) {
-	s := &Shift{Result: result.New(), call: c, job: j, tab: c.Request.Tab}
+	s := &Shift{Result: result.New(), call: c, job: j, tab: c.Request.Tab, grant: newGrant()}
 	if kept, ok := c.Grants.take(j.ID); ok {
-		s.grant, c.Runner.Approval = kept, kept.approval.Continue(c.Asker)
+		if s.grant = kept; kept.dropped != nil && kept.dropped() {
+			j.reads.setTold(kept.told)
+		}
+	}
+	if s.approval == nil {
+		s.approval = c.Runner.Approval
 	} else {
-		s.grant = grant{precedents: map[int]bridge.Precedent{}, shown: map[int]shownControl{}, leftovers: map[int]*leftover{}}
+		s.approval = s.approval.Continue(c.Asker)
 	}
-	s.approval, c.Runner.Task, c.Route.Allowed = c.Runner.Approval, cmp.Or(j.Todo.Task, c.Runner.Task), j.Todo.Origins
-	err := s.prepare()
-	if err == nil {
-		err = Refusal(j.work(ctx, func(a *attempt) error { return inRow(a.Row, s.take(ctx, a)) }, s.tired), j.ID)
+	c.Runner.Task, c.Route.Allowed = cmp.Or(j.Todo.Task, c.Runner.Task), j.Todo.Origins
+	err := s.prepare(ctx)
+	if c.Runner.Approval, c.Route.Start = s.approval, j.Todo.Start; err == nil {
+		err = s.work(ctx)
 	}
-	if s.sent && !s.Result.ActionMayHaveExecuted {
-		s.Result.MutationState, s.Result.ActionMayHaveExecuted = result.Verified, true
-	}
-	rows := j.Counts()
-	if rows.Pending > 0 {
-		c.Grants.keep(j.ID, s.grant)
-	}
-	if err == nil && rows.Pending > 0 {
-		s.Result.Status = result.Paused
-	} else if err == nil {
-		s.announce(fmt.Sprint("Finished ", rows.Total))
-	}
-	return s, err
+	s.sumUp(err)
+	return s, Refusal(err, j.ID)
 }
 
-// prepare takes a locale that comes with a resume, which settles the cells that stopped the job.
-func (s *Shift) prepare() (err error) {
-	if err := s.job.setLocale(s.call.Request.Locale); err != nil {
-		return Refusal(err, s.job.ID)
+func (s *Shift) prepare(ctx context.Context) (err error) {
+	j := s.job
+	if j.Todo.Steps == nil {
+		return nil // it has finished, and kept nothing
 	}
-	if s.Steps, err = step.Parse(s.job.Todo.Steps); err == nil {
-		s.columns, err = s.job.Todo.columnsFor(s.Steps)
+	if s.Steps, err = step.Parse(j.Todo.Steps); err == nil && s.call.Request.Resume != "" {
+		err = s.takeChanges(ctx)
 	}
-	return err
+	if err == nil && j.Watch != nil {
+		err = j.Watch(0)
+	}
+	if err == nil {
+		s.signIn.steps, s.signIn.origins, err = s.call.signInFlow(j.Todo.SignIn)
+	}
+	if err == nil {
+		s.columns, err = j.Todo.columnsFor(s.Steps)
+	}
+	if err == nil {
+		err = j.openLedger()
+	}
+	if err == nil && !j.Todo.passesOver() {
+		s.repeats = len(j.rivals(j.isPending))
+	}
+	if err != nil {
+		return err
+	}
+	return j.passOverRivals()
+}
+
+func (s *Shift) work(ctx context.Context) error {
+	taken := 0
+	for row := range s.job.Todo.All() {
+		state := s.job.State(row)
+		switch isSought := state == Held && s.hasLookup() && !s.sought[row.Number] && !s.job.Todo.lacksCells(row); {
+		case state != Pending && !isSought:
+			continue
+		case ctx.Err() != nil:
+			return ctx.Err()
+		case taken > 0 && s.tired():
+			return nil
+		}
+		taken++
+		s.announce(fmt.Sprint("Row ", row.Number))
+		s.job.Todo.hide(row, s.call.Runner.View.Secrets)
+		take := s.take
+		if state == Held {
+			take = s.lookUp
+		}
+		if err := take(ctx, row); err != nil && s.check.hasStopped {
+			return err // it names its own rows
+		} else if err != nil {
+			return inRow(row, Refusal(err, s.job.ID))
+		}
+	}
+	return nil
 }
 
 // tired also keeps what rows have read within one result.
@@ -87,40 +130,109 @@ func (s *Shift) tired() bool {
 	return !s.call.Deadline.IsZero() && (time.Now().After(s.call.Deadline) || s.readLength > result.ObservationBudget)
 }
 
-// take runs the plan for one row.
-func (s *Shift) take(ctx context.Context, a *attempt) error {
-	s.announce(fmt.Sprint("Row ", a.Number))
-	p, err := s.call.planFor(s.Steps, s.columns, a.Row, s.tab)
-	if err != nil || len(p.Steps) == 0 {
+// take enters a pending row, unless something speaks against that. Its error stops the job.
+func (s *Shift) take(ctx context.Context, row Row) error {
+	j := s.job
+	if err := j.ledger.refresh(); err != nil {
 		return err
 	}
-	s.leaveRow()
-	s.row, s.Latest, s.looked = a, p.Steps, 0
-	viewer, home := s.call.Runner.View, ""
-	s.Result, err = s.call.Runner.Run(ctx, p, plan.Hooks{
-		Begun:  func() error { home = viewer.Turn.Tab(); return nil },
-		Before: s.restoreSkipped, Aim: s.aim, Found: s.follow, Question: s.addJob, Granted: s.noteShown, Send: s.send, IsRow: true,
-	})
-	a.committed = a.committed || viewer.Turn != nil && len(viewer.Turn.Disproved()) > 0
-	if a.read = s.noteReads(); viewer.Turn == nil {
-		return err
+	if _, taken := j.ledger.rival(row.Number); taken && j.Todo.passesOver() {
+		return j.passOverRivals()
 	}
-	s.tab, s.sent = cmp.Or(home, viewer.Turn.Tab()), s.sent || s.Result.ActionMayHaveExecuted
-	if home == "" && p.Steps[len(p.Steps)-1].Kind.On == step.OnTab {
-		s.tab = "new"
+	switch twin, hasTwin := j.ledger.twin(row.Number); {
+	case hasTwin:
+		return j.settle(row, Outcome{State: Rejected, Code: code.JobExists, Reason: fmt.Sprintf("Row %d has the same key.", twin.row)}, false)
+	case j.Outcome(row).Code == code.ValueMismatch && j.Outcome(row).Reason != "":
+		return j.settle(row, Outcome{State: Rejected, Code: code.ValueMismatch, Reason: j.Outcome(row).Reason}, false)
+	case j.Todo.lacksCells(row):
+		return fault.New(code.Invalid, "Passwords and card numbers are not kept with a job. Give its rows again with resume.")
 	}
-	return err
+	// A list that lacked a row's option may depend on another field, so that row is tried.
+	wasNamed := j.Outcome(row).Reason != ""
+	outcome, failure := s.enter(ctx, row)
+	if outcome.State == Pending && fault.Code(failure) == code.SignedOut {
+		if err := s.signInAgain(ctx, failure); err != nil {
+			return err
+		}
+		s.signIn.isFresh = true
+		outcome, failure = s.enter(ctx, row)
+		s.signIn.isFresh = false
+	}
+	return s.goOn(ctx, row, outcome, failure, wasNamed)
 }
 
-// leaveRow gives up the tab, so that the next row starts afresh, as a call of its own would.
+// goOn does what follows a row's outcome. wasNamed says that its rejection has been foretold.
+func (s *Shift) goOn(ctx context.Context, row Row, outcome Outcome, failure error, wasNamed bool) error {
+	switch outcome.State {
+	case Verified:
+		s.refusals = 0
+	case Held:
+		if !s.hasLookup() || ctx.Err() != nil || s.row.isUnrecorded {
+			return failure
+		}
+		if err := s.lookUp(ctx, row); err != nil || s.job.State(row) == Held {
+			return failure
+		}
+		s.refusals = 0
+		return nil
+	case Rejected:
+		if s.row.isUnrecorded || fault.Code(failure) == code.ApprovalDenied {
+			return failure
+		}
+		if err := s.clearUp(ctx); err != nil {
+			return fault.Between("It was rejected, and the job could not return to its first page. ", err, "")
+		}
+		if !wasNamed {
+			s.refusals++
+		}
+		if s.refusals < mostRefusals || s.job.Counts().Pending == 0 {
+			return nil
+		}
+		s.refusals = 0
+		return fault.Between("Three rows in a row were rejected, so the job has stopped. ", failure, "")
+	default:
+		if s.check.hasStopped {
+			_ = s.clearUp(ctx) // the cells are the news, and a resume meets whatever is left
+		}
+	}
+	return failure
+}
+
+// sumUp makes the latest row's result speak for all that the call has sent, and keeps what the next call needs.
+func (s *Shift) sumUp(err error) {
+	r, rows := &s.Result, s.job.Counts()
+	if s.row != nil && s.job.State(s.row.Row) == Rejected {
+		r.MutationState = result.NotAttempted // what became of its input is known
+	}
+	if s.sent && r.MutationState == result.NotAttempted && rows.Verified > 0 {
+		r.MutationState = result.Verified
+	}
+	switch r.ActionMayHaveExecuted = r.ActionMayHaveExecuted || s.sent; {
+	case err != nil:
+	case rows.Pending > 0:
+		r.Status = result.Paused
+	default:
+		if s.announce(fmt.Sprint("Finished ", rows.Total)); rows.Rejected > 0 {
+			r.Status = result.Partial
+		}
+		if rows.Held > 0 {
+			r.MutationState, r.ActionMayHaveExecuted = result.Unverified, true
+		}
+	}
+}
+
+// leaveRow gives up the tab, so that what follows starts afresh, as a call of its own would.
 func (s *Shift) leaveRow() {
 	viewer := s.call.Runner.View
 	if viewer.Turn == nil {
 		return
 	}
 	for _, note := range viewer.Turn.Notes() {
-		if len(s.notes) < mostRowNotes {
-			s.notes = append(s.notes, fmt.Sprintf("%v: %s", s.row.Row, note))
+		if s.row != nil {
+			note = fmt.Sprintf("%v: %s", s.row.Row, note)
+		}
+		if len(s.notes) < mostRowNotes && !slices.Contains(s.notes, note) {
+			s.notes = append(s.notes, note)
 		}
 	}
 	viewer.End()
@@ -132,79 +244,6 @@ func (s *Shift) announce(what string) {
 	}
 }
 
-// aim tells the bridge that the step belongs to a row, and what the rows before may have left showing.
-func (s *Shift) aim(st step.Step, action *bridge.Action) {
-	if action.SeeThrough = true; s.row.Number > 1 {
-		action.After = new(s.precedents[st.Index])
-	}
-}
-
-func (s *Shift) follow(st step.Step, action bridge.Action) error {
-	if err := s.checkColumn(st, action.Control); err != nil {
-		return err
-	}
-	s.noteField(st, action.Control)
-	if namesCell(action.Control, s.row.Cells) {
-		action.Control = bridge.Control{Origin: action.Control.Origin, Password: action.Control.Password} // no flow is to keep that name
-	}
-	return s.call.Route.Follow(st, action, s.call.Runner.View.Turn.Origin())
-}
-
-// addJob has a question show the whole job, in place of the rest of the row.
-func (s *Shift) addJob(st step.Step, control bridge.Control, q *approval.Request) {
-	// No list had a composed text: each row's is written in its turn.
-	q.Unshown = q.Unshown && !s.shown[st.Index].isLike(control, s.row.Cells) || st.Compose != ""
-	todo := &s.job.Todo
-	q.Job = &approval.Job{Index: st.Index, Rows: s.job.Counts().Pending, Columns: todo.Columns, Sheet: todo.Sheet, Locale: todo.Locale, LeftOut: todo.LeftOut}
-	for _, written := range s.Steps {
-		q.Job.Steps = append(q.Job.Steps, plan.AsWritten(written))
-		q.Job.Restores = q.Job.Restores || written.If != "" && written.SetsField()
-	}
-	if s.row.committed {
-		q.Job.Rows++ // this one is held until it is proven
-	}
-	for n := s.row.Number; n <= len(s.job.Todo.Rows) && len(q.Job.First) < rowsShown; n++ {
-		if n == s.row.Number || s.job.State(Row{Number: n}) == Pending {
-			q.Job.First = append(q.Job.First, s.job.Todo.Rows[n-1].Cells)
-		}
-	}
-}
-
-func (s *Shift) noteShown(st step.Step, control bridge.Control) {
-	s.shown[st.Index] = shownControl{wordsOf(control), s.row.Cells}
-}
-
-// send tells the journal first.
-func (s *Shift) send(ctx context.Context, st step.Step, action bridge.Action) (bridge.Outcome, error) {
-	again := st.IsRepeatable(action.Text) && action.Turns == nil
-	if err := s.row.announce(again); err != nil {
-		return bridge.Outcome{}, Refusal(err, s.job.ID)
-	}
-	outcome, err := s.call.Runner.View.Turn.Act(ctx, action)
-	s.row.committed = s.row.committed || outcome.Sent && !again || outcome.Wrote
-	if outcome.Sent && outcome.Verified {
-		s.precedents[st.Index] = outcome.Precedent
-	}
-	return outcome, err
-}
-
-// noteReads returns the row's reads as the journal keeps them.
-func (s *Shift) noteReads() json.RawMessage {
-	var reads []result.Read
-	for i, report := range s.Result.Steps {
-		if st := s.Latest[i]; st.Kind.Reads && (report.Status == result.Completed || report.Table != nil) {
-			reads = append(reads, result.Read{Row: s.row.Number, Step: st.Index + 1, Text: report.Text, Table: report.Table, Cursor: report.Cursor})
-		}
-	}
-	if reads = secret.Hidden(s.call.Runner.View.Secrets, reads); reads == nil {
-		return nil
-	}
-	if s.readLength <= result.ObservationBudget {
-		s.reads = append(s.reads, reads...)
-		s.readLength += result.JSONLength(reads)
-	} else if note := "Only the first rows' reads are shown. --out writes them all."; !slices.Contains(s.notes, note) {
-		s.notes = append(s.notes, note)
-	}
-	encoded, _ := json.Marshal(reads) // plain data
-	return encoded
+func plainMessage(err error) string {
+	return strings.TrimSuffix(fault.Of(err).Message, " No step was run.")
 }

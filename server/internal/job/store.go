@@ -2,8 +2,6 @@ package job
 
 import (
 	"crypto/rand"
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -16,16 +14,14 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"fastbrowser/bridge/code"
 	"fastbrowser/server/internal/rowfile"
+	"fastbrowser/server/internal/step"
 )
 
 const (
-	// repeatWindow is how long after a job has finished the same work is taken for a mistake.
-	repeatWindow = time.Hour
 	// lifetime is how long a job is kept after its journal was last written.
 	lifetime = 14 * 24 * time.Hour
-	// An id begins with so much of its work's digest, so that a repeat is found without reading every journal.
+	// An id begins with so much of its work's digest, so that the same work is found without reading every journal.
 	digestInID = 6
 )
 
@@ -37,12 +33,7 @@ var (
 	ErrRunning = errors.New("the job is running in another call or server")
 )
 
-// A Repeat is the refusal of work that an earlier job has done, or begun.
-type Repeat struct{ Summary }
-
-func (r *Repeat) Error() string { return "the same steps and rows are job " + r.ID }
-
-// A Store is the folder that holds a user's jobs, one folder each. Several processes may use it at once.
+// A Store is the folder that holds a user's jobs, one folder each, and their ledger. Several processes may use it at once.
 type Store string
 
 // enter keeps other processes from starting, resuming or sweeping jobs, and sweeps the old ones.
@@ -107,105 +98,80 @@ func (s Store) List() (jobs []Summary, err error) {
 	return jobs, err
 }
 
-// digest is the same for the same steps and cells, whatever file or list they came in.
-func (w *Work) digest() string {
-	sum := sha256.New()
-	encoder := json.NewEncoder(sum)
-	_ = encoder.Encode(w.Steps) // plain data, and a hash takes any write
-	for _, row := range w.Rows {
-		_ = encoder.Encode(row.Cells)
-	}
-	return hex.EncodeToString(sum.Sum(nil))
-}
-
-// Start opens a new job, unless it is a [Repeat].
-func (s Store) Start(work Work) (*Job, error) {
+// Start opens a new job, unless it is a [Repeat]. Its first rows may have been entered by hand, and are then verified from the start.
+func (s Store) Start(work Work, byHand int) (*Job, error) {
 	leave, err := s.enter()
 	if err != nil {
 		return nil, err
 	}
 	defer leave()
 	digest := work.digest()
-	prefix := "job-" + digest[:digestInID]
-	if err := s.refuseRepeat(prefix, digest); err != nil {
+	id := "job-" + digest[:digestInID] + strings.ToLower(rand.Text()[:6])
+	j := &Job{ID: id, Todo: work, store: s, dir: s.dir(id)}
+	if err := j.openLedger(); err != nil {
 		return nil, err
 	}
-
-	id := prefix + strings.ToLower(rand.Text()[:6])
-	content, err := json.Marshal(work)
-	first, _ := json.Marshal(header{version, time.Now().UTC(), work.Task, digest, len(work.Rows)}) // plain data
-	if err == nil {
-		err = os.Mkdir(s.dir(id), 0o700)
+	if err := s.meetSameWork(j, digest); err != nil {
+		return nil, err
 	}
-	if err != nil {
+	if rivals := j.rivals(func(row Row) bool { return row.Number > byHand }); len(rivals) > 0 && work.Repeats == "" {
+		return nil, s.described(repeatOf(rivals))
+	}
+	if err := j.create(digest); err != nil {
+		_ = os.RemoveAll(j.dir)
 		return nil, journalFault(err)
 	}
-	err = errors.Join(
-		writeSynced(filepath.Join(s.dir(id), workFile), os.O_EXCL, content),
-		writeSynced(filepath.Join(s.dir(id), journalFile+".new"), os.O_EXCL, append(first, '\n')),
-	)
-	if err == nil {
-		// A folder without a journal is swept, so a job is either whole or not there.
-		err = os.Rename(filepath.Join(s.dir(id), journalFile+".new"), filepath.Join(s.dir(id), journalFile))
+	if err := j.open(); err != nil {
+		return nil, err
 	}
-	if err != nil {
-		_ = os.RemoveAll(s.dir(id))
-		return nil, journalFault(err)
+	for number := 1; number <= byHand; number++ {
+		if err := j.MarkEntered(number); err != nil {
+			return nil, errors.Join(err, j.Close())
+		}
 	}
-	syncFolder(s.dir(id))
-	syncFolder(string(s))
-	return s.open(id)
+	return j, nil
 }
 
-// refuseRepeat refuses once for each earlier job with this work, and for as long as one is running.
-func (s Store) refuseRepeat(prefix, digest string) error {
-	var latest *Repeat
-	for _, id := range s.ids() {
-		if !strings.HasPrefix(id, prefix) {
-			continue
-		}
-		j, err := readJournal(s.dir(id))
-		if err == nil && j.Digest != digest {
-			continue
-		}
-		warned := filepath.Join(s.dir(id), warnedFile)
-		earlier := Summary{ID: id}
-		if err == nil {
-			earlier = s.summary(id, j)
-		}
-		switch _, notWarned := os.Stat(warned); {
-		case earlier.Running:
-			return &Repeat{earlier}
-		case err == nil && earlier.Pending == earlier.Total && (j.events == 0 || j.reasons[1] == code.Invalid):
-			_ = os.RemoveAll(s.dir(id)) // it sent nothing, or was refused for its cells before any submit
-		case notWarned == nil, err == nil && earlier.Pending == 0 && time.Since(j.touched) > repeatWindow:
-		default:
-			if err := writeSynced(warned, 0, nil); err != nil {
-				return journalFault(err)
-			}
-			if latest == nil || earlier.Touched.After(latest.Touched) {
-				latest = &Repeat{earlier}
-			}
-		}
+// create writes the journal last. A folder without one is swept, so a job is either whole or not there.
+func (j *Job) create(digest string) error {
+	content, err := json.Marshal(j.Todo.stored())
+	first, _ := json.Marshal(header{version, time.Now().UTC(), j.Todo.Task, digest, len(j.Todo.Rows)}) // plain data
+	if err == nil {
+		err = os.Mkdir(j.dir, 0o700)
 	}
-	if latest != nil {
-		return latest
+	if err == nil {
+		err = writeSynced(filepath.Join(j.dir, workFile), os.O_EXCL, content)
+	}
+	if err == nil {
+		err = replaceFile(filepath.Join(j.dir, journalFile), append(first, '\n'))
+	}
+	syncFolder(string(j.store))
+	return err
+}
+
+// meetSameWork refuses work that is running now, and clears away a try at it that came to nothing.
+func (s Store) meetSameWork(j *Job, digest string) error {
+	for _, id := range s.ids() {
+		if !strings.HasPrefix(id, "job-"+digest[:digestInID]) {
+			continue
+		}
+		switch old, err := readJournal(s.dir(id)); {
+		case err != nil, old.Digest != digest: // the ledger answers for it
+		case s.isRunning(id):
+			return &Repeat{Summary: s.summary(id, old)}
+		case old.counts().Pending == old.Rows:
+			_ = os.RemoveAll(s.dir(id))
+		case old.Version == 1:
+			if err := j.ledger.adopt(id, old); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }
 
-// Resume opens an earlier job to go on with it.
+// Resume opens an earlier job.
 func (s Store) Resume(id string) (*Job, error) {
-	j, err := s.Inspect(id)
-	if err == nil {
-		// Whoever goes on with a job did not mean to do it over.
-		_ = os.Remove(filepath.Join(j.dir, warnedFile))
-	}
-	return j, err
-}
-
-// Inspect opens an earlier job to look at it.
-func (s Store) Inspect(id string) (*Job, error) {
 	leave, err := s.enter()
 	if err != nil {
 		return nil, err
@@ -214,60 +180,86 @@ func (s Store) Inspect(id string) (*Job, error) {
 	if !slices.Contains(s.ids(), id) {
 		return nil, ErrUnknown
 	}
-	return s.open(id)
-}
-
-func (s Store) open(id string) (*Job, error) {
-	j := &Job{ID: id, dir: s.dir(id), lock: flock.New(filepath.Join(s.dir(id), lockFile))}
-	if free, err := j.lock.TryLock(); err != nil {
-		return nil, journalFault(err)
-	} else if !free {
-		return nil, ErrRunning
-	}
-	if err := j.load(); err != nil {
-		_ = j.lock.Close()
-		return nil, journalFault(err)
+	j := &Job{ID: id, store: s, dir: s.dir(id)}
+	if err := j.open(); err != nil {
+		return nil, err
 	}
 	return j, nil
 }
 
-func (j *Job) load() (err error) {
-	if j.journal, err = readJournal(j.dir); err != nil {
-		return err
+func (j *Job) open() (err error) {
+	j.lock = flock.New(filepath.Join(j.dir, lockFile))
+	if free, err := j.lock.TryLock(); err != nil {
+		return journalFault(err)
+	} else if !free {
+		return ErrRunning
 	}
+	if j.journal, err = readJournal(j.dir); err == nil {
+		j.reads, err = openReads(j.dir)
+	}
+	if err == nil && j.Todo.Rows == nil {
+		err = j.readWork()
+	}
+	if err != nil {
+		_ = j.lock.Close()
+	}
+	return journalFault(err)
+}
+
+func (j *Job) readWork() error {
 	path := filepath.Join(j.dir, workFile)
 	switch content, err := os.ReadFile(path); {
 	case errors.Is(err, os.ErrNotExist) && j.Counts().Pending == 0:
 		for _, line := range j.journal.lines {
-			j.Todo.Rows = append(j.Todo.Rows, rowfile.Row{Line: line})
+			j.Todo.Rows = append(j.Todo.Rows, Record{Row: rowfile.Row{Line: line}})
 		}
 	case err != nil:
 		return err
-	case json.Unmarshal(content, &j.Todo) != nil || j.Todo.digest() != j.journal.Digest:
+	case json.Unmarshal(content, &j.Todo) != nil || !j.Todo.isSound(j.journal.header):
 		return fmt.Errorf("%s is not what the job began with", path)
 	}
-	return j.journal.openToWrite()
+	return nil
 }
 
-// setLocale changes how the cells are read from now on, unless it is given none.
-func (j *Job) setLocale(locale string) error {
-	if locale == "" || locale == j.Todo.Locale || j.Counts().Pending == 0 {
+func (w *Work) isSound(h header) bool {
+	for _, record := range w.Rows {
+		if slices.ContainsFunc(record.Lines(), func(line rowfile.Row) bool { return len(line.Cells) != len(w.Columns) }) {
+			return false
+		}
+	}
+	if len(w.Rows) != h.Rows || slices.ContainsFunc(w.Private, func(i int) bool { return i < 0 || i >= len(w.Columns) }) {
+		return false
+	}
+	digest := w.digest()
+	return digest == h.Digest || digest == w.Digest
+}
+
+// saveWork keeps a change to the work.
+func (j *Job) saveWork() error {
+	j.Todo.Digest = j.Todo.digest()
+	content, _ := json.Marshal(j.Todo.stored()) // it has been JSON
+	return journalFault(replaceFile(filepath.Join(j.dir, workFile), content))
+}
+
+// openLedger does nothing for a job whose origin is unknown, or that only reads.
+func (j *Job) openLedger() (err error) {
+	if steps, _ := step.Parse(j.Todo.Steps); j.ledger != nil || j.Todo.Origin == "" || onlyReads(steps) {
 		return nil
 	}
-	j.Todo.Locale = locale
-	content, _ := json.Marshal(j.Todo) // it was read from JSON
-	path := filepath.Join(j.dir, workFile)
-	if err := writeSynced(path+".new", os.O_TRUNC, content); err != nil {
-		return journalFault(errors.Join(err, os.RemoveAll(path+".new")))
+	if j.ledger, err = j.store.openLedger(j.ID, &j.Todo); err == nil && j.journal != nil && j.journal.Version == 1 {
+		err = j.ledger.adopt(j.ID, j.journal)
 	}
-	return journalFault(os.Rename(path+".new", path))
+	if err != nil {
+		j.ledger = nil
+	}
+	return err
 }
 
-// Close lets others open the job. If no row is pending, it deletes the rows and what was read.
+// Close lets others open the job. If every row is entered and nothing was read, it deletes the rows.
 func (j *Job) Close() error {
 	var err error
-	if j.Counts().Pending == 0 {
-		err = errors.Join(os.RemoveAll(filepath.Join(j.dir, workFile)), os.RemoveAll(filepath.Join(j.dir, readsFile)))
+	if rows := j.Counts(); rows.Verified+rows.Skipped == rows.Total && j.reads.length == 0 {
+		err = os.RemoveAll(filepath.Join(j.dir, workFile))
 	}
-	return errors.Join(err, j.journal.file.Close(), j.lock.Close())
+	return errors.Join(err, j.lock.Close())
 }

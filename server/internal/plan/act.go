@@ -26,17 +26,17 @@ func (r *run) aim(i int, action bridge.Action) bridge.Action {
 }
 
 // admit takes an action whose control has been found.
-func (r *run) admit(i int, action *bridge.Action) error {
-	if err := r.steps[i].fit(action); err != nil {
-		return err
+func (r *run) admit(ctx context.Context, i int, action *bridge.Action) error {
+	if r.hooks.Found != nil {
+		if err := r.hooks.Found(ctx, r.steps[i].Step, *action); err != nil {
+			return err
+		}
 	}
 	if action.Last = i == len(r.steps)-1; action.Last && r.hooks.Closing != nil {
 		action.Closing = r.hooks.Closing()
 	}
-	if action.EndsRow = action.Last && r.hooks.IsRow; r.hooks.Found == nil {
-		return nil
-	}
-	return r.hooks.Found(r.steps[i].Step, *action)
+	action.EndsRow = action.Last && r.hooks.IsRow
+	return r.steps[i].fit(action)
 }
 
 // mutate is the only way to input that needs approval.

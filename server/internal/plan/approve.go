@@ -58,6 +58,8 @@ func (r *run) question(i int, control bridge.Control, unshown bool) approval.Req
 		Again:     s.turned,
 		Unshown:   unshown,
 		MayRepeat: control.MayRepeat,
+		Listed:    s.listed,
+		From:      s.readElsewhere(control.Origin),
 	}
 	for _, later := range r.steps[i+1:] {
 		request.Remaining = append(request.Remaining, r.shown(later, later.control))
@@ -104,7 +106,7 @@ func AsWritten(s step.Step) approval.Step {
 	}
 	written := approval.Step{
 		Action: s.Action, Role: s.Role, Name: cmp.Or(s.Target, s.Describe), Context: s.Within, Described: s.Describe != "", Nth: s.Nth,
-		Text: s.Value, Values: s.Values, Replace: s.Replace, Secret: s.Secret, Modifiers: s.Modifiers, Place: s.Place, If: s.If, Format: s.Format,
+		Text: s.Value, Values: s.Values, Replace: s.Replace, Secret: s.Secret, Modifiers: s.Modifiers, Place: s.Place, If: s.If, Format: s.Format, KeptAs: s.As,
 	}
 	if s.Kind.TakesYesOrNo {
 		written.Text, written.TickedIf = nil, s.Text()

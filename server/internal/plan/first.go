@@ -18,7 +18,7 @@ func (r *run) takeFirst(ctx context.Context, i int, report *result.StepResult) e
 		return err
 	}
 	p, err := r.Prepare(steps, "")
-	ahead := &run{Runner: r.Runner, hooks: r.hooks, steps: append(p.stages, r.steps[i:]...)}
+	ahead := &run{Runner: r.Runner, hooks: r.hooks, kept: r.kept, steps: append(p.stages, r.steps[i:]...)}
 	ahead.hooks.Before = nil
 	for n := 0; n < len(p.stages) && err == nil; n++ {
 		taken := result.StepResult{MutationState: result.NotAttempted}

@@ -18,6 +18,7 @@ import (
 	"fastbrowser/selection"
 	"fastbrowser/server/internal/audit"
 	"fastbrowser/server/internal/fault"
+	"fastbrowser/server/internal/result"
 	"fastbrowser/server/internal/secret"
 	"fastbrowser/server/internal/step"
 	"fastbrowser/server/internal/view"
@@ -60,12 +61,14 @@ type Hooks struct {
 	// Aim may add to an action before its control is sought.
 	Aim func(step.Step, *bridge.Action)
 	// Found may refuse a step once its control is known.
-	Found func(step.Step, bridge.Action) error
+	Found func(context.Context, step.Step, bridge.Action) error
 	// Question may add to what the person would be asked. Granted hears that they saw the control, and allowed the plan.
 	Question func(step.Step, bridge.Control, *approval.Request)
 	Granted  func(step.Step, bridge.Control)
 	// Send stands in for the bridge's Act, which it may call once.
 	Send func(context.Context, step.Step, bridge.Action) (bridge.Outcome, error)
+	// Read hears what a step has read, at once, even if that is part of a table whose reading has failed.
+	Read func(step.Step, result.StepResult) error
 	// IsRow says that the plan enters one record of many, which must be whole when it ends.
 	IsRow bool
 	// Closing is the observation that will follow the last step, if one will.
@@ -92,6 +95,11 @@ type stage struct {
 	control, drop *bridge.Control
 	// picked is a selector's answer, which may have been asked for ahead of the step's turn.
 	picked *pick
+	// written is the step before it was checked, and listed how a question showed it while it awaited a value.
+	written step.Step
+	listed  *approval.Step
+	// from has the origins on which the values in its input were read.
+	from []string
 	// turned says that a read step has turned a page already.
 	turned bool
 }
@@ -105,6 +113,8 @@ type run struct {
 	composed func() error
 	// named holds the controls that the steps so far have named.
 	named []bridge.Control
+	// kept holds the values that the steps so far have read, by name.
+	kept map[string]keptValue
 }
 
 // Prepare checks all the steps, so that no plan is left half done by a fault that could have been seen.
@@ -112,8 +122,8 @@ func (r *Runner) Prepare(steps []step.Step, tab string) (p Plan, err error) {
 	if p.Steps, err = step.Check(steps); err != nil {
 		return Plan{}, err
 	}
-	for _, checked := range p.Steps {
-		s := &stage{Step: checked, text: checked.Text(), values: checked.Values, mayBePassword: r.TakesPasswords && checked.FillsValue()}
+	for i, checked := range p.Steps {
+		s := &stage{Step: checked, written: steps[i], text: checked.Text(), values: checked.Values, mayBePassword: r.TakesPasswords && checked.FillsValue()}
 		if err := r.equip(s); err != nil {
 			return Plan{}, s.Refuse(err)
 		}

@@ -25,6 +25,9 @@ func (r *run) read(ctx context.Context, i int, action bridge.Action, report *res
 	if s.ReadsTable() {
 		return r.readTable(ctx, i, action, report)
 	}
+	if s.As+s.Match != "" || s.ReadsURL() {
+		return r.readValue(ctx, i, action, report)
+	}
 	lines, err := r.linesFor(ctx, s, action)
 	if err == nil {
 		r.View.ReportText(report, lines)
@@ -107,7 +110,7 @@ func (r *run) turnPage(ctx context.Context, i int, table *bridge.Table, report *
 		}
 	}
 	click := result.StepResult{MutationState: result.NotAttempted, SelectedBy: "ref"}
-	if err = r.admit(i, &action); err == nil {
+	if err = r.admit(ctx, i, &action); err == nil {
 		err = r.mutate(ctx, i, action, &click)
 	}
 	if report.Ms.Approval += click.Ms.Approval; click.MutationState != result.NotAttempted {

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -13,7 +14,7 @@ import (
 // Run takes the steps until one fails. Cancelling ctx stops it before its next input.
 // The viewer still has the tab afterwards, for the caller to describe and give up.
 func (r *Runner) Run(ctx context.Context, p Plan, hooks Hooks) (result.Result, error) {
-	return (&run{Runner: r, hooks: hooks, steps: p.stages}).walk(ctx, p.tab)
+	return (&run{Runner: r, hooks: hooks, steps: p.stages, kept: map[string]keptValue{}}).walk(ctx, p.tab)
 }
 
 func (r *run) walk(ctx context.Context, tab string) (result.Result, error) {
@@ -72,13 +73,16 @@ func (r *run) take(ctx context.Context, i int, report *result.StepResult) error 
 	action := r.aim(i, s.action())
 	err := r.find(ctx, i, &action, report)
 	if report.Ms.Select = since(began); err == nil {
-		err = r.admit(i, &action)
+		err = r.admit(ctx, i, &action)
 	}
 	switch {
 	case err != nil:
 		return err
 	case s.Kind.Reads:
-		return r.read(ctx, i, action, report)
+		if err = r.read(ctx, i, action, report); r.hooks.Read != nil && (err == nil || report.Table != nil || report.Text != "") {
+			err = cmp.Or(r.hooks.Read(s.Step, *report), err)
+		}
+		return err
 	case s.Kind.Mutates:
 		return r.mutate(ctx, i, action, report)
 	}

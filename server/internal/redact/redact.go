@@ -167,3 +167,8 @@ func (r Redactor) find(text string, layers int) (found []span) {
 	}
 	return found
 }
+
+// HasMark reports whether something has been hidden in text.
+func HasMark(text string) bool {
+	return strings.Contains(text, Mark) || strings.Contains(text, typedMark)
+}

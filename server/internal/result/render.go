@@ -156,7 +156,11 @@ func (s StepResult) text() string {
 
 func (r Result) text() string {
 	var p page
-	p.line("Run %s: completedSteps %d, mutationState %s, actionMayHaveExecuted %t.", r.Status, r.CompletedSteps, r.MutationState, r.ActionMayHaveExecuted)
+	if r.Rows != nil && r.Rows.Held+r.Rows.Rejected > 0 {
+		p.line("Not every row is proven: %d held, %d rejected. Run %s, actionMayHaveExecuted %t.", r.Rows.Held, r.Rows.Rejected, r.Status, r.ActionMayHaveExecuted)
+	} else {
+		p.line("Run %s: completedSteps %d, mutationState %s, actionMayHaveExecuted %t.", r.Status, r.CompletedSteps, r.MutationState, r.ActionMayHaveExecuted)
+	}
 	if r.Advice != "" {
 		p.line("%s", r.Advice)
 	}
@@ -180,24 +184,51 @@ func (r Result) text() string {
 
 func (p *page) job(r Result) {
 	if r.Rows != nil {
-		p.line("Job %s: %d rows, %d verified, %d held, %d pending.", r.Job, r.Rows.Total, r.Rows.Verified, r.Rows.Held, r.Rows.Pending)
+		p.line("Job %s: %v.", r.Job, r.Rows)
 	}
 	for _, held := range r.HeldRows {
-		text := fmt.Sprintf("Held: row %d", held.Row)
-		if held.Line > 0 {
-			text += fmt.Sprintf(" (line %d)", held.Line)
-		}
-		if len(held.Cells) > 0 {
-			text += fmt.Sprintf(" %q", held.Cells)
-		}
-		p.line("%s", strings.TrimSpace(text+" "+held.Code))
+		p.line("Held: %v", held)
+	}
+	for _, rejected := range r.RejectedRows {
+		p.line("Rejected: %v: %q", rejected.HeldRow, rejected.Reason)
 	}
 	for _, read := range r.Reads {
-		p.line("Row %d, step %d read %s", read.Row, read.Step, read.quoted())
+		if read.Row > 0 { // any other is shown with its step
+			p.line("%v", read)
+		}
 	}
 	if r.Saved != "" {
 		p.line("Saved as the flow %q.", r.Saved)
 	}
+}
+
+func (c Counts) String() string {
+	text := fmt.Sprintf("%d rows, %d verified, %d held, %d pending", c.Total, c.Verified, c.Held, c.Pending)
+	if c.Rejected > 0 {
+		text += fmt.Sprintf(", %d rejected", c.Rejected)
+	}
+	if c.Skipped > 0 {
+		text += fmt.Sprintf(", %d skipped", c.Skipped)
+	}
+	return text
+}
+
+func (h HeldRow) String() string {
+	text := fmt.Sprintf("row %d", h.Row)
+	if h.Line > 0 {
+		text += fmt.Sprintf(" (line %d)", h.Line)
+	}
+	if len(h.Cells) > 0 {
+		text += fmt.Sprintf(" %q", h.Cells)
+	}
+	return strings.TrimSpace(text + " " + h.Code)
+}
+
+func (r Read) String() string {
+	if r.As != "" {
+		return fmt.Sprintf("Row %d, step %d read %s as %q", r.Row, r.Step, r.quoted(), r.As)
+	}
+	return fmt.Sprintf("Row %d, step %d read %s", r.Row, r.Step, r.quoted())
 }
 
 func (r Read) quoted() string {

@@ -9,6 +9,8 @@ const (
 	Failed    = "failed"
 	Paused    = "paused"
 	Skipped   = "skipped"
+	// Partial is a job that has come to its end, and has rejected rows.
+	Partial = "partial"
 
 	NotAttempted = "not_attempted"
 	Verified     = "verified"
@@ -96,25 +98,26 @@ type Tab struct {
 
 // Result is the answer of fast_browser_run.
 type Result struct {
-	Status                string       `json:"status"`
-	CompletedSteps        int          `json:"completedSteps"`
-	MutationState         string       `json:"mutationState"`
-	ActionMayHaveExecuted bool         `json:"actionMayHaveExecuted"`
-	Advice                string       `json:"advice,omitempty"`
-	Steps                 []StepResult `json:"steps"`
-	Job                   string       `json:"job,omitempty"`
-	Rows                  *Counts      `json:"rows,omitempty"`
-	HeldRows              []HeldRow    `json:"heldRows,omitempty"`
-	Reads                 []Read       `json:"reads,omitempty"`
-	Saved                 string       `json:"saved,omitempty"`
-	Flows                 []Flow       `json:"flows,omitempty"`
-	Error                 *Error       `json:"error,omitempty"`
-	Interrupted           *Interrupted `json:"interrupted,omitempty"`
-	Untrusted             string       `json:"untrusted,omitempty"`
-	Appeared              string       `json:"appeared,omitempty"`
-	Tabs                  []Tab        `json:"tabs,omitempty"`
-	Notes                 []string     `json:"notes,omitempty"`
-	Observation           *Observation `json:"observation,omitempty"`
+	Status                string        `json:"status"`
+	CompletedSteps        int           `json:"completedSteps"`
+	MutationState         string        `json:"mutationState"`
+	ActionMayHaveExecuted bool          `json:"actionMayHaveExecuted"`
+	Advice                string        `json:"advice,omitempty"`
+	Steps                 []StepResult  `json:"steps"`
+	Job                   string        `json:"job,omitempty"`
+	Rows                  *Counts       `json:"rows,omitempty"`
+	HeldRows              []HeldRow     `json:"heldRows,omitempty"`
+	RejectedRows          []RejectedRow `json:"rejectedRows,omitempty"`
+	Reads                 []Read        `json:"reads,omitempty"`
+	Saved                 string        `json:"saved,omitempty"`
+	Flows                 []Flow        `json:"flows,omitempty"`
+	Error                 *Error        `json:"error,omitempty"`
+	Interrupted           *Interrupted  `json:"interrupted,omitempty"`
+	Untrusted             string        `json:"untrusted,omitempty"`
+	Appeared              string        `json:"appeared,omitempty"`
+	Tabs                  []Tab         `json:"tabs,omitempty"`
+	Notes                 []string      `json:"notes,omitempty"`
+	Observation           *Observation  `json:"observation,omitempty"`
 }
 
 // StepResult is what came of one step.
@@ -141,6 +144,8 @@ type Counts struct {
 	Verified int `json:"verified"`
 	Held     int `json:"held"`
 	Pending  int `json:"pending"`
+	Rejected int `json:"rejected"`
+	Skipped  int `json:"skipped"`
 }
 
 // HeldRow is a row that may or may not have been entered.
@@ -152,10 +157,18 @@ type HeldRow struct {
 	Code  string   `json:"code,omitempty"`
 }
 
-// Read is what one read step gave in one row.
+// RejectedRow is a row that was not taken.
+type RejectedRow struct {
+	HeldRow
+	// Reason is in the site's own words, if it gave any.
+	Reason string `json:"reason"`
+}
+
+// Read is what one read step gave in one row, or a value that a plan without rows has kept.
 type Read struct {
-	Row    int    `json:"row"`
+	Row    int    `json:"row,omitempty"`
 	Step   int    `json:"step"`
+	As     string `json:"as,omitempty"`
 	Text   string `json:"text,omitempty"`
 	Table  *Table `json:"table,omitempty"`
 	Cursor string `json:"cursor,omitempty"`

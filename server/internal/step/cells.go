@@ -98,7 +98,7 @@ const (
 func (s Step) rewritten(change func(words string, use cellUse) string) Step {
 	e := &s.Expect
 	for _, name := range []*string{
-		&s.Target, &s.Describe, &s.Within, &s.Compose, &s.Replace, &s.Next, &s.File, &s.If,
+		&s.Target, &s.Describe, &s.Within, &s.Compose, &s.Replace, &s.Next, &s.File, &s.If, &s.Match,
 		&e.URL, &e.Text, &e.TextGone, &e.Control, &e.ControlGone, &e.Within, &e.Download,
 	} {
 		*name = change(*name, asName)
@@ -125,8 +125,13 @@ func (s Step) Words() (all []string) {
 }
 
 // Expand returns the step with the cells in its words, and without its condition.
+// A value that is yet to be read stays as it is written, until [Step.Given] has it.
 func (s Step) Expand(cells Cells) (_ Step, err error) {
-	s.If = ""
+	if s.If, s.Each, s.Lookup = "", false, false; len(s.awaits) > 0 {
+		s.unexpanded, s.cells = new(s), cells
+		cells = s.withStandIns(cells)
+	}
+	s.around = [2]string{cells.text(s.around[0]), cells.text(s.around[1])}
 	s = s.rewritten(func(words string, use cellUse) string {
 		switch {
 		case err != nil, !strings.Contains(words, "{{"):
@@ -134,6 +139,7 @@ func (s Step) Expand(cells Cells) (_ Step, err error) {
 			words, err = cells.name(words)
 		case use == asAddress:
 			words, err = cells.address(words)
+			words = s.withReadableStandIns(words)
 		default:
 			words = cells.text(words)
 		}
@@ -154,7 +160,7 @@ func Columns(steps []Step) (columns []string, err error) {
 		}
 		for _, words := range s.Words() {
 			for _, column := range columnsIn(words) {
-				if key := rowfile.Key(column); !seen[key] {
+				if key := rowfile.Key(column); !seen[key] && !s.isAwaited(column) {
 					columns, seen[key] = append(columns, column), true
 				}
 			}

@@ -124,6 +124,8 @@ func (s Step) checkManner() error {
 		return fmt.Errorf("timeoutMs takes 1 to %d", longestTimeoutMs)
 	case s.If != "":
 		return errors.New(`"if" skips a step by a row's cell, so it needs rows or rowsFile`)
+	case s.Each || s.Lookup:
+		return errors.New("each and lookup are for a job, so they need rows or rowsFile")
 	case s.Kind.aimed:
 	case s.Modifiers != "":
 		return errors.New("modifiers is for a click, a drag or a hover: for a key, write them in its value, as in Control+a")

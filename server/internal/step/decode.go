@@ -164,7 +164,7 @@ func Parse(written []json.RawMessage) ([]Step, error) {
 		s.Kind = &kinds[k]
 		steps[i] = s.withoutPadding()
 	}
-	return steps, nil
+	return steps, link(steps)
 }
 
 // UnmarshalJSON is as lenient as a step is. An empty value beside an empty url or text is padding.
@@ -206,10 +206,19 @@ type Run struct {
 	Sheet    string     `json:"sheet"`
 	Encoding string     `json:"encoding"`
 	Locale   string     `json:"locale"`
+	Key      []string   `json:"key"`
+	Repeats  string     `json:"repeats"`
+	SignIn   string     `json:"signIn"`
 	Resume   string     `json:"resume"`
 	Save     string     `json:"save"`
 	Flow     string     `json:"flow"`
 }
+
+// What [Run.Repeats] may say.
+const (
+	Skip  = "skip"
+	Again = "again"
+)
 
 // ParseRun leaves the steps as they were written, since a flow or a job may supply them instead.
 func ParseRun(args json.RawMessage) (Run, error) {
@@ -219,6 +228,9 @@ func ParseRun(args json.RawMessage) (Run, error) {
 	}
 	if _, err := cell.ParseLocale(r.Locale); err != nil {
 		return r, err
+	}
+	if r.Repeats = tidy(r.Repeats); !slices.Contains([]string{"", Skip, Again}, r.Repeats) {
+		return r, errors.New("repeats takes skip or again")
 	}
 	// A list of no rows decodes as no list, which would have "{{name}}" typed as it is.
 	var given struct{ Rows json.RawMessage }

@@ -67,7 +67,7 @@ var kinds = []Kind{
 	{name: "hover", repeatable: true, needsTarget: true, pointer: true, aimed: true},
 	{name: "scroll", Scrolls: true, repeatable: true, pointer: true, value: "up, down, left, right, top or bottom", check: checkScroll},
 	{name: "wait", waits: true, repeatable: true, pointer: true, check: checkWait},
-	{name: "read", sentAs: "wait", Reads: true, repeatable: true, pointer: true, value: "text or table", complete: chooseReading, check: checkRead},
+	{name: "read", sentAs: "wait", Reads: true, repeatable: true, pointer: true, value: "text, table or url", complete: chooseReading, check: checkRead},
 }
 
 func actionNames() (names []string) {
@@ -135,8 +135,14 @@ func chooseReading(s *Step) {
 
 func checkRead(s Step) error {
 	switch {
-	case s.Text() != "text" && !s.ReadsTable():
-		return errors.New("read takes a value of text or table; name what to read with within or target")
+	case s.Text() != "text" && !s.ReadsTable() && !s.ReadsURL():
+		return errors.New("read takes a value of text, table or url; name what to read with within or target")
+	case s.ReadsURL() && s.Within != "" && !s.HasTarget():
+		return errors.New("the value url reads the page's address, or that of the link in target: leave out within")
+	case s.ReadsTable() && s.As+s.Match != "":
+		return errors.New("as and match keep one value, so they are not for a table")
+	case s.As != "" && !s.HasTarget() && s.Match == "" && !s.ReadsURL():
+		return errors.New(`as keeps one value: give target, the value url, or match, such as "Order * was placed"`)
 	case !s.ReadsTable() && s.needsTable():
 		return errors.New("next, limit and file are for the value table")
 	case s.Limit < 0 || s.Limit > highestLimit:

@@ -45,12 +45,26 @@ type Step struct {
 	Expect    Expect   `json:"expect,omitzero"`
 	TimeoutMs int      `json:"timeoutMs,omitzero"`
 	If        string   `json:"if,omitzero"`
+	As        string   `json:"as,omitzero"`
+	Match     string   `json:"match,omitzero"`
+	Each      bool     `json:"each,omitzero"`
+	Lookup    bool     `json:"lookup,omitzero"`
 
 	Kind *Kind `json:"-"`
 	// Entry is a fill's value, as the date or number that it may be.
 	Entry *cell.Entry `json:"-"`
 	// Index is its place among the steps as they were written, of which a row may skip some.
 	Index int `json:"-"`
+	// Line is which of a record's lines it is taken for, from 0.
+	Line int `json:"-"`
+
+	// awaits has the names of the values that it uses, and that earlier steps have yet to read.
+	awaits []string
+	// unexpanded and cells are what it was made from, if it awaits any.
+	unexpanded *Step
+	cells      Cells
+	// around is Match on either side of its star, with the cells in it.
+	around [2]string
 }
 
 // Expect is bridge.Expect, as it is written.
@@ -119,6 +133,9 @@ func (s Step) OpensURL() bool { return s.Kind.On == OnAddress && strings.Contain
 
 // ReadsTable is for a step that reads, once it has been checked.
 func (s Step) ReadsTable() bool { return s.Text() == "table" }
+
+// ReadsURL is for a step that reads, once it has been checked.
+func (s Step) ReadsURL() bool { return s.Text() == "url" }
 
 // RowLimit is the most rows that the step reads.
 func (s Step) RowLimit() int { return cmp.Or(s.Limit, defaultLimit) }

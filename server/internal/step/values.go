@@ -16,7 +16,7 @@ import (
 func InLocale(steps []Step, locale cell.Locale) []Step {
 	steps = slices.Clone(steps)
 	for i, s := range steps {
-		if s.FillsWhole() {
+		if s.FillsWhole() && !s.Awaits() {
 			steps[i].Entry = cell.Own(s.Text(), locale)
 		}
 	}
@@ -31,6 +31,9 @@ func (s Step) SetsField() bool { return s.Kind.fills || s.Kind.Chooses || s.Kind
 
 // formatted spells a fill's value as its format says.
 func (s Step) formatted() (Step, error) {
+	if s.Awaits() {
+		return s, nil
+	}
 	if s.Entry == nil && s.FillsWhole() {
 		s.Entry = cell.Own(s.Text(), cell.Locale{})
 	}
@@ -73,7 +76,7 @@ func (s Step) TextFor(control bridge.Control) (string, error) {
 
 // decided turns a check with a value into the check or uncheck that it stands for.
 func (s Step) decided() (Step, error) {
-	if !s.Kind.TakesYesOrNo || s.Value == nil {
+	if !s.Kind.TakesYesOrNo || s.Value == nil || s.Awaits() {
 		return s, nil
 	}
 	yes, known := cell.YesOrNo(s.Text())
