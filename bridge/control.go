@@ -47,6 +47,8 @@ type Control struct {
 	MayRepeat bool
 	// MayBringNext says that the next step's control was not usable when this one was found.
 	MayBringNext bool
+	// BesidePassword is set by [Turn.Find], for a row's step, on a page that is there only to sign in.
+	BesidePassword bool
 
 	tab      *tabs.Tab
 	epoch    int

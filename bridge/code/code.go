@@ -12,6 +12,7 @@ const (
 	JobExists     = "job_exists"
 	JournalFailed = "journal_failed"
 	NotTaught     = "not_taught"
+	SignedOut     = "signed_out"
 )
 
 // The browser, the tab or the page is not usable.

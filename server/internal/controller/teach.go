@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -22,11 +21,6 @@ import (
 	"fastbrowser/server/internal/teach"
 )
 
-// mostTaughtSteps is as many as a job or a flow may have.
-const mostTaughtSteps = 50
-
-var cardWords = regexp.MustCompile(`(?i)card.?(num|no\b)|credit.?card|\bcv[cv]2?\b|kartennummer`)
-
 // runLesson is a call with teach: the person shows the steps, which then run as any job's would.
 func (r *run) runLesson(ctx context.Context, lost error) result.Result {
 	res := result.New()
@@ -42,17 +36,23 @@ func (r *run) runLesson(ctx context.Context, lost error) result.Result {
 	switch {
 	case err != nil:
 		r.finish(ctx, &res, err, nil)
-	case len(sheet.Rows) > 1:
+	case len(sheet.Rows) > 0:
 		r.view.End()
 		r.request.Locale = lesson.Locale
 		r.taught = &job.Taught{Lesson: forQuestion(lesson), Columns: sheet.Columns, First: sheet.Rows[0]}
+		if len(sheet.Rows) == 1 {
+			r.keepLesson(&res, lesson)
+			r.request.Save = ""
+		}
+		saved, notes := res.Saved, res.Notes
 		res = r.runJob(ctx, lesson.Steps, nil, time.Now())
+		res.Saved, res.Notes = cmp.Or(res.Saved, saved), append(notes, res.Notes...)
 	default:
 		r.finish(ctx, &res, nil, nil)
 		r.keepLesson(&res, lesson)
 	}
 	res.Taught, res.Notes = step.Written(lesson.Steps), append(notesOn(lesson, len(sheet.Rows)), res.Notes...)
-	if isIn := lesson.Steps != nil || teach.MayHaveSaved(recording); isIn && len(sheet.Rows) > 0 && res.Error != nil && res.Job == "" {
+	if isIn := lesson.Steps != nil || teach.MayHaveSaved(recording); isIn && len(sheet.Rows) > 0 && res.Error != nil && !r.taught.HasBegun() {
 		res.Error.Message += " The person's own row may be on the site, and no job knows of it: leave it out next time."
 	}
 	return res
@@ -63,7 +63,8 @@ func (r *run) readSheet() (sheet teach.Sheet, err error) {
 	if !r.hasRows() {
 		return sheet, nil
 	}
-	columns, rows, err := r.jobCall(time.Time{}).ReadSheet()
+	call := &job.Call{Runner: r.runner, Request: r.request, RowsPath: r.terminal.RowsFile}
+	columns, rows, err := call.ReadSheet()
 	return teach.Sheet{Columns: columns, Rows: rows, Locale: r.request.Locale}, err
 }
 
@@ -74,9 +75,10 @@ func (r *run) watch(ctx context.Context, sheet teach.Sheet) (bridge.Recording, e
 	}
 	turn, secrets := r.view.Turn, r.view.Secrets
 	show := approval.Showing{Task: r.runner.Task, URL: secrets.URL(turn.URL()), Columns: sheet.Columns, Others: len(sheet.Rows) - 1}
-	for i, column := range sheet.Columns {
-		if show.Cells = append(show.Cells, sheet.Rows[0].Cells[i]); secret.NamesPassword(column) || cardWords.MatchString(column) {
-			show.Cells[i] = "(not shown)"
+	if len(sheet.Rows) > 0 {
+		show.Cells = job.ShownCells(sheet.Columns, sheet.Rows)
+		if err := r.controller.Jobs.CheckNew(turn.Origin(), sheet.Columns, sheet.Rows[0], r.request); err != nil {
+			return bridge.Recording{}, err
 		}
 	}
 	show = secret.Hidden(secrets, show)
@@ -125,8 +127,8 @@ func (r *run) learn(ctx context.Context, recording bridge.Recording, sheet teach
 	}
 	switch {
 	case err != nil:
-	case len(lesson.Steps) > mostTaughtSteps:
-		err = fmt.Errorf("it took %d steps, and the limit is %d: show a shorter way", len(lesson.Steps), mostTaughtSteps)
+	case len(lesson.Steps) > job.MostSteps:
+		err = fmt.Errorf("it took %d steps, and the limit is %d: show a shorter way", len(lesson.Steps), job.MostSteps)
 	case slices.ContainsFunc(lesson.Steps, hasSecret):
 		err = errors.New("a password or a secret went into an ordinary field or an address, and no step may hold one")
 	default:
@@ -140,7 +142,7 @@ func (r *run) keepLesson(res *result.Result, lesson teach.Lesson) {
 	if r.request.Save == "" {
 		return
 	}
-	f := flow.Flow{Name: r.request.Save, Task: r.view.Secrets.Text(r.runner.Task), Locale: lesson.Locale, Origins: lesson.Origins, Steps: step.Written(lesson.Steps)}
+	f := flow.Flow{Name: r.request.Save, Task: r.view.Secrets.Text(r.runner.Task), Locale: lesson.Locale, Key: r.request.Key, Origins: lesson.Origins, Steps: step.Written(lesson.Steps)}
 	var err error
 	if r.hasRows() {
 		f.Columns, err = step.Columns(lesson.Steps)

@@ -2,9 +2,9 @@ package job
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"fastbrowser/approval"
 	"fastbrowser/bridge/code"
@@ -13,7 +13,11 @@ import (
 	"fastbrowser/server/internal/plan"
 	"fastbrowser/server/internal/result"
 	"fastbrowser/server/internal/rowfile"
+	"fastbrowser/server/internal/step"
 )
+
+// mostUnused is how many of a sheet's columns an earlier job is supposed to have left out.
+const mostUnused = 3
 
 // Taught says that a job's steps were learnt from its first row, which the person has entered.
 type Taught struct {
@@ -21,6 +25,8 @@ type Taught struct {
 	// First is that row as they were shown it, with all the Columns.
 	Columns []string
 	First   rowfile.Row
+
+	begun bool
 }
 
 // ReadSheet returns the rows with every column that a step could name.
@@ -47,26 +53,78 @@ func (c *Call) ReadSheet() (columns []string, rows []rowfile.Row, err error) {
 			return nil, nil, fault.New(code.Invalid, "The column %.60q has a brace in its title, so no step could name it: rename it.", title)
 		}
 	}
-	read, err := c.readRows(columns)
+	read, err := c.readRows(&Work{Columns: columns, Locale: c.Request.Locale, Sheet: c.Request.Sheet, Encoding: c.Request.Encoding})
 	return columns, read.Rows, err
 }
 
-// Begin counts the first row as entered, if it still is the one that the person was shown.
-func (t *Taught) Begin(j *Job) error {
-	for row := range j.Todo.All() {
-		if err := t.check(row); err != nil {
-			return err
+// Start opens the job with its first row entered, if that still is the one that the person was shown.
+func (t *Taught) Start(s Store, work Work) (*Job, error) {
+	first := work.Row(1)
+	for i, column := range t.Columns {
+		if slices.Contains(first.keys, rowfile.Key(column)) && first.cell(column) != t.First.Cells[i] {
+			return nil, fault.New(code.Invalid, "The first row has changed in the column %.60q since the person was shown it, so no other row was entered.", column)
 		}
-		return j.journal.write(event{Row: 1, Line: row.Line, State: Verified})
 	}
-	return nil
+	work.Lesson = &t.Lesson
+	j, err := s.Start(work, 1)
+	t.begun = err == nil
+	return j, err
 }
 
-func (t *Taught) check(row Row) error {
-	for i, column := range t.Columns {
-		if slices.Contains(row.keys, rowfile.Key(column)) && row.cell(column) != t.First.Cells[i] {
-			return fmt.Errorf("the first row has changed in the column %q since the person was shown it", column)
+// HasBegun reports whether a job knows of the first row. A nil Taught has not.
+func (t *Taught) HasBegun() bool { return t != nil && t.begun }
+
+// unprovenLesson returns the job's lesson until its steps have entered a row.
+func (j *Job) unprovenLesson() *approval.Lesson {
+	if j.Counts().Verified > 1 {
+		return nil
+	}
+	return j.Todo.Lesson
+}
+
+// ShownCells returns the first row as the person may be shown it: without passwords and card numbers.
+func ShownCells(columns []string, rows []rowfile.Row) []string {
+	cells := slices.Clone(rows[0].Cells)
+	for i, column := range columns {
+		isOther := func(row rowfile.Row) bool { return row.Cells[i] != "" && !isCardNumber(row.Cells[i]) }
+		if cells[i] != "" && (namesPrivateField(column) || !slices.ContainsFunc(rows, isOther)) {
+			cells[i] = hidden
 		}
 	}
-	return nil
+	return cells
+}
+
+// CheckNew keeps the person from entering a first row that a job has entered. It cannot be
+// told yet which columns the steps will use, so the row is also sought without a few of them.
+func (s Store) CheckNew(origin string, columns []string, first rowfile.Row, request step.Run) error {
+	if request.Repeats == step.Again {
+		return nil
+	}
+	work := Work{Origin: origin, Columns: columns, Key: request.Key}
+	for _, cells := range withBlanks(first.Cells, 0, min(mostUnused, (len(columns)-1)/2)) {
+		work.Rows = append(work.Rows, Record{Row: rowfile.Row{Cells: cells}})
+	}
+	leave, err := s.enter()
+	if err != nil {
+		return Refusal(err, "")
+	}
+	defer leave()
+	ledger, err := s.openLedger("", &work)
+	for row := 1; err == nil && row <= len(work.Rows); row++ {
+		if c, taken := ledger.rival(row); taken {
+			return fault.New(code.JobExists, `The first row was entered on this site on %s, by the job %s, so the person was not asked to. Put a new row first, or give repeats "again" if they want it twice.`, c.at.Format(time.DateOnly), c.job)
+		}
+	}
+	return Refusal(err, "")
+}
+
+// withBlanks returns the cells in each way of blanking up to so many of them, from this one on.
+func withBlanks(cells []string, from, most int) [][]string {
+	all := [][]string{cells}
+	for i := from; most > 0 && i < len(cells) && len(all) < rowfile.MostRows; i++ {
+		fewer := slices.Clone(cells)
+		fewer[i] = ""
+		all = append(all, withBlanks(fewer, i+1, most-1)...)
+	}
+	return all
 }

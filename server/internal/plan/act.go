@@ -26,21 +26,20 @@ func (r *run) aim(i int, action bridge.Action) bridge.Action {
 }
 
 // admit takes an action whose control has been found.
-func (r *run) admit(i int, action *bridge.Action) error {
-	if err := r.steps[i].fit(action); err != nil {
-		return err
+func (r *run) admit(ctx context.Context, i int, action *bridge.Action) error {
+	if r.hooks.Found != nil {
+		if err := r.hooks.Found(ctx, r.steps[i].Step, *action); err != nil {
+			return err
+		}
 	}
 	if action.Last = i == len(r.steps)-1; action.Last && r.hooks.Closing != nil {
 		action.Closing = r.hooks.Closing()
 	}
 	action.EndsRow = action.Last && r.hooks.IsRow
-	if err := r.admitInferred(i, action); err != nil {
+	if err := r.steps[i].fit(action); err != nil {
 		return err
 	}
-	if r.hooks.Found == nil {
-		return nil
-	}
-	return r.hooks.Found(r.steps[i].Step, *action)
+	return r.admitInferred(i, action)
 }
 
 // admitInferred refuses, before it is sent, a drastic step that nothing could prove and that something would build on.

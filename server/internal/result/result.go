@@ -11,6 +11,8 @@ const (
 	Failed    = "failed"
 	Paused    = "paused"
 	Skipped   = "skipped"
+	// Partial is a job that has come to its end, and has rejected rows.
+	Partial = "partial"
 
 	NotAttempted = "not_attempted"
 	Verified     = "verified"
@@ -107,6 +109,7 @@ type Result struct {
 	Job                   string            `json:"job,omitempty"`
 	Rows                  *Counts           `json:"rows,omitempty"`
 	HeldRows              []HeldRow         `json:"heldRows,omitempty"`
+	RejectedRows          []RejectedRow     `json:"rejectedRows,omitempty"`
 	Reads                 []Read            `json:"reads,omitempty"`
 	Taught                []json.RawMessage `json:"taught,omitempty"`
 	Saved                 string            `json:"saved,omitempty"`
@@ -144,6 +147,8 @@ type Counts struct {
 	Verified int `json:"verified"`
 	Held     int `json:"held"`
 	Pending  int `json:"pending"`
+	Rejected int `json:"rejected"`
+	Skipped  int `json:"skipped"`
 }
 
 // HeldRow is a row that may or may not have been entered.
@@ -155,10 +160,18 @@ type HeldRow struct {
 	Code  string   `json:"code,omitempty"`
 }
 
-// Read is what one read step gave in one row.
+// RejectedRow is a row that was not taken.
+type RejectedRow struct {
+	HeldRow
+	// Reason is in the site's own words, if it gave any.
+	Reason string `json:"reason"`
+}
+
+// Read is what one read step gave in one row, or a value that a plan without rows has kept.
 type Read struct {
-	Row    int    `json:"row"`
+	Row    int    `json:"row,omitempty"`
 	Step   int    `json:"step"`
+	As     string `json:"as,omitempty"`
 	Text   string `json:"text,omitempty"`
 	Table  *Table `json:"table,omitempty"`
 	Cursor string `json:"cursor,omitempty"`
