@@ -68,6 +68,8 @@ type Gesture struct {
 	Came, Messages []string
 	// Changed are other fields, which the page gave a text.
 	Changed []Subject
+	// Elsewhere are such fields in other frames and tabs.
+	Elsewhere []Subject
 	// Stirred says that the document changed at all, and Altered that the control itself did.
 	Stirred, Altered bool
 	// Wrote says that it led to a write. Trouble is what became of that, or the page's objection, if all was not well.
@@ -79,6 +81,8 @@ type Gesture struct {
 type Sight struct {
 	URL   string
 	Lines []string
+	// Signs are the page's messages and marks, worded as a Trouble is.
+	Signs []string
 }
 
 // A stage is the pages as the log has shown them so far.
@@ -91,11 +95,8 @@ type stage struct {
 	ids map[*script.Document][]int
 	// steps has, for each gesture, its tab and its number in that tab's activity, or 0.
 	steps []tabStep
-	// entered is all that has been typed or chosen, and standing the signs that the latest gesture found.
-	entered  []string
-	standing []string
-	// objected has, by a control's label, the objections that it has met.
-	objected map[string][]string
+	// invalid has, by a gesture's ID, the first field that it left marked so.
+	invalid map[int]string
 }
 
 type tabStep struct {
@@ -108,11 +109,12 @@ type scene struct {
 	document *script.Document
 	lines    []string
 	signs    []proof.Sign
+	changed  []Subject
 }
 
 // replay turns the log into gestures, each with what came of it.
 func replay(log []heard) Recording {
-	s := &stage{ids: map[*script.Document][]int{}, objected: map[string][]string{}}
+	s := &stage{ids: map[*script.Document][]int{}, invalid: map[int]string{}}
 	counted := 0
 	for _, h := range log {
 		if !slices.Contains(s.tabs, h.tab) {
@@ -131,10 +133,14 @@ func replay(log []heard) Recording {
 		}
 	}
 	s.scenes = slices.DeleteFunc(s.scenes, func(sc *scene) bool { return !sc.document.Frame.IsCurrent() })
-	s.end()
+	s.latest().After = s.sight()
 	for i, at := range s.steps {
 		g, activity := &s.Gestures[i], at.tab.Activity()
 		wrote, failure := activity.Outcome(at.step)
+		// A form that the site has taken may come back empty, with its required fields marked.
+		if len(g.Messages) == 0 && g.Before.URL == g.After.URL {
+			g.Trouble = cmp.Or(g.Trouble, s.invalid[g.ID])
+		}
 		g.Wrote, g.Trouble, g.PopupStays = wrote, cmp.Or(g.Trouble, failure), g.Popup > 0 && !at.tab.State().Closed
 	}
 	return s.Recording
@@ -151,27 +157,16 @@ func (s *stage) sight() Sight {
 	sight := Sight{URL: s.url}
 	for _, sc := range s.scenes {
 		sight.Lines = append(sight.Lines, sc.lines...)
+		for _, sign := range sc.signs {
+			sight.Signs = append(sight.Signs, sign.String())
+		}
 	}
 	return sight
 }
 
-// end closes the latest gesture, and returns the page as the next one finds it.
-func (s *stage) end() Sight {
-	g := s.latest()
-	g.After, s.standing = s.sight(), nil
-	for _, sc := range s.scenes {
-		for _, sign := range sc.signs {
-			// An objection that stays after a second try is that try's too.
-			if s.standing = append(s.standing, sign.String()); slices.Contains(s.objected[g.On.Label], sign.String()) {
-				g.Trouble = cmp.Or(g.Trouble, sign.String())
-			}
-		}
-	}
-	return g.After
-}
-
 func (s *stage) add(g Gesture, tab *tabs.Tab, step int) {
-	g.ID, g.Before, g.Popup = len(s.Gestures)+1, s.end(), slices.Index(s.tabs, tab)
+	g.ID, g.Before, g.Popup = len(s.Gestures)+1, s.sight(), slices.Index(s.tabs, tab)
+	s.latest().After = g.Before
 	s.Gestures, s.steps = append(s.Gestures, g), append(s.steps, tabStep{tab, step})
 }
 
@@ -208,7 +203,7 @@ func (s *stage) deed(h heard) {
 		answer = "OK"
 	}
 	asker.Came, asker.Messages = append(asker.Came, d.Dialog.Message), append(asker.Messages, d.Dialog.Message)
-	if sign := signOf(d.Dialog); sign.Objects(s.entered) {
+	if sign := signOf(d.Dialog); sign.IsError(s.entered()) {
 		asker.Trouble = sign.String()
 	}
 	// What a dialog that asks had held back is the answer's doing.
@@ -264,22 +259,34 @@ func (s *stage) look(h heard) {
 		for _, field := range look.Changed {
 			g.Changed = append(g.Changed, s.subject(h, field))
 		}
+	} else {
+		for _, field := range look.Changed {
+			if !slices.ContainsFunc(sc.changed, func(old Subject) bool { return old.Element == field.Element && old.Entry.Text == field.Entry.Text }) {
+				g.Elsewhere = append(g.Elsewhere, field)
+			}
+		}
 	}
+	sc.changed = look.Changed
 	s.noteSigns(g, look.Signs)
 }
 
-func (s *stage) noteSigns(g *Gesture, signs []proof.Sign) {
-	s.entered = nil
-	for _, earlier := range s.Gestures {
-		if earlier.Kind == Typed {
-			s.entered = append(s.entered, earlier.Entry.Text)
+func (s *stage) entered() (texts []string) {
+	for _, g := range s.Gestures {
+		if g.Kind == Typed {
+			texts = append(texts, g.Entry.Text)
 		}
 	}
+	return texts
+}
+
+func (s *stage) noteSigns(g *Gesture, signs []proof.Sign) {
 	for _, sign := range signs {
 		switch {
-		case slices.Contains(s.standing, sign.String()):
-		case sign.Objects(s.entered):
-			g.Trouble, s.objected[g.On.Label] = cmp.Or(g.Trouble, sign.String()), append(s.objected[g.On.Label], sign.String())
+		case slices.Contains(g.Before.Signs, sign.String()):
+		case sign.IsError(s.entered()):
+			g.Trouble = cmp.Or(g.Trouble, sign.String())
+		case sign.IsInvalid():
+			s.invalid[g.ID] = cmp.Or(s.invalid[g.ID], sign.String())
 		case sign.IsNews() && !slices.Contains(g.Messages, sign.Lines[0]):
 			g.Messages = append(g.Messages, sign.Lines...)
 		}

@@ -23,11 +23,14 @@ func (a *Activity) IsAtWork(step int) bool {
 	})
 }
 
-// Objects reports whether the sign is an error or an invalid field, leaving aside the words that the person entered.
-func (s Sign) Objects(entered []string) bool {
+// IsError leaves aside the words that the person entered, which a message may repeat.
+func (s Sign) IsError(entered []string) bool {
 	words := typed{}.with(0, "", entered).without(s.text())
-	return s.Kind == signError || s.Kind == signInvalid || (s.Kind == signPlain || s.Kind == signWarning) && saysFailure(words)
+	return s.Kind == signError || (s.Kind == signPlain || s.Kind == signWarning) && saysFailure(words)
 }
+
+// IsInvalid is true of a field's mark.
+func (s Sign) IsInvalid() bool { return s.Kind == signInvalid }
 
 // IsNews is true of a message, and false of a field's mark, a question and a sign-in page.
 func (s Sign) IsNews() bool { return s.isMessage() }

@@ -45,6 +45,7 @@ type commandLine struct {
 	Doctor doctorCommand `cmd:"" help:"Check the browser, settings, models and dialog."`
 	Config configCommand `cmd:"" help:"Print an MCP client's configuration, with the flags you give here."`
 	Run    runCommand    `cmd:"" help:"Run a flow or a plan file, asking in the terminal."`
+	Teach  teachCommand  `cmd:"" help:"Enter the first row yourself, and have the others follow."`
 	Flows  flowsCommand  `cmd:"" help:"List the saved flows."`
 	Jobs   jobsCommand   `cmd:"" help:"List the jobs, or one job's held rows."`
 }

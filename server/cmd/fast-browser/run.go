@@ -32,6 +32,9 @@ type runCommand struct {
 	Out      string   `env:"-" placeholder:"FILE" help:"Write each row's outcome, and what it read, to this CSV file."`
 	Resume   string   `env:"-" placeholder:"JOB" help:"Go on with this job. It keeps its own steps, and takes mended cells from --rows."`
 	JSON     bool     `env:"-" help:"Print the result as JSON."`
+
+	// lesson, in place of Plan, names the flow that the person is to teach.
+	lesson string
 }
 
 func (runCommand) Help() string {
@@ -84,6 +87,8 @@ func (command runCommand) arguments(given *controller.Terminal) (json.RawMessage
 	case command.Resume != "":
 		// The command that began the job may be repeated with --resume added.
 		return command.withFlags(object{"resume": command.Resume, "observe": false})
+	case command.lesson != "":
+		return command.withFlags(object{"teach": true, "save": command.lesson, "task": strings.NewReplacer("-", " ", "_", " ").Replace(command.lesson), "observe": false})
 	case command.Plan == "":
 		return nil, errors.New("give a flow's name or a plan file, or --resume JOB; fast-browser flows lists the flows")
 	}

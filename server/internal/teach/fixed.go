@@ -32,6 +32,20 @@ func (l *learner) checkFixed(m *move) error {
 			}
 		}
 	}
+	return l.checkPicked(m)
+}
+
+// checkPicked refuses a click that put a cell in a field, and would put the same one there for every row.
+func (l *learner) checkPicked(m *move) error {
+	for _, field := range slices.Concat(m.Changed, m.Elsewhere) {
+		set := &move{action: fill}
+		set.On, set.Entry = field, field.Entry
+		for _, from := range l.sourcesOf(set, field.Entry.Text) {
+			if !m.enters() && len(m.takes) == 0 && !l.used[from.column] && l.sheet.variety(from.column) > 1 {
+				return fmt.Errorf("a click on %s put the cell %.60q in %s, and would do so in every row: type it instead", m, l.sheet.first(from.column), set)
+			}
+		}
+	}
 	return nil
 }
 

@@ -84,7 +84,10 @@ func (m *move) isOn(other *move) bool {
 
 // absorb makes what came of a later gesture part of what came of this move.
 func (m *move) absorb(later bridge.Gesture) {
-	m.After, m.Wrote, m.Trouble = later.After, m.Wrote || later.Wrote, cmp.Or(m.Trouble, later.Trouble)
+	if !m.Wrote || len(m.Messages) == 0 {
+		m.Trouble = cmp.Or(m.Trouble, later.Trouble)
+	}
+	m.After, m.Wrote = later.After, m.Wrote || later.Wrote
 	m.Came, m.Messages = slices.Concat(m.Came, later.Came), slices.Concat(m.Messages, later.Messages)
 }
 

@@ -42,7 +42,7 @@ func (l *learner) dropDetours() {
 	var kept []*move
 	for _, m := range l.moves {
 		kept = append(kept, m)
-		if from := detourStart(kept); from >= 0 {
+		if from := l.detourStart(kept); from >= 0 {
 			kept = kept[:from]
 		} else if m.action == navigate {
 			// Whatever links led here, the address alone will do.
@@ -55,17 +55,21 @@ func (l *learner) dropDetours() {
 }
 
 // onlyLooks is true of a move that enters nothing and sends nothing.
-func (m *move) onlyLooks() bool { return !m.enters() && !m.Wrote && len(m.Changed) == 0 }
+func (m *move) onlyLooks() bool {
+	return !m.enters() && !m.Wrote && len(m.Changed)+len(m.Elsewhere) == 0
+}
 
 // detourStart returns where the moves begin that the last one has taken back, or -1.
-func detourStart(moves []*move) int {
+func (l *learner) detourStart(moves []*move) int {
 	last := moves[len(moves)-1]
 	for from := len(moves) - 1; from >= 0 && moves[from].onlyLooks(); from-- {
 		first := moves[from]
 		isBack := first.Before.URL == last.After.URL
 		switch {
+		case first.Popup != last.Popup, last.action != navigate && l.takesCell(first):
+			return -1 // that may be how a value is picked
 		case first == last:
-		case isBack && first.movedOn() && last.movedOn():
+		case isBack && first.movedOn() && last.movedOn() && (last.action == navigate || last.On.Role == "link" || last.dismisses(first)):
 			return from
 		case isBack && len(first.Came) > 0 && slices.Equal(sorted(first.Before.Lines), sorted(last.After.Lines)) && last.dismisses(first):
 			return from
@@ -125,14 +129,18 @@ func (l *learner) isStray(m *move, later []*move) bool {
 func (l *learner) dropFailedTries() {
 	moves := l.moves
 	l.moves = nil
-	for i := 0; i < len(moves); i++ {
+	for i, tried := 0, (&move{}); i < len(moves); i++ {
 		m, next := moves[i], i+1
+		// An objection that stays after a second try is that try's too.
+		if !m.enters() && m.Trouble == "" && len(m.Messages) == 0 && m.isOn(tried) && slices.Contains(m.After.Signs, tried.Trouble) {
+			m.Trouble = tried.Trouble
+		}
 		for next < len(moves) && (moves[next].On.Type == "alert" || !moves[next].enters() && dismissing.MatchString(moves[next].On.Label)) {
 			next++
 		}
 		rest := slices.IndexFunc(moves[next:], func(later *move) bool { return !later.enters() })
 		if !m.enters() && m.Trouble != "" && rest >= 0 && (moves[next+rest].isOn(m) || m.action == press || moves[next+rest].action == press) {
-			i = next - 1
+			i, tried = next-1, m
 			continue
 		}
 		l.moves = append(l.moves, m)
