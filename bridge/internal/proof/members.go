@@ -44,6 +44,8 @@ func (t trial) unmet(before Reading) string {
 		return fmt.Sprintf("the text %q is still shown%s", e.TextGone, e.where())
 	case e.ControlGone != "" && now.controlGone != absent:
 		return fmt.Sprintf("a control named %q is still there%s", e.ControlGone, e.where())
+	case e.Infer:
+		return ""
 	}
 	return e.controlUnmet(before, now)
 }
@@ -54,6 +56,8 @@ func (t trial) whyNotStated() string {
 		return fmt.Sprintf("the text %q is only what was typed, repeated in %s", t.Text, quote(t.now.linesWith(t.Text)[0]))
 	case i >= 0:
 		return fmt.Sprintf("the text %q is only denied%s, in %s", t.Text, t.where(), quote(t.now.lines[i]))
+	case t.now.inLongerName != "":
+		return fmt.Sprintf("the text %q is only the start of a longer name, in %s", t.Text, quote(t.now.inLongerName))
 	case t.now.takenBack:
 		return fmt.Sprintf("the text %q was shown, and then taken back", t.Text)
 	}
@@ -93,7 +97,7 @@ func (n *Enabled) needed(before Reading) int {
 
 // isProvableFrom reports whether some member did not hold before the input. An absence counts only of what was seen.
 func (e Expect) isProvableFrom(before Reading) bool {
-	return e.Change || e.Download != "" ||
+	return e.Change || e.Infer || e.Download != "" ||
 		e.State != "" && !slices.Contains(before.State, e.State) ||
 		e.URL != "" && !urlMatches(before.URL, e.URL) ||
 		e.Text != "" && len(before.linesWith(e.Text)) == 0 ||
@@ -108,8 +112,6 @@ func (e Expect) CheckUnmet(before Reading) error {
 	}
 	var seen string
 	switch {
-	case e.Enables != nil:
-		return refusal.New(code.AlreadyMet, "The next step's control %q is usable already, so it cannot prove this step. Check whether this step is still needed; if so, give it an expect that is not yet true.", e.Enables.Name)
 	case e.Text != "":
 		seen = fmt.Sprintf("the page already says %s%s", quote(before.linesWith(e.Text)[0]), e.where())
 	case e.Control != "":

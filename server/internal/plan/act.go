@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -36,7 +37,19 @@ func (r *run) admit(ctx context.Context, i int, action *bridge.Action) error {
 		action.Closing = r.hooks.Closing()
 	}
 	action.EndsRow = action.Last && r.hooks.IsRow
-	return r.steps[i].fit(action)
+	return cmp.Or(r.steps[i].fit(action), r.admitInferred(i, action))
+}
+
+// admitInferred refuses, before it is sent, a drastic step that nothing could prove and that something would build on.
+func (r *run) admitInferred(i int, action *bridge.Action) error {
+	action.Drastic = action.Expect.Infer && r.question(i, action.Control, false).IsDrastic()
+	if !action.Drastic || action.Control.MayBringNext || action.Last && !action.EndsRow {
+		return nil
+	}
+	if next := action.Expect.Enables; next != nil {
+		return fault.New(code.AlreadyMet, "The next step's control %q is usable already, so it cannot prove this drastic step, which was not sent. Give it an expect that is not yet true.", next.Name)
+	}
+	return r.steps[i].Refuse(fault.New(code.Invalid, `a drastic step needs expect, such as {"text": "Deleted"}, unless it brings the next step's target. It was not sent.`))
 }
 
 // mutate is the only way to input that needs approval.
