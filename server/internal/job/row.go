@@ -107,6 +107,9 @@ func (s *Shift) run(ctx context.Context, p plan.Plan) (err error) {
 	if viewer.Turn == nil {
 		return err
 	}
+	if err == nil && s.Result.MutationState == result.Unverified {
+		err = fault.New(code.NotMet, "Nothing proved its last step: give that an expect.")
+	}
 	s.tab, s.sent = cmp.Or(a.home, viewer.Turn.Tab()), s.sent || s.Result.ActionMayHaveExecuted
 	if a.home == "" && err == nil && p.Steps[len(p.Steps)-1].Kind.On == step.OnTab {
 		s.tab = "new"

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -36,10 +37,7 @@ func (r *run) admit(ctx context.Context, i int, action *bridge.Action) error {
 		action.Closing = r.hooks.Closing()
 	}
 	action.EndsRow = action.Last && r.hooks.IsRow
-	if err := r.steps[i].fit(action); err != nil {
-		return err
-	}
-	return r.admitInferred(i, action)
+	return cmp.Or(r.steps[i].fit(action), r.admitInferred(i, action))
 }
 
 // admitInferred refuses, before it is sent, a drastic step that nothing could prove and that something would build on.
