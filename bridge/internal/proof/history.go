@@ -26,16 +26,19 @@ type History struct {
 type sighting struct {
 	line        string
 	first, last time.Time
-	inMessage   bool
+	// gone is when it was first missed.
+	gone      time.Time
+	inMessage bool
 	// expiries are when the timers that were pending at the last sight of it are due, if they are long enough to be its life.
 	expiries []time.Time
 	// beside is what else the page had newly said by then.
 	beside []string
 	// wasRewritten is true if the page had written it again, where it was left over.
 	wasRewritten bool
-	hasGone      bool
 	takenBack    bool
 }
+
+func (s *sighting) hasGone() bool { return !s.gone.IsZero() }
 
 // Add takes in the next reading.
 func (h *History) Add(w Want, before, now Reading) {
@@ -67,7 +70,7 @@ func (s *sighting) see(t trial, signs []Sign) {
 		}
 	}
 	if lines := t.linesStating(); len(lines) > 0 {
-		if s.line == "" || s.hasGone {
+		if s.line == "" || s.hasGone() {
 			*s = sighting{first: t.now.At}
 		}
 		s.line, s.last, s.beside, s.wasRewritten = lines[0], t.now.At, said, s.wasRewritten || t.now.rewritten
@@ -83,17 +86,20 @@ func (s *sighting) see(t trial, signs []Sign) {
 	if s.line == "" {
 		return
 	}
-	if news := t.now.Activity.newsAt; !s.hasGone {
+	if news := t.now.Activity.newsAt; !s.hasGone() {
+		s.gone = t.now.At
 		// What an answer removes was shown in advance. So was a record, which has no time to run out.
 		hasExpired := s.last.After(news) && slices.ContainsFunc(s.expiries, func(due time.Time) bool { return due.Before(t.now.At.Add(Beat)) })
 		s.takenBack = !hasExpired && news.After(s.first) && s.last.Sub(news) < Moment || !s.inMessage && t.now.Activity.typed.spells(t.Text)
 	}
 	isNew := func(text string) bool { return !slices.Contains(s.beside, text) }
-	s.hasGone, s.takenBack = true, s.takenBack || !t.replaced() && slices.ContainsFunc(said, isNew)
+	s.takenBack = s.takenBack || !t.replaced() && slices.ContainsFunc(said, isNew)
 }
 
 // wasShown is true of a text that came with the input and went by itself.
 func (t trial) wasShown() bool {
 	isNew := len(t.before.linesWith(t.Text)) == 0 || t.now.lapsed || t.now.wasRewritten
-	return t.now.hasGone && !t.now.takenBack && isNew
+	// What had gone before a write began says nothing of it.
+	isEarlier := slices.ContainsFunc(t.writes(), func(w Request) bool { return w.began.After(t.now.gone) })
+	return t.now.hasGone() && !t.now.takenBack && isNew && !isEarlier
 }

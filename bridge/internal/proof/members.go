@@ -58,6 +58,8 @@ func (t trial) whyNotStated() string {
 		return fmt.Sprintf("the text %q is only denied%s, in %s", t.Text, t.where(), quote(t.now.lines[i]))
 	case t.now.inLongerName != "":
 		return fmt.Sprintf("the text %q is only the start of a longer name, in %s", t.Text, quote(t.now.inLongerName))
+	case t.now.hasGone() && !t.now.takenBack && len(t.writes()) > 0:
+		return fmt.Sprintf("the text %q had gone before anything was sent to the site", t.Text)
 	case t.now.takenBack:
 		return fmt.Sprintf("the text %q was shown, and then taken back", t.Text)
 	}

@@ -71,6 +71,7 @@ func TestAMessageThatWentWasShownUnlessItWasTakenBack(t *testing.T) {
 		"by itself":            {"Saved", []look{{"", "Saved", false}, {"wait 1s", "", false}}, true},
 		"after its answer":     {"Saved", []look{{save + "; 1 200; wait 10ms", "Saved", false}, {save + "; 1 200; wait 200ms", "", false}}, true},
 		"as its answer came":   {"Saved", []look{{save, "Saved", true}, {save + "; wait 1s; 1 200", "", false}}, false},
+		"before its write":     {"Saved", []look{{"", "Saved", true}, {"wait 1s", "", false}, {"wait 2s; " + save + "; 1 200", "", false}}, false},
 		"for other words":      {"Saved", []look{{"", "Saved", true}, {"wait 1s", "On second thoughts", true}}, false},
 		"beside a clock":       {"Saved", []look{{"", "Saved", true}, {"wait 1s", "12:00:01", false}}, true},
 		"a toast with a name":  {"Ann Lee", []look{{"", "Ann Lee added", true}, {"wait 1s", "", false}}, true},

@@ -68,7 +68,8 @@ function showDone(name) {
 }
 
 function showTrouble(name, takeBack) {
-  if (trouble === 'undo' && action !== 'autosave' && takeBack) return takeBack();
+  const hasExpired = action === 'add' && wording === 'toast' && !status.textContent;
+  if (trouble === 'undo' && action !== 'autosave' && takeBack && !hasExpired) return takeBack();
   const message = {
     alert: `<p role=alert>${name} could not be saved</p>`,
     red: `<div class=toast style="background:#c62828;color:#fff">${name}: einen Moment, bitte</div>`,
