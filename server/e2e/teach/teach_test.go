@@ -26,7 +26,7 @@ func TestAnUntidyPersonTeachesTidySteps(t *testing.T) {
 			h.Click("#town")
 			h.Click("[role=option] = Ely", "#town")
 			h.Type("yo")
-			h.Click("[role=option] = York", "#due", "#next", "#next", "td = 4", "label = Paid", "label = Express", "label = Post")
+			h.Click("[role=option] = York", "#due", "#next", "#next", "td = 4", "label = Paid", "label = Express", "label = Standard")
 			h.Click("#save") // too soon
 			h.Find(".error")
 			h.Fill("#name", "Ann Lef\be\tWeb")
@@ -37,14 +37,14 @@ func TestAnUntidyPersonTeachesTidySteps(t *testing.T) {
 	})
 	result := o.teach(
 		"Guest|Lives in|Fällig|Betrag|Bezahlt|Delivery|Priority|Remark",
-		"Ann Lee|York|04.12.2026|1.250,50|ja|Post|Normal|first",
+		"Ann Lee|York|04.12.2026|1.250,50|ja|Standard|Normal|first",
 		"Bo Chen|Ely|23.01.2027|7,00|nein|Express|High|",
-		"Cy Diaz||05.02.2027|19,90|ja|Post|Normal|third",
+		"Cy Diaz||05.02.2027|19,90|ja|Standard|Normal|third",
 	).WantCompleted()
 	o.wantSaved(
-		"Ann Lee|Web|York|12/04/2026|1250.5|on|Post|Normal|on",
+		"Ann Lee|Web|York|12/04/2026|1250.5|on|Standard|Normal|on",
 		"Bo Chen|Web|Ely|01/23/2027|7.00|Express|High",
-		"Cy Diaz|Web||02/05/2027|19.90|on|Post|Normal",
+		"Cy Diaz|Web||02/05/2027|19.90|on|Standard|Normal",
 	)
 	var got struct {
 		Taught []json.RawMessage
@@ -55,7 +55,7 @@ func TestAnUntidyPersonTeachesTidySteps(t *testing.T) {
 		t.Errorf("want 12 steps, and the new numbers:\n%s", result.Content)
 	}
 	if asked := o.Asked(); len(asked) != 2 {
-		t.Errorf("asked %q", asked)
+		t.Errorf("asked\n%s", strings.Join(asked, "\n\n"))
 	} else {
 		wantIn(t, asked[0], "`Guest`: `Ann Lee`", "recorded")
 		wantIn(t, asked[1], "2 rows", "proven by the text `{{Guest}} was saved`", "not entered: `Remark`", "every row: `Source`: `Web`", "written as `mm/dd/yyyy`")
@@ -83,7 +83,7 @@ func TestNoModeSkipsAQuestionAndTwoColumnsAreAskedAbout(t *testing.T) {
 	o.RunWith(M{"resume": job.Job}).WantFailed("approval_denied", "not_attempted")
 	o.wantSaved("Ann Lee|York")
 	if asked := o.Asked(); len(asked) != 4 {
-		t.Errorf("asked %q", asked)
+		t.Errorf("asked\n%s", strings.Join(asked, "\n\n"))
 	} else {
 		wantIn(t, asked[3], "`Town`, text `{{Works in}}`", "1 row")
 	}

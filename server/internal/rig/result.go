@@ -19,7 +19,7 @@ type Result struct {
 	MutationState         string
 	ActionMayHaveExecuted bool
 	Steps                 []StepResult
-	Appeared              string
+	Appeared, Job         string
 	Observation           Page // of a run
 	Interrupted           *struct {
 		CompletedSteps int
