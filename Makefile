@@ -45,7 +45,7 @@ lint: $(GOLANGCI)
 	$(GOLANGCI) run
 	cd bridge/page && npm ci && npm run lint
 	flake8 --max-line-length 120 examples/apps
-	shellcheck .ci/install .ci/run examples/apps/blog/serve.sh
+	shellcheck .ci/install .ci/run examples/apps/*/serve.sh
 
 dialog: browser
 	@.ci/install dialog
@@ -65,7 +65,7 @@ libraries: browser
 	$(TEST) -tags libraries ./server/e2e/libraries
 
 # Each slow application is a name for .ci/install, and a build tag.
-SLOW_APPS = wordpress nodered
+SLOW_APPS = wordpress nodered redmine pocketbase roundcube tryton
 
 apps: browser
 	@.ci/install apps $(SLOW_APPS)

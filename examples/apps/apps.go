@@ -15,6 +15,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"net"
 	"net/http"
 	"os"
@@ -32,12 +33,14 @@ const (
 )
 
 // startLimit is there to end a hang, not to measure speed.
-const startLimit = 2 * time.Minute
+const startLimit = 10 * time.Minute
 
 // An App is a running application.
 type App struct {
 	Origin string // such as http://127.0.0.1:40123
 	SignIn string // the URL of its sign-in page
+	User   string // what to sign in as: [User], or that as an address
+	Data   string // how to read what it holds, from a shell
 
 	dir     string
 	env     []string
@@ -52,20 +55,44 @@ type App struct {
 func start(ctx context.Context, name string, setUp func(context.Context, *App) error) (*App, error) {
 	ctx, cancel := context.WithTimeout(ctx, startLimit)
 	defer cancel()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	port, err := freePort()
 	if err != nil {
 		return nil, err
 	}
-	listener.Close()
 	dir, err := os.MkdirTemp("", name+"-")
 	if err != nil {
 		return nil, err
 	}
-	a := &App{Origin: "http://" + listener.Addr().String(), dir: dir, env: []string{"HOME=" + dir, "PATH=" + os.Getenv("PATH")}}
+	a := &App{Origin: "http://127.0.0.1:" + port, User: User, dir: dir, env: []string{"HOME=" + dir, "PATH=" + os.Getenv("PATH")}}
+	a.Data = "sqlite3 -readonly " + a.Database() + " .tables"
 	if err := setUp(ctx, a); err != nil {
 		return nil, errors.Join(fmt.Errorf(`starting %s, which .ci/install installs: %w`, name, err), a.Close())
 	}
 	return a, nil
+}
+
+func freePort() (string, error) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return "", err
+	}
+	defer listener.Close()
+	_, port, err := net.SplitHostPort(listener.Addr().String())
+	return port, err
+}
+
+// nobody is the account for a server that refuses to run as root.
+const nobody = 65534
+
+// leaveRoot gives the application's commands and folder to [nobody], if the caller is root.
+func (a *App) leaveRoot() error {
+	if os.Geteuid() != 0 {
+		return nil
+	}
+	a.account = &syscall.Credential{Uid: nobody, Gid: nobody}
+	return filepath.WalkDir(a.dir, func(path string, _ fs.DirEntry, err error) error {
+		return errors.Join(err, os.Lchown(path, nobody, nobody))
+	})
 }
 
 // Close stops the application and removes its data.
@@ -96,6 +123,12 @@ func (a *App) command(ctx context.Context, program string, args ...string) *exec
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Dir, cmd.Env, cmd.SysProcAttr = a.dir, a.env, &syscall.SysProcAttr{Credential: a.account}
 	return cmd
+}
+
+// cached returns the whole path of something that .ci/install has put in the module's .cache.
+func cached(ctx context.Context, path string) (string, error) {
+	root, err := output(exec.CommandContext(ctx, "go", "list", "-m", "-f", "{{.Dir}}"))
+	return filepath.Join(strings.TrimSpace(root), ".cache", path), err
 }
 
 func output(cmd *exec.Cmd) (string, error) {

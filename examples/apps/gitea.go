@@ -13,8 +13,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
-	"syscall"
 )
 
 const giteaSettings = `RUN_MODE = prod
@@ -41,9 +39,6 @@ ENABLED = false
 LEVEL = Warn
 `
 
-// nobody is the account that Gitea gets in place of root, as which it refuses to run.
-const nobody = 65534
-
 // Gitea starts Gitea, with the repository [GiteaRepo].
 func Gitea(ctx context.Context) (*App, error) {
 	return start(ctx, "gitea", func(ctx context.Context, a *App) error {
@@ -66,9 +61,9 @@ func Gitea(ctx context.Context) (*App, error) {
 
 // copyGitea takes the program out of the module's .cache, which another account may be unable to reach.
 func copyGitea(ctx context.Context, to string) error {
-	root, err := output(exec.CommandContext(ctx, "go", "list", "-m", "-f", "{{.Dir}}"))
+	program, err := cached(ctx, "gitea/bin/gitea")
 	if err == nil {
-		_, err = output(exec.CommandContext(ctx, "install", filepath.Join(strings.TrimSpace(root), ".cache/gitea/bin/gitea"), to))
+		_, err = output(exec.CommandContext(ctx, "install", program, to))
 	}
 	return err
 }
@@ -77,14 +72,7 @@ func configureGitea(a *App) error {
 	_, port, _ := net.SplitHostPort(a.address())
 	conf := filepath.Join(a.dir, "conf")
 	ini := filepath.Join(conf, "app.ini")
-	err := errors.Join(os.Mkdir(conf, 0o700), os.WriteFile(ini, fmt.Appendf(nil, giteaSettings, port, a.Origin, a.Database()), 0o600))
-	if os.Geteuid() == 0 {
-		a.account = &syscall.Credential{Uid: nobody, Gid: nobody}
-		for _, path := range []string{a.dir, conf, ini} {
-			err = errors.Join(err, os.Chown(path, nobody, nobody))
-		}
-	}
-	return err
+	return errors.Join(os.Mkdir(conf, 0o700), os.WriteFile(ini, fmt.Appendf(nil, giteaSettings, port, a.Origin, a.Database()), 0o600), a.leaveRoot())
 }
 
 // GiteaAPI calls Gitea's REST API as [User], with a path such as "/user/repos". body may be nil.

@@ -8,9 +8,7 @@ import (
 	"net"
 	"net/http"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strings"
 )
 
 const nodeREDSettings = `module.exports = {
@@ -28,7 +26,8 @@ const nodeREDSettings = `module.exports = {
 func NodeRED(ctx context.Context) (*App, error) {
 	return start(ctx, "nodered", func(ctx context.Context, a *App) error {
 		a.SignIn = a.Origin + "/"
-		root, err := output(exec.CommandContext(ctx, "go", "list", "-m", "-f", "{{.Dir}}"))
+		a.Data = "curl " + a.Origin + "/flows"
+		program, err := cached(ctx, "nodered/node_modules/node-red/red.js")
 		if err != nil {
 			return err
 		}
@@ -36,7 +35,7 @@ func NodeRED(ctx context.Context) (*App, error) {
 		if err := os.WriteFile(filepath.Join(a.dir, "settings.js"), fmt.Appendf(nil, nodeREDSettings, port), 0o600); err != nil {
 			return err
 		}
-		return a.serve(ctx, "node", filepath.Join(strings.TrimSpace(root), ".cache/nodered/node_modules/node-red/red.js"), "--userDir", a.dir)
+		return a.serve(ctx, "node", program, "--userDir", a.dir)
 	})
 }
 

@@ -6,7 +6,6 @@ import (
 	"context"
 	"embed"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 )
@@ -20,17 +19,18 @@ func WordPress(ctx context.Context) (*App, error) {
 	return start(ctx, "wordpress", func(ctx context.Context, a *App) error {
 		a.SignIn = a.Origin + "/wp-login.php"
 		a.env = append(a.env, "BLOG_ORIGIN="+a.Origin, "BLOG_SOCKET="+filepath.Join(a.dir, "db.sock"))
+		a.Data = "mariadb --no-defaults --socket=" + filepath.Join(a.dir, "db.sock") + " --execute 'show tables' blog"
 		a.query = func(ctx context.Context, sql string) (string, error) {
 			rows, err := output(a.command(ctx, "mariadb", "--no-defaults", "--socket=db.sock", "--batch", "--raw", "--skip-column-names", "--execute", sql, "blog"))
 			return strings.ReplaceAll(rows, "\t", "|"), err
 		}
-		root, err := output(exec.CommandContext(ctx, "go", "list", "-m", "-f", "{{.Dir}}"))
+		folder, err := cached(ctx, "wordpress/usr/share/wordpress")
 		if err != nil {
 			return err
 		}
 		if err := os.CopyFS(a.dir, wordPressSite); err != nil {
 			return err
 		}
-		return a.serve(ctx, "sh", "blog/serve.sh", filepath.Join(strings.TrimSpace(root), ".cache/wordpress/usr/share/wordpress"), a.address(), User, Password)
+		return a.serve(ctx, "sh", "blog/serve.sh", folder, a.address(), User, Password)
 	})
 }

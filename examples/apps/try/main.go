@@ -2,23 +2,32 @@
 
 // Try runs one of the seeded applications until it is interrupted.
 //
-//	go run ./examples/apps/try gitea|django|wordpress|nodered
+//	go run ./examples/apps/try NAME
 package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/signal"
-	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 
 	"fastbrowser/examples/apps"
 )
 
-var starters = map[string]func(context.Context) (*apps.App, error){"gitea": apps.Gitea, "django": apps.Django, "wordpress": apps.WordPress, "nodered": apps.NodeRED}
+var starters = map[string]func(context.Context) (*apps.App, error){
+	"django":     apps.Django,
+	"gitea":      apps.Gitea,
+	"nodered":    apps.NodeRED,
+	"pocketbase": apps.PocketBase,
+	"redmine":    apps.Redmine,
+	"roundcube":  apps.Roundcube,
+	"tryton":     apps.Tryton,
+	"wordpress":  apps.WordPress,
+}
 
 func main() {
 	if err := run(strings.Join(os.Args[1:], " ")); err != nil {
@@ -30,7 +39,7 @@ func main() {
 func run(name string) error {
 	start := starters[name]
 	if start == nil {
-		return errors.New("name one application: gitea, django, wordpress or nodered")
+		return fmt.Errorf("name one application: %s", strings.Join(slices.Sorted(maps.Keys(starters)), ", "))
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
@@ -38,7 +47,7 @@ func run(name string) error {
 	if err != nil {
 		return err
 	}
-	fmt.Printf("Sign in at %s as %s, with the password %s\nIts data is in %s until you press Ctrl+C.\n", app.SignIn, apps.User, apps.Password, filepath.Dir(app.Database()))
+	fmt.Printf("Sign in at %s as %s, with the password %s\nIts data lasts until you press Ctrl+C. To read it:\n%s\n", app.SignIn, app.User, apps.Password, app.Data)
 	<-ctx.Done()
 	return app.Close()
 }
