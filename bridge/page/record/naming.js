@@ -80,7 +80,7 @@ export function namingsOf(el, use, cells) {
   const place = role === 'text' ? 0 : controlsNamed({ ...twin, use }).elements.indexOf(el) + 1;
   const placed = [
     ...(context ? [...named, { role }].map((naming) => ({ ...naming, within: context })) : []),
-    ...(context && nth ? [{ ...twin, within: context, nth }] : []),
+    ...(context && nth && context !== twin.name ? [{ ...twin, within: context, nth }] : []),
     ...(place ? [{ ...twin, nth: place }] : []),
   ].find(works);
   return [...(placed ? [placed] : []), ...cells.map((within) => ({ ...twin, within })).filter(works)];

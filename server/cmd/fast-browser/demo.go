@@ -92,6 +92,7 @@ func (command demoCommand) Run(ctx context.Context, in *invocation) error {
 		return err
 	}
 	fmt.Printf("\nNext, add it to your agent: %s config CLIENT\n", os.Args[0])
+	fmt.Printf("Or enter a sheet's first row yourself, and it does the rest: %s teach NAME --rows FILE --start-url URL\n", os.Args[0])
 	if person.terminal != nil && hasWindow(&c) {
 		fmt.Print(faint.paint("Press Enter to close the browser. "))
 		_, _ = person.terminal.readLine(ctx) // Ctrl+C does as well

@@ -86,7 +86,7 @@ func TestTeachDjango(t *testing.T) {
 			h.Fill("#id_name", firm(0)+"\tf0@exampel\b\ble.com")
 			h.Click(".select2-selection")
 			h.Type("os")
-			h.Click(".select2-results__option = Osaka", "label = Newsletter", "h1")
+			h.Click(".select2-results__option = Osaka", "label = Newsletter", "#content h1")
 			h.Choose("#id_phone_set-0-kind", "Work")
 			h.Fill("#id_phone_set-0-number", "555-0200")
 			h.Click("[name=_save]")

@@ -52,7 +52,7 @@ func (r *run) runLesson(ctx context.Context, lost error) result.Result {
 		r.keepLesson(&res, lesson)
 	}
 	res.Taught, res.Notes = step.Written(lesson.Steps), append(notesOn(lesson, len(sheet.Rows)), res.Notes...)
-	if isIn := lesson.Steps != nil || teach.MayHaveSaved(recording); isIn && len(sheet.Rows) > 0 && res.Error != nil && !r.taught.HasBegun() {
+	if isIn := lesson.Steps != nil || teach.MayHaveSaved(recording, sheet); isIn && len(sheet.Rows) > 0 && res.Error != nil && !r.taught.HasBegun() {
 		res.Error.Message += " The person's own row may be on the site, and no job knows of it: leave it out next time."
 	}
 	return res

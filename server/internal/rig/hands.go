@@ -32,7 +32,7 @@ func (h Hands) Find(selector string) (x, y float64) {
 	quoted, _ := json.Marshal(selector)
 	var at struct{ X, Y float64 }
 	last := ""
-	for deadline := time.Now().Add(patience / 3); time.Now().Before(deadline); time.Sleep(pace / 3) {
+	for deadline := time.Now().Add(patience); time.Now().Before(deadline) && !h.t.Failed(); time.Sleep(pace / 3) {
 		found, err := h.tryEval(fmt.Sprintf(seek, quoted))
 		if err == nil && found == last && found != "null" && json.Unmarshal([]byte(found), &at) == nil {
 			return at.X, at.Y

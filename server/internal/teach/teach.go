@@ -85,9 +85,12 @@ func Learn(recording bridge.Recording, sheet Sheet, ask Ask) (Lesson, error) {
 	return l.lesson(), nil
 }
 
-// MayHaveSaved reports whether the recording may have left something on the site.
-func MayHaveSaved(recording bridge.Recording) bool {
-	return slices.ContainsFunc(recording.Gestures, func(g bridge.Gesture) bool { return g.Wrote && g.Trouble == "" })
+// MayHaveSaved reports whether the recording may have left the first row on the site.
+func MayHaveSaved(recording bridge.Recording, sheet Sheet) bool {
+	begun := slices.IndexFunc(recording.Gestures, func(g bridge.Gesture) bool {
+		return slices.ContainsFunc(append([]string{g.Entry.Text, g.On.Label}, g.Entry.Values...), sheet.hasCell)
+	})
+	return begun >= 0 && slices.ContainsFunc(recording.Gestures[begun:], func(g bridge.Gesture) bool { return g.Wrote && g.Trouble == "" })
 }
 
 func (l *learner) checkRepeatable() error {

@@ -1,0 +1,72 @@
+#!/bin/sh
+# Makes docs/teach.gif from the real command, on a screen of its own. "make film" runs it.
+set -eu
+cd "$(dirname "$0")/../.."
+work=$(mktemp -d)
+trap 'kill $started 2>/dev/null; sleep 1; rm -rf "$work"' EXIT
+cp examples/plans/guests.csv "$work"
+export HOME="$work" XDG_CONFIG_HOME="$work" PATH="$PWD/bin:$PATH" PS1='$ '
+
+Xvfb -displayfd 3 -nolisten tcp -screen 0 1280x720x24 3>"$work/display" &
+started=$!
+until [ -s "$work/display" ]; do sleep 0.2; done
+DISPLAY=:$(cat "$work/display")
+export DISPLAY
+mkdir "$work/openbox"
+echo '<openbox_config xmlns="http://openbox.org/3.4/rc"><applications><application class="*"><decor>no</decor></application></applications></openbox_config>' >"$work/openbox/rc.xml"
+openbox &
+started="$! $started"
+fast-browser demo --serve 127.0.0.1:8080 >/dev/null &
+started="$! $started"
+(cd "$work" && exec xterm -T Terminal -fa Monospace -fs 10 -b 12 -bg '#111827' -fg '#e5e7eb' -geometry 82x41+0+0 -e script -qfc sh output) &
+started="$! $started"
+
+frames=0
+# frame HUNDREDTHS: a picture of the screen, to be shown for so long.
+frame() {
+	frames=$((frames + 1))
+	import -window root "$work/$frames.png"
+	echo "-delay $1 $work/$frames.png" >>"$work/frames"
+}
+says() { grep -qs "$1" "$work/output"; }
+await() { timeout 90 sh -c "until grep -qs '$1' '$work/output'; do sleep 0.2; done"; }
+focus() { xdotool search --sync --onlyvisible --name "^$1" windowactivate --sync; }
+enter() {
+	xdotool type --delay 40 "$1"
+	sleep 0.5
+	frame "${2:-70}"
+}
+
+focus Terminal
+xdotool type 'cat guests.csv
+'
+enter 'fast-browser teach guests --rows guests.csv --start-url http://127.0.0.1:8080/guests' 250
+xdotool key Return
+await 'I have done it'
+xdotool search --sync --onlyvisible --name '^fast-browser demo' windowsize 600 720 windowmove 680 0 windowactivate --sync
+sleep 3
+frame 300
+
+# The person enters the first row.
+xdotool mousemove 980 690 click 1 key Tab
+IFS=, read -r name seat _ <<ROW
+$(sed -n 2p "$work/guests.csv")
+ROW
+enter "$name"
+enter "	$seat"
+enter '	 '
+enter '	 ' 150
+
+focus Terminal
+enter 'y
+' 10
+await 'Allow this plan'
+frame 500
+enter 'p
+' 30
+until says 'Saved as the flow' || says Stopped; do frame 30; done
+frame 500
+says 'Saved as the flow'
+
+# shellcheck disable=SC2046 # each line of the file is three arguments
+convert $(cat "$work/frames") -resize 75% +dither -colors 32 +remap -layers Optimize docs/teach.gif
