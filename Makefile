@@ -18,7 +18,7 @@ BUILD       := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=
 # In the whole browser, and one package at a time: several browsers at once starve a small machine.
 TEST := THOROUGH=1 go test -p 1 -count=1 -timeout 30m
 
-.PHONY: build demo test lint dialog oracle clients libraries apps load fuzz bench conformance snapshots dist packages browser clean
+.PHONY: build demo test lint dialog film oracle clients libraries apps load fuzz bench conformance snapshots dist packages browser clean
 
 build:
 	$(BUILD) -o bin/ ./server/cmd/fast-browser
@@ -27,7 +27,7 @@ demo: build browser
 	@bin/fast-browser demo
 
 # The packages that start a browser, the slow ones first.
-BROWSING = $(addprefix ./server/,e2e/faults e2e/pages e2e/truth e2e/jobs e2e/docs e2e/outline cmd/... internal/rig)
+BROWSING = $(addprefix ./server/,e2e/faults e2e/pages e2e/truth e2e/jobs e2e/teach e2e/docs e2e/outline cmd/... internal/rig)
 UNITS    = $(filter-out $(shell go list $(BROWSING)),$(shell go list ./...))
 CHECKED  = $(if $(THOROUGH),CGO_ENABLED=1 go test -race,go test) -count=1 -timeout 30m
 
@@ -45,12 +45,16 @@ lint: $(GOLANGCI)
 	$(GOLANGCI) run
 	cd bridge/page && npm ci && npm run lint
 	flake8 --max-line-length 120 examples/apps
-	shellcheck .ci/install .ci/run examples/apps/*/serve.sh
+	shellcheck .ci/install .ci/run examples/film/teach.sh examples/apps/*/serve.sh
 
 dialog: browser
 	@.ci/install dialog
 	$(TEST) -tags dialog -run Zenity ./approval
 	$(TEST) -tags dialog ./server/e2e/desktop
+
+film: build browser
+	@.ci/install dialog film
+	examples/film/teach.sh
 
 clients: browser
 	@.ci/install npm tmux
