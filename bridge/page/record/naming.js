@@ -8,7 +8,7 @@ import { namesOf, visibleLabelsOf } from '../control/names.js';
 import { mask } from '../control/privacy.js';
 import { isField, roleOf, suits } from '../dom/roles.js';
 import { linesOf, textOf } from '../dom/text.js';
-import { boxOf, climb, closest, holds, parentOf } from '../dom/tree.js';
+import { attr, boxOf, climb, closest, holds, parentOf } from '../dom/tree.js';
 import { bare, nameKey, Phrase } from '../dom/words.js';
 import { rememberScroll } from '../hands/aim.js';
 import { mayOpenList } from '../hands/options.js';
@@ -77,7 +77,12 @@ export function namingsOf(el, use, cells) {
 
   const { context, nth } = role === 'text' ? { context: '', nth: 0 } : describe(el);
   const twin = { name: labels[0], role };
-  const place = role === 'text' ? 0 : controlsNamed({ ...twin, use }).elements.indexOf(el) + 1;
+  const twins = role === 'text' ? [] : controlsNamed({ ...twin, use }).elements;
+  const place = twins.indexOf(el) + 1;
+  // One link that is drawn twice needs no words from around it, which may be its record's.
+  const href = attr(el, 'href');
+  const isOneLink = /^(\/|http)[^#]+$/.test(href) && twins.every((other) => attr(other, 'href') === href);
+  if (isOneLink && !closest(el, RECORDS) && works({ ...twin, nth: place })) return [{ ...twin, nth: place }];
   const placed = [
     ...(context ? [...named, { role }].map((naming) => ({ ...naming, within: context })) : []),
     ...(context && nth && context !== twin.name ? [{ ...twin, within: context, nth }] : []),

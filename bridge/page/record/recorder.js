@@ -6,7 +6,7 @@ import { idOf } from '../control/identity.js';
 import { publish } from '../control/privacy.js';
 import { inputType, isCheckable, isDisabled, isField, roleOf, suits, takesText } from '../dom/roles.js';
 import { nextChange, refresh } from '../dom/scan.js';
-import { attr, elementAt, focused, forgetLayout, shadowOf } from '../dom/tree.js';
+import { attr, boxOf, elementAt, focused, forgetLayout, shadowOf } from '../dom/tree.js';
 import { beginInput } from '../step/activity.js';
 import { showBanner } from './banner.js';
 import { controlAt, dropdownAt, labelOf, namingsOf } from './naming.js';
@@ -51,7 +51,7 @@ class Recorder {
   lastId = 0;
   /** The field of the latest gesture, with what Go has been told that it holds. @type {{ el: Element, told: string, due: boolean } | null} */
   entering = null;
-  /** @type {Point | null} */
+  /** Where the pointer went down, and where its control then was. @type {Point & { el: Element, left: number, top: number } | null} */
   pressedAt = null;
   lastLook = '';
   arrowsAmongRadios = false;
@@ -172,13 +172,17 @@ class Recorder {
     if (isBrowsers(el) || isDisabled(el) || ![0, 2].includes(button)) return;
     if (button === 0 && (isCheckable(el) || roleOf(el) === 'slider')) return this.enter(el);
     this.begin(button ? 'right_click' : 'click', el, 'click');
-    if (!takesText(el)) this.pressedAt = { x: clientX, y: clientY };
+    if (!takesText(el)) this.pressedAt = { el, x: clientX, y: clientY, left: boxOf(el).left, top: boxOf(el).top };
   }
 
-  /** @param {Element} _ @param {MouseEvent} event */
-  released(_, { clientX, clientY }) {
+  /** A pointer that slips within a control that stays in its place still clicks it. @param {Element} target @param {MouseEvent} event */
+  released(target, { type, clientX, clientY }) {
     const from = this.pressedAt;
-    if (from && Math.hypot(clientX - from.x, clientY - from.y) > DRAG) tell({ id: this.lastId, dragged: true });
+    if (from && Math.hypot(clientX - from.x, clientY - from.y) > DRAG) {
+      const { left, top } = boxOf(from.el);
+      const slipped = type === 'pointerup' && controlAt(target) === from.el && left === from.left && top === from.top;
+      if (!slipped || !isControl(from.el)) tell({ id: this.lastId, dragged: true });
+    }
     if (this.entering && roleOf(this.entering.el) === 'slider') this.followEntry();
     this.pressedAt = null;
   }

@@ -183,7 +183,7 @@ func notesOn(lesson teach.Lesson, rows int) (notes []string) {
 	}
 	var fixed []string
 	for _, f := range lesson.Fixed {
-		fixed = append(fixed, fmt.Sprintf("%.60q in %.60q", f.Value, f.Field))
+		fixed = append(fixed, fmt.Sprintf("%.60q: %.60q", f.Field, f.Value))
 	}
 	if fixed != nil && rows > 0 {
 		notes = append(notes, result.Clip("The same in every row: "+strings.Join(fixed, "; ")+".", 500))

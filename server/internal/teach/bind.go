@@ -1,6 +1,7 @@
 package teach
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -14,8 +15,8 @@ import (
 // A source is a column that a value may have come from.
 type source struct {
 	column int
-	// format is how a cell was respelt for a text field. masked says that the field added marks of its own.
-	format          string
+	// format is how a cell was respelt for a text field, and clock the time that followed it. masked says that the field added marks of its own.
+	format, clock   string
 	respelt, masked bool
 }
 
@@ -39,14 +40,19 @@ func (l *learner) bind() error {
 			}
 		}
 	}
-	l.addUntouched()
-	err := l.bindAddresses()
-	for i := 0; i < len(l.moves) && err == nil; i++ {
-		err = l.checkFixed(l.moves[i])
-	}
-	if err != nil {
+	l.dropUnchanged()
+	if err := l.bindAddresses(); err != nil {
 		return err
-	} else if len(l.used) == 0 && len(l.sheet.Rows) > 0 {
+	}
+	l.addUntouched()
+	for _, m := range l.moves {
+		if err := cmp.Or(l.checkEdited(m), l.checkPicked(m)); err != nil {
+			return err
+		} else if err := l.checkFixed(m); err != nil {
+			return err
+		}
+	}
+	if len(l.used) == 0 && len(l.sheet.Rows) > 0 {
 		return errNoCell
 	}
 	return l.settleLocale()
@@ -179,6 +185,12 @@ func (l *learner) bindText(m *move) error {
 	if !m.enters() || m.action == check || m.Entry.Sensitive {
 		return nil
 	}
+	// What a field held already may be its record's own, so that is added to and not written again.
+	if added, isAdded := strings.CutPrefix(m.Entry.Text, m.On.Entry.Text); isAdded && added != "" && m.heldWords() && len(l.sourcesOf(m, m.Entry.Text)) == 0 && !l.sheet.hasCell(m.On.Entry.Text) {
+		text, err := l.bindParts(m, added)
+		m.step.Value, m.adds = &text, true
+		return err
+	}
 	var words []string
 	for _, value := range m.values() {
 		if strings.Contains(value, "{{") && len(l.sheet.Rows) > 0 && len(l.sheet.equalTo(value)) == 0 {
@@ -208,13 +220,18 @@ func (m *move) setValues(words []string) {
 
 func (l *learner) takeWhole(m *move, from source) string {
 	l.take(m, from.column)
-	if m.step.Format, m.step.Keys = from.format, from.masked; from.respelt {
-		l.locales = keep(l.locales, func(locale string) bool { return l.sheet.comesTo(m, from.column, locale, from.format) })
+	spelt := m
+	if m.step.Format, m.step.Keys = from.format, from.masked; from.clock != "" {
+		spelt, _ = m.dayAndClock()
+		m.step.Format += " " + dateFormats(strings.TrimSpace(from.clock))[0]
 	}
-	if m.action != fill && len(m.values()) == 1 {
+	if from.respelt {
+		l.locales = keep(l.locales, func(locale string) bool { return l.sheet.comesTo(spelt, from.column, locale, from.format) })
+	}
+	if from.clock != "" || m.action != fill && len(m.values()) == 1 {
 		l.skipBlanks(m, from.column)
 	}
-	return l.sheet.placeholder(from.column)
+	return l.sheet.placeholder(from.column) + from.clock
 }
 
 // skipBlanks lets a row leave out a choice. A no would skip it too, so a column with both gets no condition.
@@ -270,63 +287,4 @@ func (l *learner) bindTick(m *move) error {
 		m.step.Value = new(l.sheet.placeholder(from.column))
 	}
 	return err
-}
-
-// addUntouched adds the fields that the first row could leave alone and another may not, ahead of the click that follows them.
-func (l *learner) addUntouched() {
-	for at := len(l.moves) - 1; at >= 0; at-- {
-		sender := l.moves[at]
-		for _, field := range slices.Backward(sender.Untouched) {
-			m := untouchedMove(field, sender)
-			columns := l.sheet.where(func(column int) bool { return !l.used[column] && l.isHeldAlready(m, column) })
-			if titled := keep(columns, func(column int) bool { return l.sheet.isTitledExactly(column, m.label()) }); len(titled) > 0 {
-				columns = titled
-			}
-			if len(columns) != 1 || len(m.names) == 0 || slices.ContainsFunc(l.moves, m.isSameField) {
-				continue
-			}
-			m.name(m.names[0])
-			if words := l.takeWhole(m, source{column: columns[0]}); m.isRadio() {
-				m.step.Target = words
-			} else if m.step.Value = &words; m.action == check {
-				m.step.If = ""
-			}
-			l.moves = slices.Insert(l.moves, at, m)
-		}
-	}
-}
-
-func untouchedMove(field bridge.Subject, sender *move) *move {
-	m := &move{action: choose, names: field.Names}
-	m.On, m.Entry, m.Origin, m.Popup, m.Before, m.After = field, field.Entry, sender.Origin, sender.Popup, sender.Before, sender.Before
-	switch {
-	case slices.Contains([]string{"checkbox", "switch", "radio"}, field.Role):
-		m.action = check
-	case field.Role != "combobox" && field.Role != "listbox":
-		m.action = fill
-	case field.Options == nil:
-		m.Entry.Values = []string{field.Entry.Text}
-	}
-	return m
-}
-
-// isHeldAlready wants more than an equal value: the column's title on the field, or all of its cells among the options.
-func (l *learner) isHeldAlready(m *move, column int) bool {
-	first, isTitled := l.sheet.first(column), l.sheet.isTitled(column, m.label())
-	isOption := func(text string) bool {
-		return text == "" || slices.ContainsFunc(m.On.Options, func(option string) bool { return fold(option) == fold(text) })
-	}
-	switch texts := l.sheet.texts(column); {
-	case m.isRadio():
-		return m.Entry.Checked && isTelling(first) && fold(first) == fold(m.label())
-	case m.action == check:
-		return isTitled && l.sheet.says(column, m.Entry.Checked)
-	case first == "":
-		isBlank := m.action == fill && m.Entry.Text == "" || m.action == choose && len(keep(texts, isOption)) == len(texts)
-		return isBlank && l.sheet.isTitledExactly(column, m.label())
-	case len(m.values()) != 1 || fold(m.values()[0]) != fold(first):
-		return false
-	default:
-		return isTitled || isTelling(first) && l.sheet.variety(column) > 1 && len(keep(texts, isOption)) == len(texts)
-	}
 }

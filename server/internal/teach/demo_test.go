@@ -89,6 +89,10 @@ func (d *demo) named(names ...bridge.Naming) *demo {
 	return d.with(func(g *bridge.Gesture) { g.On.Names = names })
 }
 
+func (d *demo) held(text string) *demo {
+	return d.with(func(g *bridge.Gesture) { g.On.Entry.Text = text })
+}
+
 func (d *demo) input(kind string) *demo {
 	return d.with(func(g *bridge.Gesture) { g.On.Type = kind })
 }

@@ -32,7 +32,34 @@ func (l *learner) checkFixed(m *move) error {
 			}
 		}
 	}
-	return l.checkPicked(m)
+	return nil
+}
+
+// dropUnchanged takes out a field that was left as it was found, and that no cell is for. Another row may find it otherwise.
+func (l *learner) dropUnchanged() {
+	last := l.last()
+	l.moves = slices.DeleteFunc(l.moves, func(m *move) bool {
+		was, now := m.On.Entry, m.Entry
+		isSame := was.Text == now.Text && was.Checked == now.Checked && slices.Equal(was.Values, now.Values) && !now.Sensitive
+		return m.enters() && isSame && len(m.takes) == 0 && m != last && m.On.Element != 0
+	})
+}
+
+// heldWords reports whether a text field had words in it when the person came to it.
+func (m *move) heldWords() bool {
+	return m.action == fill && hasLetter(m.On.Entry.Text) && isTelling(m.On.Entry.Text)
+}
+
+// checkEdited refuses a change within a record's own text, which would put that text in every record.
+func (l *learner) checkEdited(m *move) error {
+	if !m.heldWords() || m.adds || m.step.Value == nil {
+		return nil
+	}
+	isOpened := slices.ContainsFunc(l.moves[:slices.Index(l.moves, m)], func(earlier *move) bool { return !earlier.enters() && len(earlier.takes) > 0 })
+	if was := m.On.Entry.Text; isOpened && (hasPhrase(m.step.Text(), was) || isSlipOf(m.step.Text(), was)) {
+		return fmt.Errorf("%s kept words of this record's own, which other records do not have: replace all of its text, or add to its end", m)
+	}
+	return nil
 }
 
 // checkPicked refuses a click that put a cell in a field, and would put the same one there for every row.

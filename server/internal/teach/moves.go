@@ -38,6 +38,9 @@ type move struct {
 	searched string
 	panel    []int
 
+	// adds is for a fill that only adds to the end of its field's text.
+	adds bool
+
 	// step is filled in by bind and prove. takes has the columns of its value, and kept reads the new record's id.
 	step  step.Step
 	takes []int
@@ -111,6 +114,9 @@ func (l *learner) add(g bridge.Gesture) {
 	switch {
 	case g.Kind == bridge.Clicked && l.addPicked(g), l.addOption(m), g.Doubled && l.addSecondClick(m):
 		return
+	case len(g.Changed) == 1 && g.Changed[0].Element == g.On.Element && g.On.Role == "combobox" && m.action == click && len(g.After.Lines) <= len(g.Before.Lines):
+		// Its list has closed again, on a choice that was made with keys.
+		m.action, m.names, m.Entry = choose, g.On.Opens, bridge.Entry{Values: []string{g.Changed[0].Entry.Text}}
 	case g.Kind == bridge.Attached:
 		l.dropFileButton(m)
 	case g.Kind == bridge.Answered && g.On.Type == "prompt" && g.On.Label == "OK":

@@ -21,6 +21,8 @@ const (
 	wordsBeside = 4
 	// fewLines is how many new lines can all be about what was just done.
 	fewLines = 3
+	// longPage is from how many lines on a list may have another page, where a later row's record would go.
+	longPage = 40
 )
 
 var (
@@ -120,7 +122,7 @@ func (m *move) stayed() []string {
 	return keep(m.Came, func(line string) bool { return slices.Contains(m.After.Lines, line) })
 }
 
-// textAfter prefers a message with a cell in it, then any new text with one, and then a message.
+// textAfter prefers a message with a cell in it, then any new text with one, unless that is in a long list, and then a message.
 func (l *learner) textAfter(m *move) string {
 	messages := keep(m.Messages, func(line string) bool { return !underWay.MatchString(line) })
 	slices.Reverse(messages)
@@ -141,6 +143,9 @@ func (l *learner) textAfter(m *move) string {
 			}
 		}
 	}
+	if message := l.lastingWords(m, messages); message != "" && len(m.After.Lines) >= longPage && !l.showsOwnPage(m) {
+		return message
+	}
 	for _, column := range columns {
 		// A choice shows as text wherever it is made.
 		if first := l.sheet.first(column); l.sheet.identifies(column) && m.action != choose && shows(m.stayed(), first) && !shows(m.Before.Lines, first) {
@@ -148,6 +153,13 @@ func (l *learner) textAfter(m *move) string {
 		}
 	}
 	return cmp.Or(l.lastingWords(m, messages), l.lastingWords(m, news))
+}
+
+// showsOwnPage reports whether the move has led to an address with a number or a cell that is new in it.
+func (l *learner) showsOwnPage(m *move) bool {
+	return slices.ContainsFunc(addressPart.FindAllString(m.After.URL, -1), func(part string) bool {
+		return (hasDigit(part) || l.sheet.hasCell(part)) && !strings.Contains(m.Before.URL, part)
+	})
 }
 
 // provingColumns are those that a page would show as they are, the one that best tells the rows apart first.

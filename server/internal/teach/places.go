@@ -19,7 +19,7 @@ func (m *move) name(n bridge.Naming) {
 // mayPlace is false of a column such as a status, whose cell a button may share by chance once it has been entered.
 func (l *learner) mayPlace(column int) bool {
 	return !slices.ContainsFunc(l.moves, func(m *move) bool { return m.step.Value != nil && slices.Contains(m.takes, column) }) ||
-		l.sheet.identifies(column) && isTelling(l.sheet.first(column))
+		l.sheet.identifies(column)
 }
 
 // bindName picks the naming that goes by the most telling cell, if any does.
@@ -30,7 +30,7 @@ func (l *learner) bindName(m *move) (err error) {
 	best, variety := m.names[0], 1
 	for _, naming := range m.names {
 		for _, column := range keep(l.sheet.equalTo(naming.Within), l.mayPlace) {
-			if n := l.sheet.variety(column); n > variety || len(l.sheet.Rows) == 1 {
+			if n := l.sheet.variety(column); fold(naming.Within) != fold(naming.Name) && (n > variety || len(l.sheet.Rows) == 1) {
 				best, variety = naming, n
 			}
 		}

@@ -128,7 +128,24 @@ func (l *learner) respellings(m *move) (sources []source) {
 			}
 		}
 	}
+	if day, clock := m.dayAndClock(); len(sources) == 0 && clock != "" {
+		sources = l.respellings(day)
+		for i := range sources {
+			sources[i].clock = clock
+		}
+	}
 	return sources
+}
+
+// dayAndClock parts a date from the time of day that a picker has added to it.
+func (m *move) dayAndClock() (day *move, clock string) {
+	p := momentShape.FindStringSubmatch(m.Entry.Text)
+	if p == nil || p[5] == "" || p[6] != " " || cell.HasOwnForm(m.On.Type) {
+		return m, ""
+	}
+	day = new(*m)
+	day.Entry.Text = strings.Join(p[1:6], "")
+	return day, strings.TrimPrefix(m.Entry.Text, day.Entry.Text)
 }
 
 // distinctFormats keeps the one that the field's own hint names, or else those that differ in some row.

@@ -36,6 +36,8 @@ func (m *move) written() []step.Step {
 			Action: "handover", Value: new(fmt.Sprintf("Fill in %s, and send nothing", m)),
 			Expect: step.Expect{Control: s.Target, Within: s.Within, Filled: true},
 		}
+	case m.adds:
+		s.Action = "type"
 	case m.action == press:
 		s.Value = &m.Key
 	case m.action == check && s.Value == nil && !m.Entry.Checked:

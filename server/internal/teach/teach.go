@@ -90,7 +90,7 @@ func MayHaveSaved(recording bridge.Recording, sheet Sheet) bool {
 	begun := slices.IndexFunc(recording.Gestures, func(g bridge.Gesture) bool {
 		return slices.ContainsFunc(append([]string{g.Entry.Text, g.On.Label}, g.Entry.Values...), sheet.hasCell)
 	})
-	return begun >= 0 && slices.ContainsFunc(recording.Gestures[begun:], func(g bridge.Gesture) bool { return g.Wrote && g.Trouble == "" })
+	return begun >= 0 && slices.ContainsFunc(recording.Gestures[begun:], func(g bridge.Gesture) bool { return g.Wrote })
 }
 
 func (l *learner) checkRepeatable() error {
