@@ -5,9 +5,12 @@ cd "$(dirname "$0")/../.."
 work=$(mktemp -d)
 trap 'kill $started 2>/dev/null; sleep 1; rm -rf "$work"' EXIT
 cp examples/plans/guests.csv "$work"
-export HOME="$work" XDG_CONFIG_HOME="$work" PATH="$PWD/bin:$PATH" PS1='$ '
+export HOME="$work" XDG_CONFIG_HOME="$work" PATH="$PWD/bin:$PATH" FAST_BROWSER_LOG_LEVEL=warn FAST_BROWSER_BROWSER="$work/browser"
+# The whole page in half of a small screen, with no bar of warnings.
+printf '#!/bin/sh\nexec "%s" --test-type --force-device-scale-factor=0.7 "$@"\n' "$(command -v chromium || command -v google-chrome)" >"$work/browser"
+chmod +x "$work/browser"
 
-Xvfb -displayfd 3 -nolisten tcp -screen 0 1280x720x24 3>"$work/display" &
+Xvfb -displayfd 3 -nolisten tcp -screen 0 1040x600x24 3>"$work/display" &
 started=$!
 until [ -s "$work/display" ]; do sleep 0.2; done
 DISPLAY=:$(cat "$work/display")
@@ -18,7 +21,7 @@ openbox &
 started="$! $started"
 fast-browser demo --serve 127.0.0.1:8080 >/dev/null &
 started="$! $started"
-(cd "$work" && exec xterm -T Terminal -fa Monospace -fs 10 -b 12 -bg '#111827' -fg '#e5e7eb' -geometry 82x41+0+0 -e script -qfc sh output) &
+(cd "$work" && exec xterm -T Terminal -fa Monospace -fs 8.5 -b 12 -bg '#111827' -fg '#e5e7eb' -geometry 84x42+0+0 -e script -qfc "PS1='$ ' sh" output) &
 started="$! $started"
 
 frames=0
@@ -43,12 +46,12 @@ xdotool type 'cat guests.csv
 enter 'fast-browser teach guests --rows guests.csv --start-url http://127.0.0.1:8080/guests' 250
 xdotool key Return
 await 'I have done it'
-xdotool search --sync --onlyvisible --name '^fast-browser demo' windowsize 600 720 windowmove 680 0 windowactivate --sync
+xdotool search --sync --onlyvisible --name '^fast-browser demo' windowsize 440 600 windowmove 600 0 windowactivate --sync
 sleep 3
 frame 300
 
 # The person enters the first row.
-xdotool mousemove 980 690 click 1 key Tab
+xdotool mousemove 820 300 mousemove 612 300 click 1 key Tab
 IFS=, read -r name seat _ <<ROW
 $(sed -n 2p "$work/guests.csv")
 ROW
@@ -65,8 +68,9 @@ frame 500
 enter 'p
 ' 30
 until says 'Saved as the flow' || says Stopped; do frame 30; done
+sleep 1
 frame 500
 says 'Saved as the flow'
 
 # shellcheck disable=SC2046 # each line of the file is three arguments
-convert $(cat "$work/frames") -resize 75% +dither -colors 32 +remap -layers Optimize docs/teach.gif
+convert $(cat "$work/frames") +dither -posterize 7 -layers Optimize docs/teach.gif
