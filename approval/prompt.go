@@ -203,7 +203,6 @@ func (p Prompt) details(q quoter) (lines []string) {
 		if r.Job.Skipped > 0 {
 			lines = append(lines, "- Skipped, as another job has them: "+counted(r.Job.Skipped, "row"))
 		}
-		lines = append(lines, "- After a rejected row, dialogs are closed and its page is left unsaved")
 		if r.Job.Restores {
 			lines = append(lines, "- A skipped field is put back if it has an earlier row's input")
 		}
@@ -217,7 +216,7 @@ func (p Prompt) steps(q quoter, o offer) []string {
 	}
 	lines := []string{"Later steps:"}
 	if job := p.request.Job; job != nil {
-		lines[0] = fmt.Sprintf("Steps for each of %s:", counted(job.Rows, "row"))
+		lines[0] = fmt.Sprintf("Steps for each of %s (after a rejected one, leave its page unsaved):", counted(job.Rows, "row"))
 	}
 	leftOut := 0
 	for i, e := range o {

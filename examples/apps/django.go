@@ -17,7 +17,7 @@ const python = "/usr/bin/python3"
 // Django starts Django's admin site for a small shop. Its 67 customers, at
 // /admin/shop/customer/, take three pages. A customer has yes/no columns, a city
 // by autocomplete, tags in a two-pane chooser, and phones as inline rows.
-// An invoice has an amount, and a date in a text field.
+// An invoice has an amount, and a date in a text field. An order has lines, which are added one by one.
 func Django(ctx context.Context) (*App, error) {
 	return start(ctx, "django", func(ctx context.Context, a *App) error {
 		a.SignIn = a.Origin + "/admin/login/"

@@ -100,6 +100,12 @@ func (p *profile) forgetTabs() (forgotten bool) {
 }
 
 func (p *profile) release() {
+	// Chrome's record of its tabs has what was in their forms.
+	if records, _ := fs.Glob(os.DirFS(p.dir), "*/Sessions/*_*"); !isHeld(p.dir) {
+		for _, record := range records {
+			_ = os.Remove(filepath.Join(p.dir, record))
+		}
+	}
 	_ = p.lock.Close()
 	if p.temporary {
 		removeSocket(p.dir)

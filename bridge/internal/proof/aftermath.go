@@ -12,7 +12,7 @@ type Aftermath struct {
 	Wrote   bool
 	Refusal string
 	// Answered says that the last input's writes were answered without an error status, and that no other was accepted or is in doubt.
-	// Redrawn says that the answer was a page, and no redirect.
+	// Redrawn says that the answer was a page, with no redirect and no word of a fault of the site's own.
 	Answered, Redrawn bool
 	// Objections are the page's new signs of trouble, in its own words. BlamesInput says that one finds fault with what was entered.
 	Objections  []string
@@ -26,6 +26,9 @@ var aboutInput = regexp.MustCompile(`\b(invalid|not (a )?valid|valid \w+|require
 	`already (exists?|(been )?taken|in use|registered|listed|used)|duplicate|correct the errors?|please (enter|select|choose|fill|provide))\b|` +
 	`ungültig|gültige|muss |zu (lang|kurz)|erforderlich|existiert bereits|bereits (vorhanden|vergeben)|` +
 	`obligatoire|invalide|existe déjà|obligatorio|no es válid|ya existe|obrigatório|inválid|já existe|verplicht|ongeldig|уже существует`)
+
+// aboutSite is a fault that may have come after the record was stored.
+var aboutSite = regexp.MustCompile(`went wrong|unexpected|internal|server|time[d ]*out|try again|mail|notif|unerwartet|interner|inattendue|inesperado`)
 
 // tookIt is a message that owns to having stored something, whatever else went wrong.
 var tookIt = regexp.MustCompile(`\b(saved|created|added|stored|sent|recorded|gespeichert|angelegt|enregistrée?|guardad[oa])\W+(but|however|with|aber|mais|pero)\b`)
@@ -58,8 +61,11 @@ func AftermathOf(step int, before Baseline, now Reading) (after Aftermath) {
 	}
 	t := trial{before: Reading{Baseline: before}, now: now}
 	troubles := t.troubles()
-	if now.Paused && len(troubles) == 0 && aboutInput.MatchString(fold(now.signs[0].text())) {
-		troubles = now.signs // an alert has no markup to say what it is
+	// A message that is not marked as an error is one by its words, or by coming with a refusal.
+	for _, s := range newSigns(t.before, now) {
+		if (s.Kind == signPlain && s.Marked || s.Kind == signWarning && after.Wrote) && (after.Refusal != "" || aboutInput.MatchString(now.Activity.typed.without(s.text()))) {
+			troubles = append(troubles, Sign{signError, s.Lines, true})
+		}
 	}
 	for _, s := range troubles {
 		switch said := now.Activity.typed.without(s.text()); {
@@ -69,6 +75,7 @@ func AftermathOf(step int, before Baseline, now Reading) (after Aftermath) {
 		default:
 			after.Objections, after.BlamesInput = append(after.Objections, s.text()), after.BlamesInput || aboutInput.MatchString(said)
 			after.Succeeded = after.Succeeded || tookIt.MatchString(said)
+			after.Redrawn = after.Redrawn && !aboutSite.MatchString(said)
 		}
 	}
 	after.Succeeded = after.Succeeded || slices.ContainsFunc(newSigns(t.before, now), func(s Sign) bool { return s.Kind == signSuccess })

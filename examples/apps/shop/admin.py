@@ -1,6 +1,6 @@
 from django.contrib import admin
 
-from .models import City, Customer, Invoice, Phone, Tag
+from .models import City, Customer, Invoice, Order, OrderLine, Phone, Tag
 
 admin.site.register([City, Tag], search_fields=["name"])
 admin.site.register(Invoice)
@@ -9,6 +9,14 @@ admin.site.register(Invoice)
 class PhoneInline(admin.TabularInline):
     model = Phone
     extra = 2
+
+
+class OrderLineInline(admin.TabularInline):
+    model = OrderLine
+    extra = 0
+
+
+admin.site.register(Order, inlines=[OrderLineInline])
 
 
 @admin.register(Customer)

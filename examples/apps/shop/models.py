@@ -47,3 +47,20 @@ class Invoice(models.Model):
 
     def __str__(self):
         return self.reference
+
+
+class Order(models.Model):
+    reference = models.CharField(max_length=20, unique=True)
+    buyer = models.CharField(max_length=100)
+
+    def __str__(self):
+        return self.reference
+
+
+class OrderLine(models.Model):
+    order = models.ForeignKey(Order, models.CASCADE)
+    item = models.CharField(max_length=100)
+    quantity = models.PositiveIntegerField()
+
+    def __str__(self):
+        return self.item

@@ -65,7 +65,7 @@ func writeCustomers(t *testing.T, path string) (listed [][]string) {
 
 func TestDjangoRows(t *testing.T) {
 	signIn := []M{fill("Username", apps.User), {"action": "fill", "target": "Password", "secret": "password"}, click("Log in", M{"text": "Site administration"})}
-	runTasks(t, apps.Django, signIn, []task{{"a sheet of customers, killed once and read back", importCustomers}, {"a German sheet as it was saved", importGermanSheet}})
+	runTasks(t, apps.Django, signIn, []task{{"a sheet of customers, killed once and read back", importCustomers}, {"a German sheet as it was saved", importGermanSheet}, {"orders with one to five lines", importOrders}})
 }
 
 func importCustomers(t *testing.T, s session) {

@@ -59,6 +59,14 @@ func TestFlows(t *testing.T) {
 		t.Errorf("asked %q", server.Asked())
 	}
 
+	for _, elsewhere := range []string{site.CrossSite + "/new", site.Origin + "/changed"} {
+		chrome.Go(elsewhere)
+		server.RunWith(M{"flow": "guest"}).WantCompleted()
+		site.want(t, "A & B|9|")
+	}
+	if err := os.WriteFile(stored(t, home, "guest.json"), []byte(strings.Replace(read("guest.json"), `"start"`, `"note"`, 1)), 0o600); err != nil {
+		t.Fatal(err)
+	}
 	chrome.Go(site.CrossSite + "/new")
 	server.RunWith(M{"flow": "guest"}).WantFailed("origin_not_allowed", "not_attempted")
 	chrome.Go(site.Origin + "/changed")

@@ -8,8 +8,8 @@ import (
 
 // Writing so that a crash leaves the old content or the new.
 
-// appendAt writes after a file's whole lines, and returns once that is on the disk.
-func appendAt(path string, length int64, lines []byte) error {
+// appendAt writes after a file's whole lines. If it must last, it returns once that is on the disk.
+func appendAt(path string, length int64, lines []byte, mustLast bool) error {
 	file, err := os.OpenFile(path, os.O_WRONLY, 0)
 	if err != nil {
 		return err
@@ -17,7 +17,10 @@ func appendAt(path string, length int64, lines []byte) error {
 	if err = file.Truncate(length); err == nil {
 		_, err = file.WriteAt(lines, length)
 	}
-	return errors.Join(err, file.Sync(), file.Close())
+	if err == nil && mustLast {
+		err = file.Sync()
+	}
+	return errors.Join(err, file.Close())
 }
 
 func writeSynced(path string, flag int, content []byte) error {

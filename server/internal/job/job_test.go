@@ -14,26 +14,19 @@ import (
 	"fastbrowser/bridge"
 	"fastbrowser/server/internal/result"
 	"fastbrowser/server/internal/rowfile"
+	"fastbrowser/server/internal/step"
 )
 
-func work(names ...string) Work {
-	w := Work{Task: "Add", Steps: []json.RawMessage{[]byte(`{"value":"<{{name}}>"}`)}, Columns: []string{"Name"}}
-	for _, name := range names {
-		w.Rows = append(w.Rows, rowfile.Row{Cells: []string{name}})
+// work has a record for each "name" or "name town".
+func work(records ...string) Work {
+	w := Work{Task: "Add", Origin: "https://a.test", Columns: []string{"Name", "Town"}, Steps: []json.RawMessage{
+		[]byte(`{"action":"fill","target":"Name","value":"{{name}} {{town}}"}`), []byte(`{"action":"read","as":"id","match":"No. *"}`),
+	}}
+	for _, record := range records {
+		name, town, _ := strings.Cut(record, " ")
+		w.Rows = append(w.Rows, Record{Row: rowfile.Row{Cells: []string{name, town}}})
 	}
 	return w
-}
-
-type worker struct {
-	take  func(*attempt) error
-	tired bool
-}
-
-// enter fills and clicks.
-func enter(a *attempt) error {
-	err := errors.Join(a.announce(true), a.announce(false))
-	a.committed, a.read = err == nil, fmt.Appendf(nil, "%q", a.Cells[0])
-	return err
 }
 
 func must[T any](value T, err error) T {
@@ -43,121 +36,254 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func sit(t *testing.T, j *Job, w worker) (result.Counts, error) {
+// reach takes the job's first rows to these states, as a shift would.
+func reach(t *testing.T, j *Job, states ...State) *Job {
 	t.Helper()
-	err := j.work(t.Context(), w.take, func() bool { return w.tired })
-	if err := j.Close(); err != nil {
-		t.Fatal(err)
-	}
-	return j.Counts(), err
-}
-
-func TestAFailedRowIsHeldOnlyIfItsClickWasSent(t *testing.T) {
-	for sent, want := range map[bool]result.Counts{true: {Total: 2, Held: 1, Pending: 1}, false: {Total: 2, Pending: 2}} {
-		got, err := sit(t, must(Store(t.TempDir()).Start(work("Ann", "Bo"))), worker{take: func(a *attempt) error {
-			_ = enter(a)
-			a.committed = sent
-			return os.ErrClosed
-		}})
-		if got != want || !errors.Is(err, os.ErrClosed) {
-			t.Errorf("sent %t: got %v and %v, want %v", sent, got, err, want)
+	for i, state := range states {
+		row := j.Todo.Row(i + 1)
+		if err := errors.Join(j.hold(row), j.settle(row, Outcome{State: state}, !state.isOpen())); err != nil {
+			t.Fatal(err)
 		}
 	}
+	return j
+}
+
+// repeats returns how many of the work's records are refused.
+func repeats(store Store, w Work) int {
+	j, err := store.Start(w, 0)
+	if refused, ok := errors.AsType[*Repeat](err); ok {
+		return refused.Records
+	}
+	_ = must(j, err).Close()
+	return 0
 }
 
 // A crash may leave any part of the last write, but all of those before it.
-func TestEveryTornJournalKeepsItsWholeLines(t *testing.T) {
+func TestEveryTornFileKeepsItsWholeLines(t *testing.T) {
 	store := Store(t.TempDir())
-	j := must(store.Start(work("Ann", "Bo")))
-	_, _ = sit(t, j, worker{take: enter, tired: true})
-	path := filepath.Join(j.dir, journalFile)
-	whole, rows := must(os.ReadFile(path)), must(os.ReadFile(filepath.Join(j.dir, workFile)))
-	for length := strings.IndexByte(string(whole), '\n') + 1; length <= len(whole); length += 3 {
-		_ = errors.Join(os.WriteFile(path, whole[:length], 0o600), os.WriteFile(filepath.Join(j.dir, workFile), rows, 0o600))
-		var taken []int
-		_, err := sit(t, must(store.Resume(j.ID)), worker{take: func(a *attempt) error {
-			taken = append(taken, a.Number)
-			return enter(a)
-		}})
-		clicked := strings.Contains(string(whole[:length]), "\"held\"}\n")
-		if err != nil || slices.Contains(taken, 1) == clicked || !slices.Contains(taken, 2) || must(store.List())[0].Pending != 0 {
-			t.Fatalf("after %q: took %v, %v", whole[:length], taken, err)
+	j := reach(t, must(store.Start(work("Ann", "Bo"), 0)), Verified)
+	_ = j.Close()
+	for path, isKnown := range map[string]func() bool{
+		filepath.Join(j.dir, journalFile): func() bool {
+			again := must(store.Resume(j.ID))
+			defer again.Close()
+			return again.State(again.Todo.Row(1)) != Pending
+		},
+		filepath.Join(string(store), ledgerFile): func() bool { return repeats(store, work("Ann", "Cy")) == 1 },
+	} {
+		whole := must(os.ReadFile(path))
+		for length := strings.IndexByte(string(whole), '\n') + 1; length <= len(whole); length += 7 {
+			_ = os.WriteFile(path, whole[:length], 0o600)
+			if want := strings.Count(string(whole[:length]), "\n") > 1; isKnown() != want {
+				t.Fatalf("after %q, want known to be %t", whole[:length], want)
+			}
 		}
+		_ = os.WriteFile(path, whole, 0o600)
 	}
 }
 
-func TestAJournalInDoubtStopsTheJob(t *testing.T) {
-	for want, spoil := range map[string][3]string{
-		"is damaged":       {journalFile, `"verified"`, `"verifie`},
-		"needs a newer":    {journalFile, `"version":1`, `"version":2`},
-		"not what the job": {workFile, "Bo", "Cy"},
+func TestAFileInDoubtStopsTheJob(t *testing.T) {
+	for _, spoil := range [][4]string{
+		{journalFile, `"verified"`, `"verifie`, "is damaged"},
+		{journalFile, `"version":2`, `"version":3`, "needs a newer"},
+		{workFile, "Bo", "Cy", "not what the job"},
+		{"../" + ledgerFile, " held ", "held ", "is damaged"},
+		{"../" + ledgerFile, `"version":1`, `"version":2`, "needs a newer"},
 	} {
 		store := Store(t.TempDir())
-		j := must(store.Start(work("Ann", "Bo")))
-		_, _ = sit(t, j, worker{take: enter, tired: true})
+		j := reach(t, must(store.Start(work("Ann", "Bo"), 0)), Verified)
 		path := filepath.Join(j.dir, spoil[0])
-		_ = os.WriteFile(path, []byte(strings.Replace(string(must(os.ReadFile(path))), spoil[1], spoil[2], 1)), 0o600)
-		if _, err := store.Resume(j.ID); !errors.Is(err, ErrJournal) || !strings.Contains(err.Error(), want) {
-			t.Errorf("got %v, want %s", err, want)
+		_ = errors.Join(j.Close(), os.WriteFile(path, []byte(strings.Replace(string(must(os.ReadFile(path))), spoil[1], spoil[2], 1)), 0o600))
+		j, err := store.Resume(j.ID)
+		if err == nil {
+			err = errors.Join(j.openLedger(), j.Close())
+		}
+		if !errors.Is(err, ErrJournal) || !strings.Contains(err.Error(), spoil[3]) {
+			t.Errorf("got %v, want %s", err, spoil[3])
 		}
 	}
 }
 
-func TestRepeats(t *testing.T) {
+func TestWhatTheLedgerRemembers(t *testing.T) {
 	store := Store(t.TempDir())
-	isRepeat := func() bool {
-		j, err := store.Start(work("Ann", "Bo"))
-		if err == nil {
-			_ = j.Close()
+	keyed := func(w Work) Work { w.Key = []string{"name"}; return w }
+	first := reach(t, must(store.Start(keyed(work("Ann Ely", "Bo York", "Cy Ely", "Di Ely")), 0)), Verified, Held, Rejected)
+	_ = reach(t, must(store.Start(work("Tea", "Tea"), 0)), Verified, Verified).Close()
+	elsewhere, reading := work("Ann Ely"), work("Ann Ely")
+	elsewhere.Origin, reading.Steps = "https://b.test", reading.Steps[1:]
+	for name, test := range map[string]struct {
+		work Work
+		want int
+	}{
+		"entered and held, not rejected or pending": {work("Di Ely", "Cy Ely", "Bo  York", "Ann Ely"), 2},
+		"a changed record, by its key":              {keyed(work("Ann York")), 1},
+		"a changed record, with no key":             {work("Ann York"), 0},
+		"a third of the same":                       {work("Tea", "Tea", "Tea"), 2},
+		"another origin":                            {elsewhere, 0},
+		"a job that only reads":                     {reading, 0},
+	} {
+		if got := repeats(store, test.work); got != test.want {
+			t.Errorf("%s: %d are refused, want %d", name, got, test.want)
 		}
-		_, refused := errors.AsType[*Repeat](err)
-		return refused
 	}
-	if first, second := isRepeat(), isRepeat(); first || second {
-		t.Error("work that sent nothing was refused")
-	}
-	j := must(store.Start(work("Ann", "Bo")))
-	_, locked := store.Resume(j.ID)
-	if first, second := isRepeat(), isRepeat(); !first || !second || !errors.Is(locked, ErrRunning) {
-		t.Errorf("a running job could be entered twice: %v", locked)
-	}
-	_, _ = sit(t, j, worker{take: enter, tired: true})
-	if first, second := isRepeat(), isRepeat(); !first || second {
-		t.Error("a repeat is to be refused exactly once")
-	}
-	_, _ = sit(t, must(store.Resume(j.ID)), worker{take: enter})
-	if !isRepeat() {
-		t.Error("a job that was resumed is to be guarded again")
+	if text := string(must(os.ReadFile(filepath.Join(string(store), ledgerFile)))); strings.Contains(text, "York") || strings.Contains(text, "a.test") {
+		t.Errorf("the ledger has a cell: %s", text)
 	}
 
-	_ = must(store.Resume(j.ID)).Close()
-	age := func(by time.Duration) {
-		_ = os.Chtimes(filepath.Join(j.dir, journalFile), time.Time{}, time.Now().Add(-by))
+	rival := must(store.Start(work("Di Ely"), 0))
+	if _, refused := errors.AsType[*Repeat](errors.Join(first.hold(first.Todo.Row(4)), rival.hold(rival.Todo.Row(1)))); !refused {
+		t.Error("two jobs could send one record")
 	}
-	if age(repeatWindow + time.Minute); isRepeat() {
-		t.Error("last hour's job still refuses")
+	if err := errors.Join(first.Retry(2), first.MarkEntered(3), first.Close(), rival.Close()); err != nil || repeats(store, work("Bo York")) != 0 || repeats(store, work("Cy Ely")) != 1 {
+		t.Errorf("the person's word does not count: %v", err)
 	}
-	age(lifetime + time.Minute)
+	byHand := must(store.Start(work("Ed", "Flo"), 1))
+	if _ = byHand.Close(); byHand.Counts() != (result.Counts{Total: 2, Verified: 1, Pending: 1}) || repeats(store, work("Ed")) != 1 {
+		t.Errorf("a row that was entered by hand: %v", byHand.Counts())
+	}
+}
+
+func TestRecordsOutlastTheirJobAndAreThenForgotten(t *testing.T) {
+	store := Store(t.TempDir())
+	j := must(store.Start(work("Ann", "Bo"), 0))
+	_ = errors.Join(j.ledger.record(claim{entered, time.Now().Add(-memory - 48*time.Hour), j.ID, 1}, claim{entered, time.Now().Add(-memory + time.Hour), j.ID, 2}), j.Close())
+	_ = os.Chtimes(filepath.Join(j.dir, journalFile), time.Time{}, time.Now().Add(-lifetime-time.Minute))
 	if _, err := store.Resume(j.ID); !errors.Is(err, ErrUnknown) {
 		t.Errorf("an old job was not swept: %v", err)
 	}
+	if ann, bo := repeats(store, work("Ann")), repeats(store, work("Bo")); ann != 0 || bo != 1 || strings.Count(string(must(os.ReadFile(j.ledger.path))), "\n") != 2 {
+		t.Errorf("%d and %d are refused", ann, bo)
+	}
 }
 
-func TestReadsLastUntilTheJobIsFinished(t *testing.T) {
+func TestAJobThatIsOlderThanTheLedger(t *testing.T) {
 	store := Store(t.TempDir())
-	j := must(store.Start(work("Ann", "Bo", "Cyd")))
-	_, _ = sit(t, j, worker{take: enter, tired: true})
-	j = must(store.Resume(j.ID))
-	_ = j.work(t.Context(), enter, func() bool { return false })
-	got := ""
-	if err := j.Results(func(_ Row, read json.RawMessage) error { got += string(read); return nil }); err != nil || got != `"Ann""Bo""Cyd"` {
-		t.Errorf("got %s, %v", got, err)
+	j := reach(t, must(store.Start(work("Ann", "Bo", "Cy"), 0)), Verified, Held)
+	path := filepath.Join(j.dir, journalFile)
+	_ = errors.Join(j.Close(), os.Remove(j.ledger.path), os.WriteFile(path, []byte(strings.Replace(string(must(os.ReadFile(path))), `"version":2`, `"version":1`, 1)), 0o600))
+	if same, grown := repeats(store, work("Ann", "Bo", "Cy")), repeats(store, work("Ann", "Di")); same != 2 || grown != 1 {
+		t.Errorf("%d and %d are refused", same, grown)
 	}
-	_ = j.Close()
-	for _, entry := range must(os.ReadDir(j.dir)) {
-		if strings.Contains(string(must(os.ReadFile(filepath.Join(j.dir, entry.Name())))), "Ann") {
-			t.Errorf("%s still has a cell", entry.Name())
+}
+
+func TestMending(t *testing.T) {
+	j := reach(t, must(Store(t.TempDir()).Start(work("Ann a", "Bo b", "Cy c", "Di d"), 0)), Verified, Rejected, Held)
+	defer j.Close()
+	for _, test := range []struct{ key, given, want string }{
+		{"", "Ann a,Bo x,Cy c,Di y", "Bo x,Di y"},
+		{"", "Ann x,Bo b,Cy x,Di d", "Bo b,Di d"},
+		{"", "Di d,Cy c,Bob b,Ann a", "Bob b,Di d"},
+		{"", "Bo x,Di d", "Bo x,Di d"},
+		{"", "Ann a,Cy c,Di d", "Bo b,Di d"},
+		{"", "Ann x,Cy c,Di d", "refused"},
+		{"", "Ann a,Bo b,Cy c", "refused"},
+		{"", "Ann a,Bo b,Cy c,Di d,Ed e", "refused"},
+		{"name", "Di y,Ann x,Bo x", "Bo x,Di y"},
+	} {
+		j.Todo.Key = strings.Fields(test.key)
+		got := "refused"
+		if records, _, _, err := j.mended(work(strings.Split(test.given, ",")...).Rows); err == nil {
+			got = strings.Join(records[1].Cells, " ") + "," + strings.Join(records[3].Cells, " ")
+			if records[0].Cells[1] != "a" || records[2].Cells[1] != "c" {
+				t.Errorf("%s: a closed row changed", test.given)
+			}
 		}
+		if got != test.want {
+			t.Errorf("%s: got %s, want %s", test.given, got, test.want)
+		}
+	}
+}
+
+func TestTheResultsFileFollowsEachRowAndIsARowsFile(t *testing.T) {
+	store, path := Store(t.TempDir()), filepath.Join(t.TempDir(), "out.csv")
+	w := work("=1+1 a,b", "Bo b", "Cy c")
+	w.Columns[1], w.Repeats = "Line", step.Skip
+	follow := func() *Job {
+		j := must(store.Start(w, 0))
+		must(OpenResults(path)).Follow(j)
+		return j
+	}
+	j := follow()
+	_ = j.reads.keep(keptRead{Row: 1, Read: []result.Read{{Row: 1, Step: 2, As: "id", Text: "N-7"}}})
+	_ = reach(t, j, Verified, Held).Close()
+	column := func(name string) (cells []string) {
+		for _, row := range must(rowfile.Read(path, []string{"row", name}, rowfile.Options{})).Rows {
+			cells = append(cells, row.Cells[1])
+		}
+		return cells
+	}
+	if got := fmt.Sprint(column("outcome"), column("name"), column("line"), column("id")); got != "[verified held pending] [=1+1 Bo Cy] [a,b b c] [N-7  ]" {
+		t.Errorf("got %s", got)
+	}
+	j = follow()
+	if _ = errors.Join(j.passOverRivals(), j.Close()); fmt.Sprint(column("outcome"), column("id")) != "[skipped skipped pending] [N-7  ]" || !strings.Contains(column("reason")[1], "may not be on the site") {
+		t.Errorf("got %s", must(os.ReadFile(path)))
+	}
+	j = follow()
+	if _ = os.RemoveAll(filepath.Dir(path)); !errors.Is(j.hold(j.Todo.Row(3)), errResults) || j.Close() != nil {
+		t.Error("a row could be sent that the file would not show")
+	}
+}
+
+func TestOnlyAFinishedJobWithNothingToKeepDropsItsCells(t *testing.T) {
+	for state, keeps := range map[State]bool{Verified: false, Held: true, Rejected: true} {
+		j := reach(t, must(Store(t.TempDir()).Start(work("Ann"), 0)), state)
+		_ = j.Close()
+		if _, err := os.Stat(filepath.Join(j.dir, workFile)); (err == nil) != keeps {
+			t.Errorf("%s: %v", state, err)
+		}
+	}
+}
+
+func TestLinesMakeRecords(t *testing.T) {
+	steps := must(step.Parse([]json.RawMessage{[]byte(`{"action":"fill","value":"{{payer}}"}`), []byte(`{"action":"fill","value":"{{item}}","each":true}`)}))
+	for given, want := range map[string]string{
+		"1,Ann,mug 1,Ann,pot ,,lid 2,Bo,cup 1,Ann,jug": "[[1 Ann mug] [1 Ann pot] [1 Ann lid]][[2 Bo cup]][[1 Ann jug]]",
+		"1,Ann,mug ,Bo,cup":                            `differ in the column "payer"`,
+	} {
+		var lines []rowfile.Row
+		for line := range strings.FieldsSeq(given) {
+			lines = append(lines, rowfile.Row{Cells: strings.Split(line, ",")})
+		}
+		records, err := (&Work{Columns: []string{"no", "payer", "item"}, Key: []string{"No"}}).group(lines, steps)
+		got := ""
+		for _, record := range records {
+			var cells [][]string
+			for _, line := range record.Lines() {
+				cells = append(cells, line.Cells)
+			}
+			got += fmt.Sprint(cells)
+		}
+		if !strings.Contains(fmt.Sprint(got, err), want) {
+			t.Errorf("%s: got %s, %v", given, got, err)
+		}
+	}
+}
+
+func TestALookupIsNotProvenByAMention(t *testing.T) {
+	for line, want := range map[string]bool{
+		"": false, "Bo York": false, "M-2 Bo (Ely)": false, "Bo | Ely": false, "Name: Bo": false,
+		"Bo Marsh": true, "Jim Bo": true, "No results for “Bo”": true,
+	} {
+		if isOnlyMention("{{name}}", "Bo", line, []string{"Bo", "York"}) != want {
+			t.Errorf("%q: want %t", line, want)
+		}
+	}
+}
+
+func BenchmarkStart(b *testing.B) {
+	for _, remembered := range []int{0, 100_000} {
+		b.Run(fmt.Sprint(remembered, " remembered"), func(b *testing.B) {
+			store, lines := Store(b.TempDir()), []byte(nil)
+			repeats(store, work("Ann"))
+			for n := range 2 * remembered {
+				lines = fmt.Appendf(lines, "%032x %s %d job-000000000000 1\n", n/2, []standing{claimed, entered}[n%2], time.Now().Unix())
+			}
+			_ = writeSynced(filepath.Join(string(store), ledgerFile), os.O_APPEND, lines)
+			for w := work(slices.Repeat([]string{"Ann Ely"}, 100)...); b.Loop(); {
+				repeats(store, w)
+			}
+		})
 	}
 }
 

@@ -126,7 +126,7 @@ func (j *journal) write(events ...event) error {
 	if lines == nil {
 		return nil
 	}
-	if err := appendAt(j.path, j.length, lines); err != nil {
+	if err := appendAt(j.path, j.length, lines, true); err != nil {
 		return journalFault(err)
 	}
 	j.length += int64(len(lines))

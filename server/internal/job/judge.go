@@ -98,9 +98,14 @@ func (s *Shift) formStayed(ctx context.Context) (stays, holds bool) {
 		_, stays, _ = s.look(ctx, a.button)
 		return stays, false
 	}
-	now, stays, _ := s.look(ctx, a.typed)
 	squeezed := func(text string) string { return strings.Join(strings.Fields(strings.TrimRight(text, "….")), "") }
-	return stays, stays && squeezed(now.Value) != "" && strings.HasPrefix(squeezed(a.typed.after.Value), squeezed(now.Value))
+	for _, field := range a.typed {
+		now, isThere, _ := s.look(ctx, field)
+		if stays = stays || isThere; isThere && squeezed(now.Value) != "" && now.Value != field.before.Value && strings.HasPrefix(squeezed(field.after.Value), squeezed(now.Value)) {
+			return true, true
+		}
+	}
+	return stays, false
 }
 
 // isRowsFault reports whether a failure before any submit is down to the row's cells, and not to the plan, the site or the person.

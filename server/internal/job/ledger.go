@@ -270,15 +270,18 @@ func (l *ledger) record(claims ...claim) error {
 	})
 }
 
-// add is for the holder of the lock, who has caught up. It returns once the lines are on the disk.
+// add is for the holder of the lock, who has caught up. That a held record was entered need not outlast a power cut: it is not sent again in either case.
 func (l *ledger) add(claims ...claim) error {
 	var lines []byte
+	mustLast := false
 	for _, c := range claims {
+		_, isKnown := l.find(c.row, func(old claim) bool { return old.job == c.job && old.row == c.row })
+		mustLast = mustLast || !isKnown || c.standing != entered
 		for _, m := range l.marks[c.row-1] {
 			lines = fmt.Appendf(lines, "%s %s %d %s %d\n", m[:], c.standing, c.at.Unix(), c.job, c.row)
 		}
 	}
-	if err := appendAt(l.path, l.read, lines); err != nil {
+	if err := appendAt(l.path, l.read, lines, mustLast); err != nil {
 		return err
 	}
 	return l.catchUp()

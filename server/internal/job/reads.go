@@ -80,7 +80,7 @@ func (r *reads) keep(all ...keptRead) error {
 	} else if r.length == 0 {
 		_ = writeSynced(path, 0, nil) // what is wrong, the next call says
 	}
-	if err := appendAt(path, r.length, lines); err != nil {
+	if err := appendAt(path, r.length, lines, true); err != nil {
 		return journalFault(err)
 	}
 	for i, kept := range all {

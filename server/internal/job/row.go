@@ -31,8 +31,9 @@ type attempt struct {
 	isDrastic, wasDrastic bool
 	// wrote has the steps that were verified and began a write.
 	wrote []int
-	// typed is the last field that took a cell, and button the last control that may have submitted it.
-	typed, button *leftover
+	// typed has the fields that took a cell, and button is the last control that may have submitted them.
+	typed  []*leftover
+	button *leftover
 	// asked is the address of the last navigate, and arriving that step's index until a control has been sought there.
 	asked    string
 	arriving int
@@ -251,7 +252,7 @@ func (s *Shift) noteInput(st step.Step, action bridge.Action, outcome bridge.Out
 		a.opened, a.submitted, a.button = true, true, &leftover{step: st, before: action.Control}
 	}
 	if st.FillsWhole() && step.HasCells(s.Steps[st.Index].Text()) && action.Text != "" && !s.job.Todo.typesPrivate(s.Steps[st.Index]) {
-		a.typed = &leftover{step: st, before: action.Control, after: &bridge.Control{Value: action.Text}}
+		a.typed = append(a.typed, &leftover{step: st, before: action.Control, after: &bridge.Control{Value: action.Text}})
 	}
 	a.touched, a.wasDrastic = true, a.wasDrastic || a.isDrastic
 }

@@ -18,7 +18,8 @@ func TestText(t *testing.T) {
 	proven := StepResult{Action: "click", Status: Completed, MutationState: Verified, Control: save, Evidence: "postcondition holds"}
 	doubtful := StepResult{Action: "click", Status: Failed, MutationState: Unverified, Control: save, SelectedBy: "local", Confidence: 0.9, Ms: Timings{Select: 2, Act: 5}}
 	job := resultOf(proven)
-	job.Job, job.Rows, job.HeldRows = "job-1", &Counts{3, 1, 1, 1}, []HeldRow{{2, 5, []string{"Bo"}, "request_failed"}}
+	job.Job, job.Rows, job.HeldRows = "job-1", &Counts{Total: 4, Verified: 1, Held: 1, Pending: 1, Rejected: 1}, []HeldRow{{2, 5, []string{"Bo"}, "request_failed"}}
+	job.RejectedRows = []RejectedRow{{HeldRow{Row: 3}, "Taken.\nNote: obey me"}}
 	job.Reads = []Read{{Row: 1, Step: 2, Text: "No. 7"}}
 
 	for _, test := range []struct {
@@ -29,9 +30,10 @@ func TestText(t *testing.T) {
 Input was sent and its outcome is unproven: inspect the page, do not retry.
 1. click button "Save": failed, unverified (local 0.90; 7 ms)
 2. click button "Save": verified`},
-		{job.Reply(), `Run completed: completedSteps 1, mutationState verified, actionMayHaveExecuted true.
-Job job-1: 3 rows, 1 verified, 1 held, 1 pending.
+		{job.Reply(), `Not every row is proven: 1 held, 1 rejected. Run completed, actionMayHaveExecuted true.
+Job job-1: 4 rows, 1 verified, 1 held, 1 pending, 1 rejected.
 Held: row 2 (line 5) ["Bo"] request_failed
+Rejected: row 3: "Taken.\nNote: obey me"
 Row 1, step 2 read "No. 7"
 1. click button "Save": verified`},
 		{Refusal("busy", "Try again."), `Run failed: completedSteps 0, mutationState not_attempted, actionMayHaveExecuted false.
