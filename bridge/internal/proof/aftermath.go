@@ -67,16 +67,20 @@ func AftermathOf(step int, before Baseline, now Reading) (after Aftermath) {
 			troubles = append(troubles, Sign{signError, s.Lines, true})
 		}
 	}
+	var marked []string
 	for _, s := range troubles {
 		switch said := now.Activity.typed.without(s.text()); {
 		case s.Kind == signSignIn, s.Kind == signWarning && after.Wrote:
 		case s.Kind == signInvalid:
-			after.Objections, after.BlamesInput = append(after.Objections, s.String()), after.BlamesInput || !t.hasRedirected()
+			marked, after.BlamesInput = append(marked, s.String()), after.BlamesInput || !t.hasRedirected()
 		default:
 			after.Objections, after.BlamesInput = append(after.Objections, s.text()), after.BlamesInput || aboutInput.MatchString(said)
 			after.Succeeded = after.Succeeded || tookIt.MatchString(said)
 			after.Redrawn = after.Redrawn && !aboutSite.MatchString(said)
 		}
+	}
+	if after.Objections == nil {
+		after.Objections = marked // the page has no words for it
 	}
 	after.Succeeded = after.Succeeded || slices.ContainsFunc(newSigns(t.before, now), func(s Sign) bool { return s.Kind == signSuccess })
 	return after

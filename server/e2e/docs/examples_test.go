@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -132,16 +133,18 @@ func TestClientConfigIsTheExample(t *testing.T) {
 // with nobody to ask. One that ends in & serves until its block ends.
 func TestCommands(t *testing.T) {
 	const documentedAddress = "127.0.0.1:8080"
-	const commandLine = `(?m)^(?:bin/)?fast-browser ([^#\n]*)`
+	const commandLine = `(?m)^(?:bin/)?fast-browser (.*)`
 	for _, b := range blocksWhere(t, func(b block) bool {
 		return b.language == "sh" && captures(commandLine, b.text) != nil && !b.isRecipe()
 	}) {
 		t.Run(b.place, func(t *testing.T) {
-			env := append(rig.CleanEnv(t.TempDir()), "FAST_BROWSER_LISTEN=0", "FAST_BROWSER_ISOLATED=true")
+			home := t.TempDir()
+			env := append(rig.CleanEnv(home), "FAST_BROWSER_LISTEN=0", "FAST_BROWSER_ISOLATED=true")
 			address := "127.0.0.1:0"
 			for _, line := range captures(commandLine, b.text) {
+				line, comment, _ := strings.Cut(line, "#")
 				line, serves := strings.CutSuffix(strings.TrimSpace(line), "&")
-				args := strings.Fields(strings.ReplaceAll(line, documentedAddress, address))
+				args := strings.Fields(strings.NewReplacer(documentedAddress, address, "--out ", "--out "+home+"/").Replace(line))
 				if regexp.MustCompile(`--compose-|--selector|doctor .*--cdp-url`).MatchString(line) {
 					args = append(args, "--help") // it would reach outside the test, so it is only parsed
 				}
@@ -150,7 +153,7 @@ func TestCommands(t *testing.T) {
 				if serves {
 					address = serve(t, cmd)
 					env = append(env, "FAST_BROWSER_APPROVAL=off", "FAST_BROWSER_ALLOW_ORIGIN=http://"+address)
-				} else if output, err := cmd.CombinedOutput(); err != nil {
+				} else if output, err := cmd.CombinedOutput(); (err != nil || strings.Contains(comment, "exits with")) && comment != fmt.Sprint(" exits with ", cmd.ProcessState.ExitCode()) {
 					t.Errorf("fast-browser %s: %v\n%s", line, err, output)
 				}
 			}
