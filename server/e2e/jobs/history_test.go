@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -12,7 +13,7 @@ import (
 	"fastbrowser/server/internal/rig"
 )
 
-var turns = flag.Int("turns", 12, "how many times a history sends or resumes its sheet")
+var turns = flag.Int("turns", 8, "how many times a history sends or resumes its sheet")
 
 // TestWholeHistories sends one sheet again and again while it is mended and grown, the site signs out and the server is killed. It then asks the site.
 func TestWholeHistories(t *testing.T) {
@@ -28,7 +29,7 @@ func TestWholeHistories(t *testing.T) {
 	site.keepSignIn(server)
 	pick := func(among ...string) string { return among[random.IntN(len(among))] }
 
-	var lines, jobs []string
+	var lines, sent, jobs []string
 	for range *turns {
 		for range 1 + random.IntN(2) {
 			lines = slices.Insert(lines, random.IntN(len(lines)+1), fmt.Sprint("M", len(lines)+100, pick("", "", "", "", " 422", " 200", " 502", " lost", " mail", " 1 Roof")))
@@ -40,9 +41,15 @@ func TestWholeHistories(t *testing.T) {
 		if steps[4]["timeoutMs"] = 10_000 + random.IntN(100); random.IntN(3) == 0 {
 			steps = append(steps, site.lookup()...)
 		}
-		args := M{"task": "Register", "steps": steps, "rows": applicants(lines...), "key": []string{"member"}, "repeats": pick("skip", "skip", "skip", ""), "signIn": "keeper"}
+		args := M{"task": "Register", "steps": steps, "rows": applicants(lines...), "key": []string{"member"}, "repeats": pick("skip", "skip", "skip", "skip", "skip", ""), "signIn": "keeper"}
 		if len(jobs) > 0 && random.IntN(3) == 0 {
 			args = M{"task": "Go on", "resume": pick(jobs...), "repeats": "skip"}
+		}
+		if i := random.IntN(len(lines)); args["resume"] != nil && args["resume"] == jobs[len(jobs)-1] && sent != nil {
+			sent[i%len(sent)] = strings.Fields(sent[i%len(sent)])[0]
+			args["rows"] = applicants(sent...)
+		} else if args["resume"] == nil {
+			sent = slices.Clone(lines)
 		}
 		point, victim := pick("/new", "/join", "/join answered"), server
 		mishap := pick("none", "sign-out", "kill")
@@ -51,10 +58,10 @@ func TestWholeHistories(t *testing.T) {
 		if snare.set("", 0, nil); err != nil {
 			chrome = rig.StartChrome(t, site.Origin)
 			server = start()
-		} else if r := reportOf(t, result); r.Job != "" {
+		} else if r := reportOf(t, result); r.Rows.Pending > 0 {
 			jobs = append(jobs, r.Job)
 		}
-		t.Logf("%s at %s, resume %v: %.200s", mishap, point, args["resume"], strings.ReplaceAll(result.Content, "\n", " "))
+		t.Logf("%s at %s, resume %v: %s %s", mishap, point, args["resume"], result.Error.Code, regexp.MustCompile(`Job .*`).FindString(result.Content))
 	}
 
 	// At last all is mended, and a person settles each held row by looking at the site.

@@ -55,7 +55,7 @@ func TestTheLastRowsMessage(t *testing.T) {
 			chrome.Go(site.Origin + path)
 			register := click("Register", "Registered")
 			register["timeoutMs"] = 2000
-			result := server.RunWith(M{"steps": []M{fill("Member", "{{member}}"), register}, "rows": sheet(shape.name, "Bo", shape.third)})
+			result := server.RunWith(M{"steps": []M{fill("Member", "{{member}}"), register}, "rows": sheet(shape.name, "Bo", shape.third), "repeats": "again"})
 			if got := reportOf(t, result).Rows; got != shape.want || result.Error.Code != shape.code {
 				t.Errorf("want %+v and %q:\n%s", shape.want, shape.code, result.Content)
 			}

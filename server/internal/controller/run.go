@@ -93,8 +93,8 @@ func (r *run) read(args json.RawMessage) (steps []step.Step, err error) {
 	case err != nil:
 	case r.request.Resume != "":
 		return nil, nil
-	case !r.hasRows() && (r.request.Key != nil || r.request.Repeats+r.request.SignIn != ""):
-		err = errors.New("key, repeats and signIn are for a job, so they need rows or rowsFile")
+	case !r.hasRows() && (r.request.Key != nil || r.request.SignIn != ""):
+		err = errors.New("key and signIn are for a job, so they need rows or rowsFile")
 	case r.request.Task == "":
 		err = errors.New("task is required: say in one sentence what the plan is for")
 	case n == 0:

@@ -70,7 +70,7 @@ type badCell struct{ code, why string }
 
 // checkColumn tries every row's cell in a field, as soon as one row has found it.
 func (s *Shift) checkColumn(ctx context.Context, st step.Step, action bridge.Action) error {
-	written, rows, c := s.Steps[st.Index], s.job.Counts(), &s.check
+	written, c := s.Steps[st.Index], &s.check
 	if c.seen[st.Index] || !written.FillsWhole() && !written.Kind.Chooses || written.Awaits() || s.job.Todo.typesPrivate(written) || !s.takes(st.Index) {
 		return nil
 	}
@@ -78,7 +78,8 @@ func (s *Shift) checkColumn(ctx context.Context, st step.Step, action bridge.Act
 		c.seen, c.bad = map[int]bool{}, map[int][]badCell{}
 	}
 	c.seen[st.Index] = true
-	isFirst := rows.Verified == 0 && !s.row.submitted && rows.Held <= 1 && !s.job.Todo.Checked
+	byItsSteps := func(o Outcome) bool { return o.State == Verified && o.Reason == "" }
+	isFirst := !s.row.submitted && !s.job.Todo.Checked && !slices.ContainsFunc(s.job.journal.outcomes, byItsSteps)
 	if !isFirst && !cell.HasOwnForm(action.Control.InputType) {
 		return nil
 	}
@@ -177,7 +178,7 @@ func (s *Shift) stopForBadCells() error {
 	if err := errors.Join(j.saveWork(), j.note(events...)); err != nil {
 		return Refusal(err, j.ID)
 	}
-	refusal := fault.New(code.Invalid, "No row was entered, as some cells do not fit the form. Resume with the mended rows, or as it is to have those rows rejected. %s", strings.Join(named, " "))
+	refusal := fault.New(code.Invalid, "Some cells do not fit the form, so the job has stopped before its first submit. Resume with the mended rows, or as it is to have those rows rejected. %s", strings.Join(named, " "))
 	refusal.Options = c.options
 	return refusal
 }

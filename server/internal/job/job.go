@@ -54,6 +54,9 @@ type Job struct {
 	// Watch, if set, hears of each row whose outcome has changed, or of row 0 if several have. Its error stops the job.
 	Watch func(row int) error
 
+	// earlier, if set, gives what the results file had for a row before this job began.
+	earlier func(Row) []result.Read
+
 	store   Store
 	dir     string
 	lock    *flock.Flock

@@ -215,9 +215,13 @@ func TestTheResultsFileFollowsEachRowAndIsARowsFile(t *testing.T) {
 	if got := fmt.Sprint(column("outcome"), column("name"), column("line"), column("id")); got != "[verified held pending] [=1+1 Bo Cy] [a,b b c] [N-7  ]" {
 		t.Errorf("got %s", got)
 	}
-	j = follow()
-	if _ = errors.Join(j.passOverRivals(), j.Close()); fmt.Sprint(column("outcome"), column("id")) != "[skipped skipped pending] [N-7  ]" || !strings.Contains(column("reason")[1], "may not be on the site") {
-		t.Errorf("got %s", must(os.ReadFile(path)))
+	// The id comes from the first job if the file is gone, and from the file if that job is.
+	for _, gone := range []string{path, j.dir} {
+		_ = os.RemoveAll(gone)
+		j = follow()
+		if _ = errors.Join(j.passOverRivals(), j.Close()); fmt.Sprint(column("outcome"), column("id")) != "[skipped skipped pending] [N-7  ]" || !strings.Contains(column("reason")[1], "may not be on the site") {
+			t.Errorf("without %s, got %s", gone, must(os.ReadFile(path)))
+		}
 	}
 	j = follow()
 	if _ = os.RemoveAll(filepath.Dir(path)); !errors.Is(j.hold(j.Todo.Row(3)), errResults) || j.Close() != nil {

@@ -76,7 +76,7 @@ func (s *Shift) wasTurnedAway(ctx context.Context, after bridge.Aftermath) bool 
 		return false
 	case after.Refusal != "":
 		return s.dismissDialog(ctx)
-	case len(after.Objections) == 0, after.Wrote && !after.Answered, !maySubmit(s.Latest[s.row.place]):
+	case len(after.Objections) == 0, after.Wrote && !after.Answered, s.row.button == nil || s.row.button.step.Index != s.Latest[s.row.place].Index:
 		return false
 	case after.Wrote && !after.BlamesInput && !after.Redrawn:
 		return false // an error beside an answer of 200 may be about something else
@@ -91,10 +91,7 @@ func (s *Shift) wasTurnedAway(ctx context.Context, after bridge.Aftermath) bool 
 // formStayed reports whether the form is still there, and whether it still has what the row typed.
 func (s *Shift) formStayed(ctx context.Context) (stays, holds bool) {
 	a := s.row
-	if a.typed == nil {
-		if a.button == nil {
-			return false, false
-		}
+	if a.typed == nil && a.button != nil {
 		_, stays, _ = s.look(ctx, a.button)
 		return stays, false
 	}

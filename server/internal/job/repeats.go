@@ -90,10 +90,15 @@ func (j *Job) copyReads(skipped []event, theirs map[string]*reads) error {
 	for events := range slices.Chunk(skipped, batch) {
 		var copies []keptRead
 		for _, e := range events {
+			var read []result.Read
 			if c, _ := j.ledger.rival(e.Row); theirs[c.job] != nil {
-				if read, _ := theirs[c.job].of(c.row); read != nil {
-					copies = append(copies, keptRead{Row: e.Row, Read: read, Copied: true})
-				}
+				read, _ = theirs[c.job].of(c.row)
+			}
+			if read == nil && j.earlier != nil {
+				read = j.earlier(j.Todo.Row(e.Row))
+			}
+			if read != nil {
+				copies = append(copies, keptRead{Row: e.Row, Read: read, Copied: true})
 			}
 		}
 		if err := j.reads.keep(copies...); err != nil {

@@ -66,6 +66,9 @@ func isResultsFile(path string) bool {
 
 // Follow has the file kept up with a job from now on.
 func (r *Results) Follow(j *Job) {
+	if j.Todo.Repeats == step.Skip {
+		j.earlier = r.earlierReads(&j.Todo)
+	}
 	j.Watch = func(row int) error {
 		err := r.update(j, row)
 		if r.isStale = err != nil; err != nil {
@@ -73,6 +76,38 @@ func (r *Results) Follow(j *Job) {
 		}
 		return nil
 	}
+}
+
+// earlierReads keeps the ids that the file has now, for the jobs that read them may be gone. It keeps none where two rows are alike.
+func (r *Results) earlierReads(w *Work) func(Row) []result.Read {
+	header, keys := r.header(w), w.keys()
+	known := slices.DeleteFunc(w.placesOf(w.Key), w.isPrivate)
+	if len(known) == 0 {
+		known = r.columns
+	}
+	old, _ := rowfile.Read(r.path, slices.Concat(header[4:len(header)-2], header[:1]), rowfile.Options{}) // another plan's file has none
+	found := map[string][]result.Read{}
+	for n, line := range old.Rows {
+		if number := line.Cells[len(line.Cells)-1]; n > 0 && number == old.Rows[n-1].Cells[len(line.Cells)-1] {
+			continue // a further line of the same record
+		}
+		own := rowfile.Row{Cells: make([]string, len(w.Columns))}
+		for i, place := range r.columns {
+			own.Cells[place] = line.Cells[i]
+		}
+		var reads []result.Read
+		for i, read := range r.reads {
+			if read.Text = line.Cells[len(r.columns)+i]; read.Text != "" {
+				reads = append(reads, read)
+			}
+		}
+		id := w.spell(own, known, keys)
+		if _, isTwice := found[id]; isTwice {
+			reads = nil
+		}
+		found[id] = reads
+	}
+	return func(row Row) []result.Read { return found[w.spell(row.Row, known, keys)] }
 }
 
 // Close returns once the file is true of the job, and on the disk.

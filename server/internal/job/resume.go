@@ -79,7 +79,7 @@ func (s *Shift) takeMended() (changed []int, err error) {
 		}
 	}
 	if w.Rows = records; ignored > 0 {
-		s.notes = append(s.notes, fmt.Sprintf("The changes to %d rows that are verified, held or skipped were not entered.", ignored))
+		s.notes = append(s.notes, fmt.Sprintf("Changes to rows that are verified, held or skipped were not entered: there are %d.", ignored))
 	}
 	return changed, s.call.validate(w, s.Steps, func(row Row) bool { return slices.Contains(changed, row.Number) })
 }

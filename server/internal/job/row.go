@@ -145,8 +145,9 @@ func maySubmit(st step.Step) bool { return givesInput(st) && !st.IsRepeatable(st
 
 // aim tells the bridge that the step belongs to a row, and what the rows before may have left showing.
 func (s *Shift) aim(st step.Step, action *bridge.Action) {
-	if action.SeeThrough = true; s.row.Number > 1 || st.Line > 0 {
-		action.After = new(s.precedents[st.Index])
+	precedent, wasTaken := s.precedents[st.Index]
+	if action.SeeThrough = true; s.row.Number > 1 || wasTaken {
+		action.After = &precedent
 	}
 	if next := action.Expect.Enables; next != nil && s.row.lines > 0 {
 		action.Expect.Enables = new(*next)
@@ -165,11 +166,10 @@ func (s *Shift) follow(ctx context.Context, st step.Step, action bridge.Action) 
 			return err
 		}
 	}
-	if cells := step.Cells(a.at(st.Line).cell).CellsIn(written.Within); givesInput(st) && len(cells) > 0 {
-		cells = slices.DeleteFunc(cells, func(text string) bool { return text == "" })
-		if a.doubted, err = turn.IsPartlyNamed(ctx, action.Control, st.Within, cells); err != nil {
-			return err
-		}
+	if a.doubted, err = s.isInDoubt(ctx, st, action.Control); err != nil {
+		return err
+	} else if a.doubted && a.isLookup {
+		return approval.ErrDoubt
 	}
 	if a.isLookup {
 		err = s.refuseCommitting(st, action.Control)
@@ -180,6 +180,16 @@ func (s *Shift) follow(ctx context.Context, st step.Step, action bridge.Action) 
 		action.Control = bridge.Control{Origin: action.Control.Origin, Password: action.Control.Password} // no flow is to keep that name
 	}
 	return cmp.Or(err, s.call.Route.Follow(st, action, turn.Origin()))
+}
+
+// isInDoubt reports whether a cell in within is only part of a text of the control's record. A dialog that the row has opened may have it in a sentence.
+func (s *Shift) isInDoubt(ctx context.Context, st step.Step, control bridge.Control) (bool, error) {
+	a := s.row
+	cells := slices.DeleteFunc(step.Cells(a.at(st.Line).cell).CellsIn(s.Steps[st.Index].Within), func(text string) bool { return text == "" })
+	if len(cells) == 0 || !givesInput(st) && !a.isLookup || a.opened && control.Stakes.Dialog != "" && control.Stakes.Row == "" {
+		return false, nil
+	}
+	return s.call.Runner.View.Turn.IsPartlyNamed(ctx, control, st.Within, cells)
 }
 
 // keepPrivate takes what a step types off the disk, now that its field has turned out to be for a password or a card.

@@ -76,9 +76,6 @@ func (s *Shift) prepare(ctx context.Context) (err error) {
 	if s.Steps, err = step.Parse(j.Todo.Steps); err == nil && s.call.Request.Resume != "" {
 		err = s.takeChanges(ctx)
 	}
-	if err == nil && j.Watch != nil {
-		err = j.Watch(0)
-	}
 	if err == nil {
 		s.signIn.steps, s.signIn.origins, err = s.call.signInFlow(j.Todo.SignIn)
 	}
@@ -91,10 +88,13 @@ func (s *Shift) prepare(ctx context.Context) (err error) {
 	if err == nil && !j.Todo.passesOver() {
 		s.repeats = len(j.rivals(j.isPending))
 	}
-	if err != nil {
-		return err
+	if err == nil {
+		err = j.passOverRivals()
 	}
-	return j.passOverRivals()
+	if err == nil && j.Watch != nil {
+		err = j.Watch(0)
+	}
+	return err
 }
 
 func (s *Shift) work(ctx context.Context) error {

@@ -21,7 +21,7 @@ func link(steps []Step) error {
 	kept := map[bool][]string{}
 	for i := range steps {
 		s := &steps[i]
-		for _, name := range columnsIn(strings.Join(s.Words(), " ")) {
+		for _, name := range ColumnsIn(append(s.Words(), s.Text(), s.Secret, s.Ref, s.Role, s.Modifiers, s.Place, s.Format)...) {
 			keeps := func(other Step) bool { return other.As != "" && sameColumn(other.As, name) }
 			if slices.Contains(kept[s.Lookup], rowfile.Key(name)) {
 				s.awaits = append(s.awaits, rowfile.Key(name))
