@@ -87,6 +87,17 @@ func TestOutcomes(t *testing.T) {
 		}
 	})
 
+	t.Run("a search leaves no record, and a save without a request does", func(t *testing.T) {
+		site, server := begin(t)
+		site.Page("/local", `<label>Member <input id=who></label><button onclick="out.append(' Found ' + who.value)">Search</button><button onclick="out.append(' Kept ' + who.value)">Keep</button><p id=out>`)
+		for _, test := range [][3]string{{"Search", "Found", ""}, {"Search", "Found", ""}, {"Keep", "Kept", ""}, {"Keep", "Kept", "job_exists"}} {
+			steps := []M{{"action": "navigate", "value": site.Origin + "/local"}, fill("Member", "{{member}}"), click(test[0], test[1]), {"action": "read"}}
+			if result := server.RunWith(M{"steps": steps, "rows": applicants("Ann")}); result.Error.Code != test[2] {
+				t.Errorf("%q: got %s", test, result.Content)
+			}
+		}
+	})
+
 	t.Run("a dialog's refusal, lines, and a cell that is part of a name", func(t *testing.T) {
 		site, server := begin(t)
 		site.Page("/lines", `<form method=post action=/join onsubmit="if (member.value == 'Bo') { alert('Please enter a longer name'); return false } member.value += [...this.querySelectorAll('.item')].map((i) => '+' + i.value).join('')">
