@@ -41,7 +41,8 @@ func (r Request) isRefused() bool {
 // writesOfInputs are all that may have changed something, whether or not a step rests on them.
 func (a *Activity) writesOfInputs() []Request {
 	return slices.DeleteFunc(slices.Clone(a.requests), func(r Request) bool {
-		return !a.decides(r) && !(r.writes && r.step > 0 && a.isInputs(r) && (len(r.carries) > 0 || r.ownSite && !r.isUpkeep()))
+		mayMatter := r.writes && r.step > 0 && a.isInputs(r) && (len(r.carries) > 0 || r.ownSite && !r.isUpkeep())
+		return !mayMatter && !a.decides(r)
 	})
 }
 
@@ -59,7 +60,13 @@ func AftermathOf(step int, before Baseline, now Reading) (after Aftermath) {
 		w := others[0]
 		after.Answered, after.Redrawn = true, (w.Kind == Page || w.Kind == Frame) && !w.isRedirected()
 	}
-	t := trial{before: Reading{Baseline: before}, now: now}
+	after.hear(trial{before: Reading{Baseline: before}, now: now})
+	return after
+}
+
+// hear takes in what the page newly says.
+func (after *Aftermath) hear(t trial) {
+	now := t.now
 	troubles := t.troubles()
 	// A message that is not marked as an error is one by its words, or by coming with a refusal.
 	for _, s := range newSigns(t.before, now) {
@@ -83,7 +90,6 @@ func AftermathOf(step int, before Baseline, now Reading) (after Aftermath) {
 		after.Objections = marked // the page has no words for it
 	}
 	after.Succeeded = after.Succeeded || slices.ContainsFunc(newSigns(t.before, now), func(s Sign) bool { return s.Kind == signSuccess })
-	return after
 }
 
 func (t trial) hasRedirected() bool {

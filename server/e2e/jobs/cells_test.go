@@ -57,7 +57,7 @@ func TestCells(t *testing.T) {
 			func(first M, _ string) M { return M{"steps": typed, "rows": first["rows"], "locale": "en-GB"} },
 			func(_ M, job string) M { return M{"resume": job, "locale": "en-GB"} },
 		} {
-			args := M{"steps": typed, "rows": [][]string{{"net", "due"}, {fmt.Sprint(n), "2027-01-02"}, {fmt.Sprint(7+n), "03/04/2027"}}}
+			args := M{"steps": typed, "rows": [][]string{{"net", "due"}, {fmt.Sprint(n), "2027-01-02"}, {fmt.Sprint(7 + n), "03/04/2027"}}}
 			refused := server.RunWith(args).WantFailed("invalid_request", "verified")
 			if site.want(t); !strings.Contains(refused.Error.Message, "row 2") || !strings.Contains(refused.Error.Message, "locale") {
 				t.Errorf("got %q", refused.Error.Message)

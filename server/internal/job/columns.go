@@ -91,7 +91,8 @@ func (s *Shift) checkColumn(ctx context.Context, st step.Step, action bridge.Act
 		c.bad[row] = append(c.bad[row], cells...)
 	}
 	// Another record's field may be another field.
-	if step.HasCells(written.Text()+strings.Join(written.Values, "")) && !step.HasCells(written.Target+written.Describe) && !(written.Kind.Chooses && step.OpensRecord(s.Steps[:st.Index+1])) {
+	mayDiffer := step.HasCells(written.Target+written.Describe) || written.Kind.Chooses && step.OpensRecord(s.Steps[:st.Index+1])
+	if step.HasCells(written.Text()+strings.Join(written.Values, "")) && !mayDiffer {
 		if err := s.askField(ctx, st, action, texts); err != nil {
 			return err
 		}
