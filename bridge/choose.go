@@ -198,7 +198,7 @@ func (a *attempt) closeList(ctx context.Context, list script.Closer) (err error)
 		}
 		err = a.until(ctx, time.Now().Add(proof.Moment), func() (done bool, err error) {
 			list, err = c.document.Closer(ctx, c.handle)
-			return err != nil || !list.Toggles, err
+			return err != nil || !list.Toggles || list.Unmoved, err
 		})
 	}
 	if err != nil || !list.Toggles {

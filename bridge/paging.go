@@ -88,7 +88,8 @@ func (a *attempt) checkTurn(ctx context.Context) (*armed, error) {
 }
 
 // whyUnturned reads the table after the click, and says why that is not its next page, if it is not.
-func (a *attempt) whyUnturned(ctx context.Context) (string, error) {
+// isWhole is true of a new document that has nothing left to do.
+func (a *attempt) whyUnturned(ctx context.Context, isWhole bool) (string, error) {
 	table := a.Turns
 	now, err := a.glanceAt(ctx, table)
 	if refusal.IsBetweenPages(err) {
@@ -96,7 +97,7 @@ func (a *attempt) whyUnturned(ctx context.Context) (string, error) {
 	} else if err != nil {
 		return "", err
 	}
-	whyNot, read := table.Turned(now, time.Now(), a.isFetching())
+	whyNot, read := table.Turned(now, time.Now(), a.isFetching(), isWhole)
 	table.request.Skip = read
 	return whyNot, nil
 }

@@ -156,7 +156,7 @@ func (p *prover) read(ctx context.Context) (now proof.Reading, err error) {
 		now.Download = p.tab.Downloaded(p.want.Download)
 	}
 	if p.Turns != nil && !now.Paused {
-		now.Unturned, err = p.whyUnturned(ctx)
+		now.Unturned, err = p.whyUnturned(ctx, now.Page != p.before.Page && now.IsWhole())
 	}
 	if p.home != nil && p.home != p.tab {
 		now.Activity = p.home.Activity() // the pop-up that had the input has closed

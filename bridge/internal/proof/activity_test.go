@@ -16,7 +16,7 @@ var start = time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC)
 
 // play fills "Ann Lee" in step 1, clicks in step 2, and then has these things happen, a millisecond apart:
 //
-//	POST /save name=Ann+Lee   a request begins, which later lines know by its place, from 1. "page", "unsure", "form" or "beacon" may lead
+//	POST /save name=Ann+Lee   a request begins, which later lines know by its place, from 1. "page", "unsure", "later", "form" or "beacon" may lead
 //	1 200                     its answer, whole. "head 200" is only the start, "302 /login" a redirect; or "cut" or "abort"
 //	arrive, wait 2s, habit /poll, step 3
 func play(t *testing.T, story string) Reading {
@@ -46,7 +46,7 @@ func play(t *testing.T, story string) Reading {
 			r := Request{ID: strconv.Itoa(sent), Cause: ByInput}
 			if id != strings.ToUpper(id) {
 				r.Kind = map[string]Kind{"form": Page, "beacon": Beacon, "script": Script}[id]
-				r.Cause, words = map[string]Cause{"page": ByPage, "unsure": Unsure}[id], words[1:]
+				r.Cause, words = map[string]Cause{"page": ByPage, "unsure": Unsure, "later": UnsureLater}[id], words[1:]
 			}
 			if r.Method, r.URL = words[0], words[1]; r.URL[0] == '/' {
 				r.URL = shop + r.URL
@@ -97,7 +97,7 @@ func TestWhichWriteDecides(t *testing.T) {
 			"POST /open; 1 200; " + save + "; 2 500",
 			"POST /csrf; 1 200; DELETE /row; 2 500",
 			"POST /api a; 1 500; POST /api b; 2 200",
-			"habit /api; POST /api; 1 500",
+			"habit /api; POST /api; 1 500", "later POST /poll; 1 200; DELETE /row; 2 422",
 			"page " + save + "; 1 500",
 			"POST /check name=Ann+Lee; 1 200; " + save + "; 2 500",
 		},

@@ -136,6 +136,12 @@ func (r Reading) IsAtRest() bool {
 	return !isBusy
 }
 
+// IsWhole reports that a page has loaded, and has no request or timer left by which it could draw more.
+func (r Reading) IsWhole() bool {
+	isDue := func(timer Timer) bool { return milliseconds(timer.DueMs) <= Moment }
+	return r.readyState == "complete" && r.IsAtRest() && !r.Activity.IsFetching() && !r.unseenEver && !r.Partial && !slices.ContainsFunc(r.timers, isDue)
+}
+
 // IsIdle reports whether the page has done nothing for a while, and has nothing pending that could change it within the time that is left.
 func (r Reading) IsIdle(left time.Duration) bool {
 	_, isBusy := r.pending(left)

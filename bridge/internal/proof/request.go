@@ -29,12 +29,14 @@ const (
 // Cause is whose work a request is.
 type Cause int8
 
-// The causes. The first two count as the input's, unless the page is in the habit of making that request.
+// The causes. The first three count as the input's, unless the page is in the habit of making that request.
 const (
 	// Untold is a request that did not pass the probe.
 	Untold Cause = iota
 	// Unsure is one that no event, timer or answer led to, in a page that is older than its probe.
 	Unsure
+	// UnsureLater came through a timer as well. It may be a retry, so its repeating does not make it a habit.
+	UnsureLater
 	ByInput
 	ByPage
 )

@@ -15,7 +15,7 @@ import (
 var ranks = []func(*Activity, Request) bool{
 	func(a *Activity, r Request) bool { return a.isInputs(r) && len(r.carries) > 0 },
 	func(a *Activity, r Request) bool {
-		return a.isInputs(r) && r.ownSite && !r.isUpkeep() && r.Cause != Unsure
+		return a.isInputs(r) && r.ownSite && !r.isUpkeep() && r.Cause != Unsure && r.Cause != UnsureLater
 	},
 	func(a *Activity, r Request) bool { return a.isInputs(r) && r.ownSite && !r.isUpkeep() },
 	// An autosave may go by the page's own clock, or as a beacon.

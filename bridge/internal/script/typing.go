@@ -45,6 +45,8 @@ type Closer struct {
 	Escape *Described `json:"escape"`
 	// Toggles says that a click on its control would.
 	Toggles bool `json:"toggles"`
+	// Unmoved says that nothing of the list has changed, or is about to, since it was first asked how to close it.
+	Unmoved bool `json:"unmoved"`
 	// Searched says that its control holds only what was typed to search it.
 	Searched bool `json:"searched"`
 }

@@ -43,8 +43,8 @@ func TestWhetherAPageHasTurned(t *testing.T) {
 	} {
 		table, clicked := Progress{Shown: first, OnPage: 3}, time.Now()
 		table.BeginTurn(first)
-		table.Turned(c.now, clicked, c.fetching)
-		whyNot, read := table.Turned(c.now, clicked.Add(c.steady), c.fetching)
+		table.Turned(c.now, clicked, c.fetching, false)
+		whyNot, read := table.Turned(c.now, clicked.Add(c.steady), c.fetching, false)
 		if !strings.Contains(whyNot, c.whyNot) || (whyNot == "") != (c.whyNot == "") || read != c.read {
 			t.Errorf("%s: got %q with %d rows read, want %q with %d", name, whyNot, read, c.whyNot, c.read)
 		}
@@ -59,7 +59,7 @@ func TestAPageThatComesTwiceIsALoop(t *testing.T) {
 	}
 	for i, page := range []script.Glance{second, first} {
 		table.BeginTurn(table.Shown)
-		table.Turned(page, time.Now(), false)
+		table.Turned(page, time.Now(), false, false)
 		if table.Shown = page; table.HasLooped() != (i == 1) {
 			t.Errorf("after turn %d, HasLooped is %v", i+1, table.HasLooped())
 		}
@@ -92,5 +92,16 @@ func TestOnlyRowsPastTheLimitCutATable(t *testing.T) {
 	}
 	if more := table.Take(make([][]string, 1)); len(more) > 0 || !table.Cut || table.Count != 3 {
 		t.Errorf("past it: %+v", table)
+	}
+}
+
+func TestAPageWithNothingLeftToDoIsNotWaitedFor(t *testing.T) {
+	first, shorter, now := glance(1, "a:1", "b:2", "c:3"), glance(2, "d:4"), time.Now()
+	for _, isWhole := range []bool{false, true} {
+		table := Progress{Shown: first}
+		table.BeginTurn(first)
+		if whyNot, _ := table.Turned(shorter, now, false, isWhole); (whyNot == "") != isWhole || table.PagerDue(now).After(now) == isWhole {
+			t.Errorf("whole %v: %q, with the pager due in %v", isWhole, whyNot, table.PagerDue(now).Sub(now))
+		}
 	}
 }

@@ -42,9 +42,12 @@ func (table *Progress) BeginTurn(now script.Glance) bool {
 }
 
 // Turned takes in the table after the click. It says why that is not its next page or, if it is, how many of its rows have been read.
-func (table *Progress) Turned(now script.Glance, at time.Time, fetching bool) (whyNot string, read int) {
+func (table *Progress) Turned(now script.Glance, at time.Time, fetching, isWhole bool) (whyNot string, read int) {
 	if !reflect.DeepEqual(now, table.latest) {
 		table.latest, table.steady = now, at
+	}
+	if had := at.Add(-proof.Moment); isWhole && had.Before(table.steady) {
+		table.steady = had // neither more rows nor a pager can come
 	}
 	if whyNot = unturned(table.Shown, now, at.Sub(table.steady), fetching); whyNot != "" {
 		return whyNot, 0

@@ -18,12 +18,10 @@ import (
 type webWorker struct {
 	session   wire.Session
 	hasLoaded bool
-	// isNew says that it was started during this run.
-	isNew bool
 }
 
-func (t *Tab) isNewWorker(s wire.Session) bool {
-	return slices.ContainsFunc(t.webWorkers, func(w webWorker) bool { return w.session == s && w.isNew })
+func (t *Tab) isWorker(s wire.Session) bool {
+	return slices.ContainsFunc(t.webWorkers, func(w webWorker) bool { return w.session == s })
 }
 
 // Workers returns the sessions of those that run, and whether another is yet to.
@@ -58,7 +56,7 @@ func (t *Tab) childAttached(e target.EventAttachedToTarget) {
 		t.activity.Arrived(string(id), false, time.Now())
 		t.follow(child)
 	case "worker":
-		t.link.sessions[child.ID], t.webWorkers = t, append(t.webWorkers, webWorker{session: child, isNew: t.watches != nil})
+		t.link.sessions[child.ID], t.webWorkers = t, append(t.webWorkers, webWorker{session: child})
 		wire.Send(child, inspector.Enable, cdp.Empty{}) // it tells of a script that has loaded already
 		if t.watches != nil {
 			enableNetwork(child)

@@ -61,7 +61,9 @@ var requestKinds = map[network.ResourceType]proof.Kind{
 }
 
 // causes are the names of the functions in page/probe/requests.js through which a request is made.
-var causes = map[string]proof.Cause{"requestByInput": proof.ByInput, "requestByPage": proof.ByPage, "requestByEither": proof.Unsure}
+var causes = map[string]proof.Cause{
+	"requestByInput": proof.ByInput, "requestByPage": proof.ByPage, "requestByEither": proof.Unsure, "requestByEitherLater": proof.UnsureLater,
+}
 
 func (e networkEvent) cause() proof.Cause {
 	for _, frame := range e.Initiator.Stack.CallFrames {
@@ -125,8 +127,8 @@ func (t *Tab) requestBegan(s wire.Session, id string, e networkEvent) {
 		kind = proof.Page
 	}
 	cause := e.cause()
-	if cause == proof.Untold && t.isNewWorker(s) {
-		cause = proof.ByInput // it has no probe yet, and no habits either
+	if cause == proof.Untold && t.isWorker(s) {
+		cause = proof.ByInput // it has no probe yet, and the page's habits are not its own
 	}
 	t.activity.Sent(proof.Request{ID: id, Frame: string(e.FrameID), Kind: kind, Cause: cause, Method: e.Request.Method, URL: e.Request.URL}, e.body(), time.Now())
 }

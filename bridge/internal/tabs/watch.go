@@ -53,8 +53,8 @@ func (t *Tab) stopWatching() {
 		attachChildren(w.session, false, nil)
 	}
 	removeScripts(t.watches)
-	for i, worker := range t.webWorkers {
-		if t.webWorkers[i].isNew = false; t.watches != nil {
+	for _, worker := range t.webWorkers {
+		if t.watches != nil {
 			wire.Send(worker.session, network.Disable, cdp.Empty{})
 		}
 	}

@@ -9,11 +9,12 @@ const callers = {
   requestByInput: (native, self, args) => Reflect.apply(native, self, args),
   requestByPage: (native, self, args) => Reflect.apply(native, self, args),
   requestByEither: (native, self, args) => Reflect.apply(native, self, args),
+  requestByEitherLater: (native, self, args) => Reflect.apply(native, self, args),
 };
 
-/** An unsure timer may be a retry or a poll, so nothing is said of its request. @param {Cause} cause */
+/** @param {Cause} cause */
 function callerFor({ by, timer }) {
-  if (by === 'unsure') return timer ? Reflect.apply : callers.requestByEither;
+  if (by === 'unsure') return timer ? callers.requestByEitherLater : callers.requestByEither;
   return by === 'input' ? callers.requestByInput : callers.requestByPage;
 }
 

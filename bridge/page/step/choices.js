@@ -7,11 +7,13 @@ import { namesOf } from '../control/names.js';
 import { DIALOGS, isInert, roleOf, takesText } from '../dom/roles.js';
 import { nextTurn } from '../dom/scan.js';
 import { textOf } from '../dom/text.js';
-import { attr, boxOf, climb, closest, focused, holds, is, styleOf } from '../dom/tree.js';
+import { attr, boxOf, climb, closest, focused, holds, is, parentOf, styleOf } from '../dom/tree.js';
 import { hasWords, nameKey, Phrase } from '../dom/words.js';
 import { chipsWith, displayOf, OPTION_ROLES } from '../hands/display.js';
 import { announce, leave, shownValue } from '../hands/fields.js';
 import { labelled, nativeOptions, nearestFirst, suggestionsOf } from '../hands/options.js';
+import { pending } from './activity.js';
+import { marksOf } from './changes.js';
 import { chosenAmong, NAMES, nameOf, noteClosed, optionsOf, takesSeveral, textsBeside, wasShut } from './lists.js';
 import { Choice, step } from './state.js';
 
@@ -138,8 +140,24 @@ export function closerOf(el) {
     escape: escapes ? describe(holder, holder === document.body ? 'page' : undefined) : undefined,
     // A list with ARIA options answers to Escape, and may only be fading.
     toggles: !takesText(el) && options.length > 0 && !options.some((option) => OPTION_ROLES.includes(roleOf(option))),
+    unmoved: options.length > 0 && isUnmoved(options[0]),
     searched,
   };
+}
+
+/** Whether a list is as it was at the first asking, with no animation or newer timer by which it might yet close. @param {Element} option */
+function isUnmoved(option) {
+  const boxes = [];
+  for (let box = /** @type {Element | null} */ (option); box; box = parentOf(box)) boxes.push(box);
+  const marks = String(boxes.flatMap(marksOf));
+  step.choice.closing ??= { marks, since: performance.now() };
+  const age = performance.now() - step.choice.closing.since;
+  const timers = pending()?.timers;
+  return (
+    marks === step.choice.closing.marks &&
+    timers?.every(({ own, delayMs, dueMs }) => own || (dueMs > 0 && delayMs - dueMs > age)) &&
+    !boxes.some((box) => box.getAnimations().length)
+  );
 }
 
 /**

@@ -28,6 +28,8 @@ export class Choice {
   takesSeveral = false;
   /** Of a native select: the options that were set, and how many controls had each one's label. @type {{ option: HTMLOptionElement, namesakes: number }[]} */
   set = [];
+  /** How the open list was marked before it was told to close. @type {{ marks: string, since: number } | undefined} */
+  closing;
   /** The value of the datalist's option that is being typed. */
   suggested = '';
 }

@@ -59,7 +59,8 @@ func designOf(seed uint64) design {
 	if r.IntN(2) == 0 {
 		d.fault = oneOf("400", "401", "409", "422", "429", "500", "503", "in a 200", "in a 200", "sign-in", "gate", "cut", "cut short", "silence", "once")
 	}
-	if d.fault != "" && d.Action == "add" && r.IntN(12) == 0 {
+	// A page that leaves at once would show nothing of an error inside a good answer.
+	if d.fault != "" && d.Action == "add" && r.IntN(12) == 0 && d.fault != "in a 200" {
 		d.Send = "leaving"
 	}
 	if d = d.possible(); d.isJob {
