@@ -17,5 +17,6 @@ echo "$3" >"$TRYTONPASSFILE"
 
 touch shop.sqlite
 trytond-admin --database shop --email "$2@example.com" --update account_invoice --activate-dependencies
-/usr/bin/python3 ledger/seed.py "$2"
+# The helpers that set up the books come from the tests of Tryton, which want DB_NAME.
+DB_NAME=shop /usr/bin/python3 ledger/seed.py "$2"
 exec trytond --database shop
