@@ -64,6 +64,8 @@ type Step struct {
 	Context    string   // the row, card or dialog around the control
 	Nth, Twins int      // its place among so many twins; Twins is 0 until the control is found
 	Unlabelled bool     // Name is only text beside the control
+	Hinted     bool     // Name is only what its icon or markup hints at
+	Focused    bool     // it goes to whatever has the focus
 	Described  bool     // Name is the caller's description: a selector picks the control later
 	Text       *string  // the exact text, key, URL or drop target
 	Values     []string // options or files
@@ -133,6 +135,9 @@ type Request struct {
 
 	// Dialog is the message of the JavaScript dialog that Step answers.
 	Dialog string
+
+	// Form is what a drastic step would send: Step, or one of Remaining in Step's form.
+	Form []Field
 
 	// Unshown marks a step that no earlier question could have shown, such as
 	// a selector's pick. A plan grant does not cover it.

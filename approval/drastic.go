@@ -41,6 +41,9 @@ var wordLists = sync.OnceValue(func() map[string]wordList {
 
 func (l wordList) isIn(text string) bool {
 	words := spaced(text)
+	for _, phrase := range wordLists()["harmless"] {
+		words = strings.ReplaceAll(words, phrase, " ")
+	}
 	return slices.ContainsFunc(l, func(phrase string) bool { return strings.Contains(words, phrase) })
 }
 
@@ -102,8 +105,8 @@ func (s Step) presses(keys ...string) bool {
 	return slices.Contains(keys, strings.TrimSpace(chord[strings.LastIndex(chord, "+")+1:]))
 }
 
-// IsDrastic reports whether the step's control or dialog speaks of deleting,
-// paying, sending, publishing or granting access. It goes by a word list, which
+// IsDrastic reports whether the step's control or dialog speaks of deleting or
+// undoing, paying, sending, publishing or granting access. It goes by a word list, which
 // catches an agent's mistake, but not a page that words its buttons to mislead.
 func (s Step) IsDrastic() bool { return s.controlIsDrastic() || s.dialogIsDrastic() }
 
@@ -122,7 +125,8 @@ func (s Step) controlIsDrastic() bool {
 	case s.verb().drops && s.Text != nil && lists["acts"].isIn("to "+*s.Text):
 		return true
 	}
-	return slices.ContainsFunc(s.names(), lists["acts"].isIn)
+	opens := slices.Contains([]string{"link", "tab", "treeitem"}, s.Role) && !s.verb().drops
+	return slices.ContainsFunc(s.names(), func(name string) bool { return lists["acts"].isIn(name) || !opens && lists["places"].isIn(name) })
 }
 
 func (s Step) dialogIsDrastic() bool {

@@ -193,13 +193,13 @@ func (s *Session) ask(ctx context.Context, prompt Prompt) (Decision, error) {
 	}
 
 	expiry := wallClock().Add(questionLifetime)
-	question, cancel := context.WithTimeout(ctx, questionLifetime)
+	asking, cancel := context.WithTimeout(ctx, questionLifetime)
 	defer cancel()
-	decision, err := s.asker.Ask(question, prompt)
+	decision, err := s.asker.Ask(asking, prompt)
 	switch {
 	case ctx.Err() != nil && !errors.Is(context.Cause(ctx), ErrExpired):
 		return Deny, ctx.Err()
-	case question.Err() != nil || wallClock().After(expiry):
+	case asking.Err() != nil || wallClock().After(expiry):
 		return Deny, ErrExpired
 	case err != nil:
 		return Deny, unavailable(err)

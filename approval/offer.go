@@ -102,7 +102,7 @@ func (p Prompt) fitSteps() offer {
 		start = p.request.Job.Index
 	}
 	o := make(offer, len(steps))
-	characters, rows := maxShownInput, p.rows-fixedRows-rowsOf(p.details(plainQuotes)...)
+	characters, rows := maxShownInput, p.rows-fixedRows-rowsOf(p.details(plainQuotes)...)-rowsOf(formLines(plainQuotes, p.request.Form)...)
 	for n := range steps {
 		e := &o[(start+n)%len(steps)]
 		e.Step = steps[(start+n)%len(steps)]
@@ -167,7 +167,7 @@ func (e offered) mention(q quoter) string {
 	const contextWidth, addressWidth = 18, 36
 	brief := e.Step
 	brief.Context, brief.Modifiers, brief.Place, brief.If = "", "", "", ""
-	if brief.Name != "" {
+	if brief.Name != "" && !brief.Hinted {
 		brief.Role, brief.Unlabelled = "", false
 	}
 	l := brief.headline()
@@ -183,10 +183,9 @@ func (e offered) mention(q quoter) string {
 	return l.whole(q, lineWidth) + quote(" in ", e.Context).narrowed(q, contextWidth)
 }
 
-// planLine says what a plan grant would add.
-func (p Prompt) planLine(q quoter, o offer) string {
-	var mentions []string
-	times, added := map[string]int{}, 0
+// mentions lists the steps that are named, and counts the others that a plan grant would add.
+func (o offer) mentions(q quoter) (mentions []string, added int) {
+	times := map[string]int{}
 	for _, e := range o {
 		if e.named && !e.onlyFirst {
 			mention := e.mention(q)
@@ -204,7 +203,19 @@ func (p Prompt) planLine(q quoter, o offer) string {
 		}
 		added -= times[mention]
 	}
+	return mentions, added
+}
 
+func andOthers(n int) string {
+	if n == 0 {
+		return ""
+	}
+	return " and " + counted(n, "other step")
+}
+
+// planLine says what a plan grant would add.
+func (p Prompt) planLine(q quoter, o offer) string {
+	mentions, added := o.mentions(q)
 	lead := "- Plan adds"
 	if p.wholePlan {
 		lead = "- Also allows"
@@ -217,8 +228,6 @@ func (p Prompt) planLine(q quoter, o offer) string {
 		return "- Later steps will ask again"
 	case len(mentions) == 0:
 		return lead + " " + counted(added, "step")
-	case added > 0:
-		return fmt.Sprintf("%s: %s and %s", lead, strings.Join(mentions, ", "), counted(added, "other step"))
 	}
-	return lead + ": " + strings.Join(mentions, ", ")
+	return lead + ": " + strings.Join(mentions, ", ") + andOthers(added)
 }

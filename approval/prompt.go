@@ -13,6 +13,9 @@ const (
 	maxShownInput = 10_000
 	// maxShownLabel bounds everything else, such as a name or the task.
 	maxShownLabel = 2_000
+
+	// question and firstStep lead the present step's line: the first of the three, or else the second.
+	question, firstStep = "Allow this? ", "- First: "
 )
 
 // A Prompt is one question for the person. Text from the page or the caller is
@@ -42,7 +45,11 @@ func (p Prompt) Choices() []Choice {
 	}
 	choices := []Choice{{Deny, "Deny", "Deny"}}
 	if !p.wholePlan || !p.hasLaterSteps() {
-		choices = append(choices, Choice{Once, "Allow once", "Allow once"})
+		once := Choice{Once, "Allow once", "Allow once"}
+		if p.weightiest(p.offer()) >= 0 {
+			once.Label = "Allow once: only the first step"
+		}
+		choices = append(choices, once)
 	}
 	if p.hasLaterSteps() {
 		choices = append(choices, Choice{Plan, "Allow this plan, on this site", "Allow this plan"})
@@ -67,8 +74,7 @@ func (p Prompt) hasLaterSteps() bool {
 
 func (p Prompt) render(q quoter) string {
 	o := p.offer()
-	first, second := p.opening(q)
-	head, details := []string{first, second, p.third(q, o)}, p.details(q)
+	head, details := p.head(q, o), p.details(q)
 	slices.SortStableFunc(details, func(a, b string) int { return cmp.Compare(rowsOf(a), rowsOf(b)) })
 	long := slices.IndexFunc(details, func(detail string) bool { return rowsOf(detail) > 1 })
 	if long < 0 {
@@ -76,7 +82,7 @@ func (p Prompt) render(q quoter) string {
 	}
 
 	// What is long comes last, so that it pushes nothing else out of sight.
-	blocks := [][]string{head, details[:long], p.steps(q, o), details[long:]}
+	blocks := [][]string{head, formLines(q, p.request.Form), details[:long], p.steps(q, o), details[long:]}
 	var text []string
 	for _, block := range blocks {
 		if len(block) > 0 {
@@ -86,16 +92,18 @@ func (p Prompt) render(q quoter) string {
 	return strings.Join(text, "\n\n")
 }
 
-// opening is the first two lines.
-func (p Prompt) opening(q quoter) (first, second string) {
+// opening is the two lines of the present step.
+func (p Prompt) opening(q quoter, lead string) (first, second string) {
 	s := p.request.step()
-	what, where := say("Allow this? ").and(s.headline()), p.site().and(s.labelledInput())
+	what, where := say(lead).and(s.headline()), p.site().and(s.labelledInput())
 	if p.request.MayRepeat {
 		what = say("Sent before, so this may be a repeat. Allow? ").and(s.headline())
 	}
-	switch stakes := s.atStake(); {
+	switch stakes, recipients := s.atStake(), p.request.recipients(); {
 	case p.isHandover():
 		what, where = say("Your turn in the browser:").and(s.input()), where.and(say(", which is not read meanwhile"))
+	case len(recipients) > 0 && (s.IsDrastic() && s.Stakes.Dialog == "" || columns(where.and(recipients).whole(q, lineWidth)) <= lineWidth):
+		where = where.and(recipients)
 	case len(s.labelledInput()) == 0 || columns(where.and(stakes).whole(q, lineWidth)) <= lineWidth:
 		where = where.and(stakes)
 	}
@@ -134,7 +142,7 @@ func fitSecond(q quoter, second line) string {
 
 // details has a line for each exact value that the first lines do not give whole.
 func (p Prompt) details(q quoter) (lines []string) {
-	first, second := p.opening(q)
+	first, second := p.opening(q, question)
 	r, s := p.request, p.request.step()
 	add := func(label string, l line, limit int) {
 		if text := l.whole(q, limit); !strings.Contains(first+second, text) {

@@ -66,9 +66,29 @@ func TestThreeLines(t *testing.T) {
 		},
 		"a drastic step comes first": {
 			request(click("Start"), append(notes, click("Delete account"), click("OK"))...),
-			`|- Plan adds: Click "Delete account", Click "OK" and 7 other steps`,
+			`Allow plan? Click "Delete account", Click "OK" and 7 other steps|- First: Click button "Start"|- On "https://shop.example"`,
 		},
-		"repeats are counted": {request(click("Start"), click("Remove"), click("Remove")), `|- Plan adds: Click "Remove" (2 times)`},
+		"repeats are counted": {request(click("Start"), click("Remove"), click("Remove")), `Allow plan? Click "Remove" (2 times)|`},
+		"the last submit heads a plan that signs in": {
+			request(fill("User", "ada"), click("Log in"), fill("Title", "x"), click("Create"), click("Home")),
+			`Allow plan? Click "Create", Click "Log in", Click "Home" and 1 other step|- First: Fill text field "User"|- On "https://shop.example", text "ada"`,
+		},
+		"a drastic step beats a later submit":   {request(fill("A", "x"), click("Pay"), fill("B", "y"), click("Save")), `Allow plan? Click "Pay", `},
+		"a drastic step keeps its own question": {request(click("Pay"), click("Delete")), `Allow this? Click button "Pay"|`},
+		"so does a secret":                      {with(request(fill("Key", "x"), click("Pay")), func(r *Request) { r.Sensitive = true }), `Allow this? Fill`},
+		"only looking around":                   {request(click("Orders"), click("Open")), `Allow this? Click button "Orders"|`},
+		"recipients": {
+			with(request(click("Send")), func(r *Request) { r.Form = []Field{{"From", "me@a.test"}, {"To", "Bo"}, {"Copy", "cy@b.test"}} }),
+			`|- On "https://shop.example", "To": "Bo", "Copy": "cy@b.test"|`,
+		},
+		"a name from the markup": {
+			request(Step{Action: "fill", Role: "textbox", Name: "rule_targetFolder[0][]", Hinted: true, Text: new("x")}),
+			`Fill text field with no label, marked "rule target Folder"|`,
+		},
+		"ticks behind a harmless dialog": {
+			request(Step{Action: "click", Role: "button", Name: "Add", Stakes: Stakes{Dialog: "New folder", Ticked: 1}}),
+			`|- On "https://shop.example", answering "New folder"|`,
+		},
 		"a job": {
 			with(request(fill("Name", "Ada")), func(r *Request) { r.Job = &Job{Steps: []Step{fill("Name", "{{name}}"), click("Send")}, Rows: 30} }),
 			`|- Plan adds 30 rows of: Fill "Name", Click "Send"`,
@@ -82,6 +102,17 @@ func TestThreeLines(t *testing.T) {
 				t.Errorf("got  %s\nwant %s", got, test.want)
 			}
 		})
+	}
+}
+
+func TestFormPutsRecipientsFirstAndLeavesNoneOut(t *testing.T) {
+	form := slices.Concat(slices.Repeat([]Field{{"Note", "ask ada@a.test if the mugs have come by then"}}, 12), []Field{{"Total", "12.50"}, {"Bcc", "Bo"}})
+	lines := formLines(plainQuotes, form)
+	if len(lines) != 14 || lines[1] != `- In "Bcc": "Bo"` || lines[2] != `- In "Total": "12.50"` || lines[13] != "- And 2 more fields" {
+		t.Errorf("got %q", lines)
+	}
+	if lines := formLines(plainQuotes, slices.Repeat([]Field{{"", "bo@a.test"}}, 20)); len(lines) != 21 {
+		t.Errorf("got %q", lines)
 	}
 }
 
@@ -130,7 +161,7 @@ func FuzzPrompt(f *testing.F) {
 	for _, seed := range []string{"plain", "a\n\n1. Click", "`` \"", "\u202e\ufe0f\xff", "␣  \\u0020 ", "ß", strings.Repeat("削除 👩\u200d💻", 40), "delete"} {
 		f.Add(seed)
 	}
-	ours := regexp.MustCompile(`^(Allow this\? |- [A-Z]|Later steps:$|[12]\. |$)`)
+	ours := regexp.MustCompile(`^(Allow (this|plan)\? |The form now holds:$|- [A-Z]|Later steps:$|[12]\. |$)`)
 
 	f.Fuzz(func(t *testing.T, text string) {
 		if text == "" {
@@ -140,7 +171,7 @@ func FuzzPrompt(f *testing.F) {
 			Action: text, Role: text, Name: text, Context: text, Nth: 122, Twins: 1000, Text: &text, Values: []string{text}, Secret: text,
 			Replace: text, Modifiers: text, Place: text, If: text, Stakes: Stakes{Heading: text, Row: text, Ticked: 1000},
 		}
-		shown := Prompt{request: Request{Task: text, URL: text, Origin: "o" + text, Dialog: text, Step: step, Remaining: []Step{step, click(text)}}}.Markdown()
+		shown := Prompt{request: Request{Task: text, URL: text, Origin: "o" + text, Dialog: text, Form: []Field{{text, text}, {"To", text}}, Step: step, Remaining: []Step{step, click(text)}}}.Markdown()
 		for n, line := range strings.Split(shown, "\n") {
 			if !ours.MatchString(line) || n < 3 && (line == "" || columns(line) > lineWidth) {
 				t.Errorf("line %d is out of shape: %q", n+1, line)

@@ -19,8 +19,9 @@ func press(role, name, key string) Step {
 func TestDrasticWords(t *testing.T) {
 	for want, names := range map[bool]string{
 		true: "Delete account|PAY NOW|🗑 Remove|De\u00adlete|Ｓｅｎｄ|Move to Trash|Grant access|Konto löschen|Supprimer|Pagar|Excluir conta|" +
-			"Invia|Verwijderen|Удалить аккаунт|アカウントを削除する|立即支付",
-		false: "Save|Refresh|Sent|Deleted items|Payments|PayPal|Posts|Sender|Shared with me|Continue|Speichern|保存",
+			"Invia|Verwijderen|Удалить аккаунт|アカウントを削除する|立即支付|Trash|Move “Hello” to the Trash|Void|Cancel order|Reset password|Merge pull request|" +
+			"Overwrite|Reply all|Forward|Stornieren|Weiterleiten|Répondre|上書き保存|Delete merge requests",
+		false: "Save|Refresh|Sent|Deleted items|Payments|PayPal|Posts|Sender|Shared with me|Continue|Speichern|保存|Cancel|Reset filters|Merge requests|Replies|Fast forward|Weiter",
 	} {
 		for name := range strings.SplitSeq(names, "|") {
 			if got := click(name).IsDrastic(); got != want {
@@ -48,6 +49,7 @@ func TestDrasticSteps(t *testing.T) {
 		"the Delete key on a row":      {press("row", "Report", "Delete"), true},
 		"the Delete key in a field":    {press("textbox", "Title", "Delete"), false},
 		"an option":                    {Step{Action: "select", Name: "Action", Values: []string{"Delete selected"}}, true},
+		"a link to the bin":            {Step{Action: "click", Role: "link", Name: "Trash"}, false},
 		"a drop on the bin":            {Step{Action: "drag", Name: "Report", Text: new("Trash")}, true},
 		"text inside a drastic button": {staked(Step{Action: "click", Role: "text", Name: "account"}, Stakes{Unmasked: Wording{Names: []string{"Delete account"}}}), true},
 	} {

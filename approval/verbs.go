@@ -11,6 +11,8 @@ type verb struct {
 	like string
 	// mild is for one that cannot be drastic, and confirms for one that may answer a dialog.
 	mild, confirms bool
+	// enters is for one that puts something in a form.
+	enters bool
 	// What its input names: a key, options, or a drop target.
 	presses, chooses, drops bool
 	// pages is for one that needs approval only to turn pages.
@@ -24,15 +26,15 @@ var verbs = map[string]verb{
 	"click":        {words: "Click", confirms: true},
 	"double_click": {words: "Double-click", like: "click"},
 	"right_click":  {words: "Right-click", like: "click"},
-	"check":        {words: "Tick", like: "click"},
-	"uncheck":      {words: "Untick", like: "click"},
+	"check":        {words: "Tick", like: "click", enters: true},
+	"uncheck":      {words: "Untick", like: "click", enters: true},
 	"drag":         {words: "Drag", input: "onto", like: "click", drops: true},
-	"upload":       {words: "Upload to", input: "file", like: "click"},
+	"upload":       {words: "Upload to", input: "file", like: "click", enters: true},
 	"read":         {words: "Read", like: "click", pages: true},
-	"select":       {words: "Choose in", input: "choice", chooses: true},
+	"select":       {words: "Choose in", input: "choice", chooses: true, enters: true},
 	"press":        {words: "Press", input: "key", leads: true, confirms: true, presses: true},
-	"fill":         {words: "Fill", like: "type", mild: true},
-	"type":         {words: "Type in", like: "fill", mild: true},
+	"fill":         {words: "Fill", like: "type", mild: true, enters: true},
+	"type":         {words: "Type in", like: "fill", mild: true, enters: true},
 	"highlight":    {words: "Highlight in", input: "phrase", mild: true},
 	"navigate":     {words: "Go to", input: "address", leads: true, address: true, mild: true},
 	"close_tab":    {words: "Close the tab", mild: true},

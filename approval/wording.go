@@ -3,6 +3,7 @@ package approval
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -13,7 +14,8 @@ var plainRoles = map[string]string{
 	"clickable": "item", "columnheader": "column heading", "combobox": "dropdown", "gridcell": "cell", "listbox": "list",
 	"menuitem": "menu item", "menuitemcheckbox": "menu item", "menuitemradio": "menu item", "page": "the page",
 	"radio": "radio button", "rowheader": "row heading", "searchbox": "search box", "spinbutton": "number field",
-	"textbox": "text field", "treeitem": "item",
+	"textbox": "text field", "treeitem": "item", "generic": "item", "img": "picture", "listitem": "item",
+	"radiogroup": "radio buttons", "tablist": "tabs", "tabpanel": "panel", "treegrid": "table", "grid": "table",
 }
 
 // headline is the action and its control: Click button "Edit" in "Invoice 17".
@@ -50,6 +52,10 @@ func (s Step) control() (l line) {
 	switch {
 	case s.Unlabelled:
 		l = quote(" the unlabelled box beside ", s.Name)
+	case s.Hinted:
+		l = l.and(quote(" with no label, marked ", cmp.Or(InWords(s.Name), s.Name)))
+	case s.Focused && s.Role == "":
+		l = say(" whatever has the focus")
 	case s.Described:
 		l = l.and(quote(" what is described as ", s.Name))
 	case s.Name != "":
@@ -62,6 +68,18 @@ func (s Step) control() (l line) {
 		l = l.and(quote(" in ", s.Context))
 	}
 	return l
+}
+
+var (
+	indices    = regexp.MustCompile(`\[\d*\]`)
+	separators = regexp.MustCompile(`[][_.$:-]+`)
+	humps      = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
+)
+
+// InWords spells a name from a page's markup, such as "rule_target[0][]", as words.
+func InWords(hint string) string {
+	words := separators.ReplaceAllString(indices.ReplaceAllString(hint, " "), " ")
+	return strings.Join(strings.Fields(humps.ReplaceAllString(words, "$1 $2")), " ")
 }
 
 func (s Step) manner() (l line) {
@@ -184,7 +202,8 @@ func (s Step) inputLength() (characters int) {
 // atStake is what the second line can say of the step's surroundings, the weightiest first.
 func (s Step) atStake() (l line) {
 	stakes := s.Stakes
-	if stakes.Ticked > 0 {
+	// A dialog that does nothing drastic is seldom about the rows behind it.
+	if stakes.Ticked > 0 && (stakes.Dialog == "" || s.IsDrastic()) {
 		l = say(", with " + counted(stakes.Ticked, "row") + " ticked")
 	}
 	if stakes.Row != "" && s.Context == "" {

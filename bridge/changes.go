@@ -34,6 +34,12 @@ func (p Page) Skips(c Control) bool {
 // OnScreen reports whether the control was in the window, or in an open dialog, when it was listed.
 func (c Control) OnScreen() bool { return c.rank < 2 }
 
+// InFront reports whether it was in an open dialog or drawer.
+func (c Control) InFront() bool { return c.rank == 0 }
+
+// SharesDocument reports whether no navigation lies between the two.
+func (c Control) SharesDocument(other Control) bool { return c.document == other.document }
+
 // Renew makes a control outlive the input since it was described, unless its page has moved to another address.
 // It is still checked against that first description before it is used.
 func (t *Turn) Renew(c Control) Control {

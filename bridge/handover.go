@@ -14,6 +14,9 @@ import (
 // aftermath is how long into a wait a navigation may still be the work of the run's own input.
 const aftermath = 5 * time.Second
 
+// MayHaveWindow is false of a browser that is launched headless.
+func (b *Browser) MayHaveWindow() bool { return b.tabs.MayHaveWindow() }
+
 func (b *Browser) checkWindow(string) error {
 	if !b.tabs.MayHaveWindow() {
 		return refusal.New(code.NotEnabled, "The browser has no window to hand over: it runs headless, by --headless or for want of a display. Fill a secret instead, or ask the operator to start the server on a desktop.")

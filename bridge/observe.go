@@ -72,9 +72,11 @@ type listed struct {
 	left      []int
 }
 
-// InPageOrder returns the controls as they follow each other in the page.
+// InPageOrder returns the controls as they follow each other in the page, but with an open dialog's first.
 func (p Page) InPageOrder() []Control {
-	return slices.SortedStableFunc(slices.Values(p.Controls), func(a, b Control) int { return slices.Compare(a.path, b.path) })
+	return slices.SortedStableFunc(slices.Values(p.Controls), func(a, b Control) int {
+		return cmp.Or(min(a.rank, 1)-min(b.rank, 1), slices.Compare(a.path, b.path))
+	})
 }
 
 // After returns the position that follows the first n controls, or nil if that is the end.

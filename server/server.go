@@ -41,6 +41,8 @@ type Options struct {
 	Fallback   approval.Asker // asks on behalf of clients without elicitation; may be nil
 	Logger     *slog.Logger   // may be nil
 
+	// Off is what the tools do not offer.
+	Off Off
 	// FlowDir, if set, is the folder whose flows are offered as prompts.
 	FlowDir string
 	// OnlyFallback has Fallback ask on behalf of every client.
@@ -86,8 +88,8 @@ func newService(ctx context.Context, options Options) *service {
 		mcpserver.WithHooks(hooks),
 	)
 	s.watchFlows(hooks)
-	s.mcp.AddTool(observeTool(), s.observe)
-	s.mcp.AddTool(runTool(options.MaxSteps), s.run)
+	s.mcp.AddTool(observeTool(options.Off), s.observe)
+	s.mcp.AddTool(runTool(options.MaxSteps, options.Off), s.run)
 	return s
 }
 

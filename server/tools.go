@@ -23,7 +23,7 @@ const observeSchema = `{"type":"object","additionalProperties":false,"properties
 "cursor":{"type":"string","description":"Continue a result that was cut."},
 "tab":{"type":"string","description":"A handle from tabs."}}}`
 
-const runDescription = `Operate the browser with a plan of up to %d steps. Each step waits for its control, gets the person's approval, acts once and proves the outcome; the first failure stops the plan. Plan across pages, as far as you know the names. The result has the page afterwards.
+const runDescription = `Operate the browser with a plan of up to %d steps (--max-steps). Each step waits for its control, gets the person's approval, acts once and proves the outcome; the first failure stops the plan. Plan across pages, as far as you know the names. The result has the page afterwards.
 
 Example: {"task":"Order two mugs","steps":[{"action":"navigate","value":"https://shop.example/cart"},{"action":"fill","target":"Quantity","within":"Blue mug","value":"2"},{"action":"click","target":"Delivery"},{"action":"click","target":"Express","expect":{"state":"changed"}},{"action":"click","target":"Check out","expect":{"url":"/checkout"}}]}
 
@@ -83,15 +83,15 @@ const runSchema = `{"type":"object","additionalProperties":false,"required":["ta
 "resume":{"type":"string","description":"Instead of steps: the job of a result that paused or failed. No row is done twice."},
 "save":{"type":"string","description":"Keep the steps as a flow of this name."},
 "flow":{"type":"string","description":"Instead of steps: a flow's name."},
-"brief":{"type":"boolean","description":"Default true: lists only the controls that changed; the others keep their refs. false: lists all."},
+"brief":{"type":"boolean","description":"Default true: only the controls that changed; others keep their refs. false: all."},
 "observe":{"type":"boolean","description":"false: list no controls in the result."}}}`
 
-func observeTool() mcp.Tool {
-	return newTool("fast_browser_observe", "Observe the page", observeDescription, observeSchema, true)
+func observeTool(off Off) mcp.Tool {
+	return newTool("fast_browser_observe", "Observe the page", observeDescription, off.schema(observeSchema), true)
 }
 
-func runTool(maxSteps int) mcp.Tool {
-	return newTool("fast_browser_run", "Run a browser plan", fmt.Sprintf(runDescription, maxSteps), fmt.Sprintf(runSchema, maxSteps), false)
+func runTool(maxSteps int, off Off) mcp.Tool {
+	return newTool("fast_browser_run", "Run a browser plan", off.description(fmt.Sprintf(runDescription, maxSteps)), off.schema(fmt.Sprintf(runSchema, maxSteps)), false)
 }
 
 func newTool(name, title, description, schema string, readOnly bool) mcp.Tool {

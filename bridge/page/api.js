@@ -17,6 +17,7 @@ import { aimDrop, awaitsHold, beginDrag, endDrag, takeBack } from './step/drop.j
 import { lastSeen } from './step/expect.js';
 import { awaitDrop, awaitFiles, endDrop, takesDrops } from './step/files.js';
 import { forgetLostFill, leaveFill, stopWatching } from './step/filled.js';
+import { formValues, ledFocus } from './step/forms.js';
 import { disarm, endGesture, isLatest } from './step/guard.js';
 import { scroll } from './step/scroll.js';
 import { nextTouch } from './step/touch.js';
@@ -58,6 +59,8 @@ const methods = {
   armKey,
   lastSeen,
   forgetLostFill,
+  formValues,
+  ledFocus,
   origin: () => self.origin,
   /** Resolves once the passwords are other than those that Go has. @param {string[] | null} told */
   nextPasswords(told) {

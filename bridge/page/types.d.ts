@@ -249,6 +249,8 @@ interface Line {
   prefix: string;
   /** The line as it is laid out, with its icons and spacing: a row's cells, or else one part. */
   parts?: string[];
+  /** The element that has its first words. */
+  at?: Element;
   /** It is Chrome's own reading, which has no icons and leaves little out. */
   rough?: boolean;
 }

@@ -145,6 +145,8 @@ class Reader {
   /** The part has spacing that matters. */
   spaced = false;
   cellDepth = 0;
+  /** @type {Element | undefined} */
+  at;
 
   /** @param {Reading} reading */
   constructor(reading) {
@@ -181,7 +183,9 @@ class Reader {
     if (this.cellDepth) return this.write(' ');
     const text = this.words && tidy(this.words);
     const hasText = text !== '' && !/^[| ]+$/.test(text);
+    const { at } = this;
     this.words = '';
+    this.at = undefined;
     if (!this.reading.structure) {
       if (hasText) this.lines.push({ text, prefix: '' });
       return;
@@ -190,7 +194,7 @@ class Reader {
     const parts = rest || !this.cells.length ? [...this.cells, rest] : this.cells;
     this.cells = [];
     if (!evenBlank && !hasText && !parts.some((part) => /[^| ]/.test(part))) return;
-    this.lines.push({ text, prefix: this.prefix, parts });
+    this.lines.push({ text, prefix: this.prefix, parts, at });
     this.prefix = '';
   }
 
@@ -208,8 +212,12 @@ class Reader {
     look.content ??= drawnChildrenOf(el, look);
     for (let i = 0; i < look.content.length && this.lines.length < this.limit; i++) {
       const child = look.content[i];
-      if (typeof child === 'string') this.readText(child, look.spacing);
-      else this.read(child);
+      if (typeof child !== 'string') {
+        this.read(child);
+        continue;
+      }
+      if (!this.at && /\S/.test(child)) this.at = el;
+      this.readText(child, look.spacing);
     }
   }
 

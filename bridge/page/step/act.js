@@ -11,6 +11,7 @@ import { reaches } from '../hands/aim.js';
 import { focus, forgetLeft, keysReach } from '../hands/fields.js';
 import { pointOnWords } from '../hands/passages.js';
 import { noteInput } from '../view/appeared.js';
+import { notePlace } from './forms.js';
 import { arm } from './guard.js';
 import { prepareChoice, prepareTyping } from './typing.js';
 
@@ -33,6 +34,7 @@ export function prepare(request, guard) {
   if (!(el instanceof Element)) return el;
   forgetLeft();
   endScenes();
+  notePlace(el);
   const point = handle.role === 'page' ? { x: 0, y: 0 } : reach(el, request);
   if ('problem' in point) return point;
   const unchanged = () => !difference(el, handle);

@@ -94,6 +94,9 @@ function messages() {
   ];
 }
 
+/** What is marked or painted as an error or a warning. */
+export const errorMessages = () => candidates().filter((el) => isVisible(el) && /error|warning/.test(kindOf(el)));
+
 /** @returns {Sign[]} */
 const invalidFields = () =>
   queryAll('[aria-invalid=true],input.is-invalid,select.is-invalid,textarea.is-invalid')

@@ -4,7 +4,7 @@ import { mask } from '../control/privacy.js';
 import { perScan, scan } from '../dom/scan.js';
 import { snapshot } from '../dom/snapshot.js';
 import { linesOf, wholePage, wordsIn } from '../dom/text.js';
-import { compact } from './reading.js';
+import { byWeight, compact, inRows } from './telling.js';
 
 const MOST_LINES = 400;
 
@@ -35,7 +35,12 @@ export function appeared({ run, resumed }) {
   const before = baseline.run === run ? baseline.lines : resumed ? (beforeInput?.lines ?? []) : [];
   const now =
     scan().large && !before.length ? linesOf(wholePage(), { structure: true, limit: MOST_LINES }) : snapshot();
-  return without(now, before).slice(0, MOST_LINES).map(mask);
+  const fresh = new Set(without(now, before));
+  return byWeight(inRows(now, (line) => fresh.has(line)))
+    .map(compact)
+    .filter((text) => /[^| ]/.test(text))
+    .slice(0, MOST_LINES)
+    .map(mask);
 }
 
 /** Lines that are not in `before`, or are there fewer times. @param {Line[]} now @param {Line[]} before */
@@ -45,12 +50,9 @@ function without(now, before) {
   /** @type {Map<string, number>} */
   const seen = new Map();
   for (const text of before.map(key)) seen.set(text, (seen.get(text) ?? 0) + 1);
-  return now
-    .filter((line) => {
-      const left = seen.get(key(line)) ?? 0;
-      seen.set(key(line), left - 1);
-      return left <= 0;
-    })
-    .map(compact)
-    .filter((text) => /[^| ]/.test(text));
+  return now.filter((line) => {
+    const left = seen.get(key(line)) ?? 0;
+    seen.set(key(line), left - 1);
+    return left <= 0;
+  });
 }

@@ -4,23 +4,20 @@ import { codeEditorOf, surfaceOf } from '../control/controls.js';
 import { namesOf } from '../control/names.js';
 import { isSensitive, mask, publish, typedText } from '../control/privacy.js';
 import { regionsNamed } from '../control/regions.js';
-import { DIALOGS, inputType, isField, roleOf, takesText } from '../dom/roles.js';
+import { inputType, isField, roleOf, takesText } from '../dom/roles.js';
 import { queryAll, scan } from '../dom/scan.js';
 import { linesOf, textOf, wholePage } from '../dom/text.js';
-import { attr, boxOf, climb, closest, is, isElement, outermost, perCall, styleOf } from '../dom/tree.js';
+import { attr, boxOf, climb, closest, is, isElement, outermost, styleOf } from '../dom/tree.js';
 import { inViewport, isVisible } from '../dom/visible.js';
-import { tidy } from '../dom/words.js';
 import { drawsOnlySomeLines, editorText, isNativeField, shownValue } from '../hands/fields.js';
+import { errorMessages } from '../step/signs.js';
 import { masked } from '../tables/values.js';
 import { wholeTextOf } from './editor.js';
+import { front } from './front.js';
+import { compact, inRows } from './telling.js';
 
 const DIGEST_LIMIT = 1500;
 const MOST_OPTIONS = 200;
-
-export const openDialogs = perCall(() => queryAll(DIALOGS).filter(isVisible));
-
-/** A line without its spacing, but with its icons and with each cell in its place. @param {Line} line */
-export const compact = ({ text, parts = [text] }) => parts.map(tidy).join(' | ').trim();
 
 /** @param {string} within */
 const nodesWithin = (within) => outermost(regionsNamed(within, false).flatMap((region) => region.nodes));
@@ -107,21 +104,27 @@ const isListed = (el) => (el instanceof HTMLLabelElement && el.control !== null)
 
 /** @param {Node[]} nodes @param {import('../dom/text.js').Reading} [reading] */
 const digestOf = (nodes, reading) =>
-  linesOf(nodes, { skip: isListed, structure: true, limit: 80, ...reading }).map((line) =>
+  inRows(linesOf(nodes, { skip: isListed, structure: true, limit: 80, ...reading })).map((line) =>
     compact(line).replace(/[ |]*\|$/, ''),
   );
 
-/** Alerts and validation messages, then what is on screen, then the other headings. */
+/** Errors and validation messages, then dialogs and alerts, then what is on screen, then the other headings. */
 function pageDigest() {
   const invalid = /** @type {HTMLInputElement[]} */ (queryAll(':user-invalid'))
     .filter((el) => !isSensitive(el))
     .slice(0, 5);
   const shown = (/** @type {string} */ selector) => queryAll(selector).slice(0, 40).filter(isVisible);
-  const urgent = outermost([...openDialogs(0), ...shown('[role=alert],[role=status]')]).filter(isElement);
-  const isUrgent = (/** @type {Element} */ el) => urgent.includes(el);
+  const errors = outermost(scan().large ? [] : errorMessages().slice(0, 10)).filter(isElement);
+  const open = outermost([...front(0), ...shown('[role=alert],[role=status]')]).filter(isElement);
+  const isError = (/** @type {Element} */ el) => errors.includes(el);
+  const isUrgent = (/** @type {Element} */ el) => open.includes(el) || isError(el);
   return [
-    ...digestOf(urgent),
+    ...digestOf(errors, { skip: (el) => !isError(el) && isListed(el) }),
     ...invalid.map((el) => `${namesOf(el).label}: ${el.validationMessage}`),
+    ...digestOf(
+      open.filter((el) => !climb(el, isError)),
+      { skip: (el) => isError(el) || isListed(el) },
+    ),
     ...digestOf(wholePage(), { onScreen: true, skip: (el) => isUrgent(el) || isListed(el) }),
     ...shown('h1,h2,h3')
       .filter((heading) => !inViewport(boxOf(heading)) && !climb(heading, isUrgent))

@@ -73,6 +73,10 @@ func (in *invocation) newApp(current func() *config.Config, ownAddress string) (
 
 func (a *app) serverOptions() server.Options {
 	options := server.Options{Controller: a.controller, MaxSteps: a.maxSteps, FlowDir: string(a.controller.Flows), Version: buildVersion(), Logger: a.log}
+	options.Off = server.Off{
+		Screenshots: !a.controller.AllowScreenshots, Uploads: a.controller.UploadDir == "", Downloads: a.controller.DownloadDir == "",
+		Window: !a.browser.MayHaveWindow(),
+	}
 	if a.askIn != "client" {
 		options.Fallback, options.OnlyFallback = approval.Desktop{}, a.askIn == "desktop"
 	}

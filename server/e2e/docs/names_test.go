@@ -44,8 +44,23 @@ func listTools(t *testing.T, flags ...string) []mcp.Tool {
 	return listed.Tools
 }
 
+// everything switches on all that the tools can offer. No browser is reached until a tool is called.
+func everything(t *testing.T) []string {
+	return []string{"--allow-screenshots", "--upload-dir", t.TempDir(), "--download-dir", t.TempDir(), "--cdp-url", "http://127.0.0.1:9", "--allow-origin", "http://127.0.0.1:9"}
+}
+
+func TestToolsOfferOnlyWhatIsOn(t *testing.T) {
+	on, _ := json.Marshal(listTools(t, everything(t)...))
+	off, _ := json.Marshal(listTools(t, "--headless"))
+	for _, offer := range []string{"screenshot", "upload (files)", "upload folder", "workbook", "downloaded", "save as this CSV", "CAPTCHA"} {
+		if !strings.Contains(string(on), offer) || strings.Contains(string(off), offer) {
+			t.Errorf("%q must be offered when it is on, and only then", offer)
+		}
+	}
+}
+
 func TestToolsAreStable(t *testing.T) {
-	tools, err := json.MarshalIndent(listTools(t), "", "  ")
+	tools, err := json.MarshalIndent(listTools(t, everything(t)...), "", "  ")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -53,7 +68,7 @@ func TestToolsAreStable(t *testing.T) {
 }
 
 func TestToolsFitEveryClient(t *testing.T) {
-	tools := listTools(t, "--max-steps", "50")
+	tools := listTools(t, append(everything(t), "--max-steps", "50")...)
 	encoded, err := json.Marshal(tools)
 	if t.Logf("%d bytes", len(encoded)); err != nil || len(encoded) > 10_000 {
 		t.Errorf("the definitions must stay within 10,000 bytes (%v)", err)

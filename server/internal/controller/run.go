@@ -63,7 +63,10 @@ func (c *Controller) Run(ctx context.Context, caller Caller, args json.RawMessag
 	if res.ActionMayHaveExecuted || r.view.PartialFile != "" {
 		r.memory.news.tell(ctx, &result.Interrupted{CompletedSteps: res.CompletedSteps, MutationState: res.MutationState, Job: res.Job, PartialFile: r.view.PartialFile}, caller.Dropped)
 	}
-	return secret.Hidden(r.view.Secrets, res).Reply()
+	if res = secret.Hidden(r.view.Secrets, res); caller.Terminal == nil {
+		res = r.view.Fit(res)
+	}
+	return res.Reply()
 }
 
 // admit refuses, once, the run that follows an interrupted one: it may be a blind retry.
@@ -94,7 +97,7 @@ func (r *run) read(args json.RawMessage) (steps []step.Step, err error) {
 	case n == 0:
 		err = fmt.Errorf(`steps is required: a list of 1 to %d, such as [{"action": "navigate", "value": "https://example.com"}]. To only look, use fast_browser_observe`, most)
 	case n > most:
-		err = fmt.Errorf("steps has %d steps and takes 1 to %d: send a longer plan in parts", n, most)
+		err = fmt.Errorf("steps has %d steps and takes 1 to %d: send a longer plan in parts, or have the operator raise --max-steps", n, most)
 	default:
 		return step.Parse(r.request.Steps)
 	}

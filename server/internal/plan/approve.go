@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"fastbrowser/approval"
 	"fastbrowser/bridge"
@@ -18,6 +19,13 @@ func (r *run) approve(ctx context.Context, i int, action *bridge.Action, report 
 	s := r.steps[i]
 	// The list of remaining steps had only the caller's words for these.
 	request := r.question(i, action.Control, action.Control.InDialog || report.Confidence > 0 || r.isUnnamed(s, action.Control))
+	if request.Unshown && r.followsFocus(ctx, s, action.Control) {
+		request.Unshown = false
+	}
+	unchanged, err := r.addForm(ctx, action.Control, &request)
+	if err != nil {
+		return err
+	}
 	request.OnAsk = func() func() {
 		action.Shown = true
 		if r.Asking != nil {
@@ -32,6 +40,12 @@ func (r *run) approve(ctx context.Context, i int, action *bridge.Action, report 
 	if entry.ApprovedBy, err = r.Approval.Approve(ctx, request); err != nil {
 		return err
 	}
+	if err := unchanged(); err != nil {
+		return err
+	}
+	if r.worked = action.Control; r.form != nil {
+		r.form.entered = append(r.form.entered, action.Control)
+	}
 	if r.hooks.Granted != nil && action.Shown && entry.ApprovedBy == string(approval.Plan) {
 		r.hooks.Granted(s.Step, action.Control)
 	}
@@ -44,6 +58,12 @@ func (r *run) approve(ctx context.Context, i int, action *bridge.Action, report 
 func (r *run) isUnnamed(s *stage, control bridge.Control) bool {
 	isControl := control.Role != "" && control.Role != "page"
 	return isControl && s.Next == "" && (s.Focused || !s.HasTarget()) && !slices.ContainsFunc(r.named, control.Same)
+}
+
+// followsFocus reports whether a step fills, or tabs from, the field that the plan's last input focused in the same form or row.
+func (r *run) followsFocus(ctx context.Context, s *stage, control bridge.Control) bool {
+	tabs := s.Kind.Presses && slices.Contains([]string{"tab", "shift+tab"}, strings.ToLower(s.Text()))
+	return (tabs || s.Action == "fill" && s.Secret == "") && r.isUnnamed(s, control) && r.View.Turn.LedFocus(ctx, r.worked, control)
 }
 
 func (r *run) question(i int, control bridge.Control, unshown bool) approval.Request {
@@ -106,6 +126,7 @@ func AsWritten(s step.Step) approval.Step {
 		Action: s.Action, Role: s.Role, Name: cmp.Or(s.Target, s.Describe), Context: s.Within, Described: s.Describe != "", Nth: s.Nth,
 		Text: s.Value, Values: s.Values, Replace: s.Replace, Secret: s.Secret, Modifiers: s.Modifiers, Place: s.Place, If: s.If, Format: s.Format,
 	}
+	written.Focused = s.Focused
 	if s.Kind.TakesYesOrNo {
 		written.Text, written.TickedIf = nil, s.Text()
 	}
@@ -141,4 +162,5 @@ func (r *run) name(shown *approval.Step, control bridge.Control) {
 	public := r.View.Control(control)
 	shown.Role, shown.Name, shown.Context, shown.Described = public.Role, cmp.Or(public.Name, public.Hint), cmp.Or(public.Context, shown.Context), false
 	shown.Nth, shown.Twins, shown.Unlabelled = control.Nth, control.Twins, control.NameFrom != ""
+	shown.Hinted = public.Name == "" && public.Hint != ""
 }

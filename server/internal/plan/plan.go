@@ -105,6 +105,10 @@ type run struct {
 	composed func() error
 	// named holds the controls that the steps so far have named.
 	named []bridge.Control
+	// worked is the control of the last input that was allowed.
+	worked bridge.Control
+	// form is what the latest question showed of a form that a later step is to send.
+	form *shownForm
 }
 
 // Prepare checks all the steps, so that no plan is left half done by a fault that could have been seen.

@@ -1,17 +1,18 @@
 package result
 
 import (
+	"cmp"
 	"encoding/json"
 	"unicode/utf16"
 	"unicode/utf8"
 )
 
-// The budgets, in characters of either form.
+// The budgets, in the [Length] of either form.
 const (
 	ObservationBudget = 12_000
 	// BriefBudget is for a run's observation and its new text together.
 	BriefBudget = 4_000
-	// ReadBudget is for one read step.
+	// ReadBudget is what a job keeps of one read step. An agent gets what fits in [WholeBudget].
 	ReadBudget = 48_000
 	// reserve is kept for what is added last: the status, the cursor, advice and word of an interrupted run.
 	reserve = 400
@@ -25,13 +26,16 @@ func Clip(text string, limit int) string {
 	return string([]rune(text)[:limit-1]) + "…"
 }
 
-// Length counts as JavaScript does, which is never fewer than the characters.
+// Length counts characters as JavaScript does, or more where they take many bytes.
 func Length(text string) (n int) {
 	for _, r := range text {
 		n += utf16.RuneLen(r)
 	}
-	return n
+	return max(n, lengthOfBytes(len(text)))
 }
+
+// lengthOfBytes keeps an observation within [WholeBudget] in any script, with room for its flows and notes.
+func lengthOfBytes(n int) int { return (n*5 + 8) / 9 }
 
 // JSONLength is the Length of a value's structured form.
 func JSONLength(value any) int {
@@ -76,10 +80,22 @@ func (t Table) From(start, room int) *Table {
 	t.Rows = [][]string{}
 	n := len(rows)
 	if t.File == "" {
-		n = Fitting(n, room-JSONLength(t), func(i int) int { return max(JSONLength(rows[i]), Length(rowText(rows[i]))) + 1 })
+		n = Fitting(n, room-JSONLength(t), func(i int) int { return rowLength(rows[i]) })
+	}
+	if n == 1 && t.File == "" && room > ObservationBudget/4 && JSONLength(t)+rowLength(rows[0]) > room {
+		rows = append([][]string{cutRow(rows[0], room-JSONLength(t)-len(rowWasCut))}, rows[1:]...)
+		t.Missing = cmp.Or(t.Missing, rowWasCut)
 	}
 	if t.Rows, t.Complete = append(t.Rows, rows[:n]...), n == len(rows) && t.Missing == ""; n < len(rows) {
 		t.Footer = nil
 	}
 	return &t
+}
+
+const rowWasCut = "a row is too long for one result, so its longest cells are cut; a read step with file has them whole"
+
+func rowLength(row []string) int { return max(JSONLength(row), Length(rowText(row))) + 1 }
+
+func cutRow(row []string, room int) []string {
+	return clipAll(row, max(1, Largest(room, func(limit int) bool { return rowLength(clipAll(row, max(1, limit))) <= room })))
 }

@@ -10,7 +10,7 @@ func TestClipAndLength(t *testing.T) {
 	for _, test := range []struct {
 		text, clipped string
 		length        int
-	}{{"abc", "abc", 3}, {"abcd", "ab…", 4}, {"語語語", "語語語", 3}, {"😀😀😀😀", "😀😀…", 8}} {
+	}{{"abc", "abc", 3}, {"abcd", "ab…", 4}, {"語語語", "語語語", 5}, {"😀😀😀😀", "😀😀…", 9}} {
 		if got, length := Clip(test.text, 3), Length(test.text); got != test.clipped || length != test.length {
 			t.Errorf("%q gives %q and %d", test.text, got, length)
 		}

@@ -137,6 +137,9 @@ func (s StepResult) text() string {
 	if s.Status == Completed && s.MutationState == Verified && s.Confidence == 0 && s.Download == "" {
 		return text + ": " + Verified + matched
 	}
+	if s.Status == Completed && s.MutationState == Unverified && s.Download == "" && s.Confidence == 0 {
+		return strings.TrimSuffix(text+": sent, "+s.Evidence, ", ")
+	}
 	text += ": " + s.Status + ", " + s.MutationState
 	if s.Evidence != "" {
 		text += ", " + s.Evidence + matched

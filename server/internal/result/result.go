@@ -3,6 +3,8 @@
 // hides nothing: secrets must be out of a value before it becomes a [Reply].
 package result
 
+import "slices"
+
 // The statuses, and the mutation states.
 const (
 	Completed = "completed"
@@ -206,9 +208,17 @@ func (r *Result) Disprove(i int) {
 	r.Steps[i].MutationState, r.Steps[i].Evidence, r.Steps[i].Matched, r.MutationState = Unverified, "", "", Unverified
 }
 
+// endsOpen reports whether all that is unproven is the last step of a plan, which was free to end so.
+func (r Result) endsOpen() bool {
+	first := slices.IndexFunc(r.Steps, func(s StepResult) bool { return s.MutationState == Unverified })
+	return r.Status == Completed && r.Error == nil && r.Rows == nil && first >= 0 && first == len(r.Steps)-1
+}
+
 // Reply gives the result in both forms.
 func (r Result) Reply() Reply {
-	if r.MutationState == Unverified {
+	if r.endsOpen() {
+		r.Advice = "Every step was carried out. The page, as it follows, shows what came of the last: read it, do not retry."
+	} else if r.MutationState == Unverified {
 		r.Advice = "Input was sent and its outcome is unproven: inspect the page, do not retry."
 	}
 	return Reply{Structured: r, Text: r.text(), Failed: r.Error != nil}

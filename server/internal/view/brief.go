@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"fastbrowser/bridge"
 	"fastbrowser/bridge/code"
@@ -19,6 +18,8 @@ const (
 	briefAim  = 1_500
 	briefText = 800
 	mostGone  = 6
+	// longestAddress is of the page after a run. Beyond it there is mostly a list's filters, or a token.
+	longestAddress = 200
 	// sampleTwins is how many controls of one name show what the others are like.
 	sampleTwins = 2
 )
@@ -77,7 +78,7 @@ func (v *Viewer) Finish(ctx context.Context, r *result.Result, err error, c Clos
 	if view == nil {
 		if began && !c.endedByReading(r) {
 			lines, _ := v.Turn.Appeared(ctx) // an observation would say why the page cannot be read
-			r.Appeared = result.Clip(v.Secrets.Text(strings.Join(lines, "\n")), briefText)
+			r.Appeared = within(v.linesOf(lines...), briefText)
 		}
 		r.Notes = v.Turn.Notes()
 		return
@@ -102,8 +103,10 @@ func (v *Viewer) addPage(r *result.Result, p bridge.Page, c Closing) {
 		budget = result.BriefBudget
 		r.Appeared, o.Text = v.briefTexts(p, before, d.fresh, r.Error != nil)
 	}
+	o.URL = result.Clip(o.URL, longestAddress)
+	left := roomForPage(*r)
 	if !c.Brief {
-		v.list(o, p, cursor{}, r.Appeared)
+		v.list(o, p, cursor{}, r.Appeared, min(left, result.ObservationBudget))
 		return
 	}
 	o.Unchanged = new(len(p.Controls) - len(d.fresh) + p.Skipped)
@@ -112,8 +115,8 @@ func (v *Viewer) addPage(r *result.Result, p bridge.Page, c Closing) {
 	if !unread && !p.HasDialog {
 		o.Gone = v.goneNames(d.gone, p)
 	}
-	room := o.Room(budget - result.JSONLength(r.Appeared))
-	shown, cut := v.pick(d.fresh, room, briefAim-result.Length(r.Appeared)-o.TextLength())
+	room := o.Room(min(left, budget-result.JSONLength(r.Appeared)))
+	shown, cut := v.pick(d.fresh, isBlocked(p), room, briefAim-result.Length(r.Appeared)-o.TextLength())
 	all := slices.Concat(v.renewed(d.unchanged), v.show(o, bridge.Page{Controls: shown}.InPageOrder()))
 	if len(cut) > 0 || unread {
 		v.cutAt(o, cursor{position: p.Start(), given: all})
@@ -144,14 +147,29 @@ func (v *Viewer) goneNames(gone []seen, p bridge.Page) (names []string) {
 	return names
 }
 
+// isBlocked reports whether a dialog or a drawer lies over the rest of the page.
+func isBlocked(p bridge.Page) bool {
+	behind, covered := 0, 0
+	for _, c := range p.Controls {
+		if c.OnScreen() && !c.InFront() {
+			if behind++; slices.Contains(c.State, "covered") {
+				covered++
+			}
+		}
+	}
+	return 2*covered > behind && slices.ContainsFunc(p.Controls, bridge.Control.InFront)
+}
+
 // pick divides the controls into those that are listed and those that are left to the cursor.
-// The minor ones, which a task is least likely to need told, get only what is left of aim.
-func (v *Viewer) pick(controls []bridge.Control, room, aim int) (shown, cut []bridge.Control) {
-	var major, outOfReach, twins []bridge.Control
+// The minor ones, which a task is least likely to need told, get only what is left of aim, and those behind a dialog nothing.
+func (v *Viewer) pick(controls []bridge.Control, blocked bool, room, aim int) (shown, cut []bridge.Control) {
+	var major, outOfReach, twins, behind []bridge.Control
 	named := map[string]int{}
 	for _, c := range controls {
 		key := c.Role + "\n" + c.Name + "\n" + c.Hint
 		switch named[key]++; {
+		case blocked && !c.InFront() && (!c.OnScreen() || slices.Contains(c.State, "covered")):
+			behind = append(behind, c)
 		case named[key] > sampleTwins && c.Value == "", named[key] > 1 && c.Role == "link":
 			twins = append(twins, c)
 		case c.Role == "link" && !c.OnScreen(), slices.Contains(c.State, "covered"):
@@ -168,7 +186,7 @@ func (v *Viewer) pick(controls []bridge.Control, room, aim int) (shown, cut []br
 			break
 		}
 	}
-	return ranked[:n], ranked[n:]
+	return ranked[:n], slices.Concat(ranked[n:], behind)
 }
 
 // renewed keeps the refs of unchanged controls good, since the caller is given no new ones.
@@ -201,7 +219,6 @@ func (v *Viewer) briefTexts(p bridge.Page, before sight, fresh []bridge.Control,
 	for _, control := range fresh {
 		names[gist(v.Secrets.Text(control.Name))] = true
 	}
-	join := func(lines []string) string { return strings.Join(withoutNames(lines, names), "\n") }
-	appeared = result.Clip(join(brought), briefText)
-	return appeared, result.Clip(join(onScreen), max(briefText-result.Length(appeared), briefText/4))
+	appeared = within(withoutNames(brought, names), briefText)
+	return appeared, within(withoutNames(onScreen, names), max(briefText-result.Length(appeared), briefText/4))
 }

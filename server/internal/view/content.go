@@ -74,7 +74,7 @@ func (v *Viewer) ReportTable(report *result.StepResult, table *bridge.Table, row
 func (v *Viewer) report(report *result.StepResult, all *content) {
 	var next int
 	if report.Text, report.Table, next = all.part(0, result.ReadBudget); next > 0 {
-		report.Cursor = v.Memory.keepCursor(cursor{request: step.Observe{View: "table", Tab: v.Turn.Tab()}, content: all, line: next})
+		report.Cursor = v.keepRest("", all, next)
 	}
 }
 

@@ -44,6 +44,8 @@ func differenceFrom(before []seen, p bridge.Page, scrolled bool) (d difference) 
 			d.fresh = append(d.fresh, now)
 		case old.Same(now) && old.ref != "":
 			d.unchanged = append(d.unchanged, old)
+		case old.ref != "" && old.SharesDocument(now):
+			d.fresh = append(d.fresh, now) // drawn anew, so the caller's ref has ended
 		default:
 			d.unchanged = append(d.unchanged, seen{Control: now, known: old.known})
 		}

@@ -1,8 +1,11 @@
 package view
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+
+	"fastbrowser/server/internal/result"
 )
 
 // Saying each line of a page's text once.
@@ -92,4 +95,22 @@ func isOnlyNames(line string, names lineSet) bool {
 		}
 	}
 	return reached[len(words)]
+}
+
+var longAddress = regexp.MustCompile(`(https?://\S{50})\S{10,}`)
+
+// within joins lines into at most limit characters. Where they do not fit, long addresses are cut first,
+// and then a bare line, such as each row's "Unread", is said only twice.
+func within(lines []string, limit int) string {
+	const mostRepeats, longestBare = 2, 30
+	text := strings.Join(lines, "\n")
+	if result.Clip(text, limit) == text {
+		return text
+	}
+	said := map[string]int{}
+	kept := slices.DeleteFunc(strings.Split(longAddress.ReplaceAllString(text, "$1…"), "\n"), func(line string) bool {
+		said[line]++
+		return said[line] > mostRepeats && len(line) <= longestBare && !strings.ContainsAny(line, "0123456789|")
+	})
+	return result.Clip(strings.Join(kept, "\n"), limit)
 }

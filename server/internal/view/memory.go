@@ -25,6 +25,7 @@ var (
 	// refPrefix keeps a ref from before a restart from naming some other control, and lastRef one from another caller.
 	refPrefix = fmt.Sprintf("r%c%c", 'a'+mathrand.N(26), 'a'+mathrand.N(26))
 	lastRef   atomic.Int64
+	lastCall  atomic.Int64
 	refShape  = regexp.MustCompile("^" + refPrefix + `\d+$`)
 )
 
@@ -54,7 +55,12 @@ type cursor struct {
 	content *content
 	line    int
 	url     string
+	// call, if set, keeps it from being pushed out by the other cursors of its own result.
+	call int64
 }
+
+// placeholder is as long as a cursor's token.
+const placeholder = "c000000000"
 
 // NewMemory returns that of a caller who has seen nothing.
 func NewMemory() *Memory {
@@ -105,8 +111,17 @@ func (m *Memory) keepCursor(c cursor) (token string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	c.token = "c" + rand.Text()[:9]
-	m.cursors = append(m.cursors[max(0, len(m.cursors)+1-mostCursors):], c)
+	for len(m.cursors) >= mostCursors && (c.call == 0 || m.cursors[0].call != c.call) {
+		m.cursors = slices.Delete(m.cursors, 0, 1)
+	}
+	m.cursors = append(m.cursors, c)
 	return c.token
+}
+
+func (m *Memory) forgetCursor(token string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.cursors = slices.DeleteFunc(m.cursors, func(c cursor) bool { return c.token == token })
 }
 
 // resume returns the request as a cursor: the one that it gives, or one at the start.

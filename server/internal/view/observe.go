@@ -65,7 +65,7 @@ func (v *Viewer) listControls(ctx context.Context, from cursor) (result.Observat
 	}
 	o := v.frame(p)
 	o.Total, o.Text, o.Controls = &p.Total, result.Clip(strings.Join(v.linesOf(p.Digest), "\n"), longestDigest), []result.Control{}
-	v.list(&o, p, from, "")
+	v.list(&o, p, from, "", result.ObservationBudget)
 	return o, nil
 }
 
@@ -74,12 +74,12 @@ func (v *Viewer) hasSecretFor(origin string) bool {
 }
 
 // list gives refs to as many of the page's controls as fit.
-func (v *Viewer) list(o *result.Observation, p bridge.Page, from cursor, appeared string) {
+func (v *Viewer) list(o *result.Observation, p bridge.Page, from cursor, appeared string, budget int) {
 	whole := from.position == nil && from.request.Find+from.request.Within == ""
 	p.Controls = slices.DeleteFunc(p.Controls, func(control bridge.Control) bool {
 		return slices.ContainsFunc(from.given, func(given seen) bool { return given.known && given.Same(control) })
 	})
-	fitting := v.fitting(p.Controls, o.Room(result.ObservationBudget))
+	fitting := v.fitting(p.Controls, o.Room(budget))
 	controls := p.Controls[:fitting]
 	if from.position = p.After(fitting); from.position != nil {
 		v.cutAt(o, from)
@@ -117,7 +117,7 @@ func unknown(controls []bridge.Control) (all []seen) {
 
 // cutAt gives the observation its cursor.
 func (v *Viewer) cutAt(o *result.Observation, next cursor) {
-	next.request.Tab = v.Turn.Tab()
+	next.request.Tab, next.call = v.Turn.Tab(), v.call()
 	o.Cursor = v.Memory.keepCursor(next)
 	o.Advice = fmt.Sprintf("There is more: observe with cursor %q, or narrow with find or within.", o.Cursor)
 }

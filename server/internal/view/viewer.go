@@ -28,6 +28,16 @@ type Viewer struct {
 	Dropped func() bool
 	// Turn is set from Begin to End.
 	Turn *bridge.Turn
+
+	id int64
+}
+
+// call tells this call's cursors from earlier ones.
+func (v *Viewer) call() int64 {
+	if v.id == 0 {
+		v.id = lastCall.Add(1)
+	}
+	return v.id
 }
 
 // Begin takes the tab that the caller named, or else the one that it used last.
