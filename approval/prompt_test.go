@@ -71,7 +71,7 @@ func TestThreeLines(t *testing.T) {
 		"repeats are counted": {request(click("Start"), click("Remove"), click("Remove")), `Allow plan? Click "Remove" (2 times)|`},
 		"the last submit heads a plan that signs in": {
 			request(fill("User", "ada"), click("Log in"), fill("Title", "x"), click("Create"), click("Home")),
-			`Allow plan? Click "Create", Click "Log in", Click "Home" and 1 other step|- First: Fill text field "User"|- On "https://shop.example", text "ada"`,
+			`Allow plan? Click "Create", Click "Log in", Fill "Title", Click "Home"|- First: Fill text field "User"|- On "https://shop.example", text "ada"`,
 		},
 		"a drastic step beats a later submit":   {request(fill("A", "x"), click("Pay"), fill("B", "y"), click("Save")), `Allow plan? Click "Pay", `},
 		"a drastic step keeps its own question": {request(click("Pay"), click("Delete")), `Allow this? Click button "Pay"|`},

@@ -3,6 +3,7 @@ package bridge
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -20,6 +21,29 @@ import (
 func (t *Turn) openDialog() *tabs.Dialog {
 	if state := t.tab.State(); readableURL(state) != "" {
 		return state.Dialog
+	}
+	return nil
+}
+
+// noteAnswered says so if a dialog was closed without a step, and reports whether one was.
+func (t *Turn) noteAnswered() bool {
+	d := t.tab.TakeAnswered()
+	if d == nil {
+		return false
+	}
+	answer := "cancelled, by the person or by the browser"
+	if d.Accepted {
+		answer = "answered with OK by someone else. What it asked may have been done"
+	}
+	t.note(fmt.Sprintf("The page's dialog %q was %s.", refusal.Clip(d.Message, 200), answer))
+	return true
+}
+
+// missedDialog keeps a step that was meant for such a dialog from a button of the page that has the same name.
+func (t *Turn) missedDialog(target Target, k kind) error {
+	isItsButton := k.inDialog == "button" && slices.Contains([]string{"ok", "cancel"}, strings.ToLower(strings.TrimSpace(target.Name)))
+	if isItsButton && t.noteAnswered() {
+		return refusal.New(code.Stale, "The page's dialog has been answered by someone else, so this step was not sent. See the note, and what has become of the page.")
 	}
 	return nil
 }

@@ -96,6 +96,9 @@ func (s *search) look(ctx context.Context) (c Control, done bool, err error) {
 		c, err = s.findInDialog(d, s.target, s.kind)
 		return c, true, err
 	}
+	if err := s.missedDialog(s.target, s.kind); err != nil {
+		return c, true, err
+	}
 	if err := s.tab.TakeStopped(); err != nil {
 		return c, true, err
 	}

@@ -209,7 +209,10 @@ func readableURL(state tabs.State) string {
 func (t *Turn) Origin() string { return t.tab.State().Origin }
 
 // Notes returns what the caller should know about this turn, such as what could not be read.
-func (t *Turn) Notes() []string { return t.notes }
+func (t *Turn) Notes() []string {
+	t.noteAnswered()
+	return t.notes
+}
 
 func (t *Turn) note(text string) {
 	if text != "" && len(t.notes) < 8 && !slices.Contains(t.notes, text) {

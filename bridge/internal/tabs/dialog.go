@@ -23,6 +23,42 @@ type Dialog struct {
 	Foreign bool
 
 	session wire.Session
+	// answering is set once a step's answer is on its way. endGuard lets the browser have the keyboard again.
+	answering bool
+	endGuard  func()
+}
+
+// An Answered is a dialog that was closed by something other than a step.
+type Answered struct {
+	Message  string
+	Accepted bool
+}
+
+func (t *Tab) dialogOpened(s wire.Session, e page.EventJavascriptDialogOpening) {
+	t.dialog = t.newDialog(s, e)
+	open, closed := context.WithCancel(context.Background())
+	if t.dialog.endGuard = closed; t.holdsKeys() {
+		go t.link.keyboard.Guard(open.Done())
+	}
+}
+
+func (t *Tab) dialogClosed(e page.EventJavascriptDialogClosed) {
+	d := t.dialog
+	if t.dialog = nil; d == nil {
+		return
+	}
+	if d.endGuard(); d.Kind == page.DialogTypeBeforeunload && !e.Result {
+		t.navigating, t.replaying = false, false
+	}
+	if !d.answering && !d.Foreign {
+		t.answered = &Answered{d.Message, e.Result}
+	}
+}
+
+// TakeAnswered returns, once, the latest dialog that no step answered.
+func (t *Tab) TakeAnswered() (last *Answered) {
+	t.locked(func() { last, t.answered = t.answered, nil })
+	return last
 }
 
 func (t *Tab) newDialog(s wire.Session, e page.EventJavascriptDialogOpening) *Dialog {
@@ -43,10 +79,12 @@ func (t *Tab) newDialog(s wire.Session, e page.EventJavascriptDialogOpening) *Di
 
 // AnswerDialog closes d with OK or Cancel.
 func (t *Tab) AnswerDialog(ctx context.Context, d *Dialog, accept bool) error {
+	t.locked(func() { d.answering = true })
 	_, err := Answer(ctx, wire.Send(d.session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: accept, PromptText: d.Response}))
 	t.locked(func() {
 		if err == nil && t.dialog == d {
 			t.dialog = nil
+			d.endGuard()
 		}
 	})
 	return err

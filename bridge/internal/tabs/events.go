@@ -86,13 +86,8 @@ func (t *Tab) followNavigation(e wire.Event) {
 
 func (t *Tab) followPage(e wire.Event) {
 	s := e.Session
-	wire.On(e, page.JavascriptDialogOpening, func(e page.EventJavascriptDialogOpening) { t.dialog = t.newDialog(s, e) })
-	wire.On(e, page.JavascriptDialogClosed, func(e page.EventJavascriptDialogClosed) {
-		if t.dialog != nil && t.dialog.Kind == page.DialogTypeBeforeunload && !e.Result {
-			t.navigating, t.replaying = false, false
-		}
-		t.dialog = nil
-	})
+	wire.On(e, page.JavascriptDialogOpening, func(e page.EventJavascriptDialogOpening) { t.dialogOpened(s, e) })
+	wire.On(e, page.JavascriptDialogClosed, t.dialogClosed)
 	wire.On(e, inspector.TargetCrashed, func(inspector.EventTargetCrashed) { t.crashed = t.crashed || s == t.session })
 	wire.On(e, page.FileChooserOpened, func(e page.EventFileChooserOpened) { t.seen.Chooser = &Chooser{e.FrameID, e.BackendNodeID} })
 	wire.On(e, input.DragIntercepted, func(e input.EventDragIntercepted) { t.seen.Drag = e.Data })

@@ -11,7 +11,7 @@ import (
 // A click activates the browser's window, so the keys that the person means for
 // their client would go to the control that the agent has focused. Two things
 // prevent that: the page ignores the person's keys until they click in it
-// (page/early.js), and on X11 the keyboard is given back.
+// (page/early.js), and the keyboard is given back.
 
 // keysHeldAfter is how long after a turn new documents still start out ignoring keys, for a redirect may follow.
 const keysHeldAfter = 5 * time.Second
@@ -30,9 +30,15 @@ func (t *Tab) HoldKeys() {
 	t.link.keyboard.Note()
 	t.locked(func() {
 		earlier := t.keyHolds
+		t.keysReturned = time.Time{}
 		t.keyHolds = t.runEverywhere("globalThis.keysHeld = true")
 		removeScripts(earlier)
 	})
+}
+
+// holdsKeys reports whether what the page does now may be the work of the agent's input.
+func (t *Tab) holdsKeys() bool {
+	return t.keyHolds != nil && (t.keysReturned.IsZero() || time.Since(t.keysReturned) < keysHeldAfter)
 }
 
 // FreeKeys lets the person type in the tab without clicking in it first. What the agent left focused loses the focus.
@@ -52,6 +58,11 @@ func (t *Tab) KeepKeyboard() { t.link.keyboard.Forget() }
 // ReturnKeyboard comes when the person may type again: at a question, and at the end of a turn.
 func (t *Tab) ReturnKeyboard() {
 	t.link.keyboard.GiveBack()
+	t.locked(func() {
+		if t.keysReturned.IsZero() {
+			t.keysReturned = time.Now()
+		}
+	})
 	if holds := read(t, func() []addedScript { return t.keyHolds }); len(holds) > 0 {
 		time.AfterFunc(keysHeldAfter, func() { removeScripts(holds) })
 	}

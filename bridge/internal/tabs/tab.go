@@ -34,6 +34,7 @@ type Tab struct {
 	emulated bool // focus emulation is on
 	frames   map[cdp.FrameID]*Frame
 	dialog   *Dialog
+	answered *Answered
 
 	closed, crashed, hung, navigating bool
 	epoch                             int
@@ -45,6 +46,8 @@ type Tab struct {
 	gatedUntil    time.Time
 	sharing       *sharing
 	keyHolds      []addedScript
+	// keysReturned is when the person could last type again; zero while the inputs go on.
+	keysReturned time.Time
 	// replaying is true while a reload or history step must not send a POST.
 	replaying bool
 	seen      Events

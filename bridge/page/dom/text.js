@@ -229,6 +229,7 @@ class Reader {
       if (before) this.cells.push(before);
       for (let blanks = blanksBefore(el); blanks > 0; blanks--) this.cells.push('');
     }
+    this.at ??= el;
     this.cellDepth++;
     this.write(' ');
     if (!skipped) this.readChildren(el, look);
@@ -240,6 +241,7 @@ class Reader {
   /** @param {Element} el */
   readField(el) {
     const text = fieldText(el, this.reading);
+    if (text) this.at ??= el;
     this.write(' ');
     this.write(text, /\n| {2}/.test(text));
     this.write(' ');

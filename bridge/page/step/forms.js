@@ -6,7 +6,7 @@ import { hintOf, namesOf } from '../control/names.js';
 import { isPassword, isSensitive, publish } from '../control/privacy.js';
 import { standingOf } from '../control/twins.js';
 import { checkedOf, DIALOGS, isCheckable, isInput, roleOf } from '../dom/roles.js';
-import { climb, closest, focused, holds, parentOf } from '../dom/tree.js';
+import { climb, closest, focused, holds, is, parentOf } from '../dom/tree.js';
 import { hasWords, tidy } from '../dom/words.js';
 import { displayedChoice } from '../hands/display.js';
 import { shownValue } from '../hands/fields.js';
@@ -34,13 +34,6 @@ function shownIn(field) {
 }
 
 /**
- * With no form in the markup, it is the nearest box that has a field and one of the buttons.
- * @param {Element} el @param {(box: Element) => boolean} isWhole
- */
-const boxAround = (el, isWhole) =>
-  formOf(el) ?? climb(parentOf(el), (box) => box !== document.documentElement && isWhole(box));
-
-/**
  * What the control's form holds. With `submits`, only if it has a button of one of those names, or the control is one.
  * @param {{ id: number, submits: string[] | null }} request
  */
@@ -61,7 +54,14 @@ export function formValues({ id, submits }) {
   /** @param {Element} box */
   const hasButton = (box) => buttons.some((button) => has(box, button));
   if (!buttons.length) return [];
-  const form = boxAround(el, (box) => hasButton(box) && fields.some((field) => field !== el && holds(box, field)));
+  /** @param {Element} box */
+  const hasField = (box) => fields.some((field) => has(box, field));
+  // With no form in the markup, it is the nearest box that has a field and one of the buttons. A dialog speaks for itself.
+  const marked = formOf(el);
+  const form =
+    marked && (hasField(marked) || is(marked, DIALOGS))
+      ? marked
+      : climb(parentOf(el), (box) => box !== document.documentElement && hasButton(box) && hasField(box));
   if (!form || !hasButton(form)) return [];
   // A button in a list's row acts on that row alone.
   const row = !isInput(el) && standingOf(el).context ? closest(el, ROWS) : null;

@@ -123,11 +123,25 @@ func TestSharedDesktop(t *testing.T) {
 	t.Log("a page's dialog does not keep the keyboard")
 	server.Run(rig.M{"action": "navigate", "value": site.Origin}).WantCompleted()
 	s.activate("Client")
+	cancel := rig.M{"action": "click", "target": "Cancel", "expect": rig.M{"textGone": "Really"}}
 	server.Run(click("Erase", "Really")).WantCompleted()
+	// Chrome may ask for the keyboard after it was given back. Here that is sure to happen, right before a key.
+	s.xdotool("search", "--onlyvisible", "--name", "^Shop", "windowactivate", "windowfocus", "key", "Return")
+	s.xdotool("key", "--delay", "30", "Return", "space", "Return", "space", "Return", "space", "Return", "space")
 	rig.Until(t, "the client has the keyboard beside the dialog", func() bool { return s.isActive("Client") })
-	s.xdotool("key", "Return")
-	server.Run(rig.M{"action": "click", "target": "Cancel", "expect": rig.M{"textGone": "Really"}}).WantCompleted()
+	server.Run(cancel).WantCompleted()
 	wantRequests("/erase", 0)
+
+	t.Log("the person can still answer it, and the agent is told")
+	server.Run(click("Erase", "Really")).WantCompleted()
+	rig.Until(t, "the person's answer arrives", func() bool {
+		s.activate("Shop")
+		s.xdotool("key", "Return")
+		return len(site.Requests("/erase")) > 0
+	})
+	if result := server.Run(cancel).WantFailed("stale_target", "not_attempted"); !strings.Contains(result.Text, `"Really?" was answered with OK by someone else`) {
+		t.Errorf("the result is %s", result.Text)
+	}
 
 	t.Log("a hand-over takes the person's keys at once, but not to the button that was clicked")
 	meanwhile <- func() {}

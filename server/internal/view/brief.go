@@ -152,7 +152,7 @@ func isBlocked(p bridge.Page) bool {
 	behind, covered := 0, 0
 	for _, c := range p.Controls {
 		if c.OnScreen() && !c.InFront() {
-			if behind++; slices.Contains(c.State, "covered") {
+			if behind++; isCovered(c) {
 				covered++
 			}
 		}
@@ -168,11 +168,11 @@ func (v *Viewer) pick(controls []bridge.Control, blocked bool, room, aim int) (s
 	for _, c := range controls {
 		key := c.Role + "\n" + c.Name + "\n" + c.Hint
 		switch named[key]++; {
-		case blocked && !c.InFront() && (!c.OnScreen() || slices.Contains(c.State, "covered")):
+		case blocked && !c.InFront() && (!c.OnScreen() || isCovered(c)):
 			behind = append(behind, c)
 		case named[key] > sampleTwins && c.Value == "", named[key] > 1 && c.Role == "link":
 			twins = append(twins, c)
-		case c.Role == "link" && !c.OnScreen(), slices.Contains(c.State, "covered"):
+		case c.Role == "link" && !c.OnScreen(), isCovered(c):
 			outOfReach = append(outOfReach, c)
 		default:
 			major = append(major, c)

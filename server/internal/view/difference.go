@@ -20,7 +20,15 @@ func appearance(c bridge.Control) string {
 	return fmt.Sprintf("%q %q %q %d %d", []string{c.Role, c.Name, c.Context, c.Hint, c.Value}, state, c.Options, c.Nth, c.Alike)
 }
 
-// differenceFrom counts a control that was never shown as fresh once the caller has scrolled to it.
+func isCovered(c bridge.Control) bool { return slices.Contains(c.State, "covered") }
+
+// isSiteLink reports whether a control leads around the site, and was on the last page too. It gets no new ref, and goes by its name.
+func isSiteLink(old seen, now bridge.Control) bool {
+	moved := old.ref == "" || !old.SharesDocument(now) || old.URL != now.URL
+	return moved && old.Origin == now.Origin && !now.InFront() && slices.Contains([]string{"link", "menuitem", "tab", "treeitem"}, now.Role)
+}
+
+// differenceFrom counts a control that was never shown as fresh once it is scrolled to or uncovered.
 func differenceFrom(before []seen, p bridge.Page, scrolled bool) (d difference) {
 	earlier := map[string][]int{}
 	taken := make([]bool, len(before))
@@ -40,12 +48,12 @@ func differenceFrom(before []seen, p bridge.Page, scrolled bool) (d difference) 
 		old := before[earlier[key][0]]
 		taken[earlier[key][0]], earlier[key] = true, earlier[key][1:]
 		switch {
-		case scrolled && !old.known && now.OnScreen():
+		case !old.known && now.OnScreen() && (scrolled || isCovered(old.Control) && !isCovered(now)):
 			d.fresh = append(d.fresh, now)
-		case old.Same(now) && old.ref != "":
+		case old.ref != "" && old.Same(now) && old.URL == now.URL:
 			d.unchanged = append(d.unchanged, old)
-		case old.ref != "" && old.SharesDocument(now):
-			d.fresh = append(d.fresh, now) // drawn anew, so the caller's ref has ended
+		case old.known && !isSiteLink(old, now), now.InFront() && !old.Same(now):
+			d.fresh = append(d.fresh, now) // the caller's ref has ended
 		default:
 			d.unchanged = append(d.unchanged, seen{Control: now, known: old.known})
 		}
