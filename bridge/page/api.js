@@ -19,6 +19,7 @@ import { awaitDrop, awaitFiles, endDrop, takesDrops } from './step/files.js';
 import { forgetLostFill, leaveFill, stopWatching } from './step/filled.js';
 import { formValues, ledFocus } from './step/forms.js';
 import { disarm, endGesture, isLatest } from './step/guard.js';
+import { closePicker } from './step/pickers.js';
 import { scroll } from './step/scroll.js';
 import { nextTouch } from './step/touch.js';
 import { armKey, highlight, paste, rewrite, setValue } from './step/typing.js';
@@ -66,6 +67,11 @@ const methods = {
   nextPasswords(told) {
     const known = knownPasswords();
     return String(known) === String(told ?? []) ? new Promise(onPasswords) : known;
+  },
+  /** @param {Handle} handle */
+  closePicker(handle) {
+    const el = elementOf(handle.id);
+    if (el) closePicker(el);
   },
   leaveFill: () => leaveFill(),
   setValue,

@@ -13,6 +13,7 @@ import { pointOnWords } from '../hands/passages.js';
 import { noteInput } from '../view/appeared.js';
 import { notePlace } from './forms.js';
 import { arm } from './guard.js';
+import { step } from './state.js';
 import { prepareChoice, prepareTyping } from './typing.js';
 
 /**
@@ -32,6 +33,7 @@ export function prepare(request, guard) {
   const { handle, gesture } = request;
   const el = recall(handle);
   if (!(el instanceof Element)) return el;
+  if (step.swapped === el) return { problem: 'swapped', detail: 'it has hidden itself as it was focused' };
   forgetLeft();
   endScenes();
   notePlace(el);

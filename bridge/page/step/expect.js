@@ -14,9 +14,11 @@ import { attr } from '../dom/tree.js';
 import { isVisible } from '../dom/visible.js';
 import { nameKey, Phrase } from '../dom/words.js';
 import { shownValue } from '../hands/fields.js';
+import { mayOpenList } from '../hands/options.js';
 import { beforeInput, lines } from '../view/appeared.js';
 import { spinners } from './activity.js';
 import { hash, marksOf, selectionNow } from './changes.js';
+import { effectsOf } from './effects.js';
 import { isRewritten } from './written.js';
 
 const MOST_LINES = 30;
@@ -63,6 +65,13 @@ function linesWith(text, regions) {
   return quick.length ? quick : among(wholePage());
 }
 
+/** A line in which the text only begins a name, as "web-1" does "web-1-old". @param {string | undefined} text */
+function lineWithLongerName(text) {
+  if (!text || !/[-._@]/.test(text)) return '';
+  const phrase = new Phrase(text);
+  return pageShows(phrase) ? (linesHolding(phrase, linesAround(phrase, 1))[0] ?? '') : '';
+}
+
 /**
  * What the page showed when it was last read, for the step that answers a dialog. Of a region, only the text is
  * left, so the few lines from each mention of it stand for it.
@@ -102,7 +111,9 @@ function shows(text, regions, whole) {
 
 /** How many such controls can be used, and else why those that are there cannot. @param {Query | undefined} query */
 function controlFacts(query) {
-  const named = query ? controlsMeant(query).elements.filter((el) => suits(el, query.use)) : [];
+  const named = query
+    ? controlsMeant(query).elements.filter((el) => suits(el, query.use) || (query.use === 'select' && mayOpenList(el)))
+    : [];
   // A wrapper may bear the name of the control inside it.
   const usable = named.filter(
     (el) => isOperable(el) && (named.length > 50 || !named.some((inner) => inner !== el && el.contains(inner))),
@@ -130,15 +141,18 @@ export function factsFor(expect) {
   const regions = within ? regionsNamed(within, false) : null;
   const going = controlGone ? controlsNamed({ use: 'click', name: controlGone, within, broadly: true }).elements : [];
   const stays = shows(textGone, regions);
+  const text = linesWith(expect.text, regions);
   return {
-    text: linesWith(expect.text, regions),
+    text,
+    inLongerName: text.length || regions ? '' : lineWithLongerName(expect.text),
     rewritten: Boolean(expect.watch) && isRewritten(expect.text, shownIn(regions)),
     textGone: stays,
     onlyInLongerName: stays && !shows(textGone, regions, 'proof'),
     ...controlFacts(expect.control && { ...expect.control, broadly: expect.absence }),
     controlGone: going.some(isOperable),
     disabled: going.filter(isDisabled).length,
-    spinners: expect.absence ? spinners().filter(shownIn(regions)).length : 0,
+    effects: expect.infer ? effectsOf(expect.sender ?? []) : undefined,
+    spinners: expect.absence || expect.infer ? spinners().filter(shownIn(regions)).length : 0,
     signature: expect.change ? signatureOf(regions) : expect.view ? hash(lines().join()) : 0,
   };
 }
