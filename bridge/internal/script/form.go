@@ -10,7 +10,7 @@ type FormField struct {
 	Value string `json:"value"`
 }
 
-// FormValues reads the control's form, if submits is nil or names one of its buttons.
+// FormValues reads the control's form, if submits is empty or names one of its buttons.
 func (d *Document) FormValues(ctx context.Context, h Handle, submits []string) ([]FormField, error) {
 	return call[[]FormField](ctx, d, "formValues", map[string]any{"id": h.ID, "submits": submits})
 }

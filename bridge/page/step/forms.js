@@ -34,7 +34,28 @@ function shownIn(field) {
 }
 
 /**
- * What the control's form holds. With `submits`, only if it has a button of one of those names, or the control is one.
+ * The form of el, if it has one of the buttons. Where the markup has none, or leaves the button outside,
+ * that is the nearest box with a field and a button. A dialog speaks for itself.
+ * @param {Element} el @param {Element[]} fields @param {Element[]} buttons
+ */
+function formWith(el, fields, buttons) {
+  const marked = formOf(el);
+  /** @param {Element} box */
+  const isWhole = (box) => [buttons, fields].every((parts) => parts.some((part) => has(box, part)));
+  if (marked && isWhole(marked)) return marked;
+  const loose = buttons.filter((button) => button === el || !formOf(button));
+  if (!loose.length || (marked && is(marked, DIALOGS))) return null;
+  return climb(
+    parentOf(el),
+    (box) => box !== document.documentElement && loose.some((button) => holds(box, button)) && isWhole(box),
+  );
+}
+
+/** @param {Element} box @param {Element} inner */
+const has = (box, inner) => formOf(inner) === box || holds(box, inner);
+
+/**
+ * What the form holds that the control would send; or, with `submits`, that its button of such a name would.
  * @param {{ id: number, submits: string[] | null }} request
  */
 export function formValues({ id, submits }) {
@@ -42,27 +63,11 @@ export function formValues({ id, submits }) {
   if (!el?.isConnected) return [];
   const names = (submits ?? []).map((name) => tidy(name).toLowerCase());
   /** @param {Element} control */
-  const isSubmit = (control) => names.includes(namesOf(control).label.toLowerCase());
-  const buttons = submits
-    ? allControls()
-        .filter((control) => control === el || !isInput(control))
-        .filter(isSubmit)
-    : [el];
+  const isSubmit = (control) =>
+    !isInput(control) && surfaceOf(control) && names.includes(namesOf(control).label.toLowerCase());
   const fields = allControls().filter((field) => isInput(field) && roleOf(field) !== 'searchbox' && surfaceOf(field));
-  /** @param {Element} box @param {Element} inner */
-  const has = (box, inner) => formOf(inner) === box || holds(box, inner);
-  /** @param {Element} box */
-  const hasButton = (box) => buttons.some((button) => has(box, button));
-  if (!buttons.length) return [];
-  /** @param {Element} box */
-  const hasField = (box) => fields.some((field) => has(box, field));
-  // With no form in the markup, it is the nearest box that has a field and one of the buttons. A dialog speaks for itself.
-  const marked = formOf(el);
-  const form =
-    marked && (hasField(marked) || is(marked, DIALOGS))
-      ? marked
-      : climb(parentOf(el), (box) => box !== document.documentElement && hasButton(box) && hasField(box));
-  if (!form || !hasButton(form)) return [];
+  const form = formWith(el, fields, names.length ? allControls().filter(isSubmit) : [el]);
+  if (!form) return [];
   // A button in a list's row acts on that row alone.
   const row = !isInput(el) && standingOf(el).context ? closest(el, ROWS) : null;
   return fields

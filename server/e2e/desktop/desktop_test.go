@@ -139,8 +139,8 @@ func TestSharedDesktop(t *testing.T) {
 		s.xdotool("key", "Return")
 		return len(site.Requests("/erase")) > 0
 	})
-	if result := server.Run(cancel).WantFailed("stale_target", "not_attempted"); !strings.Contains(result.Text, `"Really?" was answered with OK by someone else`) {
-		t.Errorf("the result is %s", result.Text)
+	if result := server.Run(cancel).WantFailed("stale_target", "not_attempted"); !strings.Contains(result.Content, `"Really?" was answered with OK by someone else`) {
+		t.Errorf("the result is %s", result.Content)
 	}
 
 	t.Log("a hand-over takes the person's keys at once, but not to the button that was clicked")

@@ -50,3 +50,11 @@ func TestATableIsCompleteOnlyInItsLastPart(t *testing.T) {
 		}
 	}
 }
+
+func TestARowThatIsTooLongIsCutAndSaysSo(t *testing.T) {
+	long := strings.Repeat("語", 4000)
+	got := Table{Rows: [][]string{{"Ann", long, long, long}}}.From(0, ObservationBudget)
+	if JSONLength(got) > ObservationBudget || got.Complete || got.Missing != rowWasCut || got.Rows[0][0] != "Ann" {
+		t.Errorf("got %d characters, complete %t", JSONLength(got), got.Complete)
+	}
+}

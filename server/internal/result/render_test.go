@@ -58,3 +58,14 @@ Not complete: there are more pages.`},
 		}
 	}
 }
+
+func TestAnUnprovenLastStepIsNoFailure(t *testing.T) {
+	r := New()
+	r.Add(StepResult{Action: "click", Status: Completed, MutationState: Unverified, Evidence: "page changed"})
+	if reply := r.Reply(); reply.Failed || !strings.Contains(reply.Text, "\nEvery step was carried out.") || !strings.HasSuffix(reply.Text, "1. click: sent, page changed") {
+		t.Errorf("got %s", reply.Text)
+	}
+	if r.Status, r.Error = Failed, (&Error{Code: "request_failed"}); !strings.Contains(r.Reply().Text, "outcome is unproven") {
+		t.Errorf("got %s", r.Reply().Text)
+	}
+}
