@@ -122,7 +122,8 @@ func (o Observation) text() string {
 }
 
 // text leaves out how a step that went as it was written was found and proven.
-func (s StepResult) text() string {
+// One that ends its plan with no proof, and no fault, is only sent.
+func (s StepResult) text(endsOpen bool) string {
 	text := s.Action
 	if s.Control != nil {
 		text += " " + s.Control.text()
@@ -137,7 +138,7 @@ func (s StepResult) text() string {
 	if s.Status == Completed && s.MutationState == Verified && s.Confidence == 0 && s.Download == "" {
 		return text + ": " + Verified + matched
 	}
-	if s.Status == Completed && s.MutationState == Unverified && s.Download == "" && s.Confidence == 0 {
+	if endsOpen && s.MutationState == Unverified && s.Download == "" && s.Confidence == 0 {
 		return strings.TrimSuffix(text+": sent, "+s.Evidence, ", ")
 	}
 	text += ": " + s.Status + ", " + s.MutationState
@@ -165,7 +166,7 @@ func (r Result) text() string {
 	}
 	p.job(r)
 	for i, step := range r.Steps {
-		p.line("%d. %s", i+1, step.text())
+		p.line("%d. %s", i+1, step.text(r.endsOpen()))
 		p.read(step)
 	}
 	p.trouble(r.Error, r.Interrupted)
