@@ -217,7 +217,7 @@ func (s *Shift) addJob(st step.Step, control bridge.Control, q *approval.Request
 	q.Unshown = q.Unshown && !s.shown[st.Index].isLike(control, a.at(st.Line).Cells) || st.Compose != ""
 	q.Job, q.Doubt, a.isDrastic = s.described(st.Index), a.doubted, q.Step.IsDrastic()
 	if s.job.Todo.typesPrivate(s.Steps[st.Index]) {
-		q.Step.Text, q.Remaining = new(hidden), nil
+		q.Step.Text = new(hidden)
 	}
 }
 
