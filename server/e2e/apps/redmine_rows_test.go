@@ -31,7 +31,7 @@ func issueSheet(hasTypos bool) string {
 }
 
 func importIssues(t *testing.T, s session) {
-	terminal := s.terminal(t, M{"task": "Enter the issues", "encoding": "windows-1252", "steps": []M{
+	terminal := s.terminal(t, M{"task": "Enter the issues", "encoding": "windows-1252", "locale": "de-DE", "steps": []M{
 		s.open("/projects/warehouse/issues/new"), fill("Subject", "{{Thema}}"), fill("Description", "{{Beschreibung}}"),
 		{"action": "select", "target": "Priority", "value": "{{Priorität}}"}, fill("Start date", "{{Beginn}}"), fill("Due date", "{{Fällig}}"),
 		{"action": "fill", "target": "Estimated time", "value": "{{Aufwand}}", "format": "1234.5"},

@@ -191,7 +191,7 @@ func (s *Shift) goOn(ctx context.Context, row Row, outcome Outcome, failure erro
 		s.refusals = 0
 		return fault.Between("Three rows in a row were rejected, so the job has stopped. ", failure, "")
 	default:
-		if s.check.hasStopped {
+		if s.check.hasStopped || s.check.isInDoubt {
 			_ = s.clearUp(ctx) // the cells are the news, and a resume meets whatever is left
 		}
 	}
