@@ -27,11 +27,20 @@ func TestWholeHistories(t *testing.T) {
 	}
 	server := start()
 	site.keepSignIn(server)
+	jobsCommand := func(args ...string) []string {
+		command := exec.CommandContext(t.Context(), rig.Binary(t), append([]string{"jobs"}, args...)...)
+		command.Env = rig.CleanEnv(home)
+		out, err := command.CombinedOutput()
+		if err != nil {
+			t.Fatalf("%v: %s", err, out)
+		}
+		return strings.Split(strings.TrimSpace(string(out)), "\n")[1:]
+	}
 	pick := func(among ...string) string { return among[random.IntN(len(among))] }
 
 	var lines, sent, jobs []string
-	for range *turns {
-		for range 1 + random.IntN(2) {
+	for turn := range *turns {
+		for range 2 + random.IntN(2) {
 			lines = slices.Insert(lines, random.IntN(len(lines)+1), fmt.Sprint("M", len(lines)+100, pick("", "", "", "", " 422", " 200", " 502", " lost", " mail", " 1 Roof")))
 		}
 		if i := random.IntN(len(lines)); random.IntN(2) == 0 {
@@ -42,24 +51,23 @@ func TestWholeHistories(t *testing.T) {
 			steps = append(steps, site.lookup()...)
 		}
 		args := M{"task": "Register", "steps": steps, "rows": applicants(lines...), "key": []string{"member"}, "repeats": pick("skip", "skip", "skip", "skip", "skip", ""), "signIn": "keeper"}
-		if len(jobs) > 0 && random.IntN(3) == 0 {
-			args = M{"task": "Go on", "resume": pick(jobs...), "repeats": "skip"}
+		if len(jobs) > 0 && random.IntN(2) == 0 {
+			args = M{"task": "Go on", "resume": pick(jobs[max(0, len(jobs)-2):]...), "repeats": "skip"}
 		}
-		if i := random.IntN(len(lines)); args["resume"] != nil && args["resume"] == jobs[len(jobs)-1] && sent != nil {
+		if i := random.IntN(len(lines)); args["resume"] != nil && args["resume"] == jobs[len(jobs)-1] {
 			sent[i%len(sent)] = strings.Fields(sent[i%len(sent)])[0]
 			args["rows"] = applicants(sent...)
-		} else if args["resume"] == nil {
-			sent = slices.Clone(lines)
 		}
 		point, victim := pick("/new", "/join", "/join answered"), server
-		mishap := pick("none", "sign-out", "kill")
+		mishap := []string{"kill", "sign-out", pick("none", "sign-out", "kill")}[turn%3]
 		snare.set(point, random.IntN(2), map[string]func(){"sign-out": site.signOut, "kill": func() { _ = victim.Process.Kill(); _ = victim.Wait() }}[mishap])
 		result, err := server.Call(t.Context(), "fast_browser_run", args)
 		if snare.set("", 0, nil); err != nil {
 			chrome = rig.StartChrome(t, site.Origin)
 			server = start()
-		} else if r := reportOf(t, result); r.Rows.Pending > 0 {
-			jobs = append(jobs, r.Job)
+		}
+		if args["resume"] == nil && result.Error.Code != "job_exists" {
+			jobs, sent = append(jobs, strings.Fields(jobsCommand()[0])[0]), slices.Clone(lines)
 		}
 		t.Logf("%s at %s, resume %v: %s %s", mishap, point, args["resume"], result.Error.Code, regexp.MustCompile(`Job .*`).FindString(result.Content))
 	}
@@ -67,15 +75,6 @@ func TestWholeHistories(t *testing.T) {
 	// At last all is mended, and a person settles each held row by looking at the site.
 	for i, line := range lines {
 		lines[i] = strings.Fields(line)[0]
-	}
-	jobsCommand := func(args ...string) []string {
-		command := exec.CommandContext(t.Context(), rig.Binary(t), append([]string{"jobs"}, args...)...)
-		command.Env = rig.CleanEnv(home)
-		out, err := command.CombinedOutput()
-		if err != nil {
-			t.Fatalf("%v: %s", err, out)
-		}
-		return strings.Split(strings.TrimSpace(string(out)), "\n")[1:]
 	}
 	for _, listed := range jobsCommand() {
 		id := strings.Fields(listed)[0]

@@ -104,8 +104,7 @@ func (s *Shift) beginAtStart(ctx context.Context, first step.Step) error {
 	}
 	s.hasBegun = true
 	latest := j.journal.latest
-	hasVaryingInput := slices.ContainsFunc(s.Steps, func(st step.Step) bool { return st.Each || st.If != "" && len(s.leftovers) == 0 })
-	if latest.State == Rejected || latest.Row > 0 && latest.State != Verified && hasVaryingInput {
+	if latest.State == Rejected || latest.Row > 0 && latest.State != Verified && !s.overwritesItself() {
 		return s.goToStart(ctx)
 	}
 	if err := viewer.Begin(ctx, s.tab); err != nil {
@@ -115,4 +114,15 @@ func (s *Shift) beginAtStart(ctx context.Context, first step.Step) error {
 		return s.goToStart(ctx)
 	}
 	return nil
+}
+
+// overwritesItself reports whether a row does away with whatever part of another the page may hold, as one does that only sets fields and sends them.
+func (s *Shift) overwritesItself() bool {
+	for i, st := range s.Steps {
+		opens := maySubmit(st) && (st.Kind.Writes || slices.ContainsFunc(s.Steps[i+1:], func(next step.Step) bool { return next.SetsField() && !next.Lookup }))
+		if opens || st.Each || st.If != "" && len(s.leftovers) == 0 {
+			return false
+		}
+	}
+	return true
 }

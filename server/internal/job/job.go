@@ -64,6 +64,8 @@ type Job struct {
 	reads   *reads
 	// ledger is nil until the job's origin is known, and for a job that only reads.
 	ledger *ledger
+	// wasWorked says that a call has taken it up, and so has had the chance to write its results.
+	wasWorked bool
 }
 
 // Counts returns how far the job has come.

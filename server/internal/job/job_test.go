@@ -232,6 +232,7 @@ func TestTheResultsFileFollowsEachRowAndIsARowsFile(t *testing.T) {
 func TestOnlyAFinishedJobWithNothingToKeepDropsItsCells(t *testing.T) {
 	for state, keeps := range map[State]bool{Verified: false, Held: true, Rejected: true} {
 		j := reach(t, must(Store(t.TempDir()).Start(work("Ann"), 0)), state)
+		j.wasWorked = true
 		_ = j.Close()
 		if _, err := os.Stat(filepath.Join(j.dir, workFile)); (err == nil) != keeps {
 			t.Errorf("%s: %v", state, err)
@@ -288,6 +289,17 @@ func BenchmarkStart(b *testing.B) {
 				repeats(store, w)
 			}
 		})
+	}
+}
+
+func BenchmarkResults(b *testing.B) {
+	j := must(Store(b.TempDir()).Start(work(slices.Repeat([]string{"Annabel Kingston-upon-Thames"}, rowfile.MostRows)...), 0))
+	defer j.Close()
+	must(OpenResults(filepath.Join(b.TempDir(), "out.csv"))).Follow(j)
+	for b.Loop() {
+		if err := j.Watch(rowfile.MostRows / 2); err != nil {
+			b.Fatal(err)
+		}
 	}
 }
 

@@ -59,7 +59,7 @@ func (s *Shift) judge(ctx context.Context, failure error) (Outcome, error) {
 		return held, failure
 	case s.check.hasStopped:
 		return cmp.Or(s.check.own, Outcome{State: Pending}), failure
-	case a.opened && !s.Latest[0].OpensURL() && pending.Code != code.SignedOut:
+	case a.opened && !s.Latest[0].OpensURL() && s.job.Todo.Start == "":
 		return held, failure // its first step would find the page as this try has left it
 	}
 	return pending, failure

@@ -107,7 +107,7 @@ func (s *Shift) seek(ctx context.Context, row Row) error {
 	err := s.leaving(ctx, func() error {
 		p, err := s.call.planFor(s.Steps, s.columns, row, s.tab, true)
 		if err == nil && len(p.Steps) == 0 {
-			return fault.New(code.NotMet, "This row skips all of its steps.")
+			return fault.New(code.Invalid, "This row skips all of its steps.")
 		} else if err != nil {
 			return err
 		}

@@ -59,7 +59,7 @@ func (c *Call) Work(ctx context.Context, j *Job) (*Shift, error) {
 	} else {
 		s.approval = s.approval.Continue(c.Asker)
 	}
-	c.Runner.Task, c.Route.Allowed = cmp.Or(j.Todo.Task, c.Runner.Task), j.Todo.Origins
+	c.Runner.Task, c.Route.Allowed, j.wasWorked = cmp.Or(j.Todo.Task, c.Runner.Task), j.Todo.Origins, true
 	err := s.prepare(ctx)
 	if c.Runner.Approval, c.Route.Start = s.approval, j.Todo.Start; err == nil {
 		err = s.work(ctx)

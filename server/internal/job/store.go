@@ -255,10 +255,10 @@ func (j *Job) openLedger() (err error) {
 	return err
 }
 
-// Close lets others open the job. If every row is entered and nothing was read, it deletes the rows.
+// Close lets others open the job. If a call has left every row entered, and nothing was read, it deletes the rows.
 func (j *Job) Close() error {
 	var err error
-	if rows := j.Counts(); rows.Verified+rows.Skipped == rows.Total && j.reads.length == 0 {
+	if rows := j.Counts(); j.wasWorked && rows.Verified+rows.Skipped == rows.Total && j.reads.length == 0 {
 		err = os.RemoveAll(filepath.Join(j.dir, workFile))
 	}
 	return errors.Join(err, j.lock.Close())
