@@ -62,6 +62,9 @@ func TestWholeHistories(t *testing.T) {
 		mishap := []string{"kill", "sign-out", pick("none", "sign-out", "kill")}[turn%3]
 		snare.set(point, random.IntN(2), map[string]func(){"sign-out": site.signOut, "kill": func() { _ = victim.Process.Kill(); _ = victim.Wait() }}[mishap])
 		result, err := server.Call(t.Context(), "fast_browser_run", args)
+		if strings.HasPrefix(result.Error.Message, "Some cells do not fit") {
+			result, err = server.Call(t.Context(), "fast_browser_run", M{"task": "Go on", "resume": reportOf(t, result).Job})
+		}
 		if snare.set("", 0, nil); err != nil {
 			chrome = rig.StartChrome(t, site.Origin)
 			server = start()
