@@ -11,8 +11,8 @@ const (
 	longestField = 200
 )
 
-// A Field is a part of a form, and what it shows.
-type Field struct{ Name, Value string }
+// A Field is a part of a form, and what it shows. Context tells it from its twins.
+type Field struct{ Name, Value, Context string }
 
 // IsRecipient reports whether it says who gets what the form sends.
 func (f Field) IsRecipient() bool {
@@ -53,6 +53,9 @@ func formLines(q quoter, form []Field) []string {
 		if f.Name != "" {
 			name = quote("- In ", f.Name)
 		}
+		if f.Context != "" {
+			name = name.and(quote(" of ", f.Context))
+		}
 		lines = append(lines, name.and(quote(": ", f.Value)).whole(q, limit))
 	}
 	return lines
@@ -61,7 +64,11 @@ func formLines(q quoter, form []Field) []string {
 // recipients is whom the form addresses, for the first three lines.
 func (r Request) recipients() (l line) {
 	for _, f := range r.Form {
-		if f.IsRecipient() && f.Name != "" {
+		switch {
+		case !f.IsRecipient():
+		case f.Name == "":
+			l = l.and(quote(", with ", f.Value))
+		default:
 			l = l.and(quote(", ", f.Name), quote(": ", f.Value))
 		}
 	}

@@ -78,7 +78,7 @@ func TestThreeLines(t *testing.T) {
 		"so does a secret":                      {with(request(fill("Key", "x"), click("Pay")), func(r *Request) { r.Sensitive = true }), `Allow this? Fill`},
 		"only looking around":                   {request(click("Orders"), click("Open")), `Allow this? Click button "Orders"|`},
 		"recipients": {
-			with(request(click("Send")), func(r *Request) { r.Form = []Field{{"From", "me@a.test"}, {"To", "Bo"}, {"Copy", "cy@b.test"}} }),
+			with(request(click("Send")), func(r *Request) { r.Form = []Field{{Name: "From", Value: "me@a.test"}, {Name: "To", Value: "Bo"}, {Name: "Copy", Value: "cy@b.test"}} }),
 			`|- On "https://shop.example", "To": "Bo", "Copy": "cy@b.test"|`,
 		},
 		"a name from the markup": {
@@ -106,12 +106,12 @@ func TestThreeLines(t *testing.T) {
 }
 
 func TestFormPutsRecipientsFirstAndLeavesNoneOut(t *testing.T) {
-	form := slices.Concat(slices.Repeat([]Field{{"Note", "ask ada@a.test if the mugs have come by then"}}, 12), []Field{{"Total", "12.50"}, {"Bcc", "Bo"}})
+	form := slices.Concat(slices.Repeat([]Field{{Name: "Note", Value: "ask ada@a.test if the mugs have come by then"}}, 12), []Field{{Name: "Total", Value: "12.50"}, {Name: "Bcc", Value: "Bo"}})
 	lines := formLines(plainQuotes, form)
 	if len(lines) != 14 || lines[1] != `- In "Bcc": "Bo"` || lines[2] != `- In "Total": "12.50"` || lines[13] != "- And 2 more fields" {
 		t.Errorf("got %q", lines)
 	}
-	if lines := formLines(plainQuotes, slices.Repeat([]Field{{"", "bo@a.test"}}, 20)); len(lines) != 21 {
+	if lines := formLines(plainQuotes, slices.Repeat([]Field{{Name: "", Value: "bo@a.test"}}, 20)); len(lines) != 21 {
 		t.Errorf("got %q", lines)
 	}
 }
@@ -171,7 +171,7 @@ func FuzzPrompt(f *testing.F) {
 			Action: text, Role: text, Name: text, Context: text, Nth: 122, Twins: 1000, Text: &text, Values: []string{text}, Secret: text,
 			Replace: text, Modifiers: text, Place: text, If: text, Stakes: Stakes{Heading: text, Row: text, Ticked: 1000},
 		}
-		shown := Prompt{request: Request{Task: text, URL: text, Origin: "o" + text, Dialog: text, Form: []Field{{text, text}, {"To", text}}, Step: step, Remaining: []Step{step, click(text)}}}.Markdown()
+		shown := Prompt{request: Request{Task: text, URL: text, Origin: "o" + text, Dialog: text, Form: []Field{{Name: text, Value: text}, {Name: "To", Value: text}}, Step: step, Remaining: []Step{step, click(text)}}}.Markdown()
 		for n, line := range strings.Split(shown, "\n") {
 			if !ours.MatchString(line) || n < 3 && (line == "" || columns(line) > lineWidth) {
 				t.Errorf("line %d is out of shape: %q", n+1, line)

@@ -4,10 +4,11 @@ import "context"
 
 // FormField is a field of a form, and what it shows. Hint says what one with no Name seems to be for.
 type FormField struct {
-	ID    int    `json:"id"`
-	Name  string `json:"name"`
-	Hint  string `json:"hint"`
-	Value string `json:"value"`
+	ID      int    `json:"id"`
+	Name    string `json:"name"`
+	Context string `json:"context"`
+	Hint    string `json:"hint"`
+	Value   string `json:"value"`
 }
 
 // FormValues reads the control's form, if submits is empty or names one of its buttons.

@@ -79,6 +79,7 @@ export function formValues({ id, submits }) {
     .map(({ field, value }) => ({
       id: idOf(field),
       name: publish(namesOf(field).label, 80),
+      context: standingOf(field).context ?? '',
       hint: namesOf(field).label ? '' : publish(hintOf(field), 60),
       value: publish(value, LONGEST_VALUE),
     }));

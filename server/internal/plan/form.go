@@ -61,7 +61,7 @@ func (r *run) addForm(ctx context.Context, control bridge.Control, request *appr
 }
 
 func asShown(field bridge.FormField) approval.Field {
-	return approval.Field{Name: cmp.Or(field.Name, approval.InWords(field.Hint)), Value: field.Value}
+	return approval.Field{Name: cmp.Or(field.Name, approval.InWords(field.Hint)), Value: field.Value, Context: field.Context}
 }
 
 // gainedRecipient reports whether the form now addresses someone whom neither the question nor the plan's steps have named.
