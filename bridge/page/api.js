@@ -137,7 +137,7 @@ const methods = {
   /** Where child frames lie, and which of the regions hold them. @param {{ ids: number[], regions: string[] }} request */
   frames({ ids, regions }) {
     const named = regions.map((within) => regionsNamed(within, false));
-    const rankOf = ranker();
+    const rankOf = ranker(false);
     return ids.map((id) => {
       const el = elementOf(id);
       if (!el || !isVisible(el) || !hasArea(el)) return { visible: false };

@@ -9,7 +9,7 @@ import { looksCovered } from '../hands/aim.js';
 
 const MOST_TRIED = 150;
 
-const openDialogs = perCall(() => queryAll(DIALOGS).filter(isVisible));
+export const openDialogs = perCall(() => queryAll(DIALOGS).filter(isVisible));
 
 /** @param {Element} el */
 export const layerOf = (el) => climb(el, (box) => styleOf(box).position === 'fixed');

@@ -12,7 +12,7 @@ import { hasFences } from '../dom/fences.js';
 import { awaitsChrome } from '../dom/reveal.js';
 import { inputType, isDisabled, isInert, takesText } from '../dom/roles.js';
 import { queryAll, scan } from '../dom/scan.js';
-import { attr, boxOf, closest, focused, rawText } from '../dom/tree.js';
+import { attr, boxOf, climb, closest, focused, rawText } from '../dom/tree.js';
 import { inViewport, nearElements, seemsVisible } from '../dom/visible.js';
 import { Phrase, wordsOf } from '../dom/words.js';
 import { looksCovered } from '../hands/aim.js';
@@ -20,7 +20,7 @@ import { displayedChoice } from '../hands/display.js';
 import { foldAlike } from './alike.js';
 import { appeared } from './appeared.js';
 import { compare, marksOf } from './changes.js';
-import { isInFront } from './front.js';
+import { front, openDialogs } from './front.js';
 import { digest, editorNotes } from './reading.js';
 
 const KEPT_LISTINGS = 8;
@@ -33,11 +33,12 @@ let lastListing = 0;
 /** @param {Element} el */
 export const positionOf = (el) => scan().elements.indexOf(el);
 
-/** Gives 0 for what is in an open dialog or drawer, 1 for what is on screen, and 2 for the rest. */
-export function ranker() {
+/** Gives 0 for what is in an open dialog or drawer, 1 for what is on screen, and 2 for the rest. Finding a drawer takes hit tests. */
+export function ranker(withDrawers = true) {
+  const dialogs = withDrawers ? front(0) : openDialogs(0);
   const near = scan().large ? nearElements(0) : null;
   return (/** @type {Element} */ el) => {
-    if (isInFront(el)) return 0;
+    if (dialogs.length && climb(el, (ancestor) => dialogs.includes(ancestor))) return 0;
     return (!near || near.has(el)) && inViewport(boxOf(surfaceOf(el) ?? el)) ? 1 : 2;
   };
 }
