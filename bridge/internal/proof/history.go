@@ -49,15 +49,18 @@ func (h *History) Add(w Want, before, now Reading) {
 	h.changed = h.changed || now.signature != before.signature || now.Page != before.Page || now.URL != before.URL || w.InDialog
 	h.wasWhole = h.wasWhole || before.textGone == present && !before.onlyInLongerName || now.textGone == present && !now.onlyInLongerName
 
-	t := trial{Want: w, before: before, now: now}
-	signs := newSigns(before, now)
-	if slices.ContainsFunc(t.writes(), Request.isOpen) || slices.ContainsFunc(t.writes(), Request.hasFailed) && !now.IsAtRest() {
-		h.passedErrors = nil // it may be of a try that is made again
-	} else if i := slices.IndexFunc(signs, func(s Sign) bool { return s.Kind == signError }); i >= 0 && !before.Baseline.elsewhere {
-		h.passedErrors = signs[i : i+1]
-	}
+	t, signs := trial{Want: w, before: before, now: now}, newSigns(before, now)
+	h.keepError(t, signs)
 	if !now.Paused && !now.Partial {
 		h.see(t, signs)
+	}
+}
+
+func (h *History) keepError(t trial, signs []Sign) {
+	if slices.ContainsFunc(t.writes(), Request.isOpen) || slices.ContainsFunc(t.writes(), Request.hasFailed) && !t.now.IsAtRest() {
+		h.passedErrors = nil // it may be of a try that is made again
+	} else if i := slices.IndexFunc(signs, func(s Sign) bool { return s.Kind == signError }); i >= 0 && !t.before.Baseline.elsewhere {
+		h.passedErrors = signs[i : i+1]
 	}
 }
 

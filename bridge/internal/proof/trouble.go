@@ -164,9 +164,7 @@ func (t trial) gainsaid() Verdict {
 	signs, writes := t.troubles(), t.writes()
 	wrote := len(writes) > 0 && (t.Submits || t.Last)
 	if t.onSignIn() {
-		isMeant := slices.ContainsFunc(signs, t.isExpected) && len(signs) > 0 && signs[0].Kind == signSignIn ||
-			slices.ContainsFunc(writes, func(w Request) bool { return isAboutSigningIn(w.URL) })
-		if reason := t.unprovenBySignIn(wrote && !isMeant); reason != "" {
+		if reason := t.unprovenBySignIn(wrote && !t.meansToSignIn(signs)); reason != "" {
 			return t.notMet("%s", reason).finalIf(t.Sent && t.now.IsAtRest())
 		}
 	}
@@ -181,6 +179,11 @@ func (t trial) gainsaid() Verdict {
 		}
 	}
 	return Verdict{}
+}
+
+func (t trial) meansToSignIn(signs []Sign) bool {
+	return len(signs) > 0 && signs[0].Kind == signSignIn && slices.ContainsFunc(signs, t.isExpected) ||
+		slices.ContainsFunc(t.writes(), func(w Request) bool { return isAboutSigningIn(w.URL) })
 }
 
 // formIsFresh is true where the site has taken a form and shows an empty one, whose required fields may be marked at once.

@@ -105,7 +105,7 @@ func (t *Tab) followRequests(event wire.Event) (noted bool) {
 	on(network.ResponseReceived.Method, func(id string, e networkEvent) {
 		a.Answered(id, proof.Answer{Status: e.Response.Status, Whole: e.Response.Headers.Length != "", Endless: e.Response.MimeType == "text/event-stream"}, now)
 	})
-	on(network.LoadingFinished.Method, func(id string, e networkEvent) { t.requestFinished(event.Session, e.RequestID) })
+	on(network.LoadingFinished.Method, func(_ string, e networkEvent) { t.requestFinished(event.Session, e.RequestID) })
 	on(network.LoadingFailed.Method, func(id string, e networkEvent) { a.Ended(id, e.fate(), now) })
 	on(network.WebSocketCreated.Method, func(id string, e networkEvent) {
 		a.Sent(proof.Request{ID: id, Kind: proof.Handshake, Method: "GET", URL: e.URL}, "", now)
@@ -144,7 +144,7 @@ func (t *Tab) requestFinished(s wire.Session, request network.RequestID) {
 	}
 	wire.SendThen(s, network.GetResponseBody, network.GetResponseBodyParams{RequestID: request}, func(got network.GetResponseBodyResult, _ error) {
 		t.locked(func() {
-			if len(passwordField.FindAllIndex([]byte(got.Body), 2)) == 1 {
+			if len(passwordField.FindAllIndex(got.Body, 2)) == 1 {
 				t.activity.SentToSignIn(id)
 			}
 			t.activity.Ended(id, proof.Done, time.Now())

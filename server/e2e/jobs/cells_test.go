@@ -72,7 +72,7 @@ func TestCells(t *testing.T) {
 		server.Run(open, fill("Net", "2.345,60"), fill("Due", "23.04.2027"), fill("Paid on", "23.04.2027"), typed[3]).WantCompleted()
 		server.Run(open, fill("Net", "1.250"), typed[3]).WantCompleted()
 		site.want(t, "2345.60|2027-04-23|23.04.2027", "1.250||")
-		server.Run(open, fill("Net", "1,250")).WantFailed("invalid_request", "verified")
+		server.Run(open, fill("Net", "1,250")).WantFailed("value_mismatch", "verified")
 	})
 
 	t.Run("a cell sets a box either way, and must be a yes or a no", func(t *testing.T) {
