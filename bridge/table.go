@@ -26,6 +26,8 @@ type TableQuery struct {
 	// Next is the name of the control that turns the page, and Nth picks among its twins.
 	Next string
 	Nth  int
+	// Links adds a column of addresses after each column of links.
+	Links bool
 	// Limit is the most rows to read, over all pages.
 	Limit int
 	// Timeout bounds each wait: for the table, for more rows, and for the next page.
@@ -51,6 +53,7 @@ type Table struct {
 // FindTable waits for the table.
 func (t *Turn) FindTable(ctx context.Context, query TableQuery) (*Table, error) {
 	table := &Table{query: query, Progress: tables.Progress{Scroll: query.Scroll, Next: query.Next, Limit: query.Limit, Timeout: query.Timeout}}
+	table.request.Links = query.Links
 	t.allow(query.Timeout)
 	err := t.until(ctx, t.deadline, func() (done bool, err error) {
 		if t.openDialog() != nil {

@@ -57,6 +57,7 @@ const runSchema = `{"type":"object","additionalProperties":false,"required":["ta
 "next":{"type":"string","description":"read table: name of the control that turns the page, such as Next or 2."},
 "limit":{"type":"integer","description":"read table: most rows. Default 1000."},
 "file":{"type":"string","description":"read table: save as this CSV."},
+"links":{"type":"boolean","description":"read table: add links' addresses."},
 "modifiers":{"type":"string","description":"Held in a click or drag: Control+Shift."},
 "place":{"type":"string","description":"Of a drop or click: before, after, center, top, left, bottom-right…"},
 "expect":{"type":"object","additionalProperties":false,"description":"The postcondition; every member given must hold.","properties":{

@@ -33,8 +33,7 @@ interface Terms {
   query: Query;
   /** "2/3" for the second of three twins. */
   standing: string;
-  /** What its record and dialog say, without what ticks by itself. */
-  texts: string[];
+  shown: Shown;
   /** Digests of where it leads, and of what its form would send. */
   address: number;
   values?: number;
@@ -42,9 +41,15 @@ interface Terms {
   filling?: number;
   /** Its text nodes, if the pointer had yet to come. */
   unhovered?: string[];
-  /** The heading and the dialog's text, and the count of ticked rows, as a question shows them. */
-  said?: string[];
+  /** The count of ticked rows, as a question shows it. */
   ticked?: number;
+}
+
+/** The texts around a control that a question prints. */
+interface Shown {
+  heading: string;
+  dialog: string[];
+  row: string[];
 }
 
 /** What a question says of a control's surroundings. */
@@ -196,19 +201,31 @@ interface Part {
   heading?: Element;
 }
 
+/** A text or a control, as it is drawn. */
+interface Piece {
+  node: Node;
+  /** The element whose style it has. */
+  el: Element;
+  /** Empty for a control. */
+  text: string;
+  box: Box;
+  /** The link that a text is in. */
+  link?: Element;
+}
+
 /** What `within` names. */
 interface Region {
   nodes: Node[];
   /** The text is its title, and so is about the records inside it too. */
   titled: boolean;
-  /** The text is not about all of its record, and so says nothing of the records in it. */
-  loose?: boolean;
-  /** For a record, how far into it the text lies. */
-  column?: number;
-  /** Where the text is. */
-  place?: Node;
-  /** The text is only part of a line. */
-  inPassing?: boolean;
+  /** The text, and whether it is all of its element's. */
+  words?: Piece;
+  whole?: boolean;
+  /** The heading that it is in, and the record that it is about. */
+  heading?: Element;
+  record?: Part;
+  /** The records of the same list that have the text nearer their start. */
+  yieldsTo?: Region[];
   /** Where to look if it holds no such control. */
   wider?: Node[];
 }

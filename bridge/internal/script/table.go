@@ -36,6 +36,7 @@ type RowsRequest struct {
 	// Scroll allows scrolling. ScrollOn looks past the end of a list that is drawn whole.
 	Scroll   bool `json:"scroll"`
 	ScrollOn bool `json:"scrollOn"`
+	Links    bool `json:"links"`
 	Skip     int  `json:"skip"`
 	Most     int  `json:"most"`
 }

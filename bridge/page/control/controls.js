@@ -4,9 +4,10 @@ import { liesOnSibling } from '../dom/paint.js';
 import { chromeSays, customElementsInUse, listening } from '../dom/reveal.js';
 import { CONTROLS, inputType, isCheckable, isDisabled, isField, isInert, roleOf, takesText } from '../dom/roles.js';
 import { labelsOf, perScan, queryAll, scan } from '../dom/scan.js';
-import { CODE_EDITORS } from '../dom/text.js';
+import { CODE_EDITORS, linesOf } from '../dom/text.js';
 import { attr, boxOf, climb, closest, is, parentOf, perCall, rawText, styleOf } from '../dom/tree.js';
 import { conceals, fadesInLater, hasArea, isLaidOut, isVisible, nearElements } from '../dom/visible.js';
+import { kindOf, RECORDS } from '../outline/kinds.js';
 
 /** Elements with a control's role, in page order. */
 export const roleControls = perScan(() => {
@@ -62,6 +63,17 @@ const isTooMuchToClick = (el) =>
   is(el, 'html,body,iframe,[role=tabpanel],[role=dialog],[role=region],pre') ||
   closest(el, `label,${CODE_EDITORS}`)?.querySelector('input,textarea,[role=textbox]');
 
+/** One of a list's rows that takes a click on its own words, though it has links or buttons in it too. @param {Element} el */
+export function isClickableRow(el) {
+  if (roleOf(el) || !el.querySelector('a[href],button,input,[role=button]') || kindOf(el) !== 'record') return false;
+  const invites = styleOf(el).cursor === 'pointer' || (is(el, RECORDS) && (listening.has(el) || is(el, '[onclick]')));
+  return (
+    invites &&
+    linesOf([el], { limit: 1, skip: (inner) => roleOf(inner) !== '' || is(inner, 'label') }).length > 0 &&
+    !el.querySelector(RECORDS)
+  );
+}
+
 /** Those with a role, and the things with none that still invite a click. */
 export const allControls = perScan(() => {
   /** @param {Element} el */
@@ -75,7 +87,9 @@ export const allControls = perScan(() => {
   const enclosing = new Set();
   for (const el of roleControls().concat(found))
     climb(parentOf(el), (outer) => enclosing.has(outer) || !enclosing.add(outer));
-  const controls = new Set(roleControls().concat(found.filter((el) => !enclosing.has(el) || isDrawingSurface(el))));
+  const controls = new Set(
+    roleControls().concat(found.filter((el) => !enclosing.has(el) || isDrawingSurface(el) || isClickableRow(el))),
+  );
   return scan().elements.filter((el) => controls.has(el));
 });
 
@@ -169,7 +183,8 @@ export function roughText(el) {
     const mayBorrow = !given || (!labels.length && hasFewFields());
     return mayBorrow ? null : `${said} ${attr(el, 'placeholder')} ${inputType(el) === 'text' ? '' : attr(el, 'value')}`;
   }
-  if (isField(el)) return null;
+  if (isField(el) || (roleOf(el) === 'gridcell' && !el.textContent.trim()) || el.hasAttribute('aria-haspopup'))
+    return null;
   const text = el.textContent;
   if (!text.trim()) return given ? said : null;
   if (!el.firstElementChild) return `${said} ${text}`;

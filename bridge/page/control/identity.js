@@ -8,13 +8,16 @@ import { tidy } from '../dom/words.js';
 import { isRich, shownValue } from '../hands/fields.js';
 import { optionLabels, optionText, usableOptions } from '../hands/options.js';
 import { partsAround } from '../outline/outline.js';
+import { isOwn } from '../outline/owners.js';
+import { textsOnLineOf } from '../outline/rivals.js';
+import { timeless } from './clocks.js';
 import { allControls, shownRole, surfaceOf } from './controls.js';
 import { elementOf, idOf } from './ids.js';
 import { hintOf, namesOf } from './names.js';
 import { isPassword, isSensitive, publish } from './privacy.js';
 import { isInSameScene, sceneOf } from './scene.js';
-import { isOwn, nearestTo, openingAround, surroundingsOf } from './surroundings.js';
-import { ageless, brokenTerm, isNewlyHovered, stillSaid } from './terms.js';
+import { nearestTo, openingAround, surroundingsOf } from './surroundings.js';
+import { brokenTerm, hiddenByHover, stillSaid } from './terms.js';
 import { standingOf } from './twins.js';
 
 export { elementOf, idOf };
@@ -33,7 +36,7 @@ function labelOf(el, role) {
 /** Text without what a plan's own steps or the clock may change: counts, prices and ages. @param {string} text */
 const steady = (text) =>
   tidy(
-    ageless(text)
+    timeless(text)
       .replace(/\d+([.,:]\d+)*/g, ' ')
       .replace(/s\b/g, ''),
   );
@@ -42,14 +45,16 @@ const steady = (text) =>
 function recordOf(el, label, context) {
   if (!context && !el.closest('dialog,[role$=dialog]')) {
     const lead = openingAround(el).pieces.find((piece) => piece !== label);
-    return { lead: lead ? [ageless(lead)] : undefined, scene: sceneOf(el) };
+    return { lead: lead ? [lead] : undefined, scene: sceneOf(el) };
   }
   const inRecord = partsAround(el).some(isOwn);
   const nearest = nearestTo(el);
   const { pieces, own } = !context || context === nearest.pieces[0] ? nearest : surroundingsOf(el);
   const lead = pieces.filter((piece, i) => (i === 0 && inRecord) || context?.includes(piece));
+  // A context that the outline does not have is the text on the control's line.
+  if (context && !pieces.some((piece) => context.includes(piece))) return { lead: [context] };
   const rest = pieces.slice(0, Math.min(own, MOST_BOUND));
-  return { lead: lead.map(ageless), rest: rest.filter((piece) => !lead.includes(piece)).map(steady) };
+  return { lead, rest: rest.filter((piece) => !lead.includes(piece)).map(steady) };
 }
 
 /** @param {Element} el @param {string} [role] "text" or "page" for what is not a control @returns {Control} */
@@ -78,24 +83,27 @@ export function describe(el, role = shownRole(el)) {
   return control;
 }
 
-/** A message may be added to a record, but what it said must still be there. @param {Element} el @param {Bound} bound @param {boolean} hovered */
-function isInSameRecord(el, { lead = [], rest = [] }, hovered) {
+/** A message may be added to a record, but what it said must still be there. @param {Element} el @param {Bound} bound @param {string[] | null} hidden by hover */
+function isInSameRecord(el, { lead = [], rest = [] }, hidden) {
   if (!lead.length && !rest.length) return true;
-  return [openingAround, nearestTo, surroundingsOf].some((around) => {
+  /** @param {Element} control */
+  const onLine = (control) => ({ pieces: textsOnLineOf(control).map(({ text }) => publish(text, 80)) });
+  return [openingAround, nearestTo, surroundingsOf, onLine].some((around) => {
     const { pieces } = around(el);
-    return stillSaid(lead, pieces.map(ageless), hovered) && stillSaid(rest, pieces.map(steady), hovered);
+    return stillSaid(lead, pieces, hidden) && stillSaid(rest, pieces.map(steady), hidden);
   });
 }
 
-/** @param {Element} el @param {Handle} handle @returns {string} what differs, or "" */
+/** A control that a step has found is held to what the question showed; one that was only listed, to its record and scene. @param {Element} el @param {Handle} handle @returns {string} what differs, or "" */
 export function difference(el, { role, label, bound = {} }) {
   if (!el.isConnected) return 'it has left the page';
   if (role !== 'text' && role !== 'page' && shownRole(el) !== role) return 'its role has changed';
-  const hovered = isNewlyHovered(el, bound.terms);
-  if (labelOf(el, role) !== label && !hovered) return 'its name has changed';
-  if (!isInSameRecord(el, bound, hovered)) return 'the row around it has changed';
-  if (bound.scene && !isInSameScene(el, bound.scene, hovered)) return 'the words around it have changed';
-  return bound.terms ? brokenTerm(el, bound.terms) : '';
+  const { lead, scene, terms } = bound;
+  const hidden = hiddenByHover(el, terms);
+  if (labelOf(el, role) !== label && !hidden) return 'its name has changed';
+  if (!isInSameRecord(el, terms ? { lead } : bound, hidden)) return 'the row around it has changed';
+  if (terms) return brokenTerm(el, terms);
+  return scene && !isInSameScene(el, scene) ? 'the words around it have changed' : '';
 }
 
 /** For after the input, which may rightly change the rest of its row. @param {Element} el @param {Handle} handle */

@@ -96,7 +96,7 @@ export function textsNamed({ name = '', within, whole: wholeOnly, use }) {
   const elements = /** @type {Element[]} */ (nodes.map((node) => (isElement(node) ? node : parentOf(node))));
   if (!elements.length && !wholeOnly && use !== 'point') elements.push(...editedTexts(name));
   const all = [...new Set(elements)].filter((el) => el !== document.body);
-  return within ? narrow(all, within, true) : all;
+  return within ? narrow(all, within) : all;
 }
 
 /**
@@ -119,7 +119,7 @@ function namedAmong(all, query, byLabel) {
     const matches = among.filter(
       (el) => (!query.role || shownRole(el) === query.role) && isPresent(el, query) && bears(el, key),
     );
-    return query.within && matches.length ? narrow(matches, query.within, true, query.broadly) : matches;
+    return query.within && matches.length ? narrow(matches, query.within, query.broadly) : matches;
   };
   if (!name) return { elements: query.role && query.within ? bearing(() => true, all) : [], tier: 0 };
 

@@ -4,10 +4,13 @@ import { chromeSays } from '../dom/reveal.js';
 import { inputType, isCheckable, isField, isInput, roleOf, takesText } from '../dom/roles.js';
 import { labelsOf } from '../dom/scan.js';
 import { linesOf, textOf } from '../dom/text.js';
-import { attr, childrenOf, holds, is, isElement, isText, perCall, styleOf } from '../dom/tree.js';
+import { attr, childrenOf, closest, holds, is, isElement, isText, perCall, styleOf } from '../dom/tree.js';
 import { tidy } from '../dom/words.js';
-import { holdsShapes } from './controls.js';
-import { borrowedName, columnHeader, labelBefore, nearbyLabel, replacedSelect, titleOfSetting } from './nearby.js';
+import { HEADINGS } from '../outline/kinds.js';
+import { isButton } from '../outline/likeness.js';
+import { borrowedName, columnTitles, titleOfSetting } from './borrowed.js';
+import { holdsShapes, isClickableRow } from './controls.js';
+import { nearbyLabel, replacedSelect, strayLabelOf } from './labels.js';
 import { isSensitive, typedText, withoutTypedText } from './privacy.js';
 
 /**
@@ -146,6 +149,25 @@ const fromLabels = (el, naming) =>
       .join(' '),
   );
 
+/** A label that is not displayed still says what its field is. @param {Element} el */
+const fromHiddenLabels = (el) =>
+  tidy(
+    labelsOf(el)
+      .filter((label) => !label.checkVisibility())
+      .map((label) => fromContent(label, { ...namingOf(el, false), hidden: true }))
+      .join(' '),
+  );
+
+/** What each field's placeholder last said. @type {WeakMap<Element, string>} */
+const placeholders = new WeakMap();
+
+/** Some pages empty it while the field has the focus. @param {Element} el */
+function placeholderOf(el) {
+  const text = attr(el, 'placeholder');
+  if (text) placeholders.set(el, text);
+  return text || (is(el, ':focus') && placeholders.get(el)) || '';
+}
+
 /** @param {Element} control @param {boolean} values @returns {Naming} */
 const namingOf = (control, values) => ({ control, values, embeds: false, referenced: false, hidden: false });
 
@@ -159,7 +181,8 @@ function accessibleName(el, naming) {
     tidy(fromMarkup(el));
   if (given) return given;
   if (isField(el) || el instanceof HTMLInputElement)
-    return tidy(attr(el, 'title') || attr(el, 'placeholder') || attr(el, 'aria-placeholder'));
+    return tidy(attr(el, 'title') || placeholderOf(el) || attr(el, 'aria-placeholder')) || fromHiddenLabels(el);
+  if (isClickableRow(el)) return textOf(el, { cells: true, skip: (inner) => isButton(inner) || isInput(inner) });
   return tidy(fromContent(el, naming)) || tidy(attr(el, 'title'));
 }
 
@@ -169,10 +192,19 @@ const captionOn = (el) =>
     ? tidy(fromContent(el, namingOf(el, false)))
     : '';
 
+/** The text before a control that has a caption of its own. If it is `certain`, the caption is the control's value. @param {Element} el */
+function labelBefore(el) {
+  const { text, node = null } = nearbyLabel(el);
+  const isBefore =
+    node && el.compareDocumentPosition(node) & Node.DOCUMENT_POSITION_PRECEDING && !closest(node, HEADINGS);
+  return { text: isBefore ? text : '', certain: text.endsWith(':') || closest(node, 'label') !== null };
+}
+
 /** For a field that its markup leaves nameless: its own words come first. @param {Element} el */
 function improvisedName(el) {
   // An editor that is a whole frame is known by that frame's title.
   if (el === document.body) return { text: tidy(frameElement?.getAttribute('title') ?? ''), borrowed: false };
+  if (roleOf(el) === 'gridcell') return { text: columnTitles(el).join(' / '), borrowed: true };
   const caption = captionOn(el);
   if (!caption) return { text: borrowedName(el), borrowed: true };
   const { text, certain } = labelBefore(el);
@@ -186,7 +218,8 @@ export const namesOf = perCall((/** @type {Element} */ el) => {
   let name = chromeSays.get(el)?.name || computed;
   let label = naming.embeds ? accessibleName(el, namingOf(el, false)) : computed;
   if (name !== computed && !(naming.embeds && label)) label = withoutTypedText(name);
-  const improvised = !name && (isInput(el) || inputType(el) === 'file') ? improvisedName(el) : null;
+  const improvised =
+    !name && (isInput(el) || inputType(el) === 'file' || roleOf(el) === 'gridcell') ? improvisedName(el) : null;
   if (improvised) name = label = improvised.text;
   const borrowed = improvised?.borrowed ?? false;
   const ligatures = el.firstElementChild && /\b[a-z][a-z_]+\b/.test(name) ? ligaturesIn(el) : [];
@@ -240,7 +273,15 @@ export function hintOf(el) {
 }
 
 /** A box beside a link has no name, yet a person would call it by the link's words. @param {Element} el */
-const textNear = (el) => (captionOn(el) ? labelBefore(el).text : nearbyLabel(el, isCheckable(el)));
+const textNear = (el) => (captionOn(el) ? labelBefore(el).text : nearbyLabel(el, isCheckable(el)).text);
+
+/** @param {Element} el */
+function textsAround(el) {
+  const titles = columnTitles(el);
+  // In a grid, the text next to a field is another cell's value.
+  const isNearOwn = !titles.length || !namesOf(el).borrowed || !namesOf(el).name;
+  return [isNearOwn ? textNear(el) : '', ...titles.slice(-1), titles.join(' / ')];
+}
 
 /** What a person might read as the control's label, where that is not its name. @param {Element} el */
 export function visibleLabelsOf(el) {
@@ -255,15 +296,22 @@ export function visibleLabelsOf(el) {
     const references = [...(el.ariaLabelledByElements ?? [])];
     if (references.some((part) => holds(el, part))) labels.push(textOf(references.filter((part) => !holds(el, part))));
     labels.push(
-      attr(el, 'placeholder'),
+      placeholderOf(el),
+      fromHiddenLabels(el),
       attr(el, 'data-placeholder'),
       fromMarkup(el),
       captionOn(el),
-      ...(labels.length ? [] : [textNear(el), columnHeader(el)]),
+      ...(labels.length ? [] : textsAround(el)),
       namesOf(el).borrowed ? titleOfSetting(el) : '',
     );
   } else {
-    labels.push(textOf(el, { skip: (inner) => inner !== el && isPopupOf(inner, el) }), attr(el, 'title'));
+    labels.push(
+      textOf(el, { skip: (inner) => inner !== el && isPopupOf(inner, el) }),
+      attr(el, 'title'),
+      strayLabelOf(el),
+    );
+    if (isClickableRow(el)) labels.push(linesOf([el], { cells: true, limit: 1, skip: isButton })[0]?.text ?? '');
+    if (namesOf(el).borrowed) labels.push(...columnTitles(el).slice(-1));
   }
   if (!namesOf(el).name) labels.push(hintOf(el));
   return labels.filter(Boolean);

@@ -4,7 +4,7 @@ import { takesText } from '../dom/roles.js';
 import { labelsOf, perScan, perScanOf, queryAll } from '../dom/scan.js';
 import { attr, is, perCall, rawText, styleOf } from '../dom/tree.js';
 import { clip, tidy } from '../dom/words.js';
-import { nearbyLabel } from './nearby.js';
+import { nearbyLabel } from './labels.js';
 
 const MASK = '[hidden]';
 const KEPT_PASSWORDS = 20;
@@ -32,7 +32,7 @@ const markedAs = perScanOf((el) => {
 
 /** The text beside a field with no label, unless that is a sentence or such as "Forgot password". @param {Element} el */
 function titleBeside(el) {
-  const beside = markedAs(el).labelled ? '' : nearbyLabel(el);
+  const beside = markedAs(el).labelled ? '' : nearbyLabel(el).text;
   return /^(?!forgot|reset|lost)\S+( \S+)?( \(.*\))?[ *:]*$/i.test(beside) ? beside : '';
 }
 

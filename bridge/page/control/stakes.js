@@ -1,6 +1,6 @@
 // What a question says is at stake: the heading, dialog and row around a control, and the rows that are ticked.
 
-import { DIALOGS, isCheckable, isField, roleOf, takesText } from '../dom/roles.js';
+import { DIALOGS, isCheckable, isField, isInput, roleOf, takesText } from '../dom/roles.js';
 import { queryAll } from '../dom/scan.js';
 import { textOf } from '../dom/text.js';
 import { climb, closest, holds, is, parentOf } from '../dom/tree.js';
@@ -8,11 +8,14 @@ import { clip } from '../dom/words.js';
 import { isRich } from '../hands/fields.js';
 import { LISTS, RECORDS } from '../outline/kinds.js';
 import { captionOf, partAt, partsAround, recordAround } from '../outline/outline.js';
+import { isOwn } from '../outline/owners.js';
+import { textsOnLineOf } from '../outline/rivals.js';
 import { namesOf } from './names.js';
 import { publish } from './privacy.js';
-import { isOwn, textsBeside } from './surroundings.js';
+import { textsBeside } from './surroundings.js';
 
 const MOST_SENTENCES = 4;
+const MOST_SHOWN = 12;
 const LONGEST_DIVIDED = 200;
 const LONGEST_TEXT = 500;
 const TICKED =
@@ -40,18 +43,37 @@ function dialogAround(el) {
   return part ? textsBeside(part, el) : [];
 }
 
-/**
- * The heading, and for a press the dialog's first texts. A message may come before those, so they are sought again among all.
- * @param {Element} el @param {boolean} presses
- */
-export function saidAround(el, presses, all = false) {
-  const dialog = presses ? dialogAround(el).slice(0, all ? undefined : MOST_SENTENCES) : [];
-  return [headingAbove(el), ...dialog].map((text) => publish(text, LONGEST_TEXT));
-}
-
 /** The record that the control belongs to, if it says anything. @param {Element} el */
 export const ownRecordOf = (el) =>
   partsAround(el).find((part) => part.kind === 'record' && isOwn(part) && textsBeside(part, el).length);
+
+/** All that is said around a control. A message may come before what was shown, so that is sought again among these. @param {Element} el @returns {Shown} */
+export function allSaidAround(el) {
+  const record = ownRecordOf(el);
+  const row = record ? textsBeside(record, el) : isInput(el) ? [] : textsOnLineOf(el).map(({ text }) => text);
+  /** @param {string} text */
+  const published = (text) => publish(text, LONGEST_TEXT);
+  return { heading: published(headingAbove(el)), dialog: dialogAround(el).map(published), row: row.map(published) };
+}
+
+/**
+ * What a question shows of that, which is exactly what is checked again before the input: the first texts, and those
+ * with a number. The rest of a card or a form is often hints and errors, which come and go.
+ * @param {Element} el @param {boolean} presses @returns {Shown}
+ */
+export function shownAround(el, presses) {
+  const { heading, dialog, row } = allSaidAround(el);
+  const record = ownRecordOf(el)?.el;
+  /** @param {string[]} texts @param {number} first */
+  const chief = (texts, first) => texts.filter((text, i) => i < first || /\p{N}/u.test(text)).slice(0, MOST_SHOWN);
+  return {
+    heading,
+    dialog: presses ? chief(dialog, MOST_SENTENCES) : [],
+    row: chief(row, presses && record && is(record, RECORDS) ? MOST_SHOWN : 1).filter(
+      (text) => !presses || !dialog.includes(text) || record,
+    ),
+  };
+}
 
 /** How many rows are ticked. A control in their own list ticks them, or acts on one row. @param {Element} el */
 export function tickedBeside(el) {
@@ -87,18 +109,16 @@ function namesAround(el, role) {
   return [...new Set(role === 'text' ? [textOf(el), ...names] : names)].filter(Boolean).map((name) => clip(name, 300));
 }
 
-/** @param {Element} el @param {string} role @param {Query} query @param {(text: string) => boolean} isBound whether a text of its row will be checked again @returns {Stakes} */
-export function stakesOf(el, role, query, isBound) {
+/** @param {Element} el @param {string} role @param {Query} query @returns {Stakes} */
+export function stakesOf(el, role, query) {
   const presses = isPressed(query);
-  const [heading, ...dialog] = saidAround(el, presses);
-  const record = ownRecordOf(el);
-  const row = record ? textsBeside(record, el).map((text) => publish(text, LONGEST_TEXT)) : [];
+  const { heading, dialog, row } = shownAround(el, presses);
   const editor = query.use === 'fill' && isRich(el);
   const submit = query.use === 'press' || editor ? submitterOf(el) : '';
   return {
     heading,
     dialog: dialog.join(' '),
-    row: row.filter(isBound).slice(0, MOST_SENTENCES).join(', '),
+    row: row.join(', '),
     ticked: presses ? tickedBeside(el) : 0,
     submit: publish(submit, 300),
     editor,

@@ -5,9 +5,9 @@ import { labelsOf } from '../dom/scan.js';
 import { textOf } from '../dom/text.js';
 import { holds, parentOf, perCall } from '../dom/tree.js';
 import { fold } from '../dom/words.js';
-import { isCertain } from '../outline/kinds.js';
 import { captionsIn, isButton } from '../outline/likeness.js';
 import { captionOf, partAt, partsAround, readTexts, textsOf, titleOf } from '../outline/outline.js';
+import { isMessage, isOwn } from '../outline/owners.js';
 import { publish } from './privacy.js';
 
 const MOST_BUTTONS = 8;
@@ -43,9 +43,6 @@ function recordTexts(record, control) {
   const captions = buttons.slice(0, MOST_BUTTONS).map((node) => textOf(node));
   return el ? captions.filter((text) => !commonCaptions(el).includes(text)) : captions;
 }
-
-/** A dialog that only asks or tells, so that all of its text is about its buttons. @param {Part} part */
-const isMessage = ({ kind, el }) => kind === 'dialog' && !el?.querySelector('input,textarea,select');
 
 /** @param {Part} part @param {Element} control */
 function textsFrom(part, control) {
@@ -118,9 +115,6 @@ export function openingAround(control) {
 /** Those of the nearest part, and then the titles of the parts further out. */
 export const surroundingsOf = perCall((/** @type {Element} */ control) => textsAround(control, MOST_PARTS));
 
-/** Whether a part's texts belong to the identity of the controls in it. @param {Part} part */
-export const isOwn = (part) => (part.kind === 'record' ? !part.el || isCertain(part.el) : isMessage(part));
-
 const folded = perCall((/** @type {Surroundings} */ { pieces }) => pieces.map(fold));
 
 /** Whether words are piece `at` and then later ones: a space joins neighbours, and a comma skips. @param {string} words @param {string[]} pieces @param {number} at @returns {boolean} */
@@ -131,7 +125,7 @@ function spells(words, pieces, at) {
   return !rest || (rest.startsWith(' ') && spells(rest.slice(1), pieces, at + 1));
 }
 
-/** Those that could be shown with this context. Both `within` and `nth` go by it. @param {Element[]} elements @param {string} context */
+/** Those that could be shown with this context. @param {Element[]} elements @param {string} context */
 export function answeringTo(elements, context) {
   const words = fold(context);
   return elements.filter((el) =>

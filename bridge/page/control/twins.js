@@ -4,9 +4,11 @@ import { isInert } from '../dom/roles.js';
 import { labelsOf, perScan, scan } from '../dom/scan.js';
 import { attr, perCall } from '../dom/tree.js';
 import { bare, hasWords, nameKey } from '../dom/words.js';
+import { textsOnLineOf } from '../outline/rivals.js';
 import { allControls, shownRole, surfaceOf } from './controls.js';
 import { hintOf, namesOf } from './names.js';
 import { narrow } from './narrowing.js';
+import { publish } from './privacy.js';
 import { answeringTo, contextOf } from './surroundings.js';
 
 /** Of more twins than this, a control is told only from its neighbours. */
@@ -59,7 +61,7 @@ const crowds = perCall((/** @type {Element[]} */ _alike) => /** @type {Map<strin
 function crowdOf(el, context) {
   const alike = alikeOf(el);
   const [known, key] = [crowds(alike), `${readingOf(el)}\n${context}`];
-  if (!known.has(key)) known.set(key, twinsAmong(el, context ? narrow(alike, context, true) : alike));
+  if (!known.has(key)) known.set(key, twinsAmong(el, context ? narrow(alike, context) : alike));
   return known.get(key) ?? [];
 }
 
@@ -71,10 +73,25 @@ export function standingOf(el) {
   const twins = twinsOf(el);
   if (twins.length < 2 && hasWords(namesOf(el).label)) return {};
   const context = contextOf(el, twins);
-  let crowd = context ? answeringTo(twins, context) : twins;
-  if (crowd.length < 2) return { context };
   const alike = alikeOf(el).length;
-  if (alike > MOST_COUNTED && crowd.length > 10) return { context };
-  if (alike > MOST_COMPARED) crowd = crowdOf(el, context);
-  return { context, nth: crowd.indexOf(el) + 1, twins: crowd.length };
+  // In a long list, asking `within` about each row would take a pass over the page.
+  if (alike > MOST_COMPARED && context) {
+    const { length } = answeringTo(twins, context);
+    if (length < 2 || (alike > MOST_COUNTED && length > 10)) return { context };
+  } else if (alike > MOST_COUNTED) return {};
+  const best = narrowest(el, context);
+  const crowd = crowdOf(el, best);
+  return crowd.length < 2 ? { context: best } : { context: best, nth: crowd.indexOf(el) + 1, twins: crowd.length };
+}
+
+/** The outline's context if `within` leaves only el by it; else whichever text on its line leaves fewer. @param {Element} el @param {string} context */
+function narrowest(el, context) {
+  /** @param {string} text */
+  const sizeBy = (text) => (crowdOf(el, text).includes(el) ? crowdOf(el, text).length : Infinity);
+  if (context && sizeBy(context) === 1) return context;
+  const label = nameKey(namesOf(el).label);
+  const [beside = ''] = textsOnLineOf(el).flatMap(({ text }) =>
+    label.includes(nameKey(text)) ? [] : publish(text, 80),
+  );
+  return [context, '', beside].reduce((best, text) => (sizeBy(text) < sizeBy(best) ? text : best));
 }

@@ -1,11 +1,13 @@
 // What a table's cell shows besides its text: icons, and its place in the row.
 
 import { perScan, perScanOf, queryAll } from './scan.js';
-import { attr, is, rawText } from './tree.js';
+import { attr, is, rawText, styleOf } from './tree.js';
 import { tidy } from './words.js';
 
 /** More than this is no longer the name of an icon. */
 const LONGEST_LABEL = 200;
+/** A margin of this many pixels is seen as a space. */
+const LEAST_SPACE = 4;
 
 /** The alternative text of a picture, or of an element that shows nothing but one. @param {Element} el */
 export function iconText(el) {
@@ -50,6 +52,33 @@ function spokenText(cell) {
     '[class*=sr-only],[class*=visually-hidden i],[class*=visuallyhidden i],[class*=screen-reader]',
   );
   return spoken?.checkVisibility() ? short(rawText(spoken)) : '';
+}
+
+/** Smaller and higher than the text before it, as a power or cents are. @param {Element} el */
+export function isRaised(el) {
+  const { verticalAlign, fontSize, position, top } = styleOf(el);
+  const isSmaller =
+    Number.parseFloat(fontSize) <
+    Number.parseFloat(styleOf(el.previousElementSibling ?? el.parentElement ?? el).fontSize);
+  const isLifted = /super|top|^[1-9]|^0\.\d/.test(verticalAlign) || (position === 'relative' && top.startsWith('-'));
+  return el.localName === 'sup' || verticalAlign === 'super' || (isSmaller && isLifted);
+}
+
+/** What sets an inline box apart from the rest of its cell: a line through an old number, or a margin. @param {Element} el @param {boolean} inCell */
+export function markAround(el, inCell) {
+  const text = inCell && (el.previousSibling || el.nextSibling) ? rawText(el) : '';
+  if (!text.trim()) return '';
+  const { textDecorationLine, marginLeft, marginRight, paddingLeft, paddingRight } = styleOf(el);
+  if (
+    textDecorationLine.includes('line-through') &&
+    /\d/.test(text) &&
+    rawText(el.parentNode ?? el).trim() !== text.trim()
+  )
+    return '~~';
+  const isSpaced = [marginLeft, marginRight, paddingLeft, paddingRight].some(
+    (space) => Number.parseFloat(space) >= LEAST_SPACE,
+  );
+  return isSpaced && el.localName !== 'mark' ? ' ' : '';
 }
 
 /** Whether any cell of the page spans rows or columns. */

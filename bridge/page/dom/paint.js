@@ -170,3 +170,19 @@ function paintsAField(el) {
 export const isLegible = perCall(
   (/** @type {Element} */ el) => !(isTooSmall(el) || isIndentedAway(el) || blendsIn(el) || paintsAField(el)),
 );
+
+/** @param {Element} el @param {'Top' | 'Right' | 'Bottom' | 'Left'} side */
+export function hasBorder(el, side) {
+  const style = styleOf(el);
+  return style[`border${side}Width`] !== '0px' && colourOf(style[`border${side}Color`])[3] > 0;
+}
+
+/** Whether el is drawn as a box: framed, raised, or of another colour than what lies behind it. */
+export const isBoxed = perCall((/** @type {Element} */ el) => {
+  const style = styleOf(el);
+  const parent = parentOf(el);
+  if (!parent || style.display === 'inline' || style.display === 'contents') return false;
+  if (style.boxShadow !== 'none' || (style.outlineStyle !== 'none' && !is(el, ':focus'))) return true;
+  if (hasBorder(el, 'Left') && hasBorder(el, 'Right')) return true;
+  return fills(style) && (style.backgroundImage !== 'none' || String(backdropOf(el)) !== String(backdropOf(parent)));
+});

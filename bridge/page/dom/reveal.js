@@ -14,6 +14,8 @@ export const listening = new WeakSet();
 export const chromeSays = new WeakMap();
 
 export const customElementsInUse = perScan(() => scan().custom.filter((el) => is(el, ':defined')));
+/** A script may give a root to an element with a custom name without ever defining it. */
+const undefinedElements = perScan(() => scan().custom.filter((el) => !is(el, ':defined')));
 const emptyHosts = perScan(() => scan().hosts.filter((el) => is(el, ':empty')));
 
 /**
@@ -25,8 +27,11 @@ export function suspects(everyHostUpTo) {
   const unknown = (el) => !inspected.has(el) && !shadowOf(el);
   const hosts =
     scan().elements.length <= everyHostUpTo
-      ? scan().hosts
-      : emptyHosts().filter((el) => unknown(el) && boxOf(el).height > 0);
+      ? [...scan().hosts, ...undefinedElements()]
+      : [
+          ...emptyHosts().filter((el) => unknown(el) && boxOf(el).height > 0),
+          ...undefinedElements().filter((el) => is(el, ':empty')),
+        ];
   return [...customElementsInUse(), ...hosts].filter(unknown).slice(0, MOST_SUSPECTS);
 }
 

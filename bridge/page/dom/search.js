@@ -14,7 +14,7 @@ import { fold, tidy } from './words.js';
 function touching(node, side) {
   const sibling = node[side];
   if (sibling)
-    return isElement(sibling) && styleOf(sibling).display !== 'inline'
+    return isElement(sibling) && (sibling.localName === 'br' || styleOf(sibling).display !== 'inline')
       ? ''
       : rawText(sibling) || touching(sibling, side);
   const parent = parentOf(node);

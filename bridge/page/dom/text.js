@@ -1,6 +1,6 @@
 // Visible text: what a person could read.
 
-import { blanksBefore, iconText, standIn } from './cells.js';
+import { blanksBefore, iconText, isRaised, markAround, standIn } from './cells.js';
 import { isLegible } from './paint.js';
 import { isPage } from './reach.js';
 import { inputType, isEditingHost } from './roles.js';
@@ -245,13 +245,15 @@ class Reader {
     // A link's look sets it apart from a word that it touches.
     const touches = look.tag === 'a' && /^\w\w$/.test(this.words.slice(-1) + rawText(el).charAt(0));
     this.write(touches ? ' ' : look.gap);
-    // Without a mark, 10 cubed would read as 103.
-    if (look.tag === 'sup' && this.reading.structure && /\d$/.test(this.part) && /^\d/.test(rawText(el)))
-      this.layOut('^');
+    // Without a mark, 10 cubed would read as 103, and 7 dollars 49 as 749.
+    const mark = this.reading.structure && !look.block ? markAround(el, this.cellDepth > 0) : '';
+    if (this.reading.structure && /\d$/.test(this.part) && /^\d/.test(rawText(el)) && isRaised(el)) this.layOut('^');
+    else this.layOut(mark && ` ${mark.trim()}`);
     const { part } = this;
     this.readChildren(el, look);
     // An icon's words are not on the page, so they prove nothing.
     if (icon && (attr(el, 'role') === 'img' || this.part.trim() === part.trim())) this.part = `${part} ${icon} `;
+    this.layOut(mark && `${mark.trim()} `);
     this.write(look.gap);
     if (look.block) this.endLine(look.spacing === 'preserve' && isEmptyLine(el));
   }

@@ -1,10 +1,11 @@
 // How a combobox displays its choice: in its input, as text beside it, or as chips.
 
 import { surfaceOf } from '../control/controls.js';
+import { hasBorder, isBoxed } from '../dom/paint.js';
 import { CONTROLS, isField, roleOf, takesText } from '../dom/roles.js';
 import { labelsOf } from '../dom/scan.js';
 import { linesOf, textOf } from '../dom/text.js';
-import { attr, boxOf, childrenOf, holds, is, isElement, parentOf } from '../dom/tree.js';
+import { attr, boxOf, childrenOf, climb, holds, is, isElement, outermost, parentOf } from '../dom/tree.js';
 import { hasWords, nameKey } from '../dom/words.js';
 import { shownValue } from './fields.js';
 
@@ -36,6 +37,26 @@ export function displayedChoice(el) {
   const box = boxAround(el);
   const skip = (/** @type {Element} */ inner) => inner !== el && isNoChoice(inner);
   return box === el && takesText(el) ? [] : linesOf([box], { skip, cells: true }).map((line) => line.text);
+}
+
+/** What is listed as its value: not its label, a prompt, a button or a hint that stands near an empty field. @param {Element} el @param {string} name */
+export function listedChoice(el, name) {
+  const box = boxAround(el);
+  const frame = climb(el, (outer) => outer === box || isBoxed(outer) || hasBorder(outer, 'Bottom')) ?? box;
+  /** @param {Element} inner */
+  const isChip = (inner) => asChip(inner).length > 0;
+  /** @param {Element} inner */
+  const skip = (inner) =>
+    inner !== el && (isNoChoice(inner) || is(inner, '[class*=placeholder i],[role=alert],[role=status],[aria-live]'));
+  const chips =
+    frame === box
+      ? []
+      : descendantsOf(box).filter(
+          (inner) => !holds(inner, el) && !holds(frame, inner) && roleOf(inner) !== 'button' && isChip(inner),
+        );
+  return linesOf(outermost([frame, ...chips]), { skip, cells: true })
+    .map((line) => line.text)
+    .filter((text) => hasWords(text) && nameKey(text) !== nameKey(name));
 }
 
 /** Every label that el may be showing as chosen, as keys. @param {Element} el */

@@ -1,7 +1,6 @@
 // What a drop target stands for: a title for its row or card, and a lane's heading for the room under it.
 
 import { surfaceOf } from '../control/controls.js';
-import { regionUnder } from '../control/regions.js';
 import { isPage } from '../dom/reach.js';
 import { roleOf } from '../dom/roles.js';
 import { attr, boxOf, childrenOf, climb, closest, holds, is, isElement, parentOf, rawText } from '../dom/tree.js';
@@ -10,6 +9,7 @@ import { hasWords } from '../dom/words.js';
 import { HEADINGS } from '../outline/kinds.js';
 import { peersOf, templateOf } from '../outline/likeness.js';
 import { recordAround } from '../outline/outline.js';
+import { regionUnder } from '../outline/owners.js';
 import { sizeOf } from './places.js';
 
 /** An empty box that is lower than this is a rule or an icon. */

@@ -1,5 +1,6 @@
 // Recognisers of the parts that are one element: markup first, then repeated siblings.
 
+import { isBoxed } from '../dom/paint.js';
 import { DIALOGS, isInput, roleOf } from '../dom/roles.js';
 import {
   attr,
@@ -19,7 +20,7 @@ import {
   areOfAKind,
   hasControls,
   hasLines,
-  hasText,
+  hasName,
   isAlike,
   isUnit,
   openingOf,
@@ -84,11 +85,21 @@ function areItems(el, peer) {
     : boxOf(el).top === boxOf(peer).top && hasLines(el) && hasLines(peer);
 }
 
+/** @param {Element} el */
+const isOnlyLink = (el) =>
+  el.querySelectorAll('a,button,input').length === 1 &&
+  rawText(el.querySelector('a') ?? new Text()).trim() === rawText(el).trim();
+
 /** Whether two siblings of one template are two records, rather than two lines of one. @param {Element} el @param {Element} peer */
 function areRecords(el, peer) {
   const withControls = +hasControls(el) + +hasControls(peer);
-  if (!hasText(el) || !hasText(peer)) return false;
+  if (!hasName(el) || !hasName(peer)) return false;
   const inside = isOneThing(parentOf(el));
+  const arePaintedAlike = isBoxed(el) && isBoxed(peer) && styleOf(el).backgroundColor === styleOf(peer).backgroundColor;
+  if (withControls && arePaintedAlike && !(inside && isHeaded(el) !== isHeaded(peer))) return true;
+  // A title that is a link, and the line under it.
+  const [linked, other] = isOnlyLink(el) ? [el, peer] : [peer, el];
+  if (isOnlyLink(linked) && (isOnlyLink(other) ? inside : !hasControls(other))) return false;
   if (withControls === 2)
     return (
       (!inside && isHeaded(el) === isHeaded(peer)) || openingOf(el) === openingOf(peer) || areOfAKind([el], [peer])
@@ -146,6 +157,3 @@ export const kindOf = perCall((el) => {
 
 /** Whether a record is surely one. A page's columns look like records too, but their text comes and goes. @param {Element} el */
 export const isCertain = (el) => is(el, RECORDS) || rawText(el).length < 400;
-
-/** The nearest ancestor of el that was made from the same template as `like`. @param {Element} el @param {Element} like */
-export const ownerLike = (el, like) => climb(parentOf(el), (outer) => templateOf(outer) === templateOf(like));

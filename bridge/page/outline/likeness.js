@@ -1,9 +1,11 @@
 // What the recognisers ask of an element: what it holds, and whether it was made from the same template as another.
 
+import { isBoxed } from '../dom/paint.js';
 import { listening } from '../dom/reveal.js';
 import { CONTROLS, isField, roleOf } from '../dom/roles.js';
+import { perScan, queryAll } from '../dom/scan.js';
 import { linesOf } from '../dom/text.js';
-import { attr, childrenOf, is, isElement, isText, perCall, rawText, shadowOf, styleOf } from '../dom/tree.js';
+import { attr, boxOf, childrenOf, is, isElement, isText, perCall, rawText, shadowOf, styleOf } from '../dom/tree.js';
 import { hasWords, tidy } from '../dom/words.js';
 
 const OPERABLE = `${CONTROLS},[onclick],[tabindex]`;
@@ -27,11 +29,37 @@ export const hasControls = perCall(
     ),
 );
 
+const linksByText = perScan(() => Map.groupBy(queryAll('a[href]'), (link) => rawText(link).trim()));
+
+/** @param {Element} link */
+const companyOf = (link) => (link.nextElementSibling ?? link.previousElementSibling)?.textContent ?? '';
+
+/** A link that is repeated in line with itself or in the same company, such as "View", is an action and not a name. */
+export const isCommonLink = perCall((/** @type {Element} */ link) =>
+  (linksByText().get(rawText(link).trim()) ?? []).slice(0, 50).some((other) => {
+    const [a, b] = [boxOf(link), boxOf(other)];
+    return (
+      other !== link &&
+      b.width > 0 &&
+      ([a.left - b.left, a.right - b.right, a.top - b.top].some((offset) => Math.abs(offset) < 2) ||
+        (companyOf(link) !== '' && companyOf(link) === companyOf(other)))
+    );
+  }),
+);
+
 /** Shows text other than its buttons' captions, or a picture that stands for some. */
 export const hasText = perCall(
   (/** @type {Element} */ el) =>
     linesOf([el], { skip: isButton, limit: 1 }).length > 0 || (!isButton(el) && el.querySelector(PICTURE) !== null),
 );
+
+/** Shows text that is no action's caption. @param {Element} el */
+export const hasName = (el) =>
+  hasText(el) &&
+  (!el.querySelector('a[href]') ||
+    el.querySelector(PICTURE) !== null ||
+    linesOf([el], { skip: (inner) => isButton(inner) || (inner.localName === 'a' && isCommonLink(inner)), limit: 1 })
+      .length > 0);
 
 /** Shows more than one line of it. @param {Element} el */
 export const hasLines = (el) => linesOf(childrenOf(el), { skip: isButton, limit: 2 }).length > 1;
@@ -68,7 +96,23 @@ export function isAlike(el, other) {
   const [own, others] = [classesOf(el), classesOf(other)];
   const shared = own.filter((name) => others.includes(name)).length;
   const [fewer, more] = [Math.min(own.length, others.length), Math.max(own.length, others.length)];
-  return others[0] === own[0] || (shared > 0 && (shared === fewer || shared * 2 > more));
+  return others[0] === own[0] || (shared > 0 && (shared === fewer || shared * 2 > more)) || areDrawnAlike(el, other);
+}
+
+/** @param {Element} el */
+function frameOf(el) {
+  const { display, padding, border, boxShadow } = styleOf(el);
+  return [display, padding, border, boxShadow].join();
+}
+
+/** Boxes that share no class may still be seen as a set: they are painted alike, or have the same button. @param {Element} el @param {Element} other */
+function areDrawnAlike(el, other) {
+  if (!el.firstElementChild || !other.firstElementChild || frameOf(el) !== frameOf(other)) return false;
+  const arePainted = isBoxed(el) && isBoxed(other) && styleOf(el).background === styleOf(other).background;
+  return (
+    arePainted ||
+    (el.childElementCount > 1 && el.childElementCount === other.childElementCount && shareCaption([el], [other]))
+  );
 }
 
 /** @param {Element} el */

@@ -6,17 +6,21 @@ import { isField } from '../dom/roles.js';
 import { linesOf, textOf } from '../dom/text.js';
 import { attr, is, isElement, parentOf, perCall } from '../dom/tree.js';
 import { hasWords, tidy } from '../dom/words.js';
-import { cellsFromAbove, headerOf, piecesOfRow } from './columns.js';
+import { splitBefore } from './bands.js';
+import { cellsFromAbove, piecesOfRow, titlesOver } from './grid.js';
 import { kindOf, MESSAGES, RECORDS } from './kinds.js';
 import { hasControls, isButton, isOrHasControl, isUnit, peersOf } from './likeness.js';
-import { runsIn } from './runs.js';
+import { isColumn, runAt } from './runs.js';
 import { sectionsAround, topHeadingIn } from './sections.js';
+import { areLevel, extentOf } from './sight.js';
 
 const MOST_TEXTS = 24;
 
 /** The part that el is, if any. @type {(el: Element) => Part | null} */
 export const partAt = perCall((el) => {
-  const kind = kindOf(el);
+  const [kind, parent] = [kindOf(el), parentOf(el)];
+  // Like boxes that are seen to be the cells or columns of records are none themselves.
+  if (kind === 'record' && parent && !is(el, RECORDS) && (isColumn(el) || runAt(el, parent))) return null;
   return kind ? { kind, el, nodes: kind === 'record' ? piecesOfRow(el) : [el] } : null;
 });
 
@@ -24,7 +28,7 @@ export const partAt = perCall((el) => {
 export function* partsAround(node) {
   for (let child = node, parent = parentOf(node); parent; child = parent, parent = parentOf(child)) {
     if (parent === document.documentElement) return;
-    const run = isElement(child) && kindOf(child) === 'record' ? null : runsIn(parent).get(child);
+    const run = runAt(child, parent);
     const sections = [...sectionsAround(child, parent)];
     // A run may start with a heading, or lie under one.
     const inner = run ? sections.filter(({ heading }) => heading && run.nodes.includes(heading)) : [];
@@ -70,9 +74,12 @@ export function readTexts(part, leftOut, limit = MOST_TEXTS) {
     isField(el) || isButton(el) || leftOut.includes(el) || attr(el, 'role') === 'tooltip' || isOtherRecord(el, part);
   /** @param {Node[]} nodes */
   const read = (nodes) => linesOf(nodes, { cells: true, limit, skip }).map((line) => line.text);
-  const texts = read(
-    part.el ? [...cellsFromAbove(part.el), ...part.nodes] : part.nodes.flatMap((node) => [node, SPACE]),
-  ).filter(hasWords);
+  const lines = part.el
+    ? [[...cellsFromAbove(part.el), ...part.nodes]]
+    : splitBefore(part.nodes, (node, i) => !areLevel(extentOf(node), extentOf(part.nodes[i - 1]))).map((line) =>
+        line.flatMap((node) => [node, SPACE]),
+      );
+  const texts = lines.flatMap(read).filter(hasWords).slice(0, limit);
   if (texts.length || part.kind !== 'record') return texts;
   const images = part.nodes.filter(isElement).flatMap((el) => (is(el, 'img') ? el : [...el.querySelectorAll('img')]));
   return images
@@ -101,7 +108,7 @@ export function headingOf(el) {
 /** What the markup or a heading calls a part; for a cell, its column. */
 export const captionOf = perCall((/** @type {Part} */ { kind, el, heading }) => {
   if (!el) return heading ? textOf(heading) : '';
-  if (kind === 'cell') return textOf(headerOf(el) ?? []);
+  if (kind === 'cell') return titlesOver(el).join(' / ');
   const caption = kind === 'record' ? null : el.querySelector(':scope>:is(legend,caption,summary)');
   return givenTitle(el) || textOf(caption ?? (kind === 'list' ? null : headingOf(el)) ?? []);
 });

@@ -34,7 +34,8 @@ export const isDivider = (row) =>
   !hasControls(row);
 
 /** @param {Element} heading */
-const levelOf = (heading) => (is(heading, 'tr') ? 7 : +attr(heading, 'aria-level') || +heading.localName[1] || 2);
+export const levelOf = (heading) =>
+  is(heading, 'tr') ? 7 : +attr(heading, 'aria-level') || +heading.localName[1] || 2;
 
 /** @param {Element} el */
 const isHeading = (el) =>

@@ -5,11 +5,11 @@ import { isCheckable, roleOf } from '../dom/roles.js';
 import { perScanOf } from '../dom/scan.js';
 import { attr, boxOf, childrenOf, is, isElement, isText, rawText, shadowOf, styleOf } from '../dom/tree.js';
 import { conceals } from '../dom/visible.js';
+import { isRendered } from '../outline/grid.js';
 import { HEADINGS, kindOf, LISTS, RECORDS } from '../outline/kinds.js';
 import { isAlike, openingOf, templateOf } from '../outline/likeness.js';
 import { runsIn } from '../outline/runs.js';
-import { isRendered } from './grids.js';
-import { valueIn } from './values.js';
+import { addressIn, valueIn } from './values.js';
 
 /** A larger picture illustrates its card, and is not one of its values. */
 const LARGEST_ICON = 48;
@@ -48,11 +48,19 @@ class Gatherer {
   /** The term that the next value defines. */
   term = '';
 
-  /** @param {string} key @param {string} text @param {string} [look] */
-  add(key, text, look) {
+  /** @param {boolean} [links] */
+  constructor(links) {
+    this.links = links;
+  }
+
+  /** @param {string} key @param {Node[]} nodes @param {string} [look] @param {string} [text] */
+  add(key, nodes, look, text = valueIn(nodes)) {
     if (!text) return;
     const { term } = this;
-    this.fields.push(term ? { key: `dt ${term}`, text, title: term } : { key, text, look });
+    const address = this.links
+      ? addressIn(nodes.map((node) => (isText(node) && node.parentElement?.closest('a')) || node))
+      : '';
+    this.fields.push(term ? { key: `dt ${term}`, text, title: term, address } : { key, text, look, address });
     this.term = '';
   }
 
@@ -62,7 +70,7 @@ class Gatherer {
     /** @type {Node[]} */
     let run = [];
     const endRun = () => {
-      if (run.length) this.add(key, valueIn(run), look);
+      if (run.length) this.add(key, run, look);
       run = [];
     };
     for (const node of nodes) {
@@ -82,23 +90,23 @@ class Gatherer {
     if (!isRendered(el) || isIllustration(el) || (!isCheckable(el) && conceals(el))) return;
     const look = attr(el, 'class');
     if (el.localName === 'dt') this.term = valueIn([el]).replace(/ ?:$/, '');
-    else if (el.localName === 'dd' || isOneValue(el)) this.add(key, valueIn([el]), look);
+    else if (el.localName === 'dd' || isOneValue(el)) this.add(key, [el], look);
     else if (TAGS.test(look) && !childrenOf(el).some(isWords)) {
       const tags = elementsIn(el).map((tag) => valueIn([tag]));
-      this.add(key, tags.filter(Boolean).join(', '), look);
+      this.add(key, [], look, tags.filter(Boolean).join(', '));
     } else if (styleOf(el).opacity !== '0' || !key) this.addAll(childrenOf(el), key, look);
   }
 }
 
-/** @param {Node[]} record */
-function fieldsOf(record) {
-  const gatherer = new Gatherer();
+/** @param {Node[]} record @param {boolean} [links] */
+function fieldsOf(record, links) {
+  const gatherer = new Gatherer(links);
   const [only] = record;
   if (record.length === 1 && isElement(only)) gatherer.addElement(only, '');
   else gatherer.addAll(record, '>');
   const { fields } = gatherer;
   // A picture may be all that a record has.
-  if (!fields.length) gatherer.add('', valueIn(record));
+  if (!fields.length) gatherer.add('', record);
   return fields;
 }
 
@@ -146,9 +154,13 @@ function headerBefore(parent, members) {
   return width > 1 && width === elementsIn(row).length ? likely : null;
 }
 
-/** Under titles, a box's place says which column it is in, even if it is blank. @param {Node[]} record @returns {Field[]} */
-const boxesOf = ([row]) =>
-  elementsIn(/** @type {Element} */ (row)).map((box, x) => ({ key: `${x}`, text: valueIn([box]) }));
+/** Under titles, a box's place says which column it is in, even if it is blank. @param {Node[]} record @param {boolean} [links] @returns {Field[]} */
+const boxesOf = ([row], links) =>
+  elementsIn(/** @type {Element} */ (row)).map((box, x) => ({
+    key: `${x}`,
+    text: valueIn([box]),
+    address: links ? addressIn([box]) : '',
+  }));
 
 /** @param {Element} parent @param {Node[][]} records @param {Partial<Collection>} more @returns {Collection} */
 const collection = (parent, records, more) => ({
@@ -161,7 +173,7 @@ const collection = (parent, records, more) => ({
   footer: [],
   stated: 0,
   statedColumns: 0,
-  reader: () => fieldsOf,
+  reader: (links) => (record) => fieldsOf(record, links),
   ...more,
 });
 
@@ -180,7 +192,11 @@ export function cardsAt(parent) {
       marked: recognised || header !== null || is(parent, LISTS),
       sign: `cards ${templateOf(parent)} ${members[0].localName}`,
       stated: +attr(members[0], 'aria-setsize'),
-      ...(header && { header: [header], titles: boxesOf([header]), reader: () => boxesOf }),
+      ...(header && {
+        header: [header],
+        titles: boxesOf([header]),
+        reader: (links) => (record) => boxesOf(record, links),
+      }),
     },
   );
 }

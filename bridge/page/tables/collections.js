@@ -5,7 +5,7 @@ import { DIALOGS, isInert } from '../dom/roles.js';
 import { wholePage } from '../dom/text.js';
 import { childrenOf, climb, closest, holds, is, isElement, parentOf, perCall } from '../dom/tree.js';
 import { isVisible } from '../dom/visible.js';
-import { TABLES } from '../outline/columns.js';
+import { TABLES } from '../outline/grid.js';
 import { CELLS, LISTS } from '../outline/kinds.js';
 import { templateOf } from '../outline/likeness.js';
 import { captionOf, partAt, partsAround } from '../outline/outline.js';

@@ -2,6 +2,12 @@
 
 /** @typedef {{ key: string, title: string, look?: string }} Column */
 
+/** @param {Field} field @returns {Field[]} */
+const withAddress = (field) =>
+  field.address
+    ? [field, { key: `${field.key} link`, text: field.address, look: field.look, isAddress: true }]
+    : [field];
+
 export class Lineup {
   /** @param {Column[]} columns those of earlier pages */
   constructor(columns) {
@@ -34,15 +40,20 @@ export class Lineup {
     for (const [i, column] of this.match(fields).entries()) {
       if (column) at = this.columns.indexOf(column) + 1;
       else {
-        const { key, text, title = '', look } = fields[i];
+        const { key, text, look, isAddress } = fields[i];
+        const linked = isAddress && this.columns[at - 1].title;
+        const title = linked ? `${linked} link` : (fields[i].title ?? '');
         at = this.fixed ? this.columns.length : at;
         this.columns.splice(at++, 0, { key, title: areTitles ? text : title, look });
       }
     }
   }
 
-  /** @param {Field[]} titles @param {Field[][]} records @returns {string[][]} */
-  rowsOf(titles, records) {
+  /** @param {Field[]} titles @param {Field[][]} read @returns {string[][]} */
+  rowsOf(titles, read) {
+    const records = read.map((fields) =>
+      fields.some(({ address }) => address) ? fields.flatMap(withAddress) : fields,
+    );
     this.widen(
       titles.toSorted((a, b) => +a.key - +b.key),
       true,

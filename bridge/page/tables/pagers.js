@@ -1,7 +1,7 @@
 // What the page says, around a collection, of rows that are elsewhere; and the control that turns to them.
 
 import { controlsNamed } from '../control/matching.js';
-import { namesOf } from '../control/names.js';
+import { hintOf, namesOf } from '../control/names.js';
 import { isDisabled, isInert } from '../dom/roles.js';
 import { linesOf, textOf } from '../dom/text.js';
 import { attr, childrenOf, climb, closest, holds, is, isElement, parentOf, perCall, rawText } from '../dom/tree.js';
@@ -13,12 +13,13 @@ const MOST_ELEMENTS = 1500;
 const OTHER_TABLES = 'table:has(th),[role=grid],[role=table]';
 const TURNERS = 'a,button,input[type=submit],input[type=button],[role=button],[role=link],[onclick]';
 const PAGERS = 'nav,[role=navigation],[class*=pagin i],[class*=pager i],[class*=paging i],[aria-label*=pagin i]';
+const TOOL_BARS = '[role=toolbar],[class*=toolbar i],[class*=tool-bar i]';
 const CURRENT = '[aria-current]:not([aria-current=false]),.active,.current,.selected,.this-page';
 const BUSY =
   '[aria-busy=true],[role=progressbar]:not([aria-valuenow]),progress:not([value]),[class*=spinner i],[class*=skeleton i]';
 
 const ONWARD =
-  /^(go to )?(next|older|more|(load|show|view|see) (\d+ )?(more|all)|last page|weiter|n\u00e4chste|mehr laden|(page )?suivante?|siguiente|pr\u00f3xim[ao]|volgende|successiv[ao]|\u0434\u0430\u043b\u0435\u0435|\u6b21\u3078|\u4e0b\u4e00[\u9875\u9801]|\ub2e4\uc74c)( \S+)?$|^[>\u203a\u00bb\u2192\u25b6]+$/;
+  /^(go to |show )?(next( \S+){0,2}|older|more|(load|show|view|see) (\d+ )?(more|all)|last page|weiter|n\u00e4chste|mehr laden|(page )?suivante?|siguiente|pr\u00f3xim[ao]|volgende|successiv[ao]|\u0434\u0430\u043b\u0435\u0435|\u6b21\u3078|\u4e0b\u4e00[\u9875\u9801]|\ub2e4\uc74c)( \S+)?$|^[>\u203a\u00bb\u2192\u25b6]+$/;
 const BACKWARD =
   /^(go to )?(prev|previous|newer|first page|vorherige|(page )?pr\u00e9c\u00e9dente?|anterior|vorige|precedente|\u524d\u3078|\u4e0a\u4e00[\u9875\u9801]|\uc774\uc804)( \S+)?$|^[<\u2039\u00ab\u2190\u25c0]+$/;
 const NUMBER = String.raw`(\d+(?:[,.\s]\d{3})*)`;
@@ -72,7 +73,7 @@ const isOff = (el) =>
   isDisabled(el) || is(el, '[disabled],[class~=disabled],[class*=-disabled],[class~=disabled]>*,[class*=-disabled]>*');
 
 /** @param {Element} el */
-const wordsOn = (el) => fold(namesOf(el).label || textOf(el));
+const wordsOn = (el) => fold(namesOf(el).label || textOf(el) || hintOf(el));
 
 /** @param {Element} el @param {RegExp} words @param {string} relation */
 const leads = (el, words, relation) =>
@@ -98,18 +99,42 @@ export function isTail([node]) {
 /** @param {Element} el */
 const numberOn = (el) => (/^\s*\d{1,6}\s*$/.test(rawText(el)) ? +rawText(el) : 0);
 
+/** The link of dots behind a pager's last number, which leads to the page after it. @param {Element[]} beside @param {number} page */
+function dotsAfter(beside, page) {
+  const last = beside.findLastIndex((el) => numberOn(el) === page && isVisible(el));
+  const next = beside
+    .slice(last + 1)
+    .find((el) => !holds(beside[last], el) && !el.firstElementChild && rawText(el).trim());
+  const dots =
+    last >= 0 && next && /^(\.{2,3}|\u2026|\u22ef)$/.test(rawText(next).trim()) ? closest(next, TURNERS) : null;
+  return dots && isVisible(dots) && !isOff(dots) ? [dots] : [];
+}
+
 /** Whether numbered links lead to earlier and later pages. @param {Element[]} beside @param {Element[]} turners */
 function numberedPages(beside, turners) {
   const linked = new Set(turners.map(numberOn).filter(Boolean));
   const marked = beside.find((el) => is(el, CURRENT) && numberOn(el) && isVisible(el));
-  const unlinked = [1, ...[...linked].map((n) => n + 1)].find((n) => !linked.has(n)) ?? 1;
+  const lowest = Math.min(...linked);
+  // A later set of numbers begins behind dots, and not with 1.
+  const first =
+    lowest > 2
+      ? beside
+          .filter((el) => numberOn(el) === lowest - 1)
+          .slice(0, 1)
+          .map(numberOn)
+      : [1];
+  const unlinked = [...first, ...[...linked].map((n) => n + 1)].find((n) => !linked.has(n)) ?? 1;
   const current = marked ? numberOn(marked) : unlinked;
   if (!linked.has(current - 1) && !linked.has(current + 1)) return { earlier: false, later: false };
   // With every number a link and none marked, this may be any of the pages.
   const isWritten = (/** @type {Element} */ el) =>
     childrenOf(el).some((node) => !isElement(node) && rawText(node).split(/\s+/).includes(`${current}`));
   const unknown = !marked && !linked.has(current + 1) && !beside.some(isWritten);
-  return { earlier: current > 1 && !unknown, later: linked.has(current + 1), unknown };
+  return {
+    earlier: current > 1 && !unknown,
+    later: linked.has(current + 1) || dotsAfter(beside, current).length > 0,
+    unknown,
+  };
 }
 
 /** The numbers in lines such as "21-40 of 67", for each way to say it. @param {Collection} collection */
@@ -209,9 +234,19 @@ export function turnersNamed(collection, name, nth) {
   const named = /^\d+$/.test(name)
     ? beside.filter((el) => is(el, TURNERS) && numberOn(el) === +name && isVisible(el))
     : controlsNamed({ use: 'click', name }).elements.filter((el) => !isInRecord(el));
+  if (!named.length && /^\d+$/.test(name)) named.push(...dotsAfter(beside, +name - 1));
   const present = named.filter((el) => !isInert(el) || named.every(isInert));
-  const near = beside.filter((el) => present.includes(el));
+  // A tool bar has a Next of its own, such as for the open item.
+  const inPager = (/** @type {Element} */ el) => closest(el, PAGERS) !== null;
+  const near = beside.filter(
+    (el) => present.includes(el) && (inPager(el) || !closest(el, TOOL_BARS) || !present.some(inPager)),
+  );
   const twins = nth ? present.slice(nth - +(nth > 0)).slice(0, 1) : near.length ? near : present;
   const chosen = twins.every((el) => turnAlike(el, twins[0])) ? twins.slice(0, 1) : twins;
+  const isPagerOn = beside.some(
+    (el) => is(el, TURNERS) && inPager(el) && isVisible(el) && !isOff(el) && /\bnext\b/.test(wordsOn(el)),
+  );
+  if (chosen.length && chosen.every((el) => closest(el, TOOL_BARS) && !inPager(el)) && isPagerOn && !nth)
+    return { off: false, turners: [] };
   return chosen.every(isOff) ? { off: chosen.length > 0, turners: [] } : { off: false, turners: chosen };
 }

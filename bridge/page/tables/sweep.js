@@ -59,8 +59,9 @@ export class Sweep {
   /** Whether rows are drawn that cannot be taken yet. */
   stalled = false;
 
-  /** @param {() => Collection | undefined} current the collection as it is drawn now */
-  constructor(current) {
+  /** @param {() => Collection | undefined} current the collection as it is drawn now @param {boolean} [links] */
+  constructor(current, links) {
+    this.links = links;
     this.current = current;
   }
 
@@ -68,7 +69,7 @@ export class Sweep {
   drawnIn(collection) {
     const origin = originOf(scrollerOf(collection));
     const from = this.last && !this.last.index && collection.records.length > 200 ? this.last.top - 1000 : -Infinity;
-    const read = collection.reader();
+    const read = collection.reader(this.links);
     for (const title of collection.titles) this.titles.set(title.key, title);
     return collection.records.flatMap((record) => {
       const place = placeOf(record, origin);

@@ -1,8 +1,8 @@
 // The table view: finding a collection, reading it part by part, and telling one page of it from the next.
 
+import { timeless } from '../control/clocks.js';
 import { describe, elementOf, idOf } from '../control/identity.js';
 import { publish } from '../control/privacy.js';
-import { ageless } from '../control/terms.js';
 import { scaleOf } from '../dom/reach.js';
 import { nextTimerId } from '../dom/timers.js';
 import { is, rawText, styleOf } from '../dom/tree.js';
@@ -111,7 +111,7 @@ const isBlankRow = (record, fields) =>
   boxOfRecord(record).height > 12 &&
   isVisible(elementIn(record));
 
-/** @typedef {{ like: Likeness, columns: import('./lineup.js').Column[] | null, scroll: boolean, skip: number }} TableRequest */
+/** @typedef {{ like: Likeness, columns: import('./lineup.js').Column[] | null, scroll: boolean, skip: number, links?: boolean }} TableRequest */
 
 /** One reading of one page of a collection. */
 class TableReading {
@@ -131,10 +131,11 @@ class TableReading {
   scrolled = [];
 
   /** @param {TableRequest} request */
-  constructor({ like, columns, scroll, skip }) {
+  constructor({ like, columns, scroll, skip, links }) {
     this.current = follow(like);
     this.lineup = new Lineup(columns ?? []);
-    this.sweep = new Sweep(this.current);
+    this.sweep = new Sweep(this.current, links);
+    this.links = links;
     this.scroll = scroll;
     this.skip = skip;
     this.read = (/** @type {Node[]} */ _) => /** @type {Field[]} */ ([]);
@@ -154,7 +155,7 @@ class TableReading {
     }
     const records = inDrawnOrder(collection);
     [this.first, this.count] = [records[0]?.[0], records.length];
-    [this.unread, this.skip, this.read] = [records.slice(this.skip), 0, collection.reader()];
+    [this.unread, this.skip, this.read] = [records.slice(this.skip), 0, collection.reader(this.links)];
   }
 
   /** @param {Collection} collection @param {number} most */
@@ -284,11 +285,11 @@ export async function glanceAt(like) {
     opening: opening.map((fields) => {
       const keyed = Map.groupBy(fields, ({ key }) => key);
       return Object.fromEntries(
-        [...keyed].flatMap(([key, all]) => all.map(({ text }, i) => [`${key} ${i}`, ageless(text)])),
+        [...keyed].flatMap(([key, all]) => all.map(({ text }, i) => [`${key} ${i}`, timeless(text)])),
       );
     }),
     size: isWhole ? records.length : scrollerOf(collection).scrollHeight,
-    digest: isWhole ? hash(records.map((record) => ageless(record.map(rawText).join())).join()) : 0,
+    digest: isWhole ? hash(records.map((record) => timeless(record.map(rawText).join())).join()) : 0,
     place: hash(placeAmongPages(collection)),
     busy: isBusy(collection) || opening.some((fields, i) => isPlaceholder(records[i], fields)),
   };

@@ -7,6 +7,10 @@ interface Field {
   look?: string;
   /** What the record itself calls it. */
   title?: string;
+  /** Where its link leads, if that was asked for. */
+  address?: string;
+  /** It is the address of the field before it. */
+  isAddress?: boolean;
 }
 
 /** A table, a grid, a list or a set of cards, as it is drawn now. */
@@ -24,7 +28,7 @@ interface Collection {
   stated: number;
   statedColumns: number;
   /** Returns a function that reads its records, which must be given in order. */
-  reader(): (record: Node[]) => Field[];
+  reader(links?: boolean): (record: Node[]) => Field[];
 }
 
 /** How a collection is found again: which of the bearers of its sign it is. */

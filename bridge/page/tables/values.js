@@ -1,13 +1,11 @@
 // What a person reads in one cell or field of a record.
 
 import { mask, typedText } from '../control/privacy.js';
-import { standIn } from '../dom/cells.js';
-import { checkedOf, isCheckable, isField } from '../dom/roles.js';
+import { iconText, standIn } from '../dom/cells.js';
+import { checkedOf, isCheckable, isInput, roleOf } from '../dom/roles.js';
 import { cellText, textOf } from '../dom/text.js';
-import { attr, is, isElement } from '../dom/tree.js';
+import { attr, is, isElement, parentOf, rawText, styleOf } from '../dom/tree.js';
 import { tidy } from '../dom/words.js';
-
-const ARROWS = /^[\s\u2191-\u2195\u21c5\u25b2-\u25bf]+|[\s\u2191-\u2195\u21c5\u25b2-\u25bf]+$/g;
 
 /** @type {Record<string, string>} */
 const TICKS = { true: 'checked', mixed: 'mixed' };
@@ -22,6 +20,28 @@ const isTooltip = (el) => attr(el, 'role') === 'tooltip';
 /** @type {import('../dom/text.js').Reading} */
 const AS_VALUE = { fields: typedText, instead: tickOf, skip: isTooltip, ahead: true };
 
+/** An icon that does something, such as copy the value beside it. @param {Element} el */
+function isTool(el) {
+  const label = iconText(el);
+  if (!(label || roleOf(el) === 'button') || isInput(el) || is(el, 'input') || textOf(el)) return false;
+  const isPointed = styleOf(el).cursor === 'pointer' && styleOf(parentOf(el) ?? el).cursor !== 'pointer';
+  return roleOf(el) === 'button' || /^(click to )?copy\b/i.test(label) || (isPointed && !is(el, 'a[href]'));
+}
+
+/** @param {Node} node */
+const mayHaveTools = (node) => isElement(node) && node.querySelector('button,svg,img,[title],[aria-label]') !== null;
+
+/** @type {import('../dom/text.js').Reading} */
+const WITHOUT_TOOLS = { ...AS_VALUE, skip: (el) => isTooltip(el) || isTool(el) };
+
+/** Where the link in or around a value leads. @param {Node[]} nodes */
+export function addressIn(nodes) {
+  const links = nodes.filter(isElement).flatMap((el) => el.closest('a[href]') ?? [...el.querySelectorAll('a[href]')]);
+  const leading = links.filter((link) => link.checkVisibility() && !/^\s*(#?$|javascript:)/i.test(attr(link, 'href')));
+  const link = leading.find((each) => rawText(each).trim()) ?? leading[0];
+  return link instanceof HTMLAnchorElement ? masked(link.href) : '';
+}
+
 /** A sensitive value is known in its tidy form, so spacing must not hide one. @param {string} text */
 export function masked(text) {
   const hidden = mask(text);
@@ -32,14 +52,8 @@ export function masked(text) {
 /** @param {Node[]} nodes */
 export function valueIn(nodes) {
   const [first] = nodes;
-  const text = cellText(nodes, AS_VALUE);
+  const text = (nodes.some(mayHaveTools) && cellText(nodes, WITHOUT_TOOLS)) || cellText(nodes, AS_VALUE);
   if (text || !isElement(first) || is(first, 'input,select,textarea') || tickOf(first) !== undefined)
     return masked(text);
   return first.checkVisibility({ visibilityProperty: true }) ? masked(standIn(first)) : '';
-}
-
-/** A column's title, without its filter and the marks of sorting. @param {Element} cell */
-export function titleIn(cell) {
-  const words = textOf(cell, { skip: (el) => isField(el) || isTooltip(el) }).replace(ARROWS, '');
-  return masked(words || (cell.querySelector('input,select,[role=checkbox]') ? '' : valueIn([cell])));
 }

@@ -16,7 +16,7 @@ import { attr, boxOf, climb, closest, focused, rawText } from '../dom/tree.js';
 import { inViewport, nearElements, seemsVisible } from '../dom/visible.js';
 import { Phrase, wordsOf } from '../dom/words.js';
 import { looksCovered } from '../hands/aim.js';
-import { displayedChoice } from '../hands/display.js';
+import { listedChoice } from '../hands/display.js';
 import { foldAlike } from './alike.js';
 import { appeared } from './appeared.js';
 import { compare, marksOf } from './changes.js';
@@ -89,7 +89,7 @@ function describeAll(elements, links) {
     if (covered.has(el)) control.state?.push('covered');
     if (links && el instanceof HTMLAnchorElement) control.href = publish(el.href, 500);
     if (control.role === 'combobox' && !control.value && takesText(el) && !isSensitive(el))
-      control.value = publish(displayedChoice(el).join(', '), 300);
+      control.value = publish(listedChoice(el, control.name).join(', '), 300);
     return control;
   });
 }
@@ -125,7 +125,7 @@ function list(request) {
   const mayBeListed = (el) =>
     near && !near.has(el) && !doubtful.has(el) && seemsVisible(el) ? !(fenced && isInert(el)) : isListed(el);
   let elements = (find ? matching(allControls(), find) : allControls()).filter(mayBeListed);
-  if (within) elements = narrow(elements, within);
+  if (within) elements = narrow(elements, within, true);
   // With find each of them is listed, so that any can be had by its ref.
   const { kept, alike } = find ? { kept: elements, alike: undefined } : foldAlike(elements);
   const marks = find || within ? undefined : marksOf(kept);

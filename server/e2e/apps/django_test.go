@@ -19,6 +19,7 @@ func TestDjango(t *testing.T) {
 	}, []task{
 		{"read every page of customers", readCustomers},
 		{"add three customers and delete one", addAndDeleteCustomers},
+		{"picks without the markup", picksSurviveStripping("/admin/", customers, customers+"add/", "/admin/shop/order/add/")},
 		{"inline rows", editInlineRows},
 	})
 }

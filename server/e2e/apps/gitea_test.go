@@ -17,6 +17,8 @@ func TestGitea(t *testing.T) {
 	}, []task{
 		{"create a repository and commit a file", commitToNewRepository},
 		{"read every page of bugs", readBugs},
+		{"picks without the markup", picksSurviveStripping(apps.GiteaRepo+"/issues", apps.GiteaRepo+"/labels", apps.GiteaRepo+"/milestones",
+			apps.GiteaRepo+"/branches", apps.GiteaRepo+"/settings", "/user/settings", "/repo/create")},
 		{"filter issues", filterIssues},
 		{"profile menu", editProfile},
 		{"issue with label, milestone and assignee", fileIssue},

@@ -20,8 +20,10 @@ var update = flag.Bool("update", false, "rewrite the outlines in testdata")
 // A golden file is a list of cases: "== name", HTML, any lines of "? " and a query for find, "--", and the answer.
 const caseMark, answerMark = "== ", "\n--\n"
 
-func TestOutline(t *testing.T) {
-	built := api.Build(api.BuildOptions{EntryPoints: []string{"testdata/print.js"}, Bundle: true, TsconfigRaw: "{}"})
+// chromeWith opens an empty page, and runs a script there that imports parts of the page script.
+func chromeWith(t *testing.T, script string) *rig.Chrome {
+	t.Helper()
+	built := api.Build(api.BuildOptions{EntryPoints: []string{script}, Bundle: true, TsconfigRaw: "{}"})
 	if len(built.Errors) > 0 {
 		t.Fatal(api.FormatMessages(built.Errors, api.FormatMessagesOptions{}))
 	}
@@ -29,7 +31,11 @@ func TestOutline(t *testing.T) {
 	chrome := rig.StartChrome(t, site.Origin)
 	chrome.Go(site.Origin)
 	chrome.Eval(string(built.OutputFiles[0].Contents))
+	return chrome
+}
 
+func TestOutline(t *testing.T) {
+	chrome := chromeWith(t, "testdata/print.js")
 	paths, _ := filepath.Glob("testdata/*.txt")
 	if len(paths) == 0 {
 		t.Fatal("testdata has no golden files")

@@ -1,6 +1,7 @@
 package pages
 
 import (
+	"fmt"
 	"sync/atomic"
 	"testing"
 
@@ -23,6 +24,17 @@ func TestNaming(t *testing.T) {
 			steps: step("click", "Pay", `"expect":{"controlGone":"Pay","within":"Invoice 17"}`)},
 		{name: "a tooltip under the pointer", steps: click("Remove", "Did", within("Elm")), log: "Elm",
 			html: `<ul>` + each(`<li>@ <button onmouseenter="this.after(' Cannot be undone '); this.append(' for good')" onclick="did('@')">Remove</button>`, "Oak", "Elm") + `</ul>`},
+		{name: "a row that trades a detail under the pointer", steps: click("Elm", "Did"), log: "Elm",
+			html: `<style>i, tr:hover b { display: none } tr:hover i { display: inline } td { width: 200px }</style><table>` +
+				each(`<tr><td><b>planted in May</b><i>9 m</i><td><a href=# onclick="did('@')">@</a>`, "Oak", "Elm") + `</table>`},
+		{name: "a clickable row with a button in it", steps: click("Elm", "Did"), log: "Elm",
+			html: `<table>` + each(`<tr onclick="did('@')"><td>@<td>tall<td><button onclick="event.stopPropagation(); did('cut')">Cut</button>`, "Oak", "Elm") + `</table>`},
+		{name: "a label that is not displayed", steps: fill("Story", "Once"), log: "Once",
+			html: `<p>Title <input><p><label for=s hidden>Story</label><textarea id=s oninput="log.push(value)"></textarea>`},
+		{name: "a placeholder that goes with the focus", steps: then(fill("Search", "elm"), step("press", "Search", `"value":"Enter","expect":{"text":"Did"}`)), log: "elm",
+			html: `<input placeholder=Search onfocus="placeholder = ''" onkeydown="event.key === 'Enter' && did(value)">`},
+		{name: "a dialog in the closed root of an undefined element", steps: click("Agree", "Did"), log: "agreed",
+			html: `<x-ask id=x></x-ask><script>x.attachShadow({mode: 'closed'}).innerHTML = '<button style="position:fixed" onclick="did(&quot;agreed&quot;)">Agree</button>'</script>`},
 		{name: "other words under the pointer", steps: click("Keep", "Did"), code: "stale_target", state: "unverified",
 			html: `<button onmouseenter="this.firstChild.data = 'Keep none'" onclick="did('x')">Keep</button>`},
 	})
@@ -45,6 +57,8 @@ func TestWhatWasApprovedStaysSo(t *testing.T) {
 		"an amount":          {row, "", `sum.textContent = '€4,000'`, "stale_target"},
 		"clocks and ages":    {row, "", `age.textContent = 'asked 1 hour ago, closes in 04:12'`, ""},
 		"a dialog's count":   {`<div role=dialog><p>Invitations<p id=n>To 2 people</p><input>` + send + `</div>`, "", `n.textContent = 'To 200 people'`, "stale_target"},
+		"an appointment":     {`<dialog open><h2>Book</h2><p id=at>Tuesday at 9:15</p>` + send + `</dialog>`, "", `at.textContent = 'Tuesday at 14:40'`, "stale_target"},
+		"a length of time":   {`<table><tr><td>Massage<td id=span>30 minutes<td>` + send + `</table>`, "", `span.textContent = '90 minutes'`, "stale_target"},
 		"a link's address":   {`<a id=a href=/one onclick="return did('sent')">Send</a>`, "", `a.href = '/all'`, "stale_target"},
 		"a form's action":    {form, "", `f.action = '/other'`, "stale_target"},
 		"a field":            {form, "", `note.value = 'Gift'`, "stale_target"},
@@ -80,6 +94,19 @@ func TestWhatWasApprovedStaysSo(t *testing.T) {
 		asked := b.server.Asked()
 		contains(t, asked[len(asked)-1], "Fill the unlabelled box beside `Town` (2nd of 3)")
 	})
+}
+
+func TestAnEmptyDropdownHasNoValue(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	const box = `<div><div style="border:1px solid">%s<input role=combobox aria-label=%s style="border:0"></div><small>Pick one</small></div>`
+	b.show(`<div>Carrier <input role=combobox> <button>Add</button></div>`+fmt.Sprintf(box, `<span class=placeholder>Select</span>`, "Depot")+fmt.Sprintf(box, `<span>Leeds</span>`, "Town"), "")
+	seen := b.server.Observe(nil)
+	for name, value := range map[string]string{"Carrier": "", "Depot": "", "Town": "Leeds"} {
+		if got := seen.Control(name).Value; got != value {
+			t.Errorf("%s has the value %q, want %q", name, got, value)
+		}
+	}
 }
 
 func TestARefIsForWhatWasSeen(t *testing.T) {

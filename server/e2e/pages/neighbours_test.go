@@ -35,7 +35,7 @@ func TestNeighbours(t *testing.T) {
 			html: `<div><div class="active item"><b>Laptop</b> Current</div><div class=item><b>Phone</b> ` + each(remove, "Phone") + `</div></div>`},
 		{name: "a parent without the button", html: `<ul><li>Work<ul><li>Taxes ` + each(remove, "Taxes") + `</ul><li>Photos ` + each(remove, "Photos") + `</ul>`, steps: removeIn("Work"), code: "target_not_found"},
 		{name: "a cell that spans two rows", html: `<table><tr><td rowspan=2>Order 7<td>Mug<td>` + remove + `<tr><td>Pot<td>` + remove + `</table>`, steps: removeIn("Order 7"), code: "target_ambiguous"},
-		{name: "a disabled row and one that mentions it", steps: removeIn("Bob Ray"), code: "target_ambiguous",
+		{name: "a disabled row and one that mentions it", steps: removeIn("Bob Ray"), code: "target_disabled",
 			html: `<ul><li>Bob Ray (you) <button disabled>Remove</button><li>Ann, invited by Bob Ray ` + remove + `</ul>`},
 		{name: "the end of an address", html: `<ul>` + each(`<li>@ `+remove, "mary.ann-x.test", "bob") + `</ul>`, steps: removeIn("ann-x.test"), code: "target_not_found"},
 		{name: "the start of a name", html: `<ul>` + each(`<li>@ `+remove, "web-1-old", "web-2") + `</ul>`, steps: removeIn("web-1"), code: "target_not_found"},

@@ -68,6 +68,16 @@ func TestTableView(t *testing.T) {
 		{name: "a card with a class of its own", html: `<div><div class=best><h3>Wren</h3><p>4</p></div>` + each(`<div class=c><h3>@</h3><p>9</p></div>`, "Tern", "Gull") + `</div>`,
 			want: "Column 1|Column 2\nWren|4\nTern|9\nGull|9"},
 		{name: "a row of empty fields", html: `<table><tr><th>Boat<th>Berth<tr><td><input><td><input><tr><td colspan=2><hr><tr><td>Tern<td>9</table>`, want: "Boat|Berth\n|\nTern|9"},
+		{name: "a span through an empty row", html: `<table><tr><th>Boat<th>Berth<tr><td rowspan=2>Wren<td rowspan=2>4<tr></tr><tr><td>Tern<td>9</table>`, want: boatsRead},
+		{name: "numbers that only touch", html: `<table><tr><th>Fee<tr><td><s>80</s>65<tr><td>£3<small style="vertical-align:top">20</small><tr><td><b style="margin-right:9px">2</b>14<tr><td><b>1</b>50<tr><td><s>12</s></table>`,
+			want: "Fee\n~~80~~ 65\n£3^20\n2 14\n150\n12"},
+		{name: "a tool beside a value, and one alone", html: `<table><tr><th>Boat<th>Berth<tr><td>Wren <button aria-label="Copy name"><svg width=9 height=9></svg></button><td>4<tr><td>Tern <i title=Copy></i><td><button aria-label=Assign></button></table>`,
+			want: "Boat|Berth\nWren|4\nTern|Assign"},
+		{name: "a pinned column in a table of its own", html: `<div style="display:flex"><table><tr><th>Boat<tr><td>Wren<tr><td>Tern</table><table><tr><th>Berth<tr><td>4<tr><td>9</table></div>`, want: boatsRead},
+		{name: "two tables that stand apart", html: `<div style="display:flex;gap:30px">` + boats + `<table><tr><th>Crew<tr><td>Ida<tr><td>Olu</table></div>`, want: boatsRead},
+		{name: "pinned totals", html: `<div role=grid>` + each(`<div role=row>@</div>`, `<b role=columnheader>Boat</b> <b role=columnheader>Berth</b>`, `<i role=gridcell>Wren</i> <i role=gridcell>4</i>`, `<i role=gridcell>Tern</i> <i role=gridcell>9</i>`) +
+			`<div role=row style="position:sticky;bottom:0"><i role=gridcell>All</i> <i role=gridcell>13</i></div></div>`, want: boatsRead},
+		{name: "more pages behind dots", html: boats + `<p><a href=#1>1</a> <span>2</span> <a href=#3>...</a>`, want: boatsRead, missing: "more pages"},
 		{name: "a pager in its last row", html: strings.Replace(boats, "</table>", `<tr><td colspan=2><span>1</span> <a href=#2>2</a></table>`, 1), want: boatsRead, missing: "more pages"},
 		{name: "a count of something else", html: `<p>Tides 1-3 of 3</p>` + boats + `<a href=#2>Next</a>`, want: boatsRead, missing: "more pages"},
 		{name: "a next page", html: boats + `<a href=#2>Next ›</a>`, want: boatsRead, missing: "more pages"},
@@ -116,6 +126,24 @@ func TestTableView(t *testing.T) {
 			t.Errorf("read %d rows, and found %q", count, got)
 		}
 	})
+}
+
+func TestReadGivesLinks(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	for name, c := range map[string]struct{ html, want string }{
+		"a table": {`<table><tr><th>Boat<th>Berth<tr><td>Wren<td><a href=#>4</a><tr><td><a href="http://boats.test/2">Tern</a><td>9</table>`,
+			"Boat|Boat link|Berth\nWren||4\nTern|http://boats.test/2|9"},
+		"cards": {each(`<article><h3><a href="http://boats.test/@">@</a></h3><p>free</article>`, "Wren", "Tern"),
+			"Column 1|Column 2|Column 3\nWren|http://boats.test/Wren|free\nTern|http://boats.test/Tern|free"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			b.show(c.html, "")
+			if got := grid(b.run(t, `{"action":"read","links":true}`).WantCompleted().Steps[0].Table); got != c.want {
+				t.Errorf("got\n%s\nwant\n%s", got, c.want)
+			}
+		})
+	}
 }
 
 // virtual draws the rows near its window. Rows come in fives that read the same.

@@ -57,7 +57,7 @@ func (r *run) linesFor(ctx context.Context, s *stage, action bridge.Action) ([]s
 // readTable reports the rows that it has read, even if it then fails.
 func (r *run) readTable(ctx context.Context, i int, action bridge.Action, report *result.StepResult) error {
 	s := r.steps[i]
-	query := bridge.TableQuery{Within: s.Within, Control: action.Control, Scroll: true, Next: s.Next, Limit: s.RowLimit(), Timeout: action.Timeout}
+	query := bridge.TableQuery{Within: s.Within, Control: action.Control, Scroll: true, Next: s.Next, Links: s.Links, Limit: s.RowLimit(), Timeout: action.Timeout}
 	if !s.HasTarget() {
 		query.Nth = s.Nth
 	}

@@ -93,7 +93,7 @@ func (s Step) checkTarget() error {
 func (s Step) checkValue() error {
 	switch given := s.Text() != "" || len(s.Values) > 0; {
 	case s.needsTable() && !s.Kind.Reads:
-		return errors.New("next, limit and file are only for read")
+		return errors.New("next, limit, file and links are only for read")
 	case s.Kind.takesList() && s.Value != nil:
 		return errors.New("give value or values, not both")
 	case !s.Kind.fills && s.Compose+s.Secret+s.Replace != "", s.Keys && !s.Kind.Writes:

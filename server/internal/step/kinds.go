@@ -121,7 +121,7 @@ func checkWait(s Step) error {
 	return nil
 }
 
-func (s Step) needsTable() bool { return s.Next != "" || s.File != "" || s.Limit != 0 }
+func (s Step) needsTable() bool { return s.Next != "" || s.File != "" || s.Limit != 0 || s.Links }
 
 func chooseReading(s *Step) {
 	usual := "text"
@@ -136,7 +136,7 @@ func checkRead(s Step) error {
 	case s.Text() != "text" && !s.ReadsTable():
 		return errors.New("read takes a value of text or table; name what to read with within or target")
 	case !s.ReadsTable() && s.needsTable():
-		return errors.New("next, limit and file are for the value table")
+		return errors.New("next, limit, file and links are for the value table")
 	case s.Limit < 0 || s.Limit > highestLimit:
 		return fmt.Errorf("limit takes 1 to %d", highestLimit)
 	}

@@ -38,6 +38,7 @@ type Step struct {
 	Next      string   `json:"next,omitzero"`
 	Limit     int      `json:"limit,omitzero"`
 	File      string   `json:"file,omitzero"`
+	Links     bool     `json:"links,omitzero"`
 	Modifiers string   `json:"modifiers,omitzero"`
 	Place     string   `json:"place,omitzero"`
 	Expect    Expect   `json:"expect,omitzero"`

@@ -1,0 +1,40 @@
+// The names that a field takes from around it: its column's title, the text beside it, or its row's.
+
+import { CONTROLS, isCheckable, isInput, roleOf } from '../dom/roles.js';
+import { textOf } from '../dom/text.js';
+import { closest, is, parentOf } from '../dom/tree.js';
+import { hasWords } from '../dom/words.js';
+import { isHeaderRow, ROWS, titlesOver } from '../outline/grid.js';
+import { CELLS } from '../outline/kinds.js';
+import { partAt, recordAround, titleOf } from '../outline/outline.js';
+import { titleSeenOver } from '../outline/titles.js';
+import { nearbyLabel } from './labels.js';
+
+/** The titles of el's column, from the top. @param {Element} el */
+export function columnTitles(el) {
+  const cell = is(el, CELLS) ? el : closest(parentOf(el), CELLS);
+  const marked = cell && partAt(cell)?.kind === 'cell' ? titlesOver(cell) : [];
+  return marked.length || !isInput(el) ? marked : [titleSeenOver(el)].filter(Boolean);
+}
+
+/** The first words of a record in which no other field is of el's kind, though a description or a unit may stand nearer. @param {Element} el */
+export function titleOfSetting(el) {
+  const record = recordAround(el);
+  if (!record?.el || (is(record.el, ROWS) && isHeaderRow(record.el))) return '';
+  const inputs = [...record.el.querySelectorAll(CONTROLS)].filter(isInput);
+  const rivals = is(record.el, ROWS) ? inputs.filter((other) => roleOf(other) === roleOf(el)) : inputs;
+  return rivals.length === 1 ? titleOf(record) : '';
+}
+
+/** The name for a field that has none. In a grid only words in its own cell come before its column's. @param {Element} el */
+export function borrowedName(el) {
+  const [titles, cell] = [columnTitles(el), closest(parentOf(el), CELLS)];
+  if (titles.length && !(cell && hasWords(textOf(cell)))) return titles.join(' / ');
+  const { text, node } = nearbyLabel(el);
+  const isInCell =
+    cell &&
+    node &&
+    cell.contains(node) &&
+    (isCheckable(el) || cell.querySelectorAll('input,select,textarea').length > 1);
+  return titles.length && !isInCell ? titles.join(' / ') : text;
+}
