@@ -213,6 +213,13 @@ interface Piece {
   link?: Element;
 }
 
+interface Reaching {
+  /** What the controls are called. A field's own label is no rival to the words around it. */
+  name?: string;
+  /** Also those that nearer words or another row may name. */
+  broadly?: boolean;
+}
+
 /** What `within` names. */
 interface Region {
   nodes: Node[];

@@ -2,7 +2,7 @@
 
 import { CONTROLS, isCheckable, isInput, roleOf } from '../dom/roles.js';
 import { textOf } from '../dom/text.js';
-import { closest, is, parentOf } from '../dom/tree.js';
+import { closest, holds, is, parentOf } from '../dom/tree.js';
 import { hasWords } from '../dom/words.js';
 import { isHeaderRow, ROWS, titlesOver } from '../outline/grid.js';
 import { CELLS } from '../outline/kinds.js';
@@ -26,15 +26,12 @@ export function titleOfSetting(el) {
   return rivals.length === 1 ? titleOf(record) : '';
 }
 
-/** The name for a field that has none. In a grid only words in its own cell come before its column's. @param {Element} el */
+/** The name for a field that has none. In a grid, only words in its own cell come before its column's. @param {Element} el */
 export function borrowedName(el) {
-  const [titles, cell] = [columnTitles(el), closest(parentOf(el), CELLS)];
-  if (titles.length && !(cell && hasWords(textOf(cell)))) return titles.join(' / ');
+  const [title, cell] = [columnTitles(el).join(' / '), closest(parentOf(el), CELLS)];
+  if (title && !(cell && titlesOver(cell).length && hasWords(textOf(cell)))) return title;
   const { text, node } = nearbyLabel(el);
   const isInCell =
-    cell &&
-    node &&
-    cell.contains(node) &&
-    (isCheckable(el) || cell.querySelectorAll('input,select,textarea').length > 1);
-  return titles.length && !isInCell ? titles.join(' / ') : text;
+    cell && node && holds(cell, node) && (isCheckable(el) || cell.querySelectorAll('input,select,textarea').length > 1);
+  return title && !isInCell ? title : text;
 }

@@ -176,5 +176,12 @@ export function candidates(query) {
   const suitable = allControls().filter(
     (el) => (!query.role || shownRole(el) === query.role) && suits(el, query.use) && surfaceOf(el) && !isInert(el),
   );
-  return query.within ? narrow(suitable, query.within) : suitable;
+  const { within } = query;
+  if (!within) return suitable;
+  // Fields that are named after the texts beside them are each reached under their own name.
+  const byName = Map.groupBy(narrow(suitable, within, { broadly: true }), (el) =>
+    namesOf(el).borrowed ? namesOf(el).label : '',
+  );
+  const reached = new Set([...byName].flatMap(([name, elements]) => narrow(elements, within, { name })));
+  return suitable.filter((el) => reached.has(el));
 }

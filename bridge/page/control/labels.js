@@ -1,6 +1,7 @@
 // Labels that the markup does not tie to their field, and a person does: one assignment for each box.
 // Each field has at most one free text on each side. Fields that compete for texts take the same side, and a tie gives no name.
 
+import { isBoxed } from '../dom/paint.js';
 import { startOf } from '../dom/reach.js';
 import { DIALOGS, isCheckable, isInput, roleOf } from '../dom/roles.js';
 import { labelsOf } from '../dom/scan.js';
@@ -79,6 +80,16 @@ function frameOf(field) {
     frame = el;
   }
   return frame;
+}
+
+/** A frame's box, less the padding above it that is not painted. @param {Element} field @param {Element} frame @returns {Box} */
+function inkOfFrame(field, frame) {
+  let top = Math.min(...piecesOf(frame).map(({ box }) => (box.height ? box.top : Infinity)), boxOf(frame).bottom);
+  climb(field, (el) => {
+    if (isBoxed(el) && boxOf(el).height) top = Math.min(top, boxOf(el).top);
+    return el === frame;
+  });
+  return { ...boxOf(frame), top };
 }
 
 /** On which side of a field a box lies, and how far off. @param {Blank} blank @param {Box} box @returns {[Side, number] | null} */
@@ -188,7 +199,7 @@ function assign(pieces) {
         climb(el, (outer) => outer === frame || Math.min(boxOf(outer).width, boxOf(outer).height) > 4) ?? el;
       const isNamed = labelsOf(el).length > 0 || is(el, '[aria-label],[aria-labelledby],[title],[placeholder]');
       return boxOf(drawn).height
-        ? [{ el, piece, box: boxOf(drawn), frame: boxOf(frame), home: frame, isNamed, offers: new Map() }]
+        ? [{ el, piece, box: boxOf(drawn), frame: inkOfFrame(el, frame), home: frame, isNamed, offers: new Map() }]
         : [];
     });
   const tied = new Set(labels.map((label) => label.tied));

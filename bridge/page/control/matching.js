@@ -119,7 +119,7 @@ function namedAmong(all, query, byLabel) {
     const matches = among.filter(
       (el) => (!query.role || shownRole(el) === query.role) && isPresent(el, query) && bears(el, key),
     );
-    return query.within && matches.length ? narrow(matches, query.within, query.broadly) : matches;
+    return query.within && matches.length ? narrow(matches, query.within, query) : matches;
   };
   if (!name) return { elements: query.role && query.within ? bearing(() => true, all) : [], tier: 0 };
 

@@ -2,10 +2,9 @@
 
 import { textNodes } from '../dom/search.js';
 import { climb, parentOf, perCall } from '../dom/tree.js';
-import { fold, nameKey } from '../dom/words.js';
+import { fold } from '../dom/words.js';
 import { regionAround } from '../outline/owners.js';
 import { reachOf } from '../outline/rivals.js';
-import { namesOf } from './names.js';
 import { regionsNamed } from './regions.js';
 import { answeringTo } from './surroundings.js';
 
@@ -33,22 +32,19 @@ function lyingIn(elements, regions, extent) {
   return lying;
 }
 
-/** @param {Element[]} elements @param {Region[]} regions @param {'nodes' | 'wider'} extent @param {boolean} [broadly] */
-function reachedBy(elements, regions, extent, broadly) {
+/** @param {Element[]} elements @param {Region[]} regions @param {'nodes' | 'wider'} extent @param {Reaching} [how] */
+function reachedBy(elements, regions, extent, how = {}) {
   /** @type {Map<Region, Partial<Record<string, Element[]>>>} */
   const reached = new Map();
   for (const [region, lying] of lyingIn(elements, regions, extent)) {
     /** @param {Element} el */
-    const reach = (el) =>
-      region.titled && lying.size > MOST_READ
-        ? 'own'
-        : reachOf(region, el, { broadly, label: namesOf(el).borrowed ? nameKey(namesOf(el).name) : undefined });
+    const reach = (el) => (region.titled && lying.size > MOST_READ ? 'own' : reachOf(region, el, how));
     reached.set(region, Object.groupBy(lying, reach));
   }
   const hasAny = (/** @type {Region} */ region) => reached.get(region)?.own ?? reached.get(region)?.inner;
-  const naming = regions.filter(({ yieldsTo = [] }) => broadly || yieldsTo.every(hasAny));
+  const naming = regions.filter(({ yieldsTo = [] }) => how.broadly || yieldsTo.every(hasAny));
   const [own, inner] = ['own', 'inner'].map(
-    (how) => new Set(naming.flatMap((region) => reached.get(region)?.[how] ?? [])),
+    (kind) => new Set(naming.flatMap((region) => reached.get(region)?.[kind] ?? [])),
   );
   return elements.filter((el) => (own.size ? own : inner).has(el));
 }
@@ -72,18 +68,18 @@ function nearStartOf(elements, context) {
 /**
  * Those of the elements that `within` reaches. Words that the page does not show together may be a context that was listed.
  * @param {Element[]} elements @param {string} within
- * @param {boolean} [broadly] also those that nearer words or another row may name
+ * @param {Reaching} [how]
  */
-export function narrow(elements, within, broadly) {
+export function narrow(elements, within, how = {}) {
   const regions = regionsNamed(within, true);
   if (!regions.length)
     return answeringTo(elements.length <= MOST_READ ? elements : nearStartOf(elements, within), within);
-  const found = reachedBy(elements, regions, 'nodes', broadly);
+  const found = reachedBy(elements, regions, 'nodes', how);
   // Words that run through several cells are still a whole text of one row.
   const spelled =
-    found.length > 1 && found.length <= MOST_READ && !broadly && regions.every(({ whole }) => !whole)
+    found.length > 1 && found.length <= MOST_READ && !how.broadly && regions.every(({ whole }) => !whole)
       ? answeringTo(found, within)
       : [];
   if (spelled.length && new Set(regions.map(({ record }) => record)).size > 1) return spelled;
-  return found.length ? found : reachedBy(elements, regions, 'wider', broadly);
+  return found.length ? found : reachedBy(elements, regions, 'wider', how);
 }

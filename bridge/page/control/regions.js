@@ -1,17 +1,15 @@
 // What `within` names: the places that show its words, and the owner of each.
 
-import { isEditingHost, isInert, roleOf } from '../dom/roles.js';
+import { isEditingHost, roleOf } from '../dom/roles.js';
 import { perScan, queryAll } from '../dom/scan.js';
 import { placesShowing } from '../dom/search.js';
-import { attr, closest, holds, parentOf, perCall } from '../dom/tree.js';
+import { attr, holds, perCall } from '../dom/tree.js';
 import { isVisible } from '../dom/visible.js';
 import { fold, Phrase } from '../dom/words.js';
-import { CELLS, RECORDS } from '../outline/kinds.js';
-import { isCommonLink } from '../outline/likeness.js';
+import { ranked, wholeIfAny } from '../outline/mentions.js';
 import { givenTitle, recordAround } from '../outline/outline.js';
 import { regionAround } from '../outline/owners.js';
-import { isSamePiece, pieceAt } from '../outline/rivals.js';
-import { areLevel, isLettered, linesAmong, lookAlike, openingPiecesOf, piecesNear } from '../outline/sight.js';
+import { pieceAt } from '../outline/sight.js';
 import { isSensitive, typedText } from './privacy.js';
 
 /** Of more places than this, none is measured unless it shows the words alone. */
@@ -46,72 +44,6 @@ function placesNaming(phrase) {
   for (const image of found.length ? [] : queryAll('img[alt]'))
     if (fold(attr(image, 'alt')) === phrase.folded && isVisible(image)) found.push({ node: image, whole: true });
   return found;
-}
-
-/** @template {{ whole?: boolean }} T @param {T[]} places */
-const wholeIfAny = (places) => (places.some(({ whole }) => whole) ? places.filter(({ whole }) => whole) : places);
-
-/** How far into their record or line the words are, and whether they go on from other words. @param {Region} region @param {Piece} words @param {Phrase} phrase */
-function standingIn({ record, heading }, words, phrase) {
-  const block = record?.nodes ?? [closest(words.node, 'p,div,dd,td,li,pre,body') ?? words.el];
-  const pieces = record
-    ? block.flatMap(openingPiecesOf)
-    : piecesNear(words.el.contains(block[0]) ? words.el : /** @type {Element} */ (block[0]), words.node);
-  const lines = linesAmong(pieces.filter((piece) => isLettered(piece) || isSamePiece(piece, words)));
-  const line = lines.find((texts) => texts.some((piece) => isSamePiece(piece, words))) ?? [words];
-  const texts = (record ? lines.flat() : line).filter(
-    (piece) => !piece.link || isSamePiece(piece, words) || !isCommonLink(piece.link),
-  );
-  const at = Math.max(
-    0,
-    texts.findIndex((piece) => isSamePiece(piece, words)),
-  );
-  const before = texts[at - 1];
-  const letters = Math.max(0, fold(words.text).indexOf(phrase.words[0]));
-  const gap = before && Math.max(before.box.left - words.box.right, words.box.left - before.box.right);
-  const followsOn =
-    before &&
-    areLevel(before.box, words.box) &&
-    gap < words.box.height * 0.7 &&
-    closest(before.node, CELLS) === closest(words.node, CELLS);
-  const cell = record?.el && closest(words.node, CELLS);
-  const column = cell && parentOf(cell) === record?.el ? [...(parentOf(cell)?.children ?? [])].indexOf(cell) : -1;
-  return {
-    lead: texts[0] ?? words,
-    depth: heading ? 0 : (at && column >= 0 ? column + 1 : at) + letters / 1000,
-    isMention: !heading && (Boolean(followsOn) || /\p{L}/u.test(fold(words.text).slice(0, letters))),
-  };
-}
-
-/**
- * Words that lead a record beat a mention in another. Where they stand further into a record of the same list than
- * they do in another, `yieldsTo` has that other: they may name it only if it has the control too.
- * @param {Region[]} regions @param {Phrase} phrase
- */
-function ranked(regions, phrase) {
-  const placed = regions.map((region) => ({ region, ...(region.words && standingIn(region, region.words, phrase)) }));
-  /** @param {(typeof placed)[0]} a @param {(typeof placed)[0]} b */
-  const isAhead = (a, b) => {
-    if (!a.lead || !b.lead || isInert(a.lead.el) !== isInert(b.lead.el)) return false;
-    const isClear = b.isMention && !a.isMention;
-    if (!isClear && (a.depth ?? 0) >= (b.depth ?? 0)) return false;
-    const [one, other] = [a.region.record, b.region.record];
-    if (one && one === other) return isClear;
-    const areSiblings = one && other && parentOf(one.nodes[0]) === parentOf(other.nodes[0]);
-    const isListed = (/** @type {Part | undefined} */ record) => record?.el?.matches(RECORDS);
-    return (
-      areSiblings || (!isListed(one) && !isListed(other) && (lookAlike(a.lead, b.lead) || (b.isMention && !other)))
-    );
-  };
-  const left = placed.filter((b) => !(b.isMention && placed.some((a) => !a.isMention && isAhead(a, b))));
-  const kept = wholeIfAny(left.map(({ region }) => region));
-  for (const b of left.filter(({ region }) => kept.includes(region))) {
-    b.region.yieldsTo = left
-      .filter((a) => isAhead(a, b) && (a.region.whole || !a.isMention || b.isMention))
-      .map((a) => a.region);
-    for (const region of b.region.yieldsTo) if (!kept.includes(region)) kept.push(region);
-  }
-  return kept;
 }
 
 const regionsOfControls = perCall((/** @type {string} */ within) => {

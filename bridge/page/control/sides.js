@@ -150,7 +150,9 @@ function weigh(usual, other, rest) {
     by(({ side }) => rest.filter(({ offers }) => offers.has(side)).length),
     disputed.length
       ? 1.5 * (disputed.reduce((sum, lean) => sum + lean, 0) / disputed.length)
-      : (noticed(another.gap - one.gap) + (isLesser(another, one) ? 2 : 0)) / 2,
+      : (noticed(another.gap - one.gap) +
+          (isLesser(another, one) ? 2 : isLesser(one, another) && !closest(one.label.piece.node, HEADINGS) ? -3 : 0)) /
+        2,
     usual.couples.length > 1 && other.couples.length > 1 ? by(isUniform) : 0,
   ];
   const sum = signs.reduce((total, sign) => total + sign, 0);

@@ -134,7 +134,12 @@ export function brokenTerm(el, terms) {
   const { query, standing, shown } = terms;
   const hidden = hiddenByHover(el, terms);
   const { within } = query;
-  if (within && !narrow([el], within, true).length && !answeringTo([el], within).length && !hidden?.includes(within))
+  if (
+    within &&
+    !narrow([el], within, { broadly: true }).length &&
+    !answeringTo([el], within).length &&
+    !hidden?.includes(within)
+  )
     return 'it no longer lies where within said';
   // Under the pointer it may have another name, and so no twins.
   if (standing && !hidden && placeOf(el, query) !== standing) return 'its place among its twins has changed';

@@ -61,7 +61,8 @@ const crowds = perCall((/** @type {Element[]} */ _alike) => /** @type {Map<strin
 function crowdOf(el, context) {
   const alike = alikeOf(el);
   const [known, key] = [crowds(alike), `${readingOf(el)}\n${context}`];
-  if (!known.has(key)) known.set(key, twinsAmong(el, context ? narrow(alike, context) : alike));
+  if (!known.has(key))
+    known.set(key, twinsAmong(el, context ? narrow(alike, context, { name: namesOf(el).label }) : alike));
   return known.get(key) ?? [];
 }
 

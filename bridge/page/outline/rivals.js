@@ -3,7 +3,7 @@
 
 import { isBoxed } from '../dom/paint.js';
 import { DIALOGS, isInput } from '../dom/roles.js';
-import { boxOf, boxOfNode, climb, closest, holds, is, isElement, parentOf, rawText } from '../dom/tree.js';
+import { boxOf, climb, closest, holds, is, isElement, parentOf, rawText } from '../dom/tree.js';
 import { nameKey } from '../dom/words.js';
 import { bandOf } from './bands.js';
 import { ROWS, titlesOver } from './grid.js';
@@ -18,8 +18,10 @@ import {
   areStacked,
   extentOf,
   isAbove,
+  isBold,
   isLarger,
   isLettered,
+  isSamePiece,
   linesAmong,
   lookAlike,
   openingPiecesOf,
@@ -36,7 +38,7 @@ const TALLEST = 120;
 
 /**
  * The words of one of a control's owners. Those `between` only stand on the way to it.
- * @typedef {{ kind: 'line' | 'between' | 'band' | 'box' | 'record', texts: Piece[], el?: Element }} Rival
+ * @typedef {{ kind: 'line' | 'between' | 'band' | 'box' | 'block' | 'record', texts: Piece[], el?: Element }} Rival
  */
 
 /**
@@ -76,18 +78,6 @@ export function textsOnLineOf(control) {
   }
   return [];
 }
-
-/** The piece that shows the words; for a picture or a caption on a control, one that stands for it. @param {Node} node @param {import('../dom/words.js').Phrase} phrase @returns {Piece} */
-export function pieceAt(node, phrase) {
-  const pieces = openingPiecesOf(node).filter(({ text }) => text);
-  const el = isElement(node) ? node : (parentOf(node) ?? document.body);
-  return (
-    pieces.find(({ text }) => phrase.isIn(text)) ?? pieces[0] ?? { node, el, text: phrase.folded, box: boxOfNode(node) }
-  );
-}
-
-/** @param {Piece} a @param {Piece} b */
-export const isSamePiece = (a, b) => a.node === b.node && a.text === b.text;
 
 /** @param {Piece} words @param {Element} control @param {Element} scope @returns {Scene} */
 function sceneOf(words, control, scope) {
@@ -132,7 +122,7 @@ function* enclosingRivals({ control, place, scope, words }) {
   if (band && !band.includes(other))
     yield { kind: 'band', texts: openingOf(band.filter((node) => node === own || !standsAlone(node))) };
   if (areTwoBlocks(own, other))
-    yield { kind: 'box', texts: openingOf([own]).slice(0, areLevel(extentOf(own), extentOf(other)) ? OPENING : 1) };
+    yield { kind: 'block', texts: openingOf([own]).slice(0, areLevel(extentOf(own), extentOf(other)) ? OPENING : 1) };
 }
 
 /** Whether two nodes of several lines each stand side by side, or open alike. @param {Node} own @param {Node} other */
@@ -192,31 +182,42 @@ function heads({ line, words, place }, { kind, texts }) {
 }
 
 /** Whether the line is a detail under the title that these texts open with. @param {Scene} scene @param {Piece[]} texts */
-function isDetailUnder({ line, words, texts: all }, [title]) {
+function isDetailUnder({ line, words, texts: all }, [title, ...rest]) {
   const isLikeTitle = (/** @type {Piece} */ text) => lookAlike(text, title) && isAbove(title.box, text.box);
   return (
+    rest.every(({ box }) => areLevel(box, title.box)) &&
     isAbove(title.box, words.box) &&
     line.every((text) => standsOut(title, text)) &&
     !all.some((text) => isLikeTitle(text) && !isAbove(words.box, text.box))
   );
 }
 
-/** On which of a record's lines the controls with this one's caption are. @param {Element} record @param {Element} control */
-function linesWithTwins(record, control) {
-  const isTwin = (/** @type {Element} */ el) =>
-    el.localName === control.localName &&
-    (isInput(control)
-      ? el.getAttribute('type') === control.getAttribute('type')
-      : String(captionsIn(el)) === String(captionsIn(control)));
-  return linesAmong(openingPiecesOf(record)).flatMap((line, y) =>
-    line.some(({ el, link }) => isTwin(link ?? el)) ? [y] : [],
-  );
+/** @param {Piece} piece @param {Element} control */
+function isTwin({ el: own, link }, control) {
+  const el = link ?? own;
+  if (el.localName !== control.localName) return false;
+  return isInput(control)
+    ? el.getAttribute('type') === control.getAttribute('type')
+    : String(captionsIn(el)) === String(captionsIn(control));
 }
 
-/** Whether a card's neighbour has such a control in the same place, which shows its lines to be fields and not records. @param {Element} card @param {Element} control */
-function isCopiedBeside(card, control) {
+/** On which of a record's lines the controls like this one are. @param {Element} record @param {Element} control */
+const linesWithTwins = (record, control) =>
+  linesAmong(openingPiecesOf(record)).flatMap((line, y) => (line.some((piece) => isTwin(piece, control)) ? [y] : []));
+
+/** Whether a card's neighbour has such a control in the same place, which shows its lines to be fields and not records. @param {Element} card @param {Element} control @param {boolean} inColumn it must be in the same column too */
+function isCopiedBeside(card, control, inColumn) {
   const own = linesWithTwins(card, control);
-  return own.length === 1 && nearSiblingsOf(card).some((peer) => String(linesWithTwins(peer, control)) === String(own));
+  return (
+    own.length === 1 &&
+    nearSiblingsOf(card).some(
+      (peer) =>
+        String(linesWithTwins(peer, control)) === String(own) &&
+        (!inColumn ||
+          (peer.childElementCount === card.childElementCount &&
+            openingPiecesOf(peer).some((piece) => isTwin(piece, control) && areStacked(piece.box, boxOf(control))))),
+    )
+  );
 }
 
 /** In a tree or a thread, a parent that lacks a button must not borrow its child's. @param {Element} inner @param {Element} card @param {Element} control */
@@ -257,15 +258,15 @@ function judgeOf(scene, region) {
   return (rival) => {
     const { kind, texts, el } = rival;
     if (el && record?.el && isChildOf(el, record.el, control)) return false;
+    if (isNotice(scene, region) && !(leads && record?.el && isCard)) return isBold(line[0]) && heads(scene, rival);
     if (heads(scene, rival)) return true;
-    if (isNotice(scene, region) && !(leads && record?.el && isCard)) return false;
     const isAlike = texts.some((text) => lookAlike(line[0], text));
     const isOneOfTitles = isAlike && scene.texts.some((text) => standsOut(line[0], text));
     if (kind === 'between' && isEnclosed && !isOneOfTitles) return true;
     if (isTitle && record?.el && hasTitleByMarkup(record.el, scene)) return true;
     if (kind === 'record') return isTitle && (isMarked || (el !== undefined && is(el, RECORDS) && isEnclosed));
     if ((whole && isDetailUnder(scene, texts)) || (isCard && (isTitle || (leads && !isAlike)))) return true;
-    if (scope !== document.body && isCopiedBeside(record?.el ?? scope, control)) return true;
+    if (scope !== document.body && isCopiedBeside(record?.el ?? scope, control, kind === 'block')) return true;
     if (isAlike || texts.some((text) => standsOut(text, line[0]))) return false;
     return (
       isCard ||
@@ -311,16 +312,19 @@ function mayBeCards(cell, own, control) {
   const columnsWithTwins = (el) =>
     [...el.children].flatMap((child, x) => (linesWithTwins(child, control).length ? [x] : [])).join();
   const beside = nearSiblingsOf(row).map(columnsWithTwins).filter(Boolean);
-  return !beside.length || beside.some((columns) => columns !== columnsWithTwins(row));
+  const isRagged = nearSiblingsOf(row).some(
+    (peer) => peer.childElementCount !== row.childElementCount && columnsWithTwins(peer),
+  );
+  return !beside.length || isRagged || beside.some((columns) => columns !== columnsWithTwins(row));
 }
 
 /**
  * How a region's words reach a control in it: as their `own`, as that of an `inner` record, or not at all.
  * @param {Region} region @param {Element} control
- * @param {{ label?: string, broadly?: boolean }} how the text that the control is named after; whether a doubt counts for it
+ * @param {Reaching} how
  * @returns {'own' | 'inner' | ''}
  */
-export function reachOf(region, control, { label, broadly }) {
+export function reachOf(region, control, { name = '', broadly }) {
   const { words, heading, record } = region;
   if (!words || (region.titled && (!heading || broadly || !holds(closest(control, ROWS) ?? heading, heading))))
     return 'own';
@@ -334,7 +338,12 @@ export function reachOf(region, control, { label, broadly }) {
     ...nearerRivals(scene),
     ...(isNotice(scene, region) ? rivalsAfter(scene) : []),
   ]
-    .map((rival) => ({ ...rival, texts: rival.texts.filter(({ text }) => !label?.includes(nameKey(text))) }))
+    .map((rival) => ({
+      ...rival,
+      texts: rival.texts.filter(
+        ({ text }) => !isInput(control) || !` ${nameKey(name)} `.includes(` ${nameKey(text)} `),
+      ),
+    }))
     .filter(({ kind, texts }) => texts.length && (!broadly || kind === 'record'));
   if (heading) return yieldsToHeading(heading, rivals) ? '' : 'own';
   const reach = rivals.some(

@@ -151,5 +151,20 @@ export function lookAlike(a, b) {
 /** @param {Piece} a @param {Piece} b */
 export const isLarger = (a, b) => typeOf(a.el).size > typeOf(b.el).size + 0.5;
 
+/** @param {Piece} piece */
+export const isBold = ({ el }) => typeOf(el).isBold;
+
 /** Larger, or as large and bolder. @param {Piece} a @param {Piece} b */
 export const standsOut = (a, b) => isLarger(a, b) || (!isLarger(b, a) && typeOf(a.el).isBold && !typeOf(b.el).isBold);
+
+/** The piece that shows the words; for a picture or a caption on a control, one that stands for it. @param {Node} node @param {import('../dom/words.js').Phrase} phrase @returns {Piece} */
+export function pieceAt(node, phrase) {
+  const pieces = openingPiecesOf(node).filter(({ text }) => text);
+  const el = isElement(node) ? node : (parentOf(node) ?? document.body);
+  return (
+    pieces.find(({ text }) => phrase.isIn(text)) ?? pieces[0] ?? { node, el, text: phrase.folded, box: boxOfNode(node) }
+  );
+}
+
+/** @param {Piece} a @param {Piece} b */
+export const isSamePiece = (a, b) => a.node === b.node && a.text === b.text;

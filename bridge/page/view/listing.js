@@ -125,7 +125,7 @@ function list(request) {
   const mayBeListed = (el) =>
     near && !near.has(el) && !doubtful.has(el) && seemsVisible(el) ? !(fenced && isInert(el)) : isListed(el);
   let elements = (find ? matching(allControls(), find) : allControls()).filter(mayBeListed);
-  if (within) elements = narrow(elements, within, true);
+  if (within) elements = narrow(elements, within, { broadly: true });
   // With find each of them is listed, so that any can be had by its ref.
   const { kept, alike } = find ? { kept: elements, alike: undefined } : foldAlike(elements);
   const marks = find || within ? undefined : marksOf(kept);

@@ -4,6 +4,7 @@ import { between, boxMaker, div, each, FRAMES, pick, shuffled, sometimes } from 
 
 const LABELS = ['Street', 'Region', 'Mobile', 'Company name', 'Desk', 'Badge'];
 const NOTES = ['<small>optional</small>', '(if known)', '<i style="color:#777">Kept private.</i>'];
+const USES = ['fill', 'fill', 'check', 'check', 'select'];
 const APART = ' &emsp;&emsp; ';
 
 const inTwos = (items) => items.flatMap((_, i) => (i % 2 ? [] : [items.slice(i, i + 2)]));
@@ -71,6 +72,34 @@ const LAYOUTS = {
       ).join(''),
       'position:relative;height:200px',
     ),
+  'label before, aligned to its end': (pairs, note) =>
+    div(
+      each(pairs, ([label, field]) => div(label, 'text-align:end') + div(`${field} ${note()}`)),
+      'display:grid;gap:10px;grid-template-columns:160px auto',
+    ),
+  'label after, in columns': (pairs) =>
+    div(
+      each(pairs, ([label, field]) => `${field}${div(label)}`),
+      'display:grid;gap:6px;grid-template-columns:auto 190px auto 190px;justify-content:start',
+    ),
+  'label before, floated': (pairs, note) =>
+    each(pairs, ([label, field]) => `${div(label, 'float:inline-start;clear:both;width:160px')}${field} ${note()}<br>`),
+  'label above, with hints': (pairs) =>
+    each(
+      pairs,
+      ([label, field]) =>
+        `${div(label, 'margin-top:16px')}${div(field)}${div('Shown to others', 'font-size:11px;color:#666')}`,
+    ),
+  'label above, in sections': (pairs) =>
+    each(
+      inTwos(pairs),
+      (two, i) => `<h3>Part ${i + 1}</h3>${each(two, ([label, field]) => div(label, 'margin-top:12px') + field)}`,
+    ),
+  'label below, in cells': (pairs) =>
+    `<table style="margin-top:24px">${each([1, 0], (x) => `<tr><td>${column(pairs, x).join('<td>')}`)}</table>`,
+  terms: (pairs) =>
+    `<dl>${each(pairs, ([label, field]) => `<dt style="margin-top:14px">${label}<dd style="margin:0">${field}`)}</dl>`,
+  items: (pairs, note) => `<ul>${each(pairs, ([label, field]) => `<li>${label} ${field} ${note()}`)}</ul>`,
   'before and above, mixed': (pairs) =>
     each(pairs, ([label, field], i) => div(i % 2 ? `${label} ${field}` : div(label) + field, 'margin:18px 0')),
 };
@@ -94,20 +123,16 @@ function fieldOf(use, name) {
 }
 
 export function drawForm() {
-  const [layout, frame, use] = [
-    pick(Object.keys(LAYOUTS)),
-    pick(Object.keys(FRAMES)),
-    pick(['fill', 'fill', 'check', 'check', 'select']),
-  ];
+  const [layout, frame, use] = [pick(Object.keys(LAYOUTS)), pick(Object.keys(FRAMES)), pick(USES)];
+  const isMixed = sometimes(0.25);
   const names = shuffled(LABELS).slice(0, between(2, 5));
   const [wanted, tied] = [pick(names), sometimes(0.2) ? pick(names) : ''];
   const tag = pick(['span', 'b', 'label', 'font', '']);
   const mark = /after|below|last/.test(layout) ? '' : pick(['', '', ':', ' <span style="color:red">*</span>']);
-  const pairs = names.map((name) =>
-    name === tied
-      ? labelled(name, fieldOf(use, name))
-      : [tag ? `<${tag}>${name}${mark}</${tag}>` : name + mark, fieldOf(use, name)],
-  );
+  const pairs = names.map((name) => {
+    const field = fieldOf(isMixed && name !== wanted ? pick(USES) : use, name);
+    return name === tied ? labelled(name, field) : [tag ? `<${tag}>${name}${mark}</${tag}>` : name + mark, field];
+  });
   const note = () => (sometimes(0.3) ? pick(NOTES) : '');
   const [lead, end] = [
     pick(['', '<p>Tell us more</p>', 'About you<br>']),

@@ -36,7 +36,7 @@ function judge(number) {
   const page = pick([drawList, drawList, drawList, drawList, drawForm, drawForm, drawGrid])();
   document.dir = sometimes(0.3) ? 'rtl' : '';
   document.body.style.font = pick(['', '14px/1.5 sans-serif', '13px monospace']);
-  document.body.innerHTML = page.html;
+  document.body.setHTMLUnsafe(page.html);
   if (document.dir && sometimes(0.5)) page.query = inHebrewLetters(page.query);
   forgetLayout();
   rescan();

@@ -11,6 +11,7 @@ const stack = (parts) => cells(parts.filter(Boolean));
 const line = (parts) => parts.join(' ');
 const withoutButton = (parts) => parts.filter((part) => !part.includes('data-of'));
 const buttonOf = (parts) => parts.find((part) => part.includes('data-of')) ?? '';
+const inTwo = (rows) => [rows.slice(0, Math.ceil(rows.length / 2)), rows.slice(Math.ceil(rows.length / 2))];
 const wrapping = (html, gap = 14) => div(html, `display:flex;flex-wrap:wrap;gap:${gap}px`);
 
 /** Each takes the records, and a maker of boxes. */
@@ -139,6 +140,93 @@ const LAYOUTS = {
   'boxes with gaps': (rows, box) => each(rows, (row) => box(stack(row), 'padding:16px 0')),
   'cards in cells': (rows) =>
     `<table cellpadding=10 border=1><tr>${each(rows, (row, i) => `${i && i % 2 === 0 ? '<tr>' : ''}<td valign=top>${row.filter(Boolean).join('<br>')}`)}</table>`,
+  lanes: (rows, box, paint) =>
+    div(
+      each(inTwo(rows), (lane, i) =>
+        box(
+          div(['Planned', 'Started'][i], 'font-weight:bold') +
+            each(lane, (row) => box(stack(row), `${paint};margin:8px;padding:6px`)),
+          'width:260px;background:#f6f6e6',
+        ),
+      ),
+      'display:flex;gap:20px',
+    ),
+  'groups of lines': (rows, box) =>
+    each(inTwo(rows), (group, i) =>
+      box(`<h3>${['North', 'South'][i]}</h3>${each(group, (row) => div(line(row), 'margin:4px 0'))}`),
+    ),
+  'two lists side by side': (rows, box) =>
+    div(
+      each(inTwo(rows), (list) =>
+        box(
+          each(list, (row) => div(line(row), 'height:30px')),
+          'width:420px',
+        ),
+      ),
+      'display:flex;gap:50px',
+    ),
+  tree: (rows) => rows.reduceRight((inner, row) => `<ul><li>${line(row)}${inner}</ul>`, ''),
+  'indented replies': (rows, box) =>
+    rows.reduceRight(
+      (inner, row) => box(div(line(row)) + inner, 'margin:6px 24px;border-inline-start:2px solid #aaa'),
+      '',
+    ),
+  'price list': (rows) =>
+    div(
+      each([0, 1, 2], (y) => cells(rows.map((row) => row[y]))),
+      `display:grid;gap:6px 40px;grid-template-columns:repeat(${rows.length},135px)`,
+    ),
+  newspaper: (rows, box) =>
+    div(
+      each(rows, (row) => box(line(row), 'break-inside:avoid;padding:6px')),
+      'columns:2;column-gap:60px',
+    ),
+  'buttons in corners': (rows, box, paint) =>
+    wrapping(
+      each(rows, (row) =>
+        box(
+          div(buttonOf(row), 'position:absolute;top:6px;inset-inline-end:6px') + stack(withoutButton(row)),
+          `${paint};position:relative;padding:8px;width:300px`,
+        ),
+      ),
+    ),
+  'rows with initials': (rows, box) =>
+    each(rows, (row, i) =>
+      box(
+        div(['AB', 'CD', 'EF'][i % 3], 'background:#cce;border-radius:50%;padding:10px') +
+          div(stack(withoutButton(row)), 'flex:1') +
+          buttonOf(row),
+        'display:flex;gap:10px;align-items:start;margin:14px 0',
+      ),
+    ),
+  'numbered lines': (rows) => each(rows, (row, i) => `${i + 1}. ${line(row)}`, '<br>'),
+  'folded panels': (rows) =>
+    each(
+      rows,
+      (row) =>
+        `<details open><summary>${withoutButton(row)[0]}</summary>${withoutButton(row)[1]} ${buttonOf(row)}</details>`,
+    ),
+  'field sets': (rows) =>
+    each(
+      rows,
+      (row) =>
+        `<fieldset><legend>${withoutButton(row)[0]}</legend>${withoutButton(row)[1]} ${buttonOf(row)}</fieldset>`,
+    ),
+  'title bars with no box': (rows) =>
+    each(
+      rows,
+      (row) =>
+        div(withoutButton(row)[0], 'background:#ccd;padding:4px;margin-top:18px') +
+        div(line([withoutButton(row)[1], buttonOf(row)]), 'padding:4px'),
+    ),
+  'buttons in a row of their own': (rows) =>
+    `<table>${each(rows, (row) => `<tbody><tr><td>${withoutButton(row).join('<td>')}<tr><td colspan=2>${buttonOf(row)}`)}</table>`,
+  'shadow roots': (rows, _, paint) =>
+    each(
+      rows,
+      (row) =>
+        `<x-row><template shadowrootmode=open>${div('<slot></slot>', `${paint};padding:6px;margin:8px 0`)}</template>${line(row)}</x-row>`,
+    ),
   terms: (rows) =>
     `<dl>${each(rows, (row) => `<dt>${withoutButton(row)[0]}<dd>${withoutButton(row)[1]} ${buttonOf(row)}`)}</dl>`,
 };
@@ -187,9 +275,12 @@ export function drawList() {
       : [title(name), note, action];
   });
   const news = isRemoved ? div(`${wanted} was archived`, 'background:#dfd;padding:8px;margin-bottom:24px') : '';
+  const toolBar = sometimes(0.15)
+    ? div(`<button>New</button> ${button('all that are ticked')}`, 'margin-bottom:28px')
+    : '';
   return {
     kind: `${layout}; ${twist}; ${frame}`,
-    html: `<h1>Sites</h1>${FRAMES[frame](news + LAYOUTS[layout](rows, boxMaker(), pick(PAINTS)))}`,
+    html: `<h1>Sites</h1>${FRAMES[frame](toolBar + news + LAYOUTS[layout](rows, boxMaker(), pick(PAINTS)))}`,
     query: { use: 'click', name: 'Archive', within: wanted },
     right: !isRemoved && hasButton(wanted) ? wanted : '',
   };
