@@ -90,6 +90,9 @@ func (p Prompt) render(q quoter) string {
 func (p Prompt) opening(q quoter) (first, second string) {
 	s := p.request.step()
 	what, where := say("Allow this? ").and(s.headline()), p.site().and(s.labelledInput())
+	if p.request.MayRepeat {
+		what = say("Sent before, so this may be a repeat. Allow? ").and(s.headline())
+	}
 	switch stakes := s.atStake(); {
 	case p.isHandover():
 		what, where = say("Your turn in the browser:").and(s.input()), where.and(say(", which is not read meanwhile"))
@@ -175,6 +178,14 @@ func (p Prompt) details(q quoter) (lines []string) {
 		lines = append(lines, "- Columns:"+quoteAll(r.Job.Columns).whole(q, maxShownLabel))
 		for i, row := range r.Job.First {
 			lines = append(lines, fmt.Sprintf("- Row %d:%s", i+1, quoteAll(row).whole(q, maxShownLabel)))
+		}
+		addText("sheet", r.Job.Sheet, maxShownLabel)
+		addText("locale", r.Job.Locale, maxShownLabel)
+		if len(r.Job.LeftOut) > 0 {
+			lines = append(lines, "- Left out: "+strings.Join(r.Job.LeftOut, "; "))
+		}
+		if r.Job.Restores {
+			lines = append(lines, "- A skipped field is put back if it has an earlier row's input")
 		}
 	}
 	return lines

@@ -55,6 +55,8 @@ type Hooks struct {
 	Begun func() error
 	// Progress hears of each step as it begins.
 	Progress func(done, total int, message string)
+	// Before may put other steps ahead of one.
+	Before func(context.Context, step.Step) ([]step.Step, error)
 	// Aim may add to an action before its control is sought.
 	Aim func(step.Step, *bridge.Action)
 	// Found may refuse a step once its control is known.
@@ -64,6 +66,8 @@ type Hooks struct {
 	Granted  func(step.Step, bridge.Control)
 	// Send stands in for the bridge's Act, which it may call once.
 	Send func(context.Context, step.Step, bridge.Action) (bridge.Outcome, error)
+	// IsRow says that the plan enters one record of many, which must be whole when it ends.
+	IsRow bool
 	// Closing is the observation that will follow the last step, if one will.
 	Closing func() *bridge.View
 }

@@ -53,6 +53,9 @@ func (p *page) quote(heading, text string) {
 func (p *page) trouble(e *Error, lost *Interrupted) {
 	if lost != nil {
 		p.line("Interrupted: your last run was cancelled after %d completed steps; its mutationState is %s.", lost.CompletedSteps, lost.MutationState)
+		if lost.PartialFile != "" {
+			p.line("Its reading of a table was cut short: %s has only some of the rows.", lost.PartialFile)
+		}
 		if lost.Job != "" {
 			p.line("It was the job %s, which can be resumed.", lost.Job)
 		}
@@ -127,12 +130,16 @@ func (s StepResult) text() string {
 	if s.Onto != nil {
 		text += " onto " + s.Onto.text()
 	}
+	matched := ""
+	if s.Matched != "" {
+		matched = " by " + strconv.Quote(s.Matched)
+	}
 	if s.Status == Completed && s.MutationState == Verified && s.Confidence == 0 && s.Download == "" {
-		return text + ": " + Verified
+		return text + ": " + Verified + matched
 	}
 	text += ": " + s.Status + ", " + s.MutationState
 	if s.Evidence != "" {
-		text += ", " + s.Evidence
+		text += ", " + s.Evidence + matched
 	}
 	if s.Download != "" {
 		text += ", saved as " + strconv.Quote(s.Download)
