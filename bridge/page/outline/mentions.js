@@ -1,7 +1,7 @@
 // Of several places that show the same words, those that lead a record beat a mention in another.
 
 import { isInert } from '../dom/roles.js';
-import { closest, holds, is, parentOf } from '../dom/tree.js';
+import { climb, closest, holds, is, parentOf } from '../dom/tree.js';
 import { fold } from '../dom/words.js';
 import { CELLS, LISTS, RECORDS } from './kinds.js';
 import { isCommonLink } from './likeness.js';
@@ -61,9 +61,11 @@ function standingOf(region, words, first) {
   };
 }
 
-/** The list that the markup puts a region's record in. @param {Standing} standing */
+/** The list that the markup puts a region's record in. A tree is one list. @param {Standing} standing */
 function listOf({ region: { record } }) {
-  return record?.el && is(record.el, RECORDS) ? (closest(parentOf(record.el), LISTS) ?? parentOf(record.el)) : null;
+  if (!record?.el || !is(record.el, RECORDS)) return null;
+  const top = climb(record.el, (el) => is(el, RECORDS) && !closest(parentOf(el), 'li,[role=treeitem]')) ?? record.el;
+  return closest(parentOf(top), LISTS) ?? parentOf(top);
 }
 
 /** Whether two places are in one list, and the first has the better claim to be what the words name. @param {Standing} a @param {Standing} b */

@@ -213,6 +213,7 @@ function isCopiedBeside(card, control, inColumn) {
     nearSiblingsOf(card).some(
       (peer) =>
         String(linesWithTwins(peer, control)) === String(own) &&
+        linesAmong(openingPiecesOf(peer)).length > 1 &&
         (!inColumn ||
           (peer.childElementCount === card.childElementCount &&
             openingPiecesOf(peer).some((piece) => isTwin(piece, control) && areStacked(piece.box, boxOf(control))))),
@@ -302,6 +303,15 @@ function isDrawnElsewhere(control, record) {
   );
 }
 
+/** Whether a control stands apart over a list that the words are in, as a tool bar's does. @param {Scene} scene */
+function isOverList({ control, place, scope, words, line, texts }) {
+  if (!isAbove(place, words.box) || bandOf(branchOf(control, scope), scope)?.includes(branchOf(words.node, scope)))
+    return false;
+  const goesOn = (/** @type {Piece} */ piece) =>
+    isAbove(place, piece.box) && (isTwin(piece, control) || (texts.includes(piece) && lookAlike(piece, line[0])));
+  return piecesNear(scope, words.node).some(goesOn);
+}
+
 /** Whether two cells of a row with no titles look like two cards, and no neighbour shows the control to have a column. @param {Element} cell @param {Element} own @param {Element} control */
 function mayBeCards(cell, own, control) {
   const row = parentOf(own);
@@ -355,5 +365,6 @@ export function reachOf(region, control, { name = '', broadly }) {
     return !broadly && cell && otherCell && mayBeCards(cell, otherCell, control) ? '' : reach;
   const main = closest(control, 'main');
   if (main && !holds(main, words.node)) return '';
+  if (!broadly && !record && isOverList(scene)) return '';
   return rivals.every(judgeOf(scene, region)) ? reach : '';
 }
