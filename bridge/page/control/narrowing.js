@@ -43,10 +43,11 @@ function reachedBy(elements, regions, extent, how = {}) {
   }
   const hasAny = (/** @type {Region} */ region) => reached.get(region)?.own ?? reached.get(region)?.inner;
   const naming = regions.filter(({ yieldsTo = [] }) => how.broadly || yieldsTo.every(hasAny));
-  const [own, inner] = ['own', 'inner'].map(
+  const [own, inner, doubtful] = ['own', 'inner', 'doubtful'].map(
     (kind) => new Set(naming.flatMap((region) => reached.get(region)?.[kind] ?? [])),
   );
-  return elements.filter((el) => (own.size ? own : inner).has(el));
+  if (own.size) return elements.filter((el) => own.has(el) || doubtful.has(el));
+  return doubtful.size ? [] : elements.filter((el) => inner.has(el));
 }
 
 /** On a large page, those in the records where a context could begin. @param {Element[]} elements @param {string} context */

@@ -36,11 +36,19 @@ function isRule(node) {
   );
 }
 
+/** A custom element is inline unless it is styled, and often holds a block. @param {Node} node @returns {boolean} */
+function isInline(node) {
+  if (!isElement(node)) return true;
+  const { display } = styleOf(node);
+  const isBlock = (/** @type {Node} */ child) => isElement(child) && /^(block|flex|grid)/.test(styleOf(child).display) && styleOf(child).position === 'static';
+  return display === 'inline' ? !childrenOf(node).some(isBlock) : display.startsWith('inline');
+}
+
 /** Where a run of text wraps is an accident, so it counts as one line up to a break. @param {Element} parent @returns {Row[]} */
 function unbrokenIn(parent) {
   const isFlow = !/flex|grid/.test(styleOf(parent).display);
   /** @param {Node} node */
-  const flows = (node) => isFlow && (!isElement(node) || styleOf(node).display.startsWith('inline'));
+  const flows = (node) => isFlow && isInline(node);
   const drawn = childrenOf(parent).filter(
     (node) =>
       node.nodeName === 'BR' || ((isElement(node) || (isText(node) && node.data.trim())) && extentOf(node).width),
@@ -51,13 +59,20 @@ function unbrokenIn(parent) {
     .map((nodes) => ({ nodes, box: unionOf(nodes.map(extentOf)) }));
 }
 
+/** As in a newspaper, where what is level in two columns is not on one line. @param {Element} el */
+export function hasTextColumns(el) {
+  const { columnCount, columnWidth } = styleOf(el);
+  return Number(columnCount) > 1 || columnWidth !== 'auto';
+}
+
 /** The lines of an element's children, from the top, with its rules among them. @type {(parent: Element) => Row[]} */
 const rowsIn = perCall((parent) => {
   if (parent.childElementCount > MOST_CHILDREN) return [];
+  const drawn = unbrokenIn(parent).filter(({ box, nodes }) => box.height || isRule(nodes[0]));
+  if (hasTextColumns(parent)) return drawn;
   /** @type {Row[][]} */
   const rows = [];
-  for (const row of unbrokenIn(parent).sort((a, b) => a.box.top - b.box.top)) {
-    if (!row.box.height && !isRule(row.nodes[0])) continue;
+  for (const row of drawn.sort((a, b) => a.box.top - b.box.top)) {
     const last = rows.at(-1);
     if (last?.some(({ box }) => areLevel(box, row.box))) last.push(row);
     else rows.push([row]);
@@ -119,3 +134,11 @@ export const lineOf = (child, parent) => placesIn(parent).line.get(child) ?? [ch
 
 /** @param {Node} child @param {Element} parent */
 export const bandOf = (child, parent) => placesIn(parent).band.get(child);
+
+/** Whether no rule or wide gap parts two children, in a parent that has such edges. @param {Node} one @param {Node} other @param {Element} parent */
+export function shareBand(one, other, parent) {
+  const band = bandOf(one, parent);
+  if (!band?.includes(other)) return false;
+  const rows = rowsIn(parent).filter(({ nodes }) => band.includes(nodes[0]));
+  return splitAtGaps(rows).some((run) => [one, other].every((node) => run.some(({ nodes }) => nodes.includes(node))));
+}

@@ -5,7 +5,7 @@ import { isBoxed } from '../dom/paint.js';
 import { DIALOGS, isInput } from '../dom/roles.js';
 import { boxOf, climb, closest, holds, is, isElement, parentOf, rawText } from '../dom/tree.js';
 import { nameKey } from '../dom/words.js';
-import { bandOf } from './bands.js';
+import { bandOf, hasTextColumns, shareBand } from './bands.js';
 import { ROWS, titlesOver } from './grid.js';
 import { CELLS, echoes, HEADINGS, MESSAGES, RECORDS } from './kinds.js';
 import { captionsIn, isCommonLink, openingOf as markupOf, nearSiblingsOf, peersOf, templateOf } from './likeness.js';
@@ -17,6 +17,7 @@ import {
   areLevel,
   areStacked,
   extentOf,
+  flowOf,
   isAbove,
   isBold,
   isLarger,
@@ -85,7 +86,7 @@ function sceneOf(words, control, scope) {
   const others = near.filter((piece) => !isSamePiece(piece, words) && couldName(piece, control));
   const branch = branchOf(words.node, scope);
   // What is level with a card or a column is not on one of its lines.
-  const isApart = isElement(branch) && (isBoxed(branch) || extentOf(branch).height > 2 * words.box.height + 8);
+  const isApart = isElement(branch) && (isBoxed(branch) || hasTextColumns(scope) || extentOf(branch).height > 2 * words.box.height + 8);
   const mates = others.filter(({ node, box }) => areLevel(box, words.box) && (!isApart || holds(branch, node)));
   const line = linesAmong([words, ...mates]).flat();
   return {
@@ -121,7 +122,7 @@ function* enclosingRivals({ control, place, scope, words }) {
     if (isBoxed(el) && !is(el, CELLS)) yield { kind: 'box', texts: openingOf([el]) };
   if (band && !band.includes(other))
     yield { kind: 'band', texts: openingOf(band.filter((node) => node === own || !standsAlone(node))) };
-  if (areTwoBlocks(own, other))
+  if (areTwoBlocks(own, other) || areTwoColumns(own, other, control))
     yield { kind: 'block', texts: openingOf([own]).slice(0, areLevel(extentOf(own), extentOf(other)) ? OPENING : 1) };
 }
 
@@ -137,6 +138,15 @@ function areTwoBlocks(own, other) {
     otherLead !== undefined &&
     (areLevel(extentOf(own), extentOf(other)) || lookAlike(lead, otherLead))
   );
+}
+
+/** Whether two nodes are equal columns that open alike, and the control runs on with the words of its own. @param {Node} own @param {Node} other @param {Element} control */
+function areTwoColumns(own, other, control) {
+  const [one, another] = [extentOf(own), extentOf(other)];
+  if (!areLevel(one, another) || Math.abs(one.width - another.width) > 1 || is(parentOf(own) ?? control, RECORDS))
+    return false;
+  const [lead, otherLead] = [own, other].map((node) => openingPiecesOf(node).find((piece) => couldName(piece, control)));
+  return Boolean(lead && otherLead && lookAlike(lead, otherLead) && holds(flowOf(lead) ?? lead.el, control));
 }
 
 /** The texts that are nearer to the control than the words are. @param {Scene} scene @returns {Generator<Rival>} */
@@ -213,10 +223,10 @@ function isCopiedBeside(card, control, inColumn) {
     nearSiblingsOf(card).some(
       (peer) =>
         String(linesWithTwins(peer, control)) === String(own) &&
-        linesAmong(openingPiecesOf(peer)).length > 1 &&
-        (!inColumn ||
-          (peer.childElementCount === card.childElementCount &&
-            openingPiecesOf(peer).some((piece) => isTwin(piece, control) && areStacked(piece.box, boxOf(control))))),
+        (inColumn
+          ? peer.childElementCount === card.childElementCount &&
+            openingPiecesOf(peer).some((piece) => isTwin(piece, control) && areStacked(piece.box, boxOf(control)))
+          : linesAmong(openingPiecesOf(peer)).length > 1),
     )
   );
 }
@@ -303,13 +313,16 @@ function isDrawnElsewhere(control, record) {
   );
 }
 
-/** Whether a control stands apart over a list that the words are in, as a tool bar's does. @param {Scene} scene */
-function isOverList({ control, place, scope, words, line, texts }) {
-  if (!isAbove(place, words.box) || bandOf(branchOf(control, scope), scope)?.includes(branchOf(words.node, scope)))
-    return false;
-  const goesOn = (/** @type {Piece} */ piece) =>
-    isAbove(place, piece.box) && (isTwin(piece, control) || (texts.includes(piece) && lookAlike(piece, line[0])));
-  return piecesNear(scope, words.node).some(goesOn);
+/** Whether a control stands apart over a list that the words are in, as a tool bar's does. @param {Scene} scene @param {Part | undefined} record */
+function isOverList({ control, place, scope, words, line, texts }, record) {
+  const [own, other] = [control, words.node].map((node) => branchOf(node, scope));
+  if (!isAbove(place, words.box) || shareBand(own, other, scope)) return false;
+  const isBelow = (/** @type {Piece} */ { box }) => isAbove(place, box);
+  const alike = [...texts, ...line.slice(1)].filter((text) => isBelow(text) && lookAlike(text, line[0]));
+  if (!record) return alike.length > 0;
+  // A card may have its buttons over its title.
+  if (!record.el) return alike.length > 0 && bandOf(own, scope) !== undefined;
+  return alike.length > 0 && piecesNear(scope, words.node).some((piece) => isBelow(piece) && isTwin(piece, control));
 }
 
 /** Whether two cells of a row with no titles look like two cards, and no neighbour shows the control to have a column. @param {Element} cell @param {Element} own @param {Element} control */
@@ -330,9 +343,10 @@ function mayBeCards(cell, own, control) {
 
 /**
  * How a region's words reach a control in it: as their `own`, as that of an `inner` record, or not at all.
+ * One that is `doubtful` is never reached alone, and no other is picked in its place.
  * @param {Region} region @param {Element} control
  * @param {Reaching} how
- * @returns {'own' | 'inner' | ''}
+ * @returns {'own' | 'inner' | 'doubtful' | ''}
  */
 export function reachOf(region, control, { name = '', broadly }) {
   const { words, heading, record } = region;
@@ -365,6 +379,6 @@ export function reachOf(region, control, { name = '', broadly }) {
     return !broadly && cell && otherCell && mayBeCards(cell, otherCell, control) ? '' : reach;
   const main = closest(control, 'main');
   if (main && !holds(main, words.node)) return '';
-  if (!broadly && !record && isOverList(scene)) return '';
-  return rivals.every(judgeOf(scene, region)) ? reach : '';
+  if (!rivals.every(judgeOf(scene, region))) return '';
+  return !broadly && isOverList(scene, record) ? 'doubtful' : reach;
 }
