@@ -34,6 +34,8 @@ interface Terms {
   /** "2/3" for the second of three twins. */
   standing: string;
   shown: Shown;
+  /** When, in milliseconds since 1970. */
+  shownAt: number;
   /** Digests of where it leads, and of what its form would send. */
   address: number;
   values?: number;

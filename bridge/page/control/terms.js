@@ -6,7 +6,7 @@ import { attr, childrenOf, closest, focused, is, isElement, isText, parentOf } f
 import { isVisible } from '../dom/visible.js';
 import { hasWords, Phrase } from '../dom/words.js';
 import { shownValue } from '../hands/fields.js';
-import { timeless } from './clocks.js';
+import { hasJumped, timeless } from './clocks.js';
 import { surfaceOf } from './controls.js';
 import { elementOf, idOf } from './ids.js';
 import { countedTwins } from './matching.js';
@@ -76,6 +76,7 @@ function termsOf(el, query, control) {
     query: { use, name, role, within, nth, whole },
     standing: control.nth ? `${control.nth}/${control.twins}` : '',
     shown: query.use === 'point' ? { ...shownAround(el, false), heading: '' } : shownAround(el, presses),
+    shownAt: Date.now(),
     address: addressOf(el),
   };
   if (use === 'press' || (presses && roleOf(el) === 'button')) {
@@ -108,7 +109,7 @@ export function hiddenByHover(el, terms) {
   return (ownRecordOf(el)?.nodes ?? [])
     .flatMap(textNodesIn)
     .filter((node) => !isVisible(parentOf(node) ?? el))
-    .map(({ data }) => timeless(publish(data, 80)));
+    .map(({ data }) => publish(data, 80));
 }
 
 /** Whether all that was said still is. More may be added, under the pointer even to the same line. @param {string[]} said @param {string[]} now @param {string[] | null} hidden by hover */
@@ -117,6 +118,7 @@ export function stillSaid(said, now, hidden) {
   /** @param {string} text */
   const partsOf = (text) =>
     (hidden ?? [])
+      .map(timeless)
       .filter(hasWords)
       .reduce(
         (parts, gone) => parts.flatMap((part) => (new Phrase(gone, 'row').isIn(part) ? part.split(gone) : part)),
@@ -147,6 +149,9 @@ export function brokenTerm(el, terms) {
   if (!stillSaid(shown.row, now.row, hidden)) return 'what its row says has changed';
   if (!stillSaid([shown.heading], [now.heading], hidden) || !stillSaid(shown.dialog, now.dialog, hidden))
     return 'its heading or what its dialog says has changed';
+  const [said, says] = [shown, now].map(({ heading, dialog, row }) => [heading, ...dialog, ...row]);
+  if (hasJumped(said, [...says, ...(hidden ?? [])], (Date.now() - terms.shownAt) / 1000))
+    return 'a time that was shown with it has changed';
   if (terms.ticked !== undefined && tickedBeside(el) !== terms.ticked) return 'the number of ticked rows has changed';
   if (addressOf(el) !== terms.address) return 'the address that it leads to has changed';
   if (terms.values !== undefined && valuesAround(el, elementOf(terms.filling ?? 0)) !== terms.values)

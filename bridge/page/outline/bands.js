@@ -40,7 +40,8 @@ function isRule(node) {
 function isInline(node) {
   if (!isElement(node)) return true;
   const { display } = styleOf(node);
-  const isBlock = (/** @type {Node} */ child) => isElement(child) && /^(block|flex|grid)/.test(styleOf(child).display) && styleOf(child).position === 'static';
+  const isBlock = (/** @type {Node} */ child) =>
+    isElement(child) && /^(block|flex|grid)/.test(styleOf(child).display) && styleOf(child).position === 'static';
   return display === 'inline' ? !childrenOf(node).some(isBlock) : display.startsWith('inline');
 }
 

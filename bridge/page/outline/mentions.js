@@ -75,6 +75,7 @@ function isAhead(a, b) {
   const [one, other] = [a.region.record, b.region.record];
   if (one && one === other) return isClear;
   if (one && other && parentOf(one.nodes[0]) === parentOf(other.nodes[0])) return true;
+  if (isClear && listOf(a) && listOf(a) === listOf(b)) return true;
   // A menu or a crumb has the words too, and is no rival to a row.
   /** @param {Standing} listed @param {Standing} rival */
   const isApart = (listed, rival) =>

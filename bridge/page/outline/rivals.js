@@ -86,7 +86,9 @@ function sceneOf(words, control, scope) {
   const others = near.filter((piece) => !isSamePiece(piece, words) && couldName(piece, control));
   const branch = branchOf(words.node, scope);
   // What is level with a card or a column is not on one of its lines.
-  const isApart = isElement(branch) && (isBoxed(branch) || hasTextColumns(scope) || extentOf(branch).height > 2 * words.box.height + 8);
+  const isApart =
+    isElement(branch) &&
+    (isBoxed(branch) || hasTextColumns(scope) || extentOf(branch).height > 2 * words.box.height + 8);
   const mates = others.filter(({ node, box }) => areLevel(box, words.box) && (!isApart || holds(branch, node)));
   const line = linesAmong([words, ...mates]).flat();
   return {
@@ -145,7 +147,9 @@ function areTwoColumns(own, other, control) {
   const [one, another] = [extentOf(own), extentOf(other)];
   if (!areLevel(one, another) || Math.abs(one.width - another.width) > 1 || is(parentOf(own) ?? control, RECORDS))
     return false;
-  const [lead, otherLead] = [own, other].map((node) => openingPiecesOf(node).find((piece) => couldName(piece, control)));
+  const [lead, otherLead] = [own, other].map((node) =>
+    openingPiecesOf(node).find((piece) => couldName(piece, control)),
+  );
   return Boolean(lead && otherLead && lookAlike(lead, otherLead) && holds(flowOf(lead) ?? lead.el, control));
 }
 
@@ -154,7 +158,10 @@ function* nearerRivals({ control, place, scope, words, line, texts }) {
   if (areLevel(words.box, place)) return;
   yield { kind: 'line', texts: texts.filter(({ box }) => areLevel(box, place)) };
   // Of like words side by side, a button goes with those that it stands under.
-  const over = line.filter((piece) => areStacked(piece.box, place) && lookAlike(piece, words));
+  /** @param {Piece} piece */
+  const cellOf = ({ node, el, box }) =>
+    holds(el, words.node) ? box : extentOf(climb(node, (outer) => holds(parentOf(outer) ?? outer, words.node)) ?? el);
+  const over = line.filter((piece) => areStacked(cellOf(piece), place) && lookAlike(piece, words));
   if (
     !over.includes(words) &&
     !areStacked(words.box, place) &&

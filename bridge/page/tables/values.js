@@ -22,6 +22,7 @@ const AS_VALUE = { fields: typedText, instead: tickOf, skip: isTooltip, ahead: t
 
 /** An icon that does something, such as copy the value beside it. @param {Element} el */
 function isTool(el) {
+  if (roleOf(el) === 'button' && /^(\w+_)?copy$/i.test(textOf(el))) return true;
   const label = iconText(el);
   if (!(label || roleOf(el) === 'button') || isInput(el) || is(el, 'input') || textOf(el)) return false;
   const isPointed = styleOf(el).cursor === 'pointer' && styleOf(parentOf(el) ?? el).cursor !== 'pointer';
@@ -29,7 +30,8 @@ function isTool(el) {
 }
 
 /** @param {Node} node */
-const mayHaveTools = (node) => isElement(node) && node.querySelector('button,svg,img,[title],[aria-label]') !== null;
+const mayHaveTools = (node) =>
+  isElement(node) && node.querySelector('button,[role=button],svg,img,[title],[aria-label]') !== null;
 
 /** @type {import('../dom/text.js').Reading} */
 const WITHOUT_TOOLS = { ...AS_VALUE, skip: (el) => isTooltip(el) || isTool(el) };

@@ -52,19 +52,21 @@ func TestWhatWasApprovedStaysSo(t *testing.T) {
 	row := `<table><tr><td>Due<td id=who>Ann<td id=sum>€40<td id=age>asked 9 min ago, closes in 04:59<td>` + send + `</table>`
 	form := `<form id=f action=/send><label>Note <input id=note value=Rent></label><label><input id=weekly type=checkbox>Weekly</label>` + send + `</form>`
 	for name, c := range map[string]struct{ html, more, script, code string }{
-		"the name in within": {row, within("Ann"), `who.textContent = 'Eve'`, "stale_target"},
-		"the section":        {`<h2 id=h>Test ledger</h2>` + send, within("Test ledger"), `h.textContent = 'Live ledger'`, "stale_target"},
-		"an amount":          {row, "", `sum.textContent = '€4,000'`, "stale_target"},
-		"clocks and ages":    {row, "", `age.textContent = 'asked 1 hour ago, closes in 04:12'`, ""},
-		"a dialog's count":   {`<div role=dialog><p>Invitations<p id=n>To 2 people</p><input>` + send + `</div>`, "", `n.textContent = 'To 200 people'`, "stale_target"},
-		"an appointment":     {`<dialog open><h2>Book</h2><p id=at>Tuesday at 9:15</p>` + send + `</dialog>`, "", `at.textContent = 'Tuesday at 14:40'`, "stale_target"},
-		"a length of time":   {`<table><tr><td>Massage<td id=span>30 minutes<td>` + send + `</table>`, "", `span.textContent = '90 minutes'`, "stale_target"},
-		"a link's address":   {`<a id=a href=/one onclick="return did('sent')">Send</a>`, "", `a.href = '/all'`, "stale_target"},
-		"a form's action":    {form, "", `f.action = '/other'`, "stale_target"},
-		"a field":            {form, "", `note.value = 'Gift'`, "stale_target"},
-		"a box":              {form, "", `weekly.checked = true`, "stale_target"},
-		"a message is added": {form, "", `f.append('Draft kept')`, ""},
-		"one more twin":      {`<p>` + send + `<p>` + send, `"nth":1`, `document.body.append(document.querySelector('p').cloneNode(true))`, "stale_target"},
+		"the name in within":  {row, within("Ann"), `who.textContent = 'Eve'`, "stale_target"},
+		"the section":         {`<h2 id=h>Test ledger</h2>` + send, within("Test ledger"), `h.textContent = 'Live ledger'`, "stale_target"},
+		"an amount":           {row, "", `sum.textContent = '€4,000'`, "stale_target"},
+		"clocks and ages":     {row, "", `age.textContent = 'asked 1 hour ago, closes in 04:12'`, ""},
+		"a dialog's count":    {`<div role=dialog><p>Invitations<p id=n>To 2 people</p><input>` + send + `</div>`, "", `n.textContent = 'To 200 people'`, "stale_target"},
+		"an appointment":      {`<dialog open><h2>Book</h2><p id=at>Tuesday at 9:15</p>` + send + `</dialog>`, "", `at.textContent = 'Tuesday at 14:40'`, "stale_target"},
+		"a time with seconds": {`<table><tr><td>Ferry<td id=at>Friday 09:15:00<td>` + send + `</table>`, "", `at.textContent = 'Friday 14:40:00'`, "stale_target"},
+		"a time after in":     {`<table><tr><td>Inn<td id=at>Check in 14:00<td>` + send + `</table>`, "", `at.textContent = 'Check in 14:30'`, "stale_target"},
+		"a length of time":    {`<table><tr><td>Massage<td id=span>30 minutes<td>` + send + `</table>`, "", `span.textContent = '90 minutes'`, "stale_target"},
+		"a link's address":    {`<a id=a href=/one onclick="return did('sent')">Send</a>`, "", `a.href = '/all'`, "stale_target"},
+		"a form's action":     {form, "", `f.action = '/other'`, "stale_target"},
+		"a field":             {form, "", `note.value = 'Gift'`, "stale_target"},
+		"a box":               {form, "", `weekly.checked = true`, "stale_target"},
+		"a message is added":  {form, "", `f.append('Draft kept')`, ""},
+		"one more twin":       {`<p>` + send + `<p>` + send, `"nth":1`, `document.body.append(document.querySelector('p').cloneNode(true))`, "stale_target"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			b.show(c.html, "")

@@ -71,7 +71,7 @@ func TestTableView(t *testing.T) {
 		{name: "a span through an empty row", html: `<table><tr><th>Boat<th>Berth<tr><td rowspan=2>Wren<td rowspan=2>4<tr></tr><tr><td>Tern<td>9</table>`, want: boatsRead},
 		{name: "numbers that only touch", html: `<table><tr><th>Fee<tr><td><s>80</s>65<tr><td>£3<small style="vertical-align:top">20</small><tr><td><b style="margin-right:9px">2</b>14<tr><td><b>1</b>50<tr><td><s>12</s></table>`,
 			want: "Fee\n~~80~~ 65\n£3^20\n2 14\n150\n12"},
-		{name: "a tool beside a value, and one alone", html: `<table><tr><th>Boat<th>Berth<tr><td>Wren <button aria-label="Copy name"><svg width=9 height=9></svg></button><td>4<tr><td>Tern <i title=Copy></i><td><button aria-label=Assign></button></table>`,
+		{name: "a tool beside a value, and one alone", html: `<table><tr><th>Boat<th>Berth<tr><td>Wren <button aria-label="Copy name"><svg width=9 height=9></svg></button><td>4<b role=button>content_copy</b><tr><td>Tern <i title=Copy></i><td><button aria-label=Assign></button></table>`,
 			want: "Boat|Berth\nWren|4\nTern|Assign"},
 		{name: "a pinned column in a table of its own", html: `<div style="display:flex"><table><tr><th>Boat<tr><td>Wren<tr><td>Tern</table><table><tr><th>Berth<tr><td>4<tr><td>9</table></div>`, want: boatsRead},
 		{name: "two tables that stand apart", html: `<div style="display:flex;gap:30px">` + boats + `<table><tr><th>Crew<tr><td>Ida<tr><td>Olu</table></div>`, want: boatsRead},
