@@ -4,7 +4,7 @@ import { isInert } from '../dom/roles.js';
 import { climb, closest, holds, is, parentOf } from '../dom/tree.js';
 import { fold } from '../dom/words.js';
 import { CELLS, LISTS, RECORDS } from './kinds.js';
-import { isCommonLink } from './likeness.js';
+import { isCommonLink, templateOf } from './likeness.js';
 import {
   areLevel,
   flowOf,
@@ -68,6 +68,10 @@ function listOf({ region: { record } }) {
   return closest(parentOf(top), LISTS) ?? parentOf(top);
 }
 
+/** A list may be drawn in several parts, as one for each group. @param {Element | null} one @param {Element | null} other */
+const areOneList = (one, other) =>
+  one !== null && other !== null && parentOf(one) === parentOf(other) && templateOf(one) === templateOf(other);
+
 /** Whether two places are in one list, and the first has the better claim to be what the words name. @param {Standing} a @param {Standing} b */
 function isAhead(a, b) {
   const isClear = b.isMention && !a.isMention;
@@ -75,7 +79,7 @@ function isAhead(a, b) {
   const [one, other] = [a.region.record, b.region.record];
   if (one && one === other) return isClear;
   if (one && other && parentOf(one.nodes[0]) === parentOf(other.nodes[0])) return true;
-  if (isClear && listOf(a) && listOf(a) === listOf(b)) return true;
+  if (isClear && areOneList(listOf(a) ?? closest(a.words.node, LISTS), listOf(b))) return true;
   // A menu or a crumb has the words too, and is no rival to a row.
   /** @param {Standing} listed @param {Standing} rival */
   const isApart = (listed, rival) =>

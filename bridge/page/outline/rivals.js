@@ -36,6 +36,8 @@ const OPENING = 4;
 const DEEPEST = 4;
 /** What is taller than this, in pixels, is another column of the page. */
 const TALLEST = 120;
+/** A blank cell that is wider than this, in pixels, may part two records. */
+const NARROWEST_GUTTER = 24;
 
 /**
  * The words of one of a control's owners. Those `between` only stand on the way to it.
@@ -222,19 +224,24 @@ function isTwin({ el: own, link }, control) {
 const linesWithTwins = (record, control) =>
   linesAmong(openingPiecesOf(record)).flatMap((line, y) => (line.some((piece) => isTwin(piece, control)) ? [y] : []));
 
-/** Whether a card's neighbour has such a control in the same place, which shows its lines to be fields and not records. @param {Element} card @param {Element} control @param {boolean} inColumn it must be in the same column too */
-function isCopiedBeside(card, control, inColumn) {
+/**
+ * Whether a card's neighbour has such a control in the same place, which shows its lines to be fields and not records.
+ * @param {Element} card @param {Scene} scene @param {boolean} inColumn the words are beside the control, not on another line
+ */
+function isCopiedBeside(card, { control, words }, inColumn) {
   const own = linesWithTwins(card, control);
+  const wordsAt = linesAmong(openingPiecesOf(card)).findIndex((line) =>
+    line.some((piece) => isSamePiece(piece, words)),
+  );
+  /** @param {Element} peer */
+  const isLaidOutAlike = (peer) =>
+    inColumn
+      ? peer.childElementCount === card.childElementCount &&
+        openingPiecesOf(peer).some((piece) => isTwin(piece, control) && areStacked(piece.box, boxOf(control)))
+      : linesAmong(openingPiecesOf(peer)).length > Math.max(1, wordsAt);
   return (
     own.length === 1 &&
-    nearSiblingsOf(card).some(
-      (peer) =>
-        String(linesWithTwins(peer, control)) === String(own) &&
-        (inColumn
-          ? peer.childElementCount === card.childElementCount &&
-            openingPiecesOf(peer).some((piece) => isTwin(piece, control) && areStacked(piece.box, boxOf(control)))
-          : linesAmong(openingPiecesOf(peer)).length > 1),
-    )
+    nearSiblingsOf(card).some((peer) => String(linesWithTwins(peer, control)) === String(own) && isLaidOutAlike(peer))
   );
 }
 
@@ -284,7 +291,7 @@ function judgeOf(scene, region) {
     if (isTitle && record?.el && hasTitleByMarkup(record.el, scene)) return true;
     if (kind === 'record') return isTitle && (isMarked || (el !== undefined && is(el, RECORDS) && isEnclosed));
     if ((whole && isDetailUnder(scene, texts)) || (isCard && (isTitle || (leads && !isAlike)))) return true;
-    if (scope !== document.body && isCopiedBeside(record?.el ?? scope, control, kind === 'block')) return true;
+    if (scope !== document.body && isCopiedBeside(record?.el ?? scope, scene, kind === 'block')) return true;
     if (isAlike || texts.some((text) => standsOut(text, line[0]))) return false;
     return (
       isCard ||
@@ -332,12 +339,27 @@ function isOverList({ control, place, scope, words, line, texts }, record) {
   return alike.length > 0 && piecesNear(scope, words.node).some((piece) => isBelow(piece) && isTwin(piece, control));
 }
 
-/** Whether two cells of a row with no titles look like two cards, and no neighbour shows the control to have a column. @param {Element} cell @param {Element} own @param {Element} control */
-function mayBeCards(cell, own, control) {
+/** Whether a row's titles repeat, as where it holds two records, and two of its cells lie under different sets. @param {Element[]} cells @param {number[]} places */
+function areUnderTwoSets(cells, places) {
+  const titles = cells.map((cell) => titlesOver(cell).join());
+  const first = titles.findIndex(Boolean);
+  const period = titles.indexOf(titles[first], first + 1) - first;
+  if (period < 2 || titles.some((title, x) => x >= period && title !== titles[x - period])) return false;
+  return Math.floor(places[0] / period) !== Math.floor(places[1] / period);
+}
+
+/** Whether two cells of a row look like two records, and no neighbour shows the control to have a column. @param {Element} cell @param {Element} own @param {Element} control */
+function mayBeTwoRecords(cell, own, control) {
   const row = parentOf(own);
-  const [lead, other] = [own, cell].map((el) => openingPiecesOf(el).find((piece) => couldName(piece, control)));
-  if (!row || !lead || !other || !lookAlike(lead, other) || !areTwoBlocks(own, cell) || titlesOver(own).length)
-    return false;
+  if (!row || row !== parentOf(cell)) return false;
+  const cells = [...row.children];
+  const [from, to] = [cell, own].map((el) => cells.indexOf(el)).sort((a, b) => a - b);
+  if (titlesOver(own).length || titlesOver(cell).length) return areUnderTwoSets(cells, [from, to]);
+  const gutter = cells.findIndex((el, x) => x > from && x < to && !el.firstChild && boxOf(el).width > NARROWEST_GUTTER);
+  const [lead, other] = (gutter > 0 ? [cells.slice(0, gutter), cells.slice(gutter)] : [[own], [cell]]).map((side) =>
+    side.flatMap(openingPiecesOf).find((piece) => couldName(piece, control)),
+  );
+  if (!lead || !other || !lookAlike(lead, other) || !(gutter > 0 || areTwoBlocks(own, cell))) return false;
   /** @param {Element} el */
   const columnsWithTwins = (el) =>
     [...el.children].flatMap((child, x) => (linesWithTwins(child, control).length ? [x] : [])).join();
@@ -383,7 +405,7 @@ export function reachOf(region, control, { name = '', broadly }) {
     ? 'inner'
     : 'own';
   if (record?.el && is(record.el, ROWS) && !(cell && holds(cell, otherCell)))
-    return !broadly && cell && otherCell && mayBeCards(cell, otherCell, control) ? '' : reach;
+    return !broadly && cell && otherCell && mayBeTwoRecords(cell, otherCell, control) ? '' : reach;
   const main = closest(control, 'main');
   if (main && !holds(main, words.node)) return '';
   if (!rivals.every(judgeOf(scene, region))) return '';

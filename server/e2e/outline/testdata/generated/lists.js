@@ -227,6 +227,36 @@ const LAYOUTS = {
       (row) =>
         `<x-row><template shadowrootmode=open>${div('<slot></slot>', `${paint};padding:6px;margin:8px 0`)}</template>${line(row)}</x-row>`,
     ),
+  'inline cards': (rows, box, paint) =>
+    each(rows, (row) => box(stack(row), `${paint};display:inline-block;vertical-align:top;width:190px;margin:8px`)),
+  'floated cards': (rows, box, paint) =>
+    div(
+      each(rows, (row) => box(stack(row), `${paint};float:inline-start;width:190px;height:110px;margin:8px`)),
+      'display:flow-root',
+    ),
+  'table of boxes': (rows, box) =>
+    div(
+      each(rows, (row) => box(cells(row, 'display:table-cell;padding:4px 12px'), 'display:table-row')),
+      'display:table',
+    ),
+  'a table for each row': (rows) =>
+    each(rows, (row) => `<table width=600><tr><td width=33%>${row.join('<td width=33%>')}</table>`),
+  'table with a record in each column': (rows) =>
+    `<table border=1 cellpadding=6>${each([0, 1, 2], (y) => `<tr>${each(rows, (row) => `<td>${row[y]}`)}`)}</table>`,
+  'two records in each table row': (rows) =>
+    `<table cellpadding=4>${each(rows, (row, i) => `${i % 2 ? '<td width=60>' : '<tr>'}<td>${row.join('<td>')}`)}</table>`,
+  'two records under repeated titles': (rows) =>
+    `<table><tr>${'<th>One<th>Two<th>Three'.repeat(2)}${each(rows, (row, i) => `${i % 2 ? '' : '<tr>'}<td>${row.join('<td>')}`)}</table>`,
+  'rows placed by transforms': (rows, box) =>
+    div(
+      shuffled(
+        rows.map((row, y) => box(cells(row, 'width:190px'), `position:absolute;display:flex;translate:0 ${y * 36}px`)),
+      ).join(''),
+      'position:relative;height:240px',
+    ),
+  'a form for each row': (rows) => each(rows, (row) => `<form style="margin:6px 0">${line(row)}</form>`),
+  'rows under dates': (rows, box) =>
+    each(rows, (row, i) => (i % 2 ? '' : div(`${i + 3} May`, 'color:#777;margin-top:14px')) + box(line(row))),
   terms: (rows) =>
     `<dl>${each(rows, (row) => `<dt>${withoutButton(row)[0]}<dd>${withoutButton(row)[1]} ${buttonOf(row)}`)}</dl>`,
 };
