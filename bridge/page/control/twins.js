@@ -47,7 +47,7 @@ const twinsAmong = (el, alike) =>
   );
 
 /** Visible controls with el's role and name, el included; of a great many, those nearest to it. @param {Element} el */
-export function twinsOf(el) {
+function twinsOf(el) {
   const alike = alikeOf(el);
   const at = alike.length < 2 ? undefined : positionsIn(alike).get(el);
   if (at === undefined) return [el];

@@ -16,10 +16,6 @@ const MOST_STYLED = 40;
 /** @param {Element} el */
 export const isButton = (el) => roleOf(el) === 'button';
 
-/** Whether el takes input or clicks, with or without a role. @param {Element} el */
-export const invitesInput = (el) =>
-  roleOf(el) !== '' || is(el, '[onclick],[tabindex="0"]') || styleOf(el).cursor === 'pointer';
-
 export const hasControls = perCall(
   (/** @type {Element} */ el) =>
     el.querySelector(OPERABLE) !== null ||
@@ -65,7 +61,7 @@ export const hasName = (el) =>
 export const hasLines = (el) => linesOf(childrenOf(el), { skip: isButton, limit: 2 }).length > 1;
 
 /** @param {Node[]} nodes */
-export const firstWordsOf = (nodes) => linesOf(nodes, { skip: isButton, limit: 1, cells: true })[0]?.text ?? '';
+const firstWordsOf = (nodes) => linesOf(nodes, { skip: isButton, limit: 1, cells: true })[0]?.text ?? '';
 
 /** Has both a control and text of its own. @param {Element} el */
 export const isUnit = (el) => hasControls(el) && hasText(el);

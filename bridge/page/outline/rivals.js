@@ -9,7 +9,7 @@ import { bandOf, hasTextColumns, shareBand } from './bands.js';
 import { ROWS, titlesOver } from './grid.js';
 import { CELLS, echoes, HEADINGS, MESSAGES, RECORDS } from './kinds.js';
 import { captionsIn, isCommonLink, openingOf as markupOf, nearSiblingsOf, peersOf, templateOf } from './likeness.js';
-import { partsAround } from './outline.js';
+import { partAt, partsAround } from './outline.js';
 import { branchOf } from './owners.js';
 import { standsAlone } from './runs.js';
 import { levelOf } from './sections.js';
@@ -351,7 +351,7 @@ function areUnderTwoSets(cells, places) {
 /** Whether two cells of a row look like two records, and no neighbour shows the control to have a column. @param {Element} cell @param {Element} own @param {Element} control */
 function mayBeTwoRecords(cell, own, control) {
   const row = parentOf(own);
-  if (!row || row !== parentOf(cell)) return false;
+  if (!row || row !== parentOf(cell) || partAt(row)?.kind !== 'record') return false;
   const cells = [...row.children];
   const [from, to] = [cell, own].map((el) => cells.indexOf(el)).sort((a, b) => a - b);
   if (titlesOver(own).length || titlesOver(cell).length) return areUnderTwoSets(cells, [from, to]);
@@ -385,6 +385,7 @@ export function reachOf(region, control, { name = '', broadly }) {
   if (!scope || holds(control, words.node)) return 'own';
   if (!broadly && isDrawnElsewhere(control, record)) return '';
   const [cell, otherCell] = [words.node, control].map((node) => closest(node, CELLS));
+  if (!broadly && cell && otherCell && cell !== otherCell && mayBeTwoRecords(cell, otherCell, control)) return '';
   const scene = sceneOf(words, control, scope);
   const rivals = [
     ...enclosingRivals(scene),
@@ -404,8 +405,7 @@ export function reachOf(region, control, { name = '', broadly }) {
   )
     ? 'inner'
     : 'own';
-  if (record?.el && is(record.el, ROWS) && !(cell && holds(cell, otherCell)))
-    return !broadly && cell && otherCell && mayBeTwoRecords(cell, otherCell, control) ? '' : reach;
+  if (record?.el && is(record.el, ROWS) && !(cell && holds(cell, otherCell))) return reach;
   const main = closest(control, 'main');
   if (main && !holds(main, words.node)) return '';
   if (!rivals.every(judgeOf(scene, region))) return '';
