@@ -87,7 +87,9 @@ function confiningPart(place, forControls) {
   const confines = (part) =>
     !['section', 'cell'].includes(part.kind) &&
     !(part.kind === 'list' && part.el && is(part.el, 'ul,ol')) &&
-    (!forControls || keepsItsText(part));
+    (!forControls ||
+      keepsItsText(part) ||
+      (part.el !== undefined && part.el === closest(place, 'legend')?.parentElement));
   const own = isElement(place) ? partAt(place) : null;
   return own && confines(own) ? own : partsAround(place).find(confines);
 }

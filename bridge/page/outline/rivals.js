@@ -359,7 +359,7 @@ function mayBeTwoRecords(cell, own, control) {
   const [lead, other] = (gutter > 0 ? [cells.slice(0, gutter), cells.slice(gutter)] : [[own], [cell]]).map((side) =>
     side.flatMap(openingPiecesOf).find((piece) => couldName(piece, control)),
   );
-  if (!lead || !other || !lookAlike(lead, other) || !(gutter > 0 || areTwoBlocks(own, cell))) return false;
+  if (!lead || !other || !(gutter > 0 || (lookAlike(lead, other) && areTwoBlocks(own, cell)))) return false;
   /** @param {Element} el */
   const columnsWithTwins = (el) =>
     [...el.children].flatMap((child, x) => (linesWithTwins(child, control).length ? [x] : [])).join();
