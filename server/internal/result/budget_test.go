@@ -10,7 +10,7 @@ func TestClipAndLength(t *testing.T) {
 	for _, test := range []struct {
 		text, clipped string
 		length        int
-	}{{"abc", "abc", 3}, {"abcd", "ab…", 4}, {"語語語", "語語語", 3}, {"😀😀😀😀", "😀😀…", 8}} {
+	}{{"abc", "abc", 3}, {"abcd", "ab…", 4}, {"語語語", "語語語", 5}, {"😀😀😀😀", "😀😀…", 9}} {
 		if got, length := Clip(test.text, 3), Length(test.text); got != test.clipped || length != test.length {
 			t.Errorf("%q gives %q and %d", test.text, got, length)
 		}
@@ -48,5 +48,13 @@ func TestATableIsCompleteOnlyInItsLastPart(t *testing.T) {
 		if fmt.Sprint(got.Rows, got.Footer, got.Complete) != want {
 			t.Errorf("got %+v, want %s", got, want)
 		}
+	}
+}
+
+func TestARowThatIsTooLongIsCutAndSaysSo(t *testing.T) {
+	long := strings.Repeat("語", 4000)
+	got := Table{Rows: [][]string{{"Ann", long, long, long}}}.From(0, ObservationBudget)
+	if JSONLength(got) > ObservationBudget || got.Complete || got.Missing != rowWasCut || got.Rows[0][0] != "Ann" {
+		t.Errorf("got %d characters, complete %t", JSONLength(got), got.Complete)
 	}
 }
