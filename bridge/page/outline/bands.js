@@ -12,6 +12,8 @@ const THICKEST_RULE = 4;
 /** A gap parts two bands if it is wider than those inside them by this factor, and then by this many pixels. */
 const WIDER_BY = 1.4;
 const WIDER_STILL = 7;
+/** A gap with no other to compare it with is wide beyond this many pixels. */
+const WIDE_ALONE = 20;
 
 /** @typedef {{ nodes: Node[], box: Box }} Row */
 
@@ -141,5 +143,7 @@ export function shareBand(one, other, parent) {
   const band = bandOf(one, parent);
   if (!band?.includes(other)) return false;
   const rows = rowsIn(parent).filter(({ nodes }) => band.includes(nodes[0]));
+  if (rows.length === 2 && inkOf(rows[1]).top - inkOf(rows[0]).bottom > WIDE_ALONE)
+    return lineOf(one, parent).includes(other);
   return splitAtGaps(rows).some((run) => [one, other].every((node) => run.some(({ nodes }) => nodes.includes(node))));
 }
