@@ -30,7 +30,7 @@ function shownIn(field) {
   const chips = chipsBefore(field);
   const own =
     shownValue(field) ||
-    (roleOf(field) === 'combobox' && !chips.length ? listedChoice(field, namesOf(field).label) : '');
+    (roleOf(field) === 'combobox' && !chips.length ? listedChoice(field, namesOf(field).label).join(', ') : '');
   return [...chips, tidy(own)].filter(hasWords).join(', ');
 }
 
