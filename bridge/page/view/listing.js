@@ -12,15 +12,15 @@ import { hasFences } from '../dom/fences.js';
 import { awaitsChrome } from '../dom/reveal.js';
 import { inputType, isDisabled, isInert, takesText } from '../dom/roles.js';
 import { queryAll, scan } from '../dom/scan.js';
-import { attr, boxOf, closest, focused, rawText } from '../dom/tree.js';
+import { attr, boxOf, climb, closest, focused, rawText } from '../dom/tree.js';
 import { inViewport, nearElements, seemsVisible } from '../dom/visible.js';
 import { Phrase, wordsOf } from '../dom/words.js';
 import { looksCovered } from '../hands/aim.js';
-import { displayedChoice } from '../hands/display.js';
+import { listedChoice } from '../hands/display.js';
 import { foldAlike } from './alike.js';
 import { appeared } from './appeared.js';
 import { compare, marksOf } from './changes.js';
-import { isInFront } from './front.js';
+import { front, openDialogs } from './front.js';
 import { digest, editorNotes } from './reading.js';
 
 const KEPT_LISTINGS = 8;
@@ -33,11 +33,12 @@ let lastListing = 0;
 /** @param {Element} el */
 export const positionOf = (el) => scan().elements.indexOf(el);
 
-/** Gives 0 for what is in an open dialog or drawer, 1 for what is on screen, and 2 for the rest. */
-export function ranker() {
+/** Gives 0 for what is in an open dialog or drawer, 1 for what is on screen, and 2 for the rest. Finding a drawer takes hit tests. */
+export function ranker(withDrawers = true) {
+  const dialogs = withDrawers ? front(0) : openDialogs(0);
   const near = scan().large ? nearElements(0) : null;
   return (/** @type {Element} */ el) => {
-    if (isInFront(el)) return 0;
+    if (dialogs.length && climb(el, (ancestor) => dialogs.includes(ancestor))) return 0;
     return (!near || near.has(el)) && inViewport(boxOf(surfaceOf(el) ?? el)) ? 1 : 2;
   };
 }
@@ -89,7 +90,7 @@ function describeAll(elements, links) {
     if (covered.has(el)) control.state?.push('covered');
     if (links && el instanceof HTMLAnchorElement) control.href = publish(el.href, 500);
     if (control.role === 'combobox' && !control.value && takesText(el) && !isSensitive(el))
-      control.value = publish(displayedChoice(el).join(', '), 300);
+      control.value = publish(listedChoice(el, control.name).join(', '), 300);
     return control;
   });
 }
@@ -125,7 +126,7 @@ function list(request) {
   const mayBeListed = (el) =>
     near && !near.has(el) && !doubtful.has(el) && seemsVisible(el) ? !(fenced && isInert(el)) : isListed(el);
   let elements = (find ? matching(allControls(), find) : allControls()).filter(mayBeListed);
-  if (within) elements = narrow(elements, within);
+  if (within) elements = narrow(elements, within, { broadly: true });
   // With find each of them is listed, so that any can be had by its ref.
   const { kept, alike } = find ? { kept: elements, alike: undefined } : foldAlike(elements);
   const marks = find || within ? undefined : marksOf(kept);
