@@ -19,6 +19,7 @@ import { aimDrop, awaitsHold, beginDrag, endDrag, takeBack } from './step/drop.j
 import { lastSeen } from './step/expect.js';
 import { awaitDrop, awaitFiles, endDrop, takesDrops } from './step/files.js';
 import { forgetLostFill, leaveFill, stopWatching } from './step/filled.js';
+import { formValues, ledFocus } from './step/forms.js';
 import { disarm, endGesture, isLatest } from './step/guard.js';
 import { closePicker } from './step/pickers.js';
 import { isPartlyNamed, misfits, unsentFor } from './step/rows.js';
@@ -68,6 +69,8 @@ const methods = {
   isPartlyNamed,
   unsentFor,
   forgetLostFill,
+  formValues,
+  ledFocus,
   origin: () => self.origin,
   /** Resolves once the passwords are other than those that Go has. @param {string[] | null} told */
   nextPasswords(told) {
@@ -148,7 +151,7 @@ const methods = {
   /** Where child frames lie, and which of the regions hold them. @param {{ ids: number[], regions: string[] }} request */
   frames({ ids, regions }) {
     const named = regions.map((within) => regionsNamed(within, false));
-    const rankOf = ranker();
+    const rankOf = ranker(false);
     return ids.map((id) => {
       const el = elementOf(id);
       if (!el || !isVisible(el) || !hasArea(el)) return { visible: false };

@@ -12,7 +12,7 @@ type Aftermath struct {
 	Wrote   bool
 	Refusal string
 	// Answered says that the last input's writes were answered without an error status, and that no other was accepted or is in doubt.
-	// Redrawn says that the answer was a page, and no redirect.
+	// Redrawn says that the answer was a page, with no redirect and no word of a fault of the site's own.
 	Answered, Redrawn bool
 	// Objections are the page's new signs of trouble, in its own words. BlamesInput says that one finds fault with what was entered.
 	Objections  []string
@@ -27,6 +27,9 @@ var aboutInput = regexp.MustCompile(`\b(invalid|not (a )?valid|valid \w+|require
 	`ungültig|gültige|muss |zu (lang|kurz)|erforderlich|existiert bereits|bereits (vorhanden|vergeben)|` +
 	`obligatoire|invalide|existe déjà|obligatorio|no es válid|ya existe|obrigatório|inválid|já existe|verplicht|ongeldig|уже существует`)
 
+// aboutSite is a fault that may have come after the record was stored.
+var aboutSite = regexp.MustCompile(`went wrong|unexpected|internal|server|time[d ]*out|try again|mail|notif|unerwartet|interner|inattendue|inesperado`)
+
 // tookIt is a message that owns to having stored something, whatever else went wrong.
 var tookIt = regexp.MustCompile(`\b(saved|created|added|stored|sent|recorded|gespeichert|angelegt|enregistrée?|guardad[oa])\W+(but|however|with|aber|mais|pero)\b`)
 
@@ -38,7 +41,8 @@ func (r Request) isRefused() bool {
 // writesOfInputs are all that may have changed something, whether or not a step rests on them.
 func (a *Activity) writesOfInputs() []Request {
 	return slices.DeleteFunc(slices.Clone(a.requests), func(r Request) bool {
-		return !a.decides(r) && !(r.writes && r.step > 0 && a.isInputs(r) && (len(r.carries) > 0 || r.ownSite && !r.isUpkeep()))
+		mayMatter := r.writes && r.step > 0 && a.isInputs(r) && (len(r.carries) > 0 || r.ownSite && !r.isUpkeep())
+		return !mayMatter && !a.decides(r)
 	})
 }
 
@@ -56,23 +60,36 @@ func AftermathOf(step int, before Baseline, now Reading) (after Aftermath) {
 		w := others[0]
 		after.Answered, after.Redrawn = true, (w.Kind == Page || w.Kind == Frame) && !w.isRedirected()
 	}
-	t := trial{before: Reading{Baseline: before}, now: now}
+	after.hear(trial{before: Reading{Baseline: before}, now: now})
+	return after
+}
+
+// hear takes in what the page newly says.
+func (after *Aftermath) hear(t trial) {
+	now := t.now
 	troubles := t.troubles()
-	if now.Paused && len(troubles) == 0 && aboutInput.MatchString(fold(now.signs[0].text())) {
-		troubles = now.signs // an alert has no markup to say what it is
+	// A message that is not marked as an error is one by its words, or by coming with a refusal.
+	for _, s := range newSigns(t.before, now) {
+		if (s.Kind == signPlain && s.Marked || s.Kind == signWarning && after.Wrote) && (after.Refusal != "" || aboutInput.MatchString(now.Activity.typed.without(s.text()))) {
+			troubles = append(troubles, Sign{signError, s.Lines, true})
+		}
 	}
+	var marked []string
 	for _, s := range troubles {
 		switch said := now.Activity.typed.without(s.text()); {
 		case s.Kind == signSignIn, s.Kind == signWarning && after.Wrote:
 		case s.Kind == signInvalid:
-			after.Objections, after.BlamesInput = append(after.Objections, s.String()), after.BlamesInput || !t.hasRedirected()
+			marked, after.BlamesInput = append(marked, s.String()), after.BlamesInput || !t.hasRedirected()
 		default:
 			after.Objections, after.BlamesInput = append(after.Objections, s.text()), after.BlamesInput || aboutInput.MatchString(said)
 			after.Succeeded = after.Succeeded || tookIt.MatchString(said)
+			after.Redrawn = after.Redrawn && !aboutSite.MatchString(said)
 		}
 	}
+	if after.Objections == nil {
+		after.Objections = marked // the page has no words for it
+	}
 	after.Succeeded = after.Succeeded || slices.ContainsFunc(newSigns(t.before, now), func(s Sign) bool { return s.Kind == signSuccess })
-	return after
 }
 
 func (t trial) hasRedirected() bool {

@@ -61,7 +61,9 @@ var requestKinds = map[network.ResourceType]proof.Kind{
 }
 
 // causes are the names of the functions in page/probe/requests.js through which a request is made.
-var causes = map[string]proof.Cause{"requestByInput": proof.ByInput, "requestByPage": proof.ByPage, "requestByEither": proof.Unsure}
+var causes = map[string]proof.Cause{
+	"requestByInput": proof.ByInput, "requestByPage": proof.ByPage, "requestByEither": proof.Unsure, "requestByEitherLater": proof.UnsureLater,
+}
 
 func (e networkEvent) cause() proof.Cause {
 	for _, frame := range e.Initiator.Stack.CallFrames {
@@ -103,7 +105,7 @@ func (t *Tab) followRequests(event wire.Event) (noted bool) {
 	on(network.ResponseReceived.Method, func(id string, e networkEvent) {
 		a.Answered(id, proof.Answer{Status: e.Response.Status, Whole: e.Response.Headers.Length != "", Endless: e.Response.MimeType == "text/event-stream"}, now)
 	})
-	on(network.LoadingFinished.Method, func(id string, e networkEvent) { t.requestFinished(event.Session, e.RequestID) })
+	on(network.LoadingFinished.Method, func(_ string, e networkEvent) { t.requestFinished(event.Session, e.RequestID) })
 	on(network.LoadingFailed.Method, func(id string, e networkEvent) { a.Ended(id, e.fate(), now) })
 	on(network.WebSocketCreated.Method, func(id string, e networkEvent) {
 		a.Sent(proof.Request{ID: id, Kind: proof.Handshake, Method: "GET", URL: e.URL}, "", now)
@@ -125,8 +127,8 @@ func (t *Tab) requestBegan(s wire.Session, id string, e networkEvent) {
 		kind = proof.Page
 	}
 	cause := e.cause()
-	if cause == proof.Untold && t.isNewWorker(s) {
-		cause = proof.ByInput // it has no probe yet, and no habits either
+	if cause == proof.Untold && t.isWorker(s) {
+		cause = proof.ByInput // it has no probe yet, and the page's habits are not its own
 	}
 	t.activity.Sent(proof.Request{ID: id, Frame: string(e.FrameID), Kind: kind, Cause: cause, Method: e.Request.Method, URL: e.Request.URL}, e.body(), time.Now())
 }
@@ -142,7 +144,7 @@ func (t *Tab) requestFinished(s wire.Session, request network.RequestID) {
 	}
 	wire.SendThen(s, network.GetResponseBody, network.GetResponseBodyParams{RequestID: request}, func(got network.GetResponseBodyResult, _ error) {
 		t.locked(func() {
-			if len(passwordField.FindAllIndex([]byte(got.Body), 2)) == 1 {
+			if len(passwordField.FindAllIndex(got.Body, 2)) == 1 {
 				t.activity.SentToSignIn(id)
 			}
 			t.activity.Ended(id, proof.Done, time.Now())

@@ -57,13 +57,13 @@ func TestCells(t *testing.T) {
 			func(first M, _ string) M { return M{"steps": typed, "rows": first["rows"], "locale": "en-GB"} },
 			func(_ M, job string) M { return M{"resume": job, "locale": "en-GB"} },
 		} {
-			args := M{"steps": typed, "rows": [][]string{{"net", "due"}, {fmt.Sprint(n), "2027-01-02"}, {"7", "03/04/2027"}}}
+			args := M{"steps": typed, "rows": [][]string{{"net", "due"}, {fmt.Sprint(n), "2027-01-02"}, {fmt.Sprint(7 + n), "03/04/2027"}}}
 			refused := server.RunWith(args).WantFailed("invalid_request", "verified")
 			if site.want(t); !strings.Contains(refused.Error.Message, "row 2") || !strings.Contains(refused.Error.Message, "locale") {
 				t.Errorf("got %q", refused.Error.Message)
 			}
 			server.RunWith(again(args, reportOf(t, refused).Job)).WantCompleted()
-			site.want(t, fmt.Sprint(n, "|2027-01-02|"), "7|2027-04-03|")
+			site.want(t, fmt.Sprint(n, "|2027-01-02|"), fmt.Sprint(7+n, "|2027-04-03|"))
 		}
 	})
 
@@ -72,7 +72,7 @@ func TestCells(t *testing.T) {
 		server.Run(open, fill("Net", "2.345,60"), fill("Due", "23.04.2027"), fill("Paid on", "23.04.2027"), typed[3]).WantCompleted()
 		server.Run(open, fill("Net", "1.250"), typed[3]).WantCompleted()
 		site.want(t, "2345.60|2027-04-23|23.04.2027", "1.250||")
-		server.Run(open, fill("Net", "1,250")).WantFailed("invalid_request", "verified")
+		server.Run(open, fill("Net", "1,250")).WantFailed("value_mismatch", "verified")
 	})
 
 	t.Run("a cell sets a box either way, and must be a yes or a no", func(t *testing.T) {

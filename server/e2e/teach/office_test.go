@@ -36,8 +36,8 @@ type lesson struct {
 	// answer takes the questions after the first. Left out, the plan is allowed.
 	answer func(question string, hands rig.Hands) string
 	// config may have %q for the site's origin.
-	config string
-	flags  []string
+	config  string
+	options []rig.Option
 }
 
 func open(t *testing.T, l lesson) *office {
@@ -50,7 +50,7 @@ func open(t *testing.T, l lesson) *office {
 		t.Fatal(err)
 	}
 	hands := rig.Hands{Tab: o.chrome.Tab}
-	o.Server = rig.Start(t, rig.Attach(o.chrome, o.site.Origin), rig.Flags(append(l.flags, "--config", config)...), rig.Env("HOME="+o.home, "CODE=Sw0rdfish"),
+	o.Server = rig.Start(t, append(l.options, rig.Attach(o.chrome, o.site.Origin), rig.Flags("--config", config), rig.Env("HOME="+o.home, "CODE=Sw0rdfish"),
 		rig.Answer(func(n int, question string) string {
 			if n == 1 {
 				l.show(hands, o)
@@ -59,7 +59,7 @@ func open(t *testing.T, l lesson) *office {
 				return l.answer(question, hands)
 			}
 			return "plan"
-		}))
+		}))...)
 	return o
 }
 

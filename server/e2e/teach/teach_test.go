@@ -71,16 +71,16 @@ func enterAnn(h rig.Hands, _ *office) {
 }
 
 func TestNoModeSkipsAQuestionAndTwoColumnsAreAskedAbout(t *testing.T) {
-	o := open(t, lesson{pages: rig.Pages{"/{$}": form}, show: enterAnn, flags: []string{"--approval", "off"}, answer: func(question string, _ rig.Hands) string {
+	o := open(t, lesson{pages: rig.Pages{"/{$}": form}, show: enterAnn, options: []rig.Option{rig.Modern(), rig.Flags("--approval", "off")}, answer: func(question string, _ rig.Hands) string {
 		if strings.Contains(question, "2. The column `Works in`") {
 			return "2"
 		}
 		return "deny"
 	}})
 	rows := []string{"Name|Born in|Works in", "Ann Lee|York|York", "Bo Chen|Ely|Bath"}
-	var job struct{ Job string }
-	_ = json.Unmarshal([]byte(o.teach(rows...).WantFailed("approval_denied", "not_attempted").JSON), &job)
-	o.RunWith(M{"resume": job.Job}).WantFailed("approval_denied", "not_attempted")
+	job := o.teach(rows...).WantFailed("approval_denied", "not_attempted").Job
+	o.RunWith(M{"resume": job}).WantFailed("approval_denied", "not_attempted")
+	wantIn(t, o.teach(rows...).WantFailed("job_exists", "not_attempted").Error.Message, "The first row was entered")
 	o.wantSaved("Ann Lee|York")
 	if asked := o.Asked(); len(asked) != 4 {
 		t.Errorf("asked\n%s", strings.Join(asked, "\n\n"))
@@ -154,6 +154,13 @@ func TestARowThatIsNotSavedTeachesNothing(t *testing.T) {
 	o := open(t, lesson{pages: rig.Pages{"/{$}": form}, show: func(h rig.Hands, _ *office) { h.Fill("[name=name]", "Ann Lee\tYork") }})
 	wantIn(t, o.teach("Name|Town", "Ann Lee|York", "Bo Chen|Ely").WantFailed("not_taught", "not_attempted").Error.Message, "no outcome")
 	o.wantSaved()
+}
+
+func TestASheetOfOneRowIsKeptAsAFlowAndRemembered(t *testing.T) {
+	o := open(t, lesson{pages: rig.Pages{"/{$}": form}, show: enterAnn})
+	o.teach("Name|Town", "Ann Lee|York").WantCompleted()
+	o.RunWith(M{"flow": "lesson", "rows": sheet("Name|Town", "Ann Lee|York", "Bo Chen|Ely"), "repeats": "skip"}).WantCompleted()
+	o.wantSaved("Ann Lee|York", "Bo Chen|Ely")
 }
 
 func TestWithoutRowsAPlainFlowIsKeptAndNotRun(t *testing.T) {

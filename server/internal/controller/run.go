@@ -67,7 +67,10 @@ func (c *Controller) Run(ctx context.Context, caller Caller, args json.RawMessag
 	if res.ActionMayHaveExecuted || r.view.PartialFile != "" {
 		r.memory.news.tell(ctx, &result.Interrupted{CompletedSteps: res.CompletedSteps, MutationState: res.MutationState, Job: res.Job, PartialFile: r.view.PartialFile}, caller.Dropped)
 	}
-	return secret.Hidden(r.view.Secrets, res).Reply()
+	if res = secret.Hidden(r.view.Secrets, res); caller.Terminal == nil {
+		res = r.view.Fit(res)
+	}
+	return res.Reply()
 }
 
 // admit refuses, once, the run that follows an interrupted one: it may be a blind retry.
@@ -97,8 +100,8 @@ func (r *run) read(args json.RawMessage) (steps []step.Step, err error) {
 	case err != nil:
 	case r.request.Resume != "":
 		return nil, nil
-	case !r.hasRows() && (r.request.Key != nil || r.request.Repeats+r.request.SignIn != ""):
-		err = errors.New("key, repeats and signIn are for a job, so they need rows or rowsFile")
+	case !r.hasRows() && (r.request.Key != nil || r.request.SignIn != ""):
+		err = errors.New("key and signIn are for a job, so they need rows or rowsFile")
 	case r.request.Task == "":
 		err = errors.New("task is required: say in one sentence what the plan is for")
 	case r.request.Teach:
@@ -106,7 +109,7 @@ func (r *run) read(args json.RawMessage) (steps []step.Step, err error) {
 	case n == 0:
 		err = fmt.Errorf(`steps is required: a list of 1 to %d, such as [{"action": "navigate", "value": "https://example.com"}]. To only look, use fast_browser_observe`, most)
 	case n > most:
-		err = fmt.Errorf("steps has %d steps and takes 1 to %d: send a longer plan in parts", n, most)
+		err = fmt.Errorf("steps has %d steps and takes 1 to %d: send a longer plan in parts, or have the operator raise --max-steps", n, most)
 	default:
 		return step.Parse(r.request.Steps)
 	}

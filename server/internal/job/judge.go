@@ -59,7 +59,7 @@ func (s *Shift) judge(ctx context.Context, failure error) (Outcome, error) {
 		return held, failure
 	case s.check.hasStopped:
 		return cmp.Or(s.check.own, Outcome{State: Pending}), failure
-	case a.opened && !s.Latest[0].OpensURL() && pending.Code != code.SignedOut:
+	case a.opened && !s.Latest[0].OpensURL() && s.job.Todo.Start == "":
 		return held, failure // its first step would find the page as this try has left it
 	}
 	return pending, failure
@@ -76,7 +76,7 @@ func (s *Shift) wasTurnedAway(ctx context.Context, after bridge.Aftermath) bool 
 		return false
 	case after.Refusal != "":
 		return s.dismissDialog(ctx)
-	case len(after.Objections) == 0, after.Wrote && !after.Answered, !maySubmit(s.Latest[s.row.place]):
+	case len(after.Objections) == 0, after.Wrote && !after.Answered, s.row.button == nil || s.row.button.step.Index != s.Latest[s.row.place].Index:
 		return false
 	case after.Wrote && !after.BlamesInput && !after.Redrawn:
 		return false // an error beside an answer of 200 may be about something else
@@ -91,16 +91,18 @@ func (s *Shift) wasTurnedAway(ctx context.Context, after bridge.Aftermath) bool 
 // formStayed reports whether the form is still there, and whether it still has what the row typed.
 func (s *Shift) formStayed(ctx context.Context) (stays, holds bool) {
 	a := s.row
-	if a.typed == nil {
-		if a.button == nil {
-			return false, false
-		}
+	if a.typed == nil && a.button != nil {
 		_, stays, _ = s.look(ctx, a.button)
 		return stays, false
 	}
-	now, stays, _ := s.look(ctx, a.typed)
 	squeezed := func(text string) string { return strings.Join(strings.Fields(strings.TrimRight(text, "….")), "") }
-	return stays, stays && squeezed(now.Value) != "" && strings.HasPrefix(squeezed(a.typed.after.Value), squeezed(now.Value))
+	for _, field := range a.typed {
+		now, isThere, _ := s.look(ctx, field)
+		if stays = stays || isThere; isThere && squeezed(now.Value) != "" && now.Value != field.before.Value && strings.HasPrefix(squeezed(field.after.Value), squeezed(now.Value)) {
+			return true, true
+		}
+	}
+	return stays, false
 }
 
 // isRowsFault reports whether a failure before any submit is down to the row's cells, and not to the plan, the site or the person.

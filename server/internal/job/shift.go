@@ -59,7 +59,7 @@ func (c *Call) Work(ctx context.Context, j *Job) (*Shift, error) {
 	} else {
 		s.approval = s.approval.Continue(c.Asker)
 	}
-	c.Runner.Task, c.Route.Allowed = cmp.Or(j.Todo.Task, c.Runner.Task), j.Todo.Origins
+	c.Runner.Task, c.Route.Allowed, j.wasWorked = cmp.Or(j.Todo.Task, c.Runner.Task), j.Todo.Origins, true
 	err := s.prepare(ctx)
 	if c.Runner.Approval, c.Route.Start = s.approval, j.Todo.Start; err == nil {
 		err = s.work(ctx)
@@ -76,9 +76,6 @@ func (s *Shift) prepare(ctx context.Context) (err error) {
 	if s.Steps, err = step.Parse(j.Todo.Steps); err == nil && s.call.Request.Resume != "" {
 		err = s.takeChanges(ctx)
 	}
-	if err == nil && j.Watch != nil {
-		err = j.Watch(0)
-	}
 	if err == nil {
 		s.signIn.steps, s.signIn.origins, err = s.call.signInFlow(j.Todo.SignIn)
 	}
@@ -91,10 +88,13 @@ func (s *Shift) prepare(ctx context.Context) (err error) {
 	if err == nil && !j.Todo.passesOver() {
 		s.repeats = len(j.rivals(j.isPending))
 	}
-	if err != nil {
-		return err
+	if err == nil {
+		err = j.passOverRivals()
 	}
-	return j.passOverRivals()
+	if err == nil && j.Watch != nil {
+		err = j.Watch(0)
+	}
+	return err
 }
 
 func (s *Shift) work(ctx context.Context) error {
@@ -191,7 +191,7 @@ func (s *Shift) goOn(ctx context.Context, row Row, outcome Outcome, failure erro
 		s.refusals = 0
 		return fault.Between("Three rows in a row were rejected, so the job has stopped. ", failure, "")
 	default:
-		if s.check.hasStopped {
+		if s.check.hasStopped || s.check.isInDoubt {
 			_ = s.clearUp(ctx) // the cells are the news, and a resume meets whatever is left
 		}
 	}

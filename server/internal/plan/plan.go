@@ -115,6 +115,10 @@ type run struct {
 	named []bridge.Control
 	// kept holds the values that the steps so far have read, by name.
 	kept map[string]keptValue
+	// worked is the control of the last input that was allowed.
+	worked bridge.Control
+	// form is what the latest question showed of a form that a later step is to send.
+	form *shownForm
 }
 
 // Prepare checks all the steps, so that no plan is left half done by a fault that could have been seen.
