@@ -16,6 +16,7 @@ import { mayOpenList } from '../hands/options.js';
 const LONGEST_NAME = 200;
 const MOST_LABELS = 4;
 const MOST_TWINS = 10;
+const MOST_TEXTS = 60;
 /** How many boxes a dropdown may be drawn with, and how much taller than its control they may be. */
 const DROPDOWN_DEPTH = 4;
 const DROPDOWN_HEIGHT = 80;
@@ -27,6 +28,22 @@ const COUNT = /^\d+ | [([]?\d+[)\]]?$/;
 export function controlAt(el) {
   const found = climb(el, (outer) => isControl(outer) || (outer instanceof HTMLLabelElement && outer.control));
   return (found instanceof HTMLLabelElement && found.control) || found || el;
+}
+
+/**
+ * The same, unless that is a list or a row that takes clicks as a whole. Its name would be all of its text,
+ * so one text stands for it: the record's that is a cell, or else the one that was pressed.
+ * @param {Element} target @param {string[]} cells
+ */
+export function pressedAt(target, cells) {
+  const el = controlAt(target);
+  if (roleOf(el) || !isControl(el) || linesOf([el], { cells: true, limit: 2 }).length < 2) return el;
+  const record = closest(target, RECORDS);
+  /** @param {Element} part */
+  const isCell = (part) => !part.firstElementChild && cells.some((cell) => nameKey(cell) === nameKey(textOf(part)));
+  const isOwn = record && !isCell(target) && holds(record, el);
+  const named = isOwn ? [...el.querySelectorAll('*')].find((part) => isCell(part) && controlAt(part) === el) : null;
+  return named ?? (textOf(target) ? target : el);
 }
 
 /** What a person would call el, be it a control or plain text. @param {Element} el */
@@ -46,8 +63,11 @@ function finds(el, query) {
 /** Those of the cells that el's record has as a text of its own. @param {Element} el @param {string[]} cells */
 function cellsBeside(el, cells) {
   const record = closest(el, RECORDS);
-  const texts = record ? linesOf([record], { cells: true, limit: 40, skip: isField }) : [];
-  return cells.filter((cell) => texts.some(({ text }) => nameKey(text) === nameKey(cell)));
+  if (!record) return [];
+  const lines = linesOf([record], { cells: true, limit: MOST_TEXTS, skip: isField }).map(({ text }) => text);
+  const parts = [...record.querySelectorAll(':not(option,:has(*))')].slice(0, MOST_TEXTS).map((part) => textOf(part));
+  const keys = [...lines, ...parts].map(nameKey);
+  return cells.filter((cell) => keys.includes(nameKey(cell)));
 }
 
 /** @param {Element} el @param {string[]} cells */
@@ -72,7 +92,10 @@ export function namingsOf(el, use, cells) {
   const works = (/** @type {Naming} */ naming) => finds(el, { ...naming, use, secret: true });
   const labels = labelsFor(el, cells);
   const named = labels.flatMap((name) => (use === 'click' ? [{ name, role }] : [{ name }, { name, role }]));
-  const alone = named.find(works);
+  // A field in a grid answers to its row's title too, but its own name and its row say more.
+  const isRowTitle = (/** @type {string} */ name) =>
+    name !== labels[0] && cells.some((cell) => nameKey(cell) === nameKey(name));
+  const alone = named.find((naming) => !isRowTitle(naming.name) && works(naming));
   if (alone) return [alone, ...cellsBeside(el, cells).map((within) => ({ ...alone, within }))].filter(works);
 
   const { context, nth } = role === 'text' ? { context: '', nth: 0 } : describe(el);

@@ -9,7 +9,7 @@ import { nextChange, refresh } from '../dom/scan.js';
 import { attr, boxOf, elementAt, focused, forgetLayout, shadowOf } from '../dom/tree.js';
 import { beginInput } from '../step/activity.js';
 import { showBanner } from './banner.js';
-import { controlAt, dropdownAt, labelOf, namingsOf } from './naming.js';
+import { controlAt, dropdownAt, labelOf, namingsOf, pressedAt } from './naming.js';
 import { dismissAskers, takeNotes, tell } from './outbox.js';
 import { entryOf, Sight, useOf } from './sight.js';
 
@@ -52,7 +52,7 @@ class Recorder {
   /** The field of the latest gesture, with what Go has been told that it holds. @type {{ el: Element, told: string, due: boolean } | null} */
   entering = null;
   /** Where the pointer went down, and where its control then was. @type {Point & { el: Element, left: number, top: number } | null} */
-  pressedAt = null;
+  press = null;
   lastLook = '';
   arrowsAmongRadios = false;
 
@@ -167,24 +167,24 @@ class Recorder {
 
   /** @param {Element} target @param {PointerEvent} event */
   pressed(target, { button, clientX, clientY }) {
-    const el = controlAt(target);
-    [this.pressedAt, this.arrowsAmongRadios] = [null, false];
+    const el = pressedAt(target, this.sight.cells);
+    [this.press, this.arrowsAmongRadios] = [null, false];
     if (isBrowsers(el) || isDisabled(el) || ![0, 2].includes(button)) return;
     if (button === 0 && (isCheckable(el) || roleOf(el) === 'slider')) return this.enter(el);
     this.begin(button ? 'right_click' : 'click', el, 'click');
-    if (!takesText(el)) this.pressedAt = { el, x: clientX, y: clientY, left: boxOf(el).left, top: boxOf(el).top };
+    if (!takesText(el)) this.press = { el, x: clientX, y: clientY, left: boxOf(el).left, top: boxOf(el).top };
   }
 
   /** A pointer that slips within a control that stays in its place still clicks it. @param {Element} target @param {MouseEvent} event */
   released(target, { type, clientX, clientY }) {
-    const from = this.pressedAt;
+    const from = this.press;
     if (from && Math.hypot(clientX - from.x, clientY - from.y) > DRAG) {
       const { left, top } = boxOf(from.el);
       const slipped = type === 'pointerup' && controlAt(target) === from.el && left === from.left && top === from.top;
       if (!slipped || !isControl(from.el)) tell({ id: this.lastId, dragged: true });
     }
     if (this.entering && roleOf(this.entering.el) === 'slider') this.followEntry();
-    this.pressedAt = null;
+    this.press = null;
   }
 
   /** @param {Element} el @param {KeyboardEvent} event */

@@ -13,7 +13,7 @@ import { nameKey, tidy, wordsOf } from '../dom/words.js';
 import { fileNames, shownValue } from '../hands/fields.js';
 import { optionText, usableOptions } from '../hands/options.js';
 import { signs } from '../step/signs.js';
-import { labelOf, namingsOf } from './naming.js';
+import { controlAt, labelOf, namingsOf } from './naming.js';
 
 const MOST_LINES = 3000;
 const LONGEST_LINE = 400;
@@ -92,7 +92,7 @@ export class Sight {
     return {
       element: idOf(el),
       group: radios ? `#${idOf(radios)}` : attr(el, 'name'),
-      role: isControl(el) ? shownRole(el) : '',
+      role: isControl(controlAt(el)) ? shownRole(el) : '',
       label: publish(labelOf(el), LONGEST_LINE),
       names: namingsOf(el, use, this.cells),
       broughtBy: [...broughtBy].filter(Boolean),

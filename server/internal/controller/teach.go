@@ -52,6 +52,9 @@ func (r *run) runLesson(ctx context.Context, lost error) result.Result {
 		r.keepLesson(&res, lesson)
 	}
 	res.Taught, res.Notes = step.Written(lesson.Steps), append(notesOn(lesson, len(sheet.Rows)), res.Notes...)
+	if result.JSONLength(res.Taught) > result.ObservationBudget/2 {
+		res.Taught, res.Notes = nil, append(res.Notes, "The steps that were taught are too long to list here.")
+	}
 	if isIn := lesson.Steps != nil || teach.MayHaveSaved(recording, sheet); isIn && len(sheet.Rows) > 0 && res.Error != nil && !r.taught.HasBegun() {
 		res.Error.Message += " The person's own row may be on the site, and no job knows of it: leave it out next time."
 	}
@@ -166,8 +169,8 @@ func forQuestion(lesson teach.Lesson) approval.Lesson {
 			shown.Proof, shown.ProofKind = e.Text, "the text"
 		case e.URL != "":
 			shown.Proof, shown.ProofKind = e.URL, "the address"
-		case e.ControlGone != "":
-			shown.Proof, shown.ProofKind = e.ControlGone, "the going of"
+		case e.TextGone != "", e.ControlGone != "" && shown.Proof == "":
+			shown.Proof, shown.ProofKind = e.TextGone+e.ControlGone, "the going of"
 		}
 	}
 	return shown

@@ -111,6 +111,7 @@ func (l *learner) columnsIn(m *move) (columns []int) {
 	}
 	if !m.enters() {
 		columns = append(columns, l.sheet.equalTo(m.On.Label)...)
+		columns = append(columns, keep(l.sheet.within(m.On.Label), l.sheet.identifies)...)
 	}
 	return columns
 }
@@ -277,9 +278,8 @@ func (l *learner) bindTick(m *move) error {
 		return nil
 	}
 	columns := l.sheet.where(func(column int) bool {
-		isEntered := slices.ContainsFunc(l.moves, func(other *move) bool { return other.action != check && slices.Contains(other.takes, column) })
 		isTitled := l.sheet.isTitled(column, m.label())
-		return l.sheet.says(column, m.Entry.Checked) && (isTitled || !isEntered && !l.sheet.hasCell(m.label()) && !(m.On.Label == "" && slices.ContainsFunc(m.names, isByCell)))
+		return l.sheet.says(column, m.Entry.Checked) && (isTitled || !l.isEntered(column) && !l.sheet.hasCell(m.label()) && !(m.On.Label == "" && slices.ContainsFunc(m.names, isByCell)))
 	})
 	from, err := l.pick(m, m.tick(), sourcesIn(columns))
 	if from != noSource {

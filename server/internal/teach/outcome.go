@@ -104,6 +104,11 @@ func (l *learner) expectAfter(m *move) step.Expect {
 	if text := l.textAfter(m); text != "" || m.enters() || !m.Wrote && len(l.sheet.Rows) > 0 {
 		return step.Expect{Text: text}
 	}
+	for _, column := range l.provingColumns() {
+		if first := l.sheet.first(column); !l.isEntered(column) && l.sheet.identifies(column) && !m.movedOn() && shows(m.Before.Lines, first) && !shows(m.After.Lines, first) {
+			return step.Expect{TextGone: l.sheet.placeholder(column)}
+		}
+	}
 	if path := l.lastingPath(m); path != "" {
 		return step.Expect{URL: path}
 	}

@@ -22,6 +22,13 @@ func (l *learner) mayPlace(column int) bool {
 		l.sheet.identifies(column)
 }
 
+// isEntered reports whether the column's cell is a field's value, or a radio button's.
+func (l *learner) isEntered(column int) bool {
+	return slices.ContainsFunc(l.moves, func(m *move) bool {
+		return m.action != check && m.step.Value != nil && m.enters() && hasPhrase(m.step.Text(), l.sheet.placeholder(column)) || m.isRadio() && fold(m.label()) == fold(l.sheet.first(column))
+	})
+}
+
 // bindName picks the naming that goes by the most telling cell, if any does.
 func (l *learner) bindName(m *move) (err error) {
 	if len(m.names) == 0 {
@@ -38,21 +45,22 @@ func (l *learner) bindName(m *move) (err error) {
 	if m.name(best); m.Kind == bridge.Answered {
 		return nil
 	}
-	// A field's label is not its value, though the two may read the same.
-	if isField := m.enters() && m.action != check; !isField || len(l.sheet.equalTo(best.Name)) == 0 {
-		if m.step.Target, err = l.bindPlace(m, best.Name, !isField); err != nil {
+	// A field may be labelled as another's value reads: "Email", where the row prefers email.
+	isValue := func(column int) bool { return l.isEntered(column) && !l.sheet.identifies(column) }
+	if !m.enters() || m.action == check || !slices.ContainsFunc(l.sheet.equalTo(best.Name), isValue) {
+		if m.step.Target, err = l.bindPlace(m, best.Name); err != nil {
 			return err
 		}
 	}
-	if m.step.Within, err = l.bindPlace(m, best.Within, true); err != nil {
+	if m.step.Within, err = l.bindPlace(m, best.Within); err != nil {
 		return err
 	}
 	return l.checkLasting(m, m.step.Target+" "+m.step.Within)
 }
 
-// bindPlace binds words that are a cell, or that have one in them which tells the rows apart.
-func (l *learner) bindPlace(m *move, words string, mayBeWhole bool) (string, error) {
-	if columns := keep(l.sheet.equalTo(words), l.mayPlace); mayBeWhole && len(columns) > 0 {
+// bindPlace binds words that are a cell, or have one in them.
+func (l *learner) bindPlace(m *move, words string) (string, error) {
+	if columns := keep(l.sheet.equalTo(words), l.mayPlace); len(columns) > 0 {
 		from, err := l.pick(m, words, sourcesIn(columns))
 		if from == noSource {
 			return words, err
@@ -63,7 +71,7 @@ func (l *learner) bindPlace(m *move, words string, mayBeWhole bool) (string, err
 		return l.sheet.placeholder(from.column), nil
 	}
 	words, columns := l.sheet.template(words, keep(l.sheet.within(words), func(column int) bool {
-		return l.sheet.identifies(column) || m.action == check && l.mayPlace(column)
+		return l.sheet.identifies(column) || l.sheet.variety(column) > 1 && (!l.isEntered(column) || m.isRadio())
 	}))
 	l.take(m, columns...)
 	return words, nil
@@ -107,7 +115,7 @@ func (l *learner) bindAddresses() error {
 				return part
 			}
 			var words string
-			if words, failure = l.bindPlace(m, plain, true); words == plain {
+			if words, failure = l.bindPlace(m, plain); words == plain {
 				return part
 			}
 			return words

@@ -88,7 +88,8 @@ func Learn(recording bridge.Recording, sheet Sheet, ask Ask) (Lesson, error) {
 // MayHaveSaved reports whether the recording may have left the first row on the site.
 func MayHaveSaved(recording bridge.Recording, sheet Sheet) bool {
 	begun := slices.IndexFunc(recording.Gestures, func(g bridge.Gesture) bool {
-		return slices.ContainsFunc(append([]string{g.Entry.Text, g.On.Label}, g.Entry.Values...), sheet.hasCell)
+		isPlaced := slices.ContainsFunc(g.On.Names, func(n bridge.Naming) bool { return sheet.hasCell(n.Within) })
+		return isPlaced || slices.ContainsFunc(append([]string{g.Entry.Text, g.On.Label}, g.Entry.Values...), sheet.hasCell)
 	})
 	return begun >= 0 && slices.ContainsFunc(recording.Gestures[begun:], func(g bridge.Gesture) bool { return g.Wrote })
 }

@@ -25,7 +25,7 @@ func spell(s step.Step) string {
 	words := []string{s.Action}
 	for _, member := range [][2]string{
 		{"", s.Target}, {"in ", s.Within}, {"= ", s.Text() + strings.Join(s.Values, "+")}, {"as ", s.Format}, {"secret ", s.Secret}, {"if ", s.If}, {"match ", s.Match},
-		{"text=", s.Expect.Text}, {"url=", s.Expect.URL}, {"gone=", s.Expect.ControlGone}, {"filled=", s.Expect.Control},
+		{"text=", s.Expect.Text}, {"url=", s.Expect.URL}, {"gone=", s.Expect.ControlGone + s.Expect.TextGone}, {"filled=", s.Expect.Control},
 	} {
 		if member[1] != "" {
 			words = append(words, member[0]+strings.TrimPrefix(member[1], site))
@@ -164,6 +164,9 @@ func TestCellsAreBound(t *testing.T) {
 		{"a record, by the cell that tells most", "Member|Town|Fee\nAnn Lee|York|120\nBo Chen|York|95",
 			at("/new").clicks("link", "Edit").named(bridge.Naming{Name: "Edit", Within: "4101"}, bridge.Naming{Name: "Edit", Within: "York"}, bridge.Naming{Name: "Edit", Within: "Ann Lee"}).
 				loads("/edit").types("Fee", "120").saves(), "click Edit in {{Member}}; fill Fee = {{Fee}}" + saved},
+		{"a field that its record's title names", "Thing|Count\nMug|4\nMug|9\nJug|2", field("Mug", "4").saves(), "fill {{Thing}} = {{Count}}" + saved},
+		{"but not one that reads like a choice", "Address|By\na@b.example|Email\nc@d.example|Post\ne@f.example|Post", field("Email", "a@b.example").picks("Email").named(bridge.Naming{Name: "Email", Role: "radio"}).saves(),
+			"fill Email = {{Address}}; check {{By}}" + saved},
 		{"an address", "Code|Fee\nA/17|120\nB/3|95", at("/members/A%2F17/edit?tab=fees").types("Fee", "120").saves(), "navigate = /members/{{Code}}/edit?tab=fees; fill Fee = {{Fee}}" + saved},
 		{"a button that reads like an entered cell", "Member|State\nAnn Lee|Open\nBo Chen|Shut\nCy Diaz|Open", ann().chooses("State", "Open").clicks("button", "Open").writes().says("Saved"),
 			named + "; select State = {{State}}; click Open text=Saved"},
@@ -190,6 +193,7 @@ func TestTheProofIsFoundInWhatThePageDid(t *testing.T) {
 		{"not a record in a list that may have more pages", names, sent().shows(append(strings.Split(strings.Repeat("Someone|", 50), "|"), "Ann Lee")...).says("Successfully saved."), save + "text=Successfully saved"},
 		{"a message without its id or time", names, sent().says("Saving…").says("Order 77 was placed at 09:41"), save + "text=was placed; read match Order * was"},
 		{"an address", names, sent().loads("/people/9/card", "a", "b", "c", "d"), save + "url=/people; read = url match /people/*"},
+		{"the record's going", names, at("/new", "Ann Lee").clicks("button", "Archive").named(bridge.Naming{Name: "Archive", Within: "Ann Lee"}).writes().closes("Ann Lee"), "click Archive in {{Member}} gone={{Member}}"},
 		{"the form's going", names, sent().closes("Save"), save + "gone=Save"},
 		{"a page that keeps it to itself", names, ann().clicks("button", "Save").shows("Ann Lee"), save + "text={{Member}}"},
 		{"a field that saves itself", names, ann().writes().says("All changes saved"), named + " text=All changes saved"},
