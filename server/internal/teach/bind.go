@@ -96,7 +96,14 @@ func isMasked(text, shown string) bool {
 }
 
 // columnsIn lists every column that the move may take.
-func (l *learner) columnsIn(m *move) (columns []int) {
+func (l *learner) columnsIn(m *move) []int {
+	if key := fmt.Sprint(m.action, m.names, m.Entry); key != m.columnsFor {
+		m.columns, m.columnsFor = l.findColumnsIn(m), key
+	}
+	return m.columns
+}
+
+func (l *learner) findColumnsIn(m *move) (columns []int) {
 	for _, value := range m.values() {
 		for _, s := range l.sourcesOf(m, value) {
 			columns = append(columns, s.column)

@@ -38,6 +38,9 @@ type move struct {
 	searched string
 	panel    []int
 
+	// columns are those that it may take, as long as it is as columnsFor spells it.
+	columns    []int
+	columnsFor string
 	// adds is for a fill that only adds to the end of its field's text.
 	adds bool
 

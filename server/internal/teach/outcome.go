@@ -23,6 +23,8 @@ const (
 	fewLines = 3
 	// longPage is from how many lines on a list may have another page, where a later row's record would go.
 	longPage = 40
+	// leavingTimeoutMs keeps a fill waiting until its field has been left, which may be what saves it.
+	leavingTimeoutMs = 5000
 )
 
 var (
@@ -89,6 +91,8 @@ func (l *learner) prove() error {
 		case isLast:
 			if m.step.Expect = l.expectAfter(m); !m.step.Expects() {
 				return errNoOutcome
+			} else if m.action == fill {
+				m.step.TimeoutMs = leavingTimeoutMs
 			}
 		case l.moves[i+1].Kind == bridge.Answered && !m.Wrote:
 		case m.Wrote, len(m.After.Lines) > len(m.Before.Lines) && !m.movedOn() && !slices.Contains(l.moves[i+1].On.BroughtBy, m.ID):
@@ -113,7 +117,7 @@ func (l *learner) expectAfter(m *move) step.Expect {
 		return step.Expect{URL: path}
 	}
 	if stayed := m.stayed(); len(stayed) <= fewLines || len(l.sheet.Rows) == 0 {
-		if text := l.lastingWords(m, stayed); text != "" {
+		if text := l.lastingWords(m, keep(stayed, func(line string) bool { return !l.sheet.mentionsOtherRow(line) })); text != "" {
 			return step.Expect{Text: text}
 		}
 	}
@@ -132,7 +136,8 @@ func (l *learner) textAfter(m *move) string {
 	messages := keep(m.Messages, func(line string) bool { return !underWay.MatchString(line) })
 	slices.Reverse(messages)
 	news := keep(m.stayed(), func(line string) bool {
-		return goodNews.MatchString(line) && len(strings.Fields(line)) <= 3*wordsBeside
+		word := goodNews.FindString(line)
+		return word != "" && !shows(m.Before.Lines, word) && len(strings.Fields(line)) <= 3*wordsBeside
 	})
 	if len(news) > fewLines || !m.Wrote && m.movedOn() {
 		news = nil
@@ -172,11 +177,14 @@ func (l *learner) provingColumns() []int {
 	isUnfit := func(text string) bool {
 		return text == "" || len(text) > longestProvingCell || strings.Contains(text, "\n") || isMoment(text)
 	}
-	var columns []int
+	var columns, tried []int
 	for _, m := range l.moves {
 		for _, column := range l.columnsIn(m) {
 			isTaken := len(l.used) == 0 || l.used[column]
-			if isTaken && m.action != check && isTelling(l.sheet.first(column)) && !slices.Contains(columns, column) && !slices.ContainsFunc(l.sheet.texts(column), isUnfit) {
+			if !isTaken || m.action == check || slices.Contains(tried, column) {
+				continue
+			}
+			if tried = append(tried, column); isTelling(l.sheet.first(column)) && !slices.ContainsFunc(l.sheet.texts(column), isUnfit) {
 				columns = append(columns, column)
 			}
 		}

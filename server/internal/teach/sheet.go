@@ -13,6 +13,42 @@ type Sheet struct {
 	Columns []string
 	Rows    []rowfile.Row
 	Locale  string
+
+	profiles []profile
+}
+
+// A profile is what has been worked out about a column, which may be long.
+type profile struct {
+	texts   []string
+	variety int
+	// read has the column as each locale reads it.
+	read map[string]*cell.Column
+}
+
+func (s Sheet) profiled() Sheet {
+	s.profiles = make([]profile, len(s.Columns))
+	for column := range s.profiles {
+		p, seen := &s.profiles[column], map[string]bool{}
+		for _, row := range s.Rows {
+			p.texts, seen[fold(row.Cells[column])] = append(p.texts, strings.TrimSpace(row.Cells[column])), true
+		}
+		p.variety, p.read = len(seen), map[string]*cell.Column{}
+	}
+	return s
+}
+
+// read returns a column's cells as dates and numbers in a locale.
+func (s Sheet) read(column int, locale string) *cell.Column {
+	known := s.profiles[column].read
+	if known[locale] == nil {
+		cells := make([]cell.Cell, len(s.Rows))
+		for i, row := range s.Rows {
+			cells[i] = row.Cell(column)
+		}
+		parsed, _ := cell.ParseLocale(locale) // checked with the arguments
+		known[locale] = cell.NewColumn(cells, parsed, nil)
+	}
+	return known[locale]
 }
 
 // locales are the ways in which the cells may be written. The first stands for none in particular.
@@ -30,12 +66,7 @@ func (s Sheet) first(column int) string { return strings.TrimSpace(s.Rows[0].Cel
 
 func (s Sheet) placeholder(column int) string { return "{{" + s.Columns[column] + "}}" }
 
-func (s Sheet) texts(column int) (texts []string) {
-	for _, row := range s.Rows {
-		texts = append(texts, strings.TrimSpace(row.Cells[column]))
-	}
-	return texts
-}
+func (s Sheet) texts(column int) []string { return s.profiles[column].texts }
 
 // where returns the columns that pass.
 func (s Sheet) where(passes func(column int) bool) (columns []int) {
@@ -59,14 +90,15 @@ func (s Sheet) within(text string) []int {
 
 func (s Sheet) hasCell(text string) bool { return len(s.equalTo(text))+len(s.within(text)) > 0 }
 
-// variety counts a column's different cells.
-func (s Sheet) variety(column int) int {
-	seen := map[string]bool{}
-	for _, text := range s.texts(column) {
-		seen[fold(text)] = true
-	}
-	return len(seen)
+// mentionsOtherRow reports whether a line is about a record that a later row is for.
+func (s Sheet) mentionsOtherRow(line string) bool {
+	return len(s.Rows) > 1 && slices.ContainsFunc(s.Rows[1:], func(row rowfile.Row) bool {
+		return slices.ContainsFunc(row.Cells, func(text string) bool { return isTelling(text) && strings.Contains(line, text) })
+	})
 }
+
+// variety counts a column's different cells.
+func (s Sheet) variety(column int) int { return s.profiles[column].variety }
 
 // identifies reports whether each row has a cell of its own in the column.
 func (s Sheet) identifies(column int) bool {
@@ -86,7 +118,7 @@ func (s Sheet) says(column int, answer bool) bool {
 	texts := s.texts(column)
 	first, _ := cell.YesOrNo(texts[0])
 	isOther := func(text string) bool { _, known := cell.YesOrNo(text); return !known }
-	return first == answer && strings.Join(texts, "") != "" && !slices.ContainsFunc(texts, isOther)
+	return first == answer && !slices.ContainsFunc(texts, isOther) && strings.Join(texts, "") != ""
 }
 
 // isTitled reports whether a field's label and a column's title are the same, or one has the other in it.

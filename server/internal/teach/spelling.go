@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"fastbrowser/server/internal/cell"
+	"fastbrowser/server/internal/rowfile"
 )
 
 // Cells that were entered in another spelling: 04.12.2026 as 12/04/2026, or 1.250,5 as 1250.50.
@@ -83,12 +84,7 @@ func numberFormats(text string) (formats []string) {
 
 // spelt returns what the first so many rows would enter in a field, with nothing for a cell that cannot go there.
 func (s Sheet) spelt(column int, locale, inputType, format string, rows int) []string {
-	cells := make([]cell.Cell, len(s.Rows))
-	for i, row := range s.Rows {
-		cells[i] = row.Cell(column)
-	}
-	parsed, _ := cell.ParseLocale(locale) // checked with the arguments
-	read, texts := cell.NewColumn(cells, parsed, nil), make([]string, rows)
+	read, texts := s.read(column, locale), make([]string, rows)
 	wanted, err := cell.ParseFormat(format)
 	for i := range texts {
 		if cell.HasOwnForm(inputType) {
@@ -111,13 +107,25 @@ func (s Sheet) comesTo(m *move, column int, locale, format string) bool {
 	return spelt != "" && fold(spelt) == fold(entered)
 }
 
+// couldComeTo tries the first cell by itself, which spares reading the whole of most columns.
+func (s Sheet) couldComeTo(m *move, column int, formats []string) bool {
+	first := s.Rows[0].Cell(column)
+	if len(formats) == 0 || !hasDigit(first.Text) {
+		return false
+	}
+	alone := Sheet{Columns: []string{""}, Rows: []rowfile.Row{{Cells: []string{first.Text}, Values: []string{first.Value}}}}.profiled()
+	return slices.ContainsFunc(append(alone.locales(), s.Locale, "ja-JP"), func(locale string) bool {
+		return slices.ContainsFunc(formats, func(format string) bool { return alone.comesTo(m, 0, locale, format) })
+	})
+}
+
 // respellings are the ways in which a fill's text is a cell spelt anew, under the first locale that has any.
 func (l *learner) respellings(m *move) (sources []source) {
 	formats := []string{""}
 	if !cell.HasOwnForm(m.On.Type) {
 		formats = formatsOf(m.Entry.Text)
 	}
-	for column := range l.sheet.Columns {
+	for _, column := range l.sheet.where(func(column int) bool { return l.sheet.couldComeTo(m, column, formats) }) {
 		for _, locale := range l.locales {
 			fitting := slices.DeleteFunc(slices.Clone(formats), func(format string) bool { return !l.sheet.comesTo(m, column, locale, format) })
 			for _, format := range l.distinctFormats(m, column, locale, fitting) {

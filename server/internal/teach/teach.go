@@ -70,7 +70,7 @@ func Learn(recording bridge.Recording, sheet Sheet, ask Ask) (Lesson, error) {
 	case recording.HasGap:
 		return Lesson{}, errors.New("a page was used before its recording had begun: wait for the banner on each new page")
 	}
-	l := &learner{sheet: sheet, ask: ask, locales: sheet.locales(), used: map[int]bool{}}
+	l := &learner{sheet: sheet.profiled(), ask: ask, locales: sheet.locales(), used: map[int]bool{}}
 	for _, g := range recording.Gestures {
 		l.add(g)
 	}
