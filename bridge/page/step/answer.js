@@ -11,7 +11,7 @@ import { observe } from '../view/listing.js';
 import { circumstances, prepare } from './act.js';
 import { beginInput, loading, pending, stillFor } from './activity.js';
 import { statesOf, watchChange } from './changes.js';
-import { noteScene } from './effects.js';
+import { anyChangeCounts, noteScene } from './effects.js';
 import { factsFor } from './expect.js';
 import {
   adoptFills,
@@ -149,9 +149,9 @@ function prepareControl(preparation, { guard, expect, run }) {
   beginInput(run, preparation.use === 'point');
   const prepared = prepare(preparation, guard);
   const el = elementOf(preparation.handle.id);
-  const isMoved = expect?.infer && /press|drag/.test(preparation.gesture);
+  const mayChange = el && expect?.infer && anyChangeCounts(el, preparation.gesture);
   const sender = el && expect?.infer ? noteScene(el, preparation.gesture) : undefined;
-  if (el && (expect?.changed || isMoved)) watchChange(el, preparation.gesture === 'press');
+  if (el && (expect?.changed || mayChange)) watchChange(el, preparation.gesture === 'press');
   watchWriting();
   return { ...prepared, ...circumstances(preparation), sender, state: el ? statesOf(el) : [] };
 }

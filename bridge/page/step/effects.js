@@ -1,12 +1,13 @@
 // What has come of an input that was given no expect.
 
-import { surfaceOf } from '../control/controls.js';
+import { allControls, surfaceOf } from '../control/controls.js';
 import { namesOf } from '../control/names.js';
 import { mask } from '../control/privacy.js';
-import { DIALOGS, isInput, stateOf } from '../dom/roles.js';
-import { queryAll } from '../dom/scan.js';
-import { attr, closest, focused, is } from '../dom/tree.js';
-import { hasArea, isVisible } from '../dom/visible.js';
+import { DIALOGS, isInput, roleOf, stateOf } from '../dom/roles.js';
+import { queryAll, scan } from '../dom/scan.js';
+import { attr, boxOf, climb, closest, focused, holds, is, parentOf, styleOf } from '../dom/tree.js';
+import { hasArea, inViewport, isVisible } from '../dom/visible.js';
+import { front } from '../view/front.js';
 import { hasState } from './changes.js';
 import { step } from './state.js';
 
@@ -14,10 +15,33 @@ const LAYERS = `${DIALOGS},[role=menu],[role=listbox],[popover]:not([popover=hin
 const SENDERS = `form,${DIALOGS}`;
 const MOST_PARTS = 30;
 
-const openLayers = () => queryAll(LAYERS).filter((el) => isVisible(el) && hasArea(el));
+const CHOSEN = /(^|[-_])(active|selected|checked|pressed|open|current)$/i;
+
+/** @param {Element} box */
+function floats(box) {
+  const { position, zIndex } = styleOf(box);
+  return position === 'fixed' || (position === 'absolute' && zIndex !== 'auto');
+}
+
+/** Dialogs and menus that have no markup: boxes that lie over the page, with something to choose from. A toast is none. */
+function floatingBoxes() {
+  const shown = scan().large ? [] : allControls().filter((el) => surfaceOf(el) && inViewport(boxOf(el)));
+  return [...Map.groupBy(shown, (el) => climb(parentOf(el), floats))].flatMap(([box, controls]) =>
+    box && controls.length > 1 && !closest(controls[0], '[role=alert],[role=status],[aria-live]') ? [box] : [],
+  );
+}
+
+const openLayers = () => [...queryAll(LAYERS).filter((el) => isVisible(el) && hasArea(el)), ...floatingBoxes()];
 
 /** What a person would call its state. Pages disable a button, or mark a field, for their own reasons. @param {Element} el */
-const stateFor = (el) => String(stateOf(el).filter((state) => !/disabled|invalid|required/.test(state)));
+const stateFor = (el) =>
+  String([
+    ...stateOf(el).filter((state) => !/disabled|invalid|required/.test(state)),
+    ...[...el.classList].filter((name) => CHOSEN.test(name)),
+  ]);
+
+/** A row or a card that is picked shows that in any way it likes, while a button may only be shaking its head. @param {Element} el @param {string} gesture */
+export const anyChangeCounts = (el, gesture) => /press|drag/.test(gesture) || !['button', 'link'].includes(roleOf(el));
 
 /** The names of a form's or dialog's fields or, if it has none, of its buttons. @param {Element} sender */
 function partsOf(sender) {
@@ -29,13 +53,14 @@ function partsOf(sender) {
 /** Notes the page before the input. @param {Element} el @param {string} gesture @returns {string[] | undefined} how its form or dialog is known again */
 export function noteScene(el, gesture) {
   step.scene = { el, gesture, layers: openLayers(), state: stateFor(el), focus: focused() };
-  const sender = /** @type {HTMLInputElement} */ (el).form ?? closest(el, SENDERS);
+  const sender =
+    /** @type {HTMLInputElement} */ (el).form ?? closest(el, SENDERS) ?? front(0).find((layer) => holds(layer, el));
   return sender ? partsOf(sender) : undefined;
 }
 
 /** @param {string[]} sender @returns {Effects} */
 export function effectsOf(sender) {
-  const senderStays = queryAll(SENDERS).some((other) => {
+  const senderStays = [...queryAll(SENDERS), ...floatingBoxes()].some((other) => {
     const parts = partsOf(other);
     return sender.length > 0 && 2 * sender.filter((part) => parts.includes(part)).length > sender.length;
   });
@@ -45,12 +70,14 @@ export function effectsOf(sender) {
   const holder = focused();
   // A form that the browser holds back moves the focus to what is wrong.
   const isHeldBack = holder !== null && holder !== focus && is(holder, ':user-invalid');
-  const hasMoved = gesture === 'press' || gesture === 'drag';
+  const mayHaveChanged = anyChangeCounts(el, gesture) && (gesture !== 'press' || holder === focus);
   return {
     senderStays,
     opened: now.some((layer) => !layers.includes(layer)),
-    closed: layers.some((layer) => !now.includes(layer)),
-    changed: el.isConnected && (stateFor(el) !== state || (hasMoved && holder === focus && hasState(el, 'changed'))),
+    closed: layers.some(
+      (layer) => !now.includes(layer) && !(isVisible(layer) && hasArea(layer) && inViewport(boxOf(layer))),
+    ),
+    changed: el.isConnected && (stateFor(el) !== state || (mayHaveChanged && hasState(el, 'changed'))),
     focus: gesture === 'press' && holder !== focus && !isHeldBack,
   };
 }

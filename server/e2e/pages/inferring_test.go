@@ -17,6 +17,10 @@ func TestAStepWithNoExpect(t *testing.T) {
 	runPatterns(t, []pattern{
 		{name: "a page", html: `<a href=OTHER>Next</a>`, other: "Second", steps: bare("Next")},
 		{name: "a dialog opens and closes", html: opener, steps: then(bare("New"), bare("Close")), check: "!d.open"},
+		{name: "a drawer with no markup, and a card in it", steps: then(bare("Pick"), bare("Teapot"), bare("Done"), goOn), log: "on", check: "c.className == 'lit'", html: `
+			<button onclick="d.hidden = false">Pick</button><button onclick="did('on')">Go on</button><div id=d hidden style="position:fixed;inset:0;background:#fff">
+			<p id=c onclick="this.className = 'lit'">Teapot</p><button onclick="d.hidden = true">Done</button></div>`},
+		{name: "a button that only shakes", html: `<button onclick="this.className = 'shake'">Save</button>`, steps: bare("Save"), state: "unverified"},
 		{name: "a state", html: `<button aria-pressed=false onclick="this.ariaPressed = true">Bold</button><button onclick="did('on')">Go on</button>`, steps: then(bare("Bold"), goOn), log: "on"},
 		{name: "the focus", html: `<input aria-label=A><input id=b aria-label=B>`, steps: step("press", "A", `"value":"Tab"`), check: "document.activeElement == b"},
 		{name: "a write whose dialog goes", html: saving("200", "d.close()"), steps: then(bare("Save"), goOn), log: "save,on"},
