@@ -18,7 +18,7 @@ const (
 // Only a step that a plan grant would cover can be that.
 func (p Prompt) weightiest(o offer) int {
 	r := p.request
-	if r.Job != nil || r.MayRepeat || r.Sensitive || r.Unshown || p.rule.Ruling == RuleAsk || p.isHandover() || r.step().IsDrastic() {
+	if r.Job != nil || p.warning() != "" || r.Sensitive || r.Unshown || p.rule.Ruling == RuleAsk || p.isHandover() || r.step().IsDrastic() {
 		return -1
 	}
 	at, most, entered := -1, stakeLow, r.Step.verb().enters

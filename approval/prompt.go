@@ -95,10 +95,7 @@ func (p Prompt) render(q quoter) string {
 // opening is the two lines of the present step.
 func (p Prompt) opening(q quoter, lead string) (first, second string) {
 	s := p.request.step()
-	what, where := say(lead).and(s.headline()), p.site().and(s.labelledInput())
-	if p.request.MayRepeat {
-		what = say("Sent before, so this may be a repeat. Allow? ").and(s.headline())
-	}
+	what, where := say(cmp.Or(p.warning(), lead)).and(s.headline()), p.site().and(s.labelledInput())
 	switch stakes, recipients := s.atStake(), p.request.recipients(); {
 	case p.isHandover():
 		what, where = say("Your turn in the browser:").and(s.input()), where.and(say(", which is not read meanwhile"))
@@ -108,6 +105,21 @@ func (p Prompt) opening(q quoter, lead string) (first, second string) {
 		where = where.and(stakes)
 	}
 	return what.fitted(q, lineWidth), fitSecond(q, where)
+}
+
+// warning, if there is one, begins the first line.
+func (p Prompt) warning() string {
+	switch r := p.request; {
+	case r.MayRepeat:
+		return "Sent before, so this may be a repeat. Allow? "
+	case r.Doubt:
+		return "This may be another record. Allow? "
+	case r.From != "":
+		return "This was read on another site. Allow? "
+	case r.Job != nil && r.Job.Repeats > 0:
+		return "Enters " + counted(r.Job.Repeats, "row") + " again. Allow? "
+	}
+	return ""
 }
 
 func (p Prompt) third(q quoter, o offer) string {
@@ -182,6 +194,10 @@ func (p Prompt) details(q quoter) (lines []string) {
 		add("asked by", say(fmt.Sprintf(" rule %d", p.rule.number)), 0)
 		addText("its reason", p.rule.Reason, maxShownLabel)
 	}
+	addText("read on", r.From, maxShownLabel)
+	if r.Doubt {
+		lines = append(lines, "- The row's cell is only part of a longer text on the page")
+	}
 	if r.Job != nil {
 		lines = append(lines, "- Columns:"+quoteAll(r.Job.Columns).whole(q, maxShownLabel))
 		for i, row := range r.Job.First {
@@ -191,6 +207,9 @@ func (p Prompt) details(q quoter) (lines []string) {
 		addText("locale", r.Job.Locale, maxShownLabel)
 		if len(r.Job.LeftOut) > 0 {
 			lines = append(lines, "- Left out: "+strings.Join(r.Job.LeftOut, "; "))
+		}
+		if r.Job.Skipped > 0 {
+			lines = append(lines, "- Skipped, as another job has them: "+counted(r.Job.Skipped, "row"))
 		}
 		if r.Job.Restores {
 			lines = append(lines, "- A skipped field is put back if it has an earlier row's input")
@@ -205,7 +224,7 @@ func (p Prompt) steps(q quoter, o offer) []string {
 	}
 	lines := []string{"Later steps:"}
 	if job := p.request.Job; job != nil {
-		lines[0] = fmt.Sprintf("Steps for each of %s:", counted(job.Rows, "row"))
+		lines[0] = fmt.Sprintf("Steps for each of %s (after a rejected one, leave its page unsaved):", counted(job.Rows, "row"))
 	}
 	leftOut := 0
 	for i, e := range o {

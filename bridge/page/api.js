@@ -20,6 +20,7 @@ import { forgetLostFill, leaveFill, stopWatching } from './step/filled.js';
 import { formValues, ledFocus } from './step/forms.js';
 import { disarm, endGesture, isLatest } from './step/guard.js';
 import { closePicker } from './step/pickers.js';
+import { isPartlyNamed, misfits, unsentFor } from './step/rows.js';
 import { scroll } from './step/scroll.js';
 import { nextTouch } from './step/touch.js';
 import { armKey, highlight, paste, rewrite, setValue } from './step/typing.js';
@@ -59,6 +60,9 @@ const methods = {
   beginInput,
   armKey,
   lastSeen,
+  misfits,
+  isPartlyNamed,
+  unsentFor,
   forgetLostFill,
   formValues,
   ledFocus,
@@ -109,6 +113,11 @@ const methods = {
   controlText(handle) {
     const el = successor(handle);
     return el ? textIn(el) : { gone: true };
+  },
+  /** @param {Handle} handle */
+  linkAddress(handle) {
+    const link = successor(handle)?.closest('a[href]');
+    return link instanceof HTMLAnchorElement ? publish(link.href, 4000) : '';
   },
   /** @param {Parameters<typeof listMore>[0]} request */
   listMore: (request) => ({ ...listMore(request), title: pageTitle() }),

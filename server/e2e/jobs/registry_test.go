@@ -106,9 +106,13 @@ type report struct {
 		Row   int
 		Cells []string
 	}
+	RejectedRows []struct {
+		Row    int
+		Reason string
+	}
 	Reads []struct {
 		Row, Step int
-		Text      string
+		As, Text  string
 	}
 	Flows []struct{ Name string }
 }

@@ -49,6 +49,10 @@ func (r Result) Abridged() Result {
 		for i, held := range r.HeldRows {
 			r.HeldRows[i].Cells = clipAll(held.Cells, limit)
 		}
+		r.RejectedRows = slices.Clone(r.RejectedRows)
+		for i, rejected := range r.RejectedRows {
+			r.RejectedRows[i].Cells, r.RejectedRows[i].Reason = clipAll(rejected.Cells, limit), Clip(rejected.Reason, 2*limit)
+		}
 		if r.Error != nil {
 			e := *r.Error
 			e.Message, e.Options, e.Candidates = Clip(e.Message, max(4*limit, 500)), clipAll(e.Options, limit), slices.Clone(e.Candidates)
