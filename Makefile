@@ -18,7 +18,7 @@ BUILD       := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=
 # In the whole browser, and one package at a time: several browsers at once starve a small machine.
 TEST := THOROUGH=1 go test -p 1 -count=1 -timeout 30m
 
-.PHONY: build demo test lint dialog oracle clients libraries apps load fuzz bench conformance snapshots dist packages browser clean
+.PHONY: build demo test lint dialog oracle clients libraries apps models load fuzz bench conformance snapshots dist packages browser clean
 
 build:
 	$(BUILD) -o bin/ ./server/cmd/fast-browser
@@ -44,7 +44,7 @@ lint: $(GOLANGCI)
 	@.ci/install flake8 shellcheck
 	$(GOLANGCI) run
 	cd bridge/page && npm ci && npm run lint
-	flake8 --max-line-length 120 examples/apps
+	flake8 --max-line-length 120 examples/apps server/e2e/models
 	shellcheck .ci/install .ci/run examples/apps/blog/serve.sh
 
 dialog: browser
@@ -70,6 +70,14 @@ SLOW_APPS = wordpress nodered
 apps: browser
 	@.ci/install apps $(SLOW_APPS)
 	$(TEST) -v -tags "apps $(SLOW_APPS)" ./server/e2e/apps
+
+# A model's name on Hugging Face.
+MODEL ?= HuggingFaceTB/SmolLM2-360M-Instruct
+
+models: browser .cache/models/$(MODEL).gguf
+	@.ci/install llama
+	LLAMA_SERVER="$(CURDIR)/.cache/llama/bin/llama-server" MODEL_FILE="$(CURDIR)/.cache/models/$(MODEL).gguf" \
+		$(TEST) -timeout 60m -v -tags models ./server/e2e/models
 
 load: browser
 	$(TEST) -timeout 60m -v -tags load ./server/e2e/load
@@ -113,6 +121,10 @@ clean:
 
 $(GOLANGCI):
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+
+.cache/models/%.gguf:
+	@.ci/install llama
+	HF_HUB_CACHE=.cache/huggingface .cache/llama/bin/python server/e2e/models/testdata/convert.py $* $@
 
 $(CONFORMANCE):
 	npm install --prefix "$@.part" --ignore-scripts --loglevel=error @modelcontextprotocol/conformance@$(CONFORMANCE_VERSION)
