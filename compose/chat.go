@@ -44,7 +44,7 @@ func (m *Model) Chat(ctx context.Context, system, user string, schema json.RawMe
 		}
 		return "", 0, 0, m.explain(err)
 	}
-	if text, err = replyText(resp, m.tokenCap()); wasCut(system+user, resp.Usage.PromptTokens) {
+	if text, err = replyText(resp, m.tokenCap()); wasCut(system+user, resp) {
 		text, err = "", errPromptCut
 	}
 	return text, resp.Usage.PromptTokens, resp.Usage.CompletionTokens, err

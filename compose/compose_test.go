@@ -147,6 +147,7 @@ func TestFailuresAreExplainedInOurOwnWords(t *testing.T) {
 		{404, `{"error":{"message":"model \"small\" not found, try pulling it first SECRET","type":"api_error"}}`, "model not found"},
 		{400, `{"error":{"message":"small is not a valid model ID SECRET","code":400}}`, "model not found"},
 		{400, `{"error":{"message":"\"small\" does not support thinking SECRET"}}`, "--compose-reasoning"},
+		{400, `{"error":{"code":400,"message":"request (5016 tokens) exceeds SECRET","type":"exceed_context_size_error"}}`, "does not fit the model's context"},
 		{400, `{"error":"SECRET"}`, "request rejected"},
 		{429, `{"error":{"message":"SECRET","type":"insufficient_quota","code":"insufficient_quota"}}`, "out of credit"},
 		{429, `{"error":{"message":"SECRET","code":"rate_limit_exceeded"}}`, "rate limited"},

@@ -56,6 +56,8 @@ func (m *Model) advice(status int, err error) string {
 		return fmt.Sprintf("model not found; check that %q is served there, and the base URL (most end in /v1)", m.name)
 	case status == http.StatusTooManyRequests:
 		return "rate limited; try again shortly"
+	case mentions(err, "exceed_context_size") || mentions(err, "context_length_exceeded"):
+		return "the prompt does not fit the model's context; " + contextAdvice
 	case rejectsReasoning(err):
 		return fmt.Sprintf("the reasoning effort %q was rejected; change --compose-reasoning", m.reasoning)
 	case status >= http.StatusInternalServerError:

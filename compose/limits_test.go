@@ -42,12 +42,26 @@ func TestAModelKnownToReasonIsNotToldNotTo(t *testing.T) {
 }
 
 func TestAPromptThatTheServerCutIsAnError(t *testing.T) {
-	prompt := strings.Repeat("word ", 4500)
-	for counted, cut := range map[int]bool{0: false, 2050: true, 3000: true, 4096: true, 4510: false, 9000: false} {
-		body := strings.Replace(reply("Hello", "stop"), ":90,", fmt.Sprintf(":%d,", counted), 1)
-		_, _, _, err := newModel(t, compose.Settings{BaseURL: serve(t, answering(200, body))}).Chat(t.Context(), "system", prompt, nil)
-		if got := strings.Contains(fmt.Sprint(err), "cut the prompt"); got != cut {
-			t.Errorf("with %d tokens counted: %v", counted, err)
+	for _, tc := range []struct {
+		fingerprint    string
+		words, counted int
+		cut            bool
+	}{
+		{"fp_ollama", 4500, 0, false},
+		{"fp_ollama", 4500, 4096, true},
+		{"fp_ollama", 2000, 2050, true},
+		{"fp_ollama", 4500, 4510, false},
+		{"fp_ollama", 4500, 9000, false},
+		{"fp_44709d6fcb", 2000, 2048, false},
+		{"", 4000, 4097, false},
+		{"", 4500, 2050, true},
+		{"", 4500, 3000, true},
+	} {
+		body := strings.Replace(reply("Hello", "stop"), `"usage":{"prompt_tokens":90`, fmt.Sprintf(`"system_fingerprint":%q,"usage":{"prompt_tokens":%d`, tc.fingerprint, tc.counted), 1)
+		model := newModel(t, compose.Settings{BaseURL: serve(t, answering(200, body))})
+		_, _, _, err := model.Chat(t.Context(), "system", strings.Repeat("word ", tc.words), nil)
+		if got := strings.Contains(fmt.Sprint(err), "cut the prompt"); got != tc.cut {
+			t.Errorf("%+v: %v", tc, err)
 		}
 	}
 }
