@@ -32,8 +32,8 @@ type question struct {
 	id   string // the step's key in the sheet
 	step offer.Step
 	pick *Pick
-	// local is the offline selector's pick, or refused.
-	local int
+	// local is what the offline selector made of the query.
+	local match.Result
 }
 
 // newBallot offers up to maxOptions for each query, "none" being one of them.
@@ -50,7 +50,7 @@ func newBallot(req Request, maxOptions int) ballot {
 		id := fmt.Sprintf("s%02d", i+1)
 		step := offer.NewStep(q.Action, q.Description, all, found, offer.Limits{Options: maxOptions - 1, Bytes: labelBudget / len(req.Queries)})
 		b.sheet.Steps[id] = step
-		b.asked = append(b.asked, question{id, step, &b.picks[i], found.Index})
+		b.asked = append(b.asked, question{id, step, &b.picks[i], found})
 	}
 	return b
 }

@@ -7,9 +7,16 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"fastbrowser/selection/internal/offer"
 )
 
-const severalKey = "several"
+const (
+	severalKey = "several"
+
+	// recheckedConfidence is below any that the offline selector gives.
+	recheckedConfidence = 0.6
+)
 
 const llmPrompt = `You match descriptions to the controls of a web page.
 The user message is a JSON object. Each entry of "steps" has an "action", a "description", and "controls": labels by key.
@@ -24,58 +31,114 @@ var errBrokenReply = errors.New("the chat model did not answer each description 
 type Chat func(ctx context.Context, system, user string, schema json.RawMessage) (text string, inputTokens, outputTokens int, err error)
 
 // LLM returns a selector that asks a chat model to choose among offered keys.
-// A chat model gives no probabilities, so each pick's confidence is 1. For the
-// same reason, a pick is refused as ambiguous if [Local] picks another control.
+//
+// A chat model gives no probabilities, and a small one names a control whether
+// or not any fits. So its choice stands only if [Local] makes the same one or,
+// where Local finds nothing, if it passes each of the rechecks.
 func LLM(chat Chat) Selector { return llm{chat} }
 
 type llm struct{ chat Chat }
 
 func (llm) Name() string { return "llm" }
 
+// A claim is a choice that has only the model's word for it.
+type claim struct {
+	question
+	key    string
+	option offer.Option
+}
+
+// A recheck puts a claim's question in another way, and says which answer bears it out.
+type recheck func(claim) (step offer.Step, holds func(key string) bool)
+
+var rechecks = []recheck{
+	// With its choice taken away, the model must find nothing. One that always chooses fails here.
+	func(c claim) (offer.Step, func(string) bool) {
+		return c.step.Without(c.key), func(key string) bool { return key == noneKey }
+	},
+	// In another order, it must choose the same control. One that guesses seldom does.
+	func(c claim) (offer.Step, func(string) bool) {
+		rotated := c.step.Rotated()
+		return rotated, func(key string) bool { return rotated.Controls[key] == c.step.Controls[c.key] }
+	},
+}
+
 func (l llm) Select(ctx context.Context, req Request) (Response, error) {
 	b := newBallot(req, defaultMaxOptions)
-	if len(b.asked) == 0 {
-		return Response{Picks: b.picks}, nil
-	}
-	user, err := json.Marshal(b.sheet)
+	resp := Response{Picks: b.picks}
+	keys, err := l.ask(ctx, b.sheet, &resp)
 	if err != nil {
 		return Response{}, err
 	}
-	schema, err := replySchema(b.asked)
+	var claims []claim
+	for _, q := range b.asked {
+		switch option, offered := q.step.Option(keys[q.id]); {
+		case !offered:
+			q.pick.Ambiguous = keys[q.id] == severalKey
+		case option.Index == q.local.Index:
+			q.choose(option, q.local.Confidence)
+		case option.Contested, q.local.Index != refused, q.local.Ambiguous:
+			q.promote(option)
+			q.pick.Ambiguous = true
+		default:
+			claims = append(claims, claim{q, keys[q.id], option})
+		}
+	}
+	for _, check := range rechecks {
+		sheet, holds := offer.NewSheet(req.Task, req.Origin), map[string]func(string) bool{}
+		for _, c := range claims {
+			sheet.Steps[c.id], holds[c.id] = check(c)
+		}
+		if keys, err = l.ask(ctx, sheet, &resp); err != nil {
+			return Response{}, err
+		}
+		claims = slices.DeleteFunc(claims, func(c claim) bool { return !holds[c.id](keys[c.id]) })
+	}
+	for _, c := range claims {
+		c.choose(c.option, recheckedConfidence)
+	}
+	return resp, nil
+}
+
+// ask returns an allowed answer for each step of the sheet, and adds the tokens to cost.
+func (l llm) ask(ctx context.Context, sheet offer.Sheet, cost *Response) (keys map[string]string, err error) {
+	if len(sheet.Steps) == 0 {
+		return nil, nil
+	}
+	user, err := json.Marshal(sheet)
 	if err != nil {
-		return Response{}, err
+		return nil, err
+	}
+	schema, err := replySchema(sheet)
+	if err != nil {
+		return nil, err
 	}
 	text, inputTokens, outputTokens, err := l.chat(ctx, llmPrompt, string(user), schema)
 	if err != nil {
-		return Response{}, err
+		return nil, err
 	}
-	var keys map[string]string
-	if json.Unmarshal([]byte(unfence(text)), &keys) != nil || len(keys) != len(b.asked) {
-		return Response{}, errBrokenReply
+	cost.InputTokens += inputTokens
+	cost.OutputTokens += outputTokens
+	if json.Unmarshal([]byte(unfence(text)), &keys) != nil || len(keys) != len(sheet.Steps) {
+		return nil, errBrokenReply
 	}
-	for _, q := range b.asked {
-		key := keys[q.id]
-		switch option, offered := q.step.Option(key); {
-		case offered && q.local != refused && q.local != option.Index:
-			q.promote(option)
-			q.pick.Ambiguous = true
-		case offered:
-			q.choose(option, 1)
-		case key == severalKey:
-			q.pick.Ambiguous = true
-		case key != noneKey:
-			return Response{}, errBrokenReply
+	for id, step := range sheet.Steps {
+		if !slices.Contains(answers(step), keys[id]) {
+			return nil, errBrokenReply
 		}
 	}
-	return Response{Picks: b.picks, InputTokens: inputTokens, OutputTokens: outputTokens}, nil
+	return keys, nil
 }
 
-// replySchema admits one offered key for each step, and nothing else.
-func replySchema(asked []question) (json.RawMessage, error) {
+func answers(step offer.Step) []string {
+	return append([]string{noneKey, severalKey}, slices.Sorted(maps.Keys(step.Controls))...)
+}
+
+// replySchema admits one answer for each step, and nothing else.
+func replySchema(sheet offer.Sheet) (json.RawMessage, error) {
 	properties := map[string]any{}
-	for _, q := range asked {
-		keys := append([]string{noneKey, severalKey}, slices.Sorted(maps.Keys(q.step.Controls))...)
-		properties[q.id] = map[string]any{"type": "string", "enum": keys}
+	for id, step := range sheet.Steps {
+		properties[id] = map[string]any{"type": "string", "enum": answers(step)}
 	}
 	return json.Marshal(map[string]any{
 		"type":                 "object",

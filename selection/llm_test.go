@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -18,29 +20,115 @@ func replying(text string, err error) selection.Selector {
 	})
 }
 
-func TestLLMDecides(t *testing.T) {
-	for reply, want := range map[string]selection.Pick{
-		`{"s01":"o002"}`:                    {Index: 1, Confidence: 1, Ranked: []int{1, 0, 2}},
-		"```json\n{\"s01\": \"o003\"}\n```": {Index: 2, Confidence: 1, Ranked: []int{2, 0, 1}},
-		`{"s01":"none"}`:                    {Index: -1, Ranked: []int{0, 1, 2}},
-		`{"s01":"several"}`:                 {Index: -1, Ambiguous: true, Ranked: []int{0, 1, 2}},
+// reading is a model that answers each step by its description and labels. It counts its requests.
+func reading(t *testing.T, requests *int, answer func(description string, labels map[string]string) string) selection.Selector {
+	return selection.LLM(func(_ context.Context, _, user string, _ json.RawMessage) (string, int, int, error) {
+		*requests++
+		var sheet struct {
+			Steps map[string]struct {
+				Description string
+				Controls    map[string]string
+			}
+		}
+		if err := json.Unmarshal([]byte(user), &sheet); err != nil {
+			t.Fatal(err)
+		}
+		keys := map[string]string{}
+		for id, step := range sheet.Steps {
+			keys[id] = answer(step.Description, step.Controls)
+		}
+		text, err := json.Marshal(keys)
+		return string(text), 300, 7, err
+	})
+}
+
+// keyOf returns the key of the first of the names that is offered.
+func keyOf(labels map[string]string, names ...string) string {
+	for _, name := range names {
+		for key, label := range labels {
+			if strings.Contains(label, name) {
+				return key
+			}
+		}
+	}
+	return "none"
+}
+
+func TestLLMIsHeldToWhatLocalFinds(t *testing.T) {
+	buttons := []selection.Candidate{{Role: "button", Name: "Save"}, {Role: "button", Name: "Delete"}}
+	saving, noting := ask("the button that saves", buttons), ask("the note box", rows(2))
+	agreed := pickOne(t, selection.Local(), saving)
+	for _, tc := range []struct {
+		request selection.Request
+		reply   string
+		want    selection.Pick
+	}{
+		{saving, `{"s01":"o001"}`, agreed},
+		{saving, "```json\n{\"s01\": \"o001\"}\n```", agreed},
+		{saving, `{"s01":"o002"}`, selection.Pick{Index: -1, Ambiguous: true, Ranked: []int{1, 0}}},
+		{saving, `{"s01":"none"}`, selection.Pick{Index: -1, Ranked: []int{0, 1}}},
+		{saving, `{"s01":"several"}`, selection.Pick{Index: -1, Ambiguous: true, Ranked: []int{0, 1}}},
+		{noting, `{"s01":"o002"}`, selection.Pick{Index: -1, Ambiguous: true, Ranked: []int{1, 0}}},
 	} {
-		resp, err := replying(reply, nil).Select(t.Context(), ask("zzz", profile))
-		if diff := cmp.Diff(selection.Response{Picks: []selection.Pick{want}, InputTokens: 300, OutputTokens: 7}, resp); err != nil || diff != "" {
-			t.Errorf("%s: %v\n%s", reply, err, diff)
+		resp, err := replying(tc.reply, nil).Select(t.Context(), tc.request)
+		if diff := cmp.Diff(selection.Response{Picks: []selection.Pick{tc.want}, InputTokens: 300, OutputTokens: 7}, resp); err != nil || diff != "" {
+			t.Errorf("%s, %s: %v\n%s", tc.request.Queries[0].Description, tc.reply, err, diff)
 		}
 	}
 }
 
-func TestLLMMayNotContradictAClearLocalPick(t *testing.T) {
-	request := ask("the button that saves", []selection.Candidate{{Role: "button", Name: "Save"}, {Role: "button", Name: "Delete"}})
-	for reply, want := range map[string]selection.Pick{
-		`{"s01":"o001"}`: {Index: 0, Confidence: 1, Ranked: []int{0, 1}},
-		`{"s01":"o002"}`: {Index: -1, Ambiguous: true, Ranked: []int{1, 0}},
+func TestLLMAloneMustStandByItsChoice(t *testing.T) {
+	type labels = map[string]string
+	refusal := selection.Pick{Index: -1, Ranked: []int{0, 1, 2}}
+	for _, tc := range []struct {
+		model      string
+		answer     func(request int, offered labels) string
+		candidates []selection.Candidate
+		want       selection.Pick
+		requests   int
+	}{
+		{"understands", func(_ int, l labels) string { return keyOf(l, "Website") }, profile, selection.Pick{Index: 2, Confidence: 0.6, Ranked: []int{2, 0, 1}}, 3},
+		{"likes one key", func(int, labels) string { return "o002" }, profile, refusal, 2},
+		{"takes the only control", func(int, labels) string { return "o001" }, profile[:1], selection.Pick{Index: -1, Ranked: []int{0}}, 2},
+		{"settles for the next best", func(_ int, l labels) string { return keyOf(l, "Website", "Display name") }, profile, refusal, 2},
+		{"sees several in the rest", func(n int, _ labels) string { return []string{"o002", "several"}[n-1] }, profile, refusal, 2},
+		{"refuses by luck", func(n int, _ labels) string { return []string{"o002", "none", "o002"}[n-1] }, profile, refusal, 3},
+		{"gives up", func(n int, _ labels) string { return []string{"o002", "none", "none"}[n-1] }, profile, refusal, 3},
 	} {
-		if diff := cmp.Diff(want, pickOne(t, replying(reply, nil), request)); diff != "" {
-			t.Errorf("%s:\n%s", reply, diff)
+		var requests int
+		model := reading(t, &requests, func(_ string, offered labels) string { return tc.answer(requests, offered) })
+		resp, err := model.Select(t.Context(), ask("zzz", tc.candidates))
+		want := selection.Response{Picks: []selection.Pick{tc.want}, InputTokens: 300 * tc.requests, OutputTokens: 7 * tc.requests}
+		if diff := cmp.Diff(want, resp); err != nil || diff != "" {
+			t.Errorf("a model that %s: %v\n%s", tc.model, err, diff)
 		}
+	}
+}
+
+func TestLLMRechecksAPlansChoicesTogether(t *testing.T) {
+	meanings := map[string][]string{"the greeting box": {"greeting"}, "xxx": {"Website", "Display name"}, "yyy": {"Display name"}, "zzz": {"Website"}}
+	var request selection.Request
+	for _, description := range slices.Sorted(maps.Keys(meanings)) {
+		request.Queries = append(request.Queries, selection.Query{Action: "fill", Description: description, Candidates: profile})
+	}
+	var requests int
+	resp, err := reading(t, &requests, func(description string, labels map[string]string) string {
+		return keyOf(labels, meanings[description]...)
+	}).Select(t.Context(), request)
+	var picked []int
+	for _, pick := range resp.Picks {
+		picked = append(picked, pick.Index)
+	}
+	if err != nil || requests != 3 || !slices.Equal(picked, []int{0, -1, 1, 2}) {
+		t.Errorf("picked %v in %d requests: %v", picked, requests, err)
+	}
+}
+
+func TestLLMPicksNothingIfARecheckBreaks(t *testing.T) {
+	var requests int
+	model := reading(t, &requests, func(string, map[string]string) string { return []string{"o002", "o009"}[requests-1] })
+	if resp, err := model.Select(t.Context(), ask("zzz", profile)); err == nil || len(resp.Picks) > 0 {
+		t.Errorf("Select = %+v, %v", resp, err)
 	}
 }
 

@@ -7,6 +7,7 @@ package offer
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"net/url"
 	"slices"
 	"strings"
@@ -26,6 +27,9 @@ const (
 
 // minOptions are offered even past the byte budget, lest a choice be no choice.
 const minOptions = 8
+
+// decoyName could be a control's, but is unlikely to be what anyone has described.
+const decoyName = "Tide tables"
 
 // A Sheet is all that leaves the machine.
 type Sheet struct {
@@ -67,6 +71,26 @@ type Option struct {
 func (s Step) Option(key string) (Option, bool) {
 	option, ok := s.options[key]
 	return option, ok
+}
+
+// Without returns the step with an unrelated control of the same role under a key.
+func (s Step) Without(key string) Step {
+	role, _, _ := strings.Cut(s.Controls[key], ": ")
+	s.Controls, s.options = maps.Clone(s.Controls), maps.Clone(s.options)
+	s.Controls[key] = role + ": " + decoyName
+	delete(s.options, key)
+	return s
+}
+
+// Rotated returns the step with each control moved halfway round the list, and so to another key.
+func (s Step) Rotated() Step {
+	keys := slices.Sorted(maps.Keys(s.Controls))
+	rotated := Step{Action: s.Action, Description: s.Description, Controls: map[string]string{}, options: map[string]Option{}}
+	for n, from := range keys {
+		to := keys[(n+len(keys)/2)%len(keys)]
+		rotated.Controls[to], rotated.options[to] = s.Controls[from], s.options[from]
+	}
+	return rotated
 }
 
 // Limits bound one step's offer.

@@ -43,7 +43,7 @@ func startModel(t *testing.T) *model {
 	host, port, _ := net.SplitHostPort(address)
 	server := exec.CommandContext(t.Context(), "nice", "-n", "10", program, "--model", file, "--host", host, "--port", port,
 		"--threads", "1", "--parallel", "1", "--ctx-size", "4096", "--no-webui", "--log-verbosity", "1")
-	server.Stderr = os.Stderr
+	server.Env, server.Stderr = append(rig.CleanEnv(t.TempDir()), "MKL_NUM_THREADS=1"), os.Stderr
 	if err := server.Start(); err != nil {
 		t.Fatal(err)
 	}
