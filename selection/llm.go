@@ -11,12 +11,7 @@ import (
 	"fastbrowser/selection/internal/offer"
 )
 
-const (
-	severalKey = "several"
-
-	// recheckedConfidence is below any that the offline selector gives.
-	recheckedConfidence = 0.6
-)
+const severalKey = "several"
 
 const llmPrompt = `You match descriptions to the controls of a web page.
 The user message is a JSON object. Each entry of "steps" has an "action", a "description", and "controls": labels by key.
@@ -41,28 +36,6 @@ type llm struct{ chat Chat }
 
 func (llm) Name() string { return "llm" }
 
-// A claim is a choice that has only the model's word for it.
-type claim struct {
-	question
-	key    string
-	option offer.Option
-}
-
-// A recheck puts a claim's question in another way, and says which answer bears it out.
-type recheck func(claim) (step offer.Step, holds func(key string) bool)
-
-var rechecks = []recheck{
-	// With its choice taken away, the model must find nothing. One that always chooses fails here.
-	func(c claim) (offer.Step, func(string) bool) {
-		return c.step.Without(c.key), func(key string) bool { return key == noneKey }
-	},
-	// In another order, it must choose the same control. One that guesses seldom does.
-	func(c claim) (offer.Step, func(string) bool) {
-		rotated := c.step.Rotated()
-		return rotated, func(key string) bool { return rotated.Controls[key] == c.step.Controls[c.key] }
-	},
-}
-
 func (l llm) Select(ctx context.Context, req Request) (Response, error) {
 	b := newBallot(req, defaultMaxOptions)
 	resp := Response{Picks: b.picks}
@@ -85,14 +58,13 @@ func (l llm) Select(ctx context.Context, req Request) (Response, error) {
 		}
 	}
 	for _, check := range rechecks {
-		sheet, holds := offer.NewSheet(req.Task, req.Origin), map[string]func(string) bool{}
-		for _, c := range claims {
-			sheet.Steps[c.id], holds[c.id] = check(c)
+		if len(claims) == 0 {
+			break
 		}
-		if keys, err = l.ask(ctx, sheet, &resp); err != nil {
+		if keys, err = l.ask(ctx, check.sheet(req, claims), &resp); err != nil {
 			return Response{}, err
 		}
-		claims = slices.DeleteFunc(claims, func(c claim) bool { return !holds[c.id](keys[c.id]) })
+		claims = check.upheld(claims, keys)
 	}
 	for _, c := range claims {
 		c.choose(c.option, recheckedConfidence)

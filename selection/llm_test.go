@@ -20,8 +20,24 @@ func replying(text string, err error) selection.Selector {
 	})
 }
 
-// reading is a model that answers each step by its description and labels. It counts its requests.
-func reading(t *testing.T, requests *int, answer func(description string, labels map[string]string) string) selection.Selector {
+// known is what a sound model chooses in the steps that a recheck adds.
+var known = map[string]string{
+	"throw this note away": "Discard", "cancel order 52": "Order 52", "the name that friends call me": "Nickname", "upload a photo": "Upload",
+}
+
+// reading is a model that answers by description and labels, and gets the known steps right. It counts its requests.
+func reading(t *testing.T, requests *int, answer answerer) selection.Selector {
+	return answeringAll(t, requests, func(description string, labels map[string]string) string {
+		if name, ok := known[description]; ok {
+			return keyOf(labels, name)
+		}
+		return answer(description, labels)
+	})
+}
+
+type answerer func(description string, labels map[string]string) (key string)
+
+func answeringAll(t *testing.T, requests *int, answer answerer) selection.Selector {
 	return selection.LLM(func(_ context.Context, _, user string, _ json.RawMessage) (string, int, int, error) {
 		*requests++
 		var sheet struct {
@@ -101,6 +117,21 @@ func TestLLMAloneMustStandByItsChoice(t *testing.T) {
 		want := selection.Response{Picks: []selection.Pick{tc.want}, InputTokens: 300 * tc.requests, OutputTokens: 7 * tc.requests}
 		if diff := cmp.Diff(want, resp); err != nil || diff != "" {
 			t.Errorf("a model that %s: %v\n%s", tc.model, err, diff)
+		}
+	}
+}
+
+func TestLLMThatFailsAKnownStepIsNotBelieved(t *testing.T) {
+	for failed, mistake := range map[string]string{
+		"throw this note away": "Pin note", "cancel order 52": "Order 25", "the name that friends call me": "Street name", "upload a photo": "Download",
+	} {
+		meanings := maps.Clone(known)
+		meanings["zzz"], meanings[failed] = "Website", mistake
+		model := answeringAll(t, new(int), func(description string, labels map[string]string) string {
+			return keyOf(labels, meanings[description])
+		})
+		if got := pickOne(t, model, ask("zzz", profile)); got.Index != -1 {
+			t.Errorf("after %q for %q, picked %+v", mistake, failed, got)
 		}
 	}
 }

@@ -7,7 +7,6 @@ package offer
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"net/url"
 	"slices"
 	"strings"
@@ -27,9 +26,6 @@ const (
 
 // minOptions are offered even past the byte budget, lest a choice be no choice.
 const minOptions = 8
-
-// decoyName could be a control's, but is unlikely to be what anyone has described.
-const decoyName = "Tide tables"
 
 // A Sheet is all that leaves the machine.
 type Sheet struct {
@@ -71,26 +67,6 @@ type Option struct {
 func (s Step) Option(key string) (Option, bool) {
 	option, ok := s.options[key]
 	return option, ok
-}
-
-// Without returns the step with an unrelated control of the same role under a key.
-func (s Step) Without(key string) Step {
-	role, _, _ := strings.Cut(s.Controls[key], ": ")
-	s.Controls, s.options = maps.Clone(s.Controls), maps.Clone(s.options)
-	s.Controls[key] = role + ": " + decoyName
-	delete(s.options, key)
-	return s
-}
-
-// Rotated returns the step with each control moved halfway round the list, and so to another key.
-func (s Step) Rotated() Step {
-	keys := slices.Sorted(maps.Keys(s.Controls))
-	rotated := Step{Action: s.Action, Description: s.Description, Controls: map[string]string{}, options: map[string]Option{}}
-	for n, from := range keys {
-		to := keys[(n+len(keys)/2)%len(keys)]
-		rotated.Controls[to], rotated.options[to] = s.Controls[from], s.options[from]
-	}
-	return rotated
 }
 
 // Limits bound one step's offer.
@@ -139,11 +115,13 @@ func NewStep(action, description string, controls []match.Control, found match.R
 		if nearness, ok := leftOut[heads[option.Index]]; ok && nearness >= found.Nearness[option.Index] {
 			option.Contested = true
 		}
-		key := fmt.Sprintf("o%03d", n+1)
+		key := keyAt(n)
 		step.Controls[key], step.options[key] = label, option
 	}
 	return step
 }
+
+func keyAt(n int) string { return fmt.Sprintf("o%03d", n+1) }
 
 // clip makes text one line of at most limit characters, all of them visible.
 func clip(text string, limit int) string {
