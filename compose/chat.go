@@ -26,15 +26,20 @@ var (
 // any reasoning. A schema, if given, constrains the reply to matching JSON;
 // not every server enforces it, so the caller must still validate.
 func (m *Model) Chat(ctx context.Context, system, user string, schema json.RawMessage) (text string, inputTokens, outputTokens int, err error) {
+	return m.converse(ctx, []string{system, user}, schema)
+}
+
+// converse takes the system message, and then the user's and the model's by turns.
+func (m *Model) converse(ctx context.Context, messages []string, schema json.RawMessage) (text string, inputTokens, outputTokens int, err error) {
 	bounded, cancel := context.WithTimeout(ctx, m.timeout)
 	defer cancel()
 	if _, known := mustReason.Load(m.address); m.reasoning == defaultReasoning && (known || m.refusesEffort()) {
 		m = m.leftToReason()
 	}
-	resp, err := m.client.CreateChatCompletion(bounded, m.request(system, user, schema))
+	resp, err := m.client.CreateChatCompletion(bounded, m.request(messages, schema))
 	if m.reasoning == defaultReasoning && (rejectsReasoning(err) || reasonedToTheCap(resp)) {
 		m = m.leftToReason()
-		if resp, err = m.client.CreateChatCompletion(bounded, m.request(system, user, schema)); err == nil {
+		if resp, err = m.client.CreateChatCompletion(bounded, m.request(messages, schema)); err == nil {
 			mustReason.Store(m.address, true)
 		}
 	}
@@ -44,7 +49,7 @@ func (m *Model) Chat(ctx context.Context, system, user string, schema json.RawMe
 		}
 		return "", 0, 0, m.explain(err)
 	}
-	if text, err = replyText(resp, m.tokenCap()); wasCut(system+user, resp) {
+	if text, err = replyText(resp, m.tokenCap()); wasCut(strings.Join(messages, "\n"), resp) {
 		text, err = "", errPromptCut
 	}
 	return text, resp.Usage.PromptTokens, resp.Usage.CompletionTokens, err
@@ -67,14 +72,16 @@ func reasonedToTheCap(resp openai.ChatCompletionResponse) bool {
 }
 
 // request sets no temperature: go-openai drops zero, and some models take no other.
-func (m *Model) request(system, user string, schema json.RawMessage) openai.ChatCompletionRequest {
-	req := openai.ChatCompletionRequest{
-		Model: m.name,
-		Messages: []openai.ChatCompletionMessage{
-			{Role: openai.ChatMessageRoleSystem, Content: system},
-			{Role: openai.ChatMessageRoleUser, Content: user},
-		},
-		MaxCompletionTokens: m.tokenCap(),
+func (m *Model) request(messages []string, schema json.RawMessage) openai.ChatCompletionRequest {
+	req := openai.ChatCompletionRequest{Model: m.name, MaxCompletionTokens: m.tokenCap()}
+	for i, content := range messages {
+		role := openai.ChatMessageRoleAssistant
+		if i == 0 {
+			role = openai.ChatMessageRoleSystem
+		} else if i%2 == 1 {
+			role = openai.ChatMessageRoleUser
+		}
+		req.Messages = append(req.Messages, openai.ChatCompletionMessage{Role: role, Content: content})
 	}
 	older := req
 	older.MaxTokens, older.MaxCompletionTokens = m.tokenCap(), 0 //nolint:staticcheck // Ollama reads only max_tokens

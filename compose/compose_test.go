@@ -100,13 +100,21 @@ func TestComposeSendsOnlyTheCallersWords(t *testing.T) {
 	}
 	got := <-requests
 	messages := got["messages"].([]any)
+	fixed := messages[: len(messages)-1 : len(messages)-1]
+	var roles []any
+	for _, message := range fixed {
+		roles = append(roles, message.(received)["role"])
+	}
+	if fmt.Sprint(roles) != "[system user assistant user assistant]" {
+		t.Errorf("the request follows messages of %v", roles)
+	}
 	want := received{
 		"authorization": "Bearer SECRET", "client": got["client"],
 		"model": "small", "stream": false, "max_tokens": 2048.0, "reasoning_effort": "none",
-		"messages": []any{messages[0], received{"role": "user", "content": `{"task":"Fill in my profile","field":"Demo greeting","instruction":"Greet \"Ada\""}`}},
+		"messages": append(fixed, received{"role": "user", "content": `{"task":"Fill in my profile","field":"Demo greeting","instruction":"Greet \"Ada\""}`}),
 	}
-	if diff := cmp.Diff(want, got); diff != "" || strings.Contains(fmt.Sprint(messages[0]), "Ada") {
-		t.Errorf("system message %v\n%s", messages[0], diff)
+	if diff := cmp.Diff(want, got); diff != "" || strings.Contains(fmt.Sprint(fixed), "Ada") {
+		t.Errorf("fixed messages %v\n%s", fixed, diff)
 	}
 }
 

@@ -69,7 +69,7 @@ func (m *Model) advice(status int, err error) string {
 // refusesEffort reports whether go-openai, which knows some models by name,
 // stops the request before sending it.
 func (m *Model) refusesEffort() bool {
-	return openai.NewReasoningValidator().Validate(m.request("", "", nil)) != nil
+	return openai.NewReasoningValidator().Validate(m.request(nil, nil)) != nil
 }
 
 func rejectsReasoning(err error) bool {
