@@ -6,7 +6,7 @@
 // Each part is measured as written, amid 200 other controls, and with the right control removed.
 //
 // It calls JEV if TYPESAFE_API_KEY or TYPESAFE_BASE_URL is set, and a chat model
-// if FAST_BROWSER_COMPOSE_MODEL is: one request for each description.
+// if FAST_BROWSER_COMPOSE_MODEL is: one request for each description, or up to three for llm.
 package main
 
 import (
