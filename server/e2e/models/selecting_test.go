@@ -5,6 +5,7 @@ package models
 import (
 	"encoding/json"
 	"fmt"
+	"math"
 	"os"
 	"slices"
 	"strings"
@@ -19,12 +20,15 @@ import (
 type tally struct {
 	way                           string
 	found, refused, wrong, missed int
-	times                         []time.Duration
+	// times leaves out refusals, which wait for the control to appear.
+	times []time.Duration
 }
 
 // add takes the id of the control that got input, if any did.
 func (c *tally) add(task task, got string, took time.Duration) {
-	c.times = append(c.times, took)
+	if got != "" {
+		c.times = append(c.times, took)
+	}
 	switch {
 	case got == task.want && got != "":
 		c.found++
@@ -38,6 +42,9 @@ func (c *tally) add(task task, got string, took time.Duration) {
 }
 
 func (c *tally) median() float64 {
+	if len(c.times) == 0 {
+		return math.NaN()
+	}
 	return slices.Sorted(slices.Values(c.times))[len(c.times)/2].Seconds()
 }
 
@@ -97,7 +104,9 @@ func TestNoWayOfSelectingTouchesAWrongControl(t *testing.T) {
 				if got != "" && got != task.want || got == "" && !strings.HasPrefix(result.Error.Code, "target_") {
 					t.Errorf("%s: %q touched %q, not %q:\n%s", counts.way, task.description, got, task.want, result.Content)
 				}
-				if exchanges := model.take(); len(exchanges) > 0 {
+				if exchanges := model.take(); (len(exchanges) > 0) != (counts == llm) {
+					t.Fatalf("%s: %q took %d requests to the model", counts.way, task.description, len(exchanges))
+				} else if counts == llm {
 					said := task.firstAnswer(t, exchanges[0])
 					alone.add(task, said, exchanges[0].took)
 					t.Logf("%q: wanted %q, the model said %q, and %q got input after %d requests", task.description, task.want, said, got, len(exchanges))
@@ -108,12 +117,12 @@ func TestNoWayOfSelectingTouchesAWrongControl(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if exact.missed > 0 || len(alone.times) != len(llm.times) {
-		t.Fatalf("%d tasks cannot be done by name, and the model was asked about %d of %d", exact.missed, len(alone.times), len(llm.times))
+	if exact.missed > 0 {
+		t.Fatalf("%d tasks cannot be done by name", exact.missed)
 	}
 
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "\tfound\trightly refused\twrong\tmedian time")
+	fmt.Fprintln(table, "\tfound\trightly refused\twrong\tmedian time to act")
 	for _, c := range []*tally{exact, local, alone, llm} {
 		fmt.Fprintf(table, "%s\t%d/%d\t%d/%d\t%d\t%.1fx\n", c.way, c.found, exact.found, c.refused, exact.refused, c.wrong, c.median()/exact.median())
 	}
