@@ -72,9 +72,11 @@ type listed struct {
 	left      []int
 }
 
-// InPageOrder returns the controls as they follow each other in the page.
+// InPageOrder returns the controls as they follow each other in the page, but with an open dialog's first.
 func (p Page) InPageOrder() []Control {
-	return slices.SortedStableFunc(slices.Values(p.Controls), func(a, b Control) int { return slices.Compare(a.path, b.path) })
+	return slices.SortedStableFunc(slices.Values(p.Controls), func(a, b Control) int {
+		return cmp.Or(min(a.rank, 1)-min(b.rank, 1), slices.Compare(a.path, b.path))
+	})
 }
 
 // After returns the position that follows the first n controls, or nil if that is the end.
@@ -135,6 +137,9 @@ func (t *Turn) look(ctx context.Context, p *Page, reading func() error) error {
 	}
 	if i := slices.IndexFunc(t.notes, func(note string) bool { return strings.HasPrefix(note, withheldNote) }); i >= 0 {
 		t.noteStanding(p, t.notes[i], t.Origin())
+	}
+	if t.Origin() == "https://accounts.google.com" && !t.browser.tabs.Attaches() {
+		t.noteStanding(p, "Google refuses sign-in in a browser that a program has started. The operator can use their own, with --cdp-url auto.", t.Origin())
 	}
 	if p.URL = t.URL(); err == nil && p.URL == "about:blank" && p.Total == 0 {
 		t.note("The tab is blank. Run a navigate step to open a page.")
