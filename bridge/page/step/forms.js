@@ -8,7 +8,7 @@ import { standingOf } from '../control/twins.js';
 import { checkedOf, DIALOGS, isCheckable, isInput, roleOf } from '../dom/roles.js';
 import { climb, closest, focused, holds, is, parentOf } from '../dom/tree.js';
 import { hasWords, tidy } from '../dom/words.js';
-import { displayedChoice } from '../hands/display.js';
+import { listedChoice } from '../hands/display.js';
 import { shownValue } from '../hands/fields.js';
 import { layerOf } from '../view/front.js';
 import { chipsBefore } from './chips.js';
@@ -29,7 +29,8 @@ function shownIn(field) {
   if (isCheckable(field)) return checkedOf(field) === 'true' ? 'ticked' : '';
   const chips = chipsBefore(field);
   const own =
-    shownValue(field) || (roleOf(field) === 'combobox' && !chips.length ? displayedChoice(field).join(', ') : '');
+    shownValue(field) ||
+    (roleOf(field) === 'combobox' && !chips.length ? listedChoice(field, namesOf(field).label).join(', ') : '');
   return [...chips, tidy(own)].filter(hasWords).join(', ');
 }
 
@@ -79,6 +80,7 @@ export function formValues({ id, submits }) {
     .map(({ field, value }) => ({
       id: idOf(field),
       name: publish(namesOf(field).label, 80),
+      context: standingOf(field).context ?? '',
       hint: namesOf(field).label ? '' : publish(hintOf(field), 60),
       value: publish(value, LONGEST_VALUE),
     }));
