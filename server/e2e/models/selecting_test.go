@@ -5,7 +5,6 @@ package models
 import (
 	"encoding/json"
 	"fmt"
-	"math"
 	"os"
 	"slices"
 	"strings"
@@ -42,9 +41,6 @@ func (c *tally) add(task task, got string, took time.Duration) {
 }
 
 func (c *tally) median() float64 {
-	if len(c.times) == 0 {
-		return math.NaN()
-	}
 	return slices.Sorted(slices.Values(c.times))[len(c.times)/2].Seconds()
 }
 
@@ -124,7 +120,11 @@ func TestNoWayOfSelectingTouchesAWrongControl(t *testing.T) {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "\tfound\trightly refused\twrong\tmedian time to act")
 	for _, c := range []*tally{exact, local, alone, llm} {
-		fmt.Fprintf(table, "%s\t%d/%d\t%d/%d\t%d\t%.1fx\n", c.way, c.found, exact.found, c.refused, exact.refused, c.wrong, c.median()/exact.median())
+		ratio := "never acted"
+		if len(c.times) > 0 {
+			ratio = fmt.Sprintf("%.1fx", c.median()/exact.median())
+		}
+		fmt.Fprintf(table, "%s\t%d/%d\t%d/%d\t%d\t%s\n", c.way, c.found, exact.found, c.refused, exact.refused, c.wrong, ratio)
 	}
 	table.Flush()
 }
