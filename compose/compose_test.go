@@ -100,13 +100,21 @@ func TestComposeSendsOnlyTheCallersWords(t *testing.T) {
 	}
 	got := <-requests
 	messages := got["messages"].([]any)
+	fixed := messages[: len(messages)-1 : len(messages)-1]
+	var roles []any
+	for _, message := range fixed {
+		roles = append(roles, message.(received)["role"])
+	}
+	if fmt.Sprint(roles) != "[system user assistant user assistant]" {
+		t.Errorf("the request follows messages of %v", roles)
+	}
 	want := received{
 		"authorization": "Bearer SECRET", "client": got["client"],
 		"model": "small", "stream": false, "max_tokens": 2048.0, "reasoning_effort": "none",
-		"messages": []any{messages[0], received{"role": "user", "content": `{"task":"Fill in my profile","field":"Demo greeting","instruction":"Greet \"Ada\""}`}},
+		"messages": append(fixed, received{"role": "user", "content": `{"task":"Fill in my profile","field":"Demo greeting","instruction":"Greet \"Ada\""}`}),
 	}
-	if diff := cmp.Diff(want, got); diff != "" || strings.Contains(fmt.Sprint(messages[0]), "Ada") {
-		t.Errorf("system message %v\n%s", messages[0], diff)
+	if diff := cmp.Diff(want, got); diff != "" || strings.Contains(fmt.Sprint(fixed), "Ada") {
+		t.Errorf("fixed messages %v\n%s", fixed, diff)
 	}
 }
 
@@ -147,6 +155,7 @@ func TestFailuresAreExplainedInOurOwnWords(t *testing.T) {
 		{404, `{"error":{"message":"model \"small\" not found, try pulling it first SECRET","type":"api_error"}}`, "model not found"},
 		{400, `{"error":{"message":"small is not a valid model ID SECRET","code":400}}`, "model not found"},
 		{400, `{"error":{"message":"\"small\" does not support thinking SECRET"}}`, "--compose-reasoning"},
+		{400, `{"error":{"code":400,"message":"request (5016 tokens) exceeds SECRET","type":"exceed_context_size_error"}}`, "does not fit the model's context"},
 		{400, `{"error":"SECRET"}`, "request rejected"},
 		{429, `{"error":{"message":"SECRET","type":"insufficient_quota","code":"insufficient_quota"}}`, "out of credit"},
 		{429, `{"error":{"message":"SECRET","code":"rate_limit_exceeded"}}`, "rate limited"},

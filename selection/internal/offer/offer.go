@@ -115,11 +115,13 @@ func NewStep(action, description string, controls []match.Control, found match.R
 		if nearness, ok := leftOut[heads[option.Index]]; ok && nearness >= found.Nearness[option.Index] {
 			option.Contested = true
 		}
-		key := fmt.Sprintf("o%03d", n+1)
+		key := keyAt(n)
 		step.Controls[key], step.options[key] = label, option
 	}
 	return step
 }
+
+func keyAt(n int) string { return fmt.Sprintf("o%03d", n+1) }
 
 // clip makes text one line of at most limit characters, all of them visible.
 func clip(text string, limit int) string {
