@@ -73,7 +73,7 @@ func (b *Browser) Begin(ctx context.Context, choice TabChoice) (*Turn, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Turn{browser: b, step: b.lastStep.Add(1), inputs: map[int]sentInput{}, replaced: choice.Handle == "" && choice.Usual != "" && choice.Usual != chosen.Name()}
+	t := &Turn{browser: b, step: b.lastStep.Add(1), inputs: map[int]sentInput{}, replaced: !choice.New && choice.Handle == "" && choice.Usual != "" && choice.Usual != chosen.Name()}
 	if opened && choice.New {
 		t.opened = chosen
 	}

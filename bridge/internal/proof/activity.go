@@ -28,6 +28,8 @@ type Activity struct {
 	// arrived is when the top document came, and answeredAt when a request that an input led to last ended.
 	// newsAt is the same, less the loading of pages.
 	arrived, answeredAt, newsAt time.Time
+	// framedBy is the last step that brought a page of the site into a frame, such as a preview.
+	framedBy int
 
 	// These outlast a run. habits are the addresses that the page polls, and endless those that were waited for in vain.
 	typed           typed
@@ -199,6 +201,9 @@ func (a *Activity) end(r *Request, fate Fate, at time.Time) {
 	r.fate, r.ended = fate, at
 	if a.isBackground(*r) || r.isTelemetry() {
 		return
+	}
+	if r.Kind == Frame && r.ownSite && !r.ofNewPage && r.isAccepted() {
+		a.framedBy = r.step
 	}
 	if a.answeredAt = at; r.writes && !r.ofNewPage || r.Kind == Fetch && !r.ofNewPage {
 		a.newsAt = at

@@ -53,12 +53,12 @@ func (t trial) inferred() string {
 	return ""
 }
 
-// hasLoaded is true of another page in the tab or the control's frame, and of a router's next view.
+// hasLoaded is true of another page in the tab or a frame, and of a router's next view.
 func (t trial) hasLoaded() bool {
 	if t.replaced() {
 		return t.now.readyState != "" && !t.now.Navigating
 	}
-	return MovedOn(t.before.URL, t.now.URL) && t.now.signature != t.before.signature || t.ownFrameHasArrived()
+	return MovedOn(t.before.URL, t.now.URL) && t.now.signature != t.before.signature || t.ownFrameHasArrived() || t.now.Activity.framedBy == t.Step && t.Step > 0
 }
 
 // nothingCame lets a plan's last step complete unproven, once more is not to be expected. No step would build on it.

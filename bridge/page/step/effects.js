@@ -13,6 +13,7 @@ import { step } from './state.js';
 
 const LAYERS = `${DIALOGS},[role=menu],[role=listbox],[popover]:not([popover=hint],[role=tooltip])`;
 const SENDERS = `form,${DIALOGS}`;
+const ROWS = 'tr,li,[role=row]';
 const MOST_PARTS = 30;
 
 const CHOSEN = /(^|[-_])(active|selected|checked|pressed|open|current)$/i;
@@ -37,7 +38,11 @@ const openLayers = () => [...queryAll(LAYERS).filter((el) => isVisible(el) && ha
 const stateFor = (el) =>
   String([
     ...stateOf(el).filter((state) => !/disabled|invalid|required/.test(state)),
-    ...[...el.classList].filter((name) => CHOSEN.test(name)),
+    // A link in a list may only pick its row.
+    ...[el, closest(el, ROWS) ?? el].flatMap((box) => [
+      attr(box, 'aria-selected'),
+      ...[...box.classList].filter((name) => CHOSEN.test(name)),
+    ]),
   ]);
 
 /** A row or a card that is picked shows that in any way it likes, while a button may only be shaking its head. @param {Element} el @param {string} gesture */

@@ -21,6 +21,8 @@ func TestAStepWithNoExpect(t *testing.T) {
 			<button onclick="d.hidden = false">Pick</button><button onclick="did('on')">Go on</button><div id=d hidden style="position:fixed;inset:0;background:#fff">
 			<p id=c onclick="this.className = 'lit'">Teapot</p><button onclick="d.hidden = true">Done</button></div>`},
 		{name: "a button that only shakes", html: `<button onclick="this.className = 'shake'">Save</button>`, steps: bare("Save"), state: "unverified"},
+		{name: "a page in a frame", html: `<a href=OTHER target=f>Show</a><iframe name=f></iframe>`, other: "Preview", steps: bare("Show")},
+		{name: "a link that picks its row", html: `<ul><li><a href=# onclick="this.parentNode.className = 'selected'; return false">Mail</a></ul>`, steps: bare("Mail")},
 		{name: "a state", html: `<button aria-pressed=false onclick="this.ariaPressed = true">Bold</button><button onclick="did('on')">Go on</button>`, steps: then(bare("Bold"), goOn), log: "on"},
 		{name: "the focus", html: `<input aria-label=A><input id=b aria-label=B>`, steps: step("press", "A", `"value":"Tab"`), check: "document.activeElement == b"},
 		{name: "a write whose dialog goes", html: saving("200", "d.close()"), steps: then(bare("Save"), goOn), log: "save,on"},
