@@ -21,7 +21,7 @@ openbox &
 started="$! $started"
 fast-browser demo --serve 127.0.0.1:8080 >/dev/null &
 started="$! $started"
-(cd "$work" && exec xterm -T Terminal -fa Monospace -fs 8.5 -b 12 -bg '#111827' -fg '#e5e7eb' -geometry 84x42+0+0 -e script -qfc "PS1='$ ' sh" output) &
+(cd "$work" && exec xterm -T Terminal -fa Monospace -fs 8.5 -b 12 -bg '#111827' -fg '#e5e7eb' -geometry 82x41+0+0 -e script -qfc "PS1='$ ' sh" output) &
 started="$! $started"
 
 frames=0
@@ -43,7 +43,9 @@ enter() {
 focus Terminal
 xdotool type 'cat guests.csv
 '
-enter 'fast-browser teach guests --rows guests.csv --start-url http://127.0.0.1:8080/guests' 250
+# shellcheck disable=SC1004 # the terminal's shell takes the backslash
+enter 'fast-browser teach guests --rows guests.csv \
+  --start-url http://127.0.0.1:8080/guests' 250
 xdotool key Return
 await 'I have done it'
 xdotool search --sync --onlyvisible --name '^fast-browser demo' windowsize 440 600 windowmove 600 0 windowactivate --sync
@@ -67,10 +69,9 @@ await 'Allow this plan'
 frame 500
 enter 'p
 ' 30
-until says 'Saved as the flow' || says Stopped; do frame 30; done
-sleep 1
-frame 500
+until says 'Saved as the flow' || says Stopped; do frame 40; done
+frame 600 # before the browser has closed
 says 'Saved as the flow'
 
 # shellcheck disable=SC2046 # each line of the file is three arguments
-convert $(cat "$work/frames") +dither -posterize 7 -layers Optimize docs/teach.gif
+convert $(cat "$work/frames") +dither -colors 96 -layers Optimize docs/teach.gif

@@ -284,9 +284,10 @@ func (l *learner) bindTick(m *move) error {
 	if m.action != check || m.isRadio() {
 		return nil
 	}
+	picksRecord := l.sheet.hasCell(m.label()) || m.On.Label == "" && slices.ContainsFunc(m.names, isByCell)
 	columns := l.sheet.where(func(column int) bool {
 		isTitled := l.sheet.isTitled(column, m.label())
-		return l.sheet.says(column, m.Entry.Checked) && (isTitled || !l.isEntered(column) && !l.sheet.hasCell(m.label()) && !(m.On.Label == "" && slices.ContainsFunc(m.names, isByCell)))
+		return l.sheet.says(column, m.Entry.Checked) && (isTitled || !l.isEntered(column) && !picksRecord)
 	})
 	from, err := l.pick(m, m.tick(), sourcesIn(columns))
 	if from != noSource {

@@ -56,9 +56,9 @@ func (d *demo) hides(label, secret string) *demo {
 	return d.add(bridge.Gesture{Kind: bridge.Typed, On: subject("textbox", label), Entry: bridge.Entry{Sensitive: true}, Secret: secret})
 }
 
-func (d *demo) chooses(label, option string, others ...string) *demo {
+func (d *demo) chooses(label, option string) *demo {
 	on := subject("combobox", label)
-	on.Options = append(others, option)
+	on.Options = []string{option}
 	return d.add(bridge.Gesture{Kind: bridge.Chose, On: on, Entry: bridge.Entry{Values: []string{option}}})
 }
 

@@ -122,7 +122,8 @@ func (l *learner) isStray(m *move, later []*move) bool {
 	isCaption := len(m.names) > 0 && len(strings.Fields(m.On.Label)) <= longestCaption
 	isRecord := l.sheet.hasCell(m.On.Label) && !l.last().Wrote
 	isItem := l.last().action == click && slices.Contains(m.On.BroughtBy, l.last().ID) && !l.last().Wrote && !shows(m.After.Lines, m.On.Label)
-	return isInert || !(isRecord || isItem || isCaption && (m.Wrote || !l.last().Wrote && (brings || m.movedOn())))
+	isButton := isCaption && (m.Wrote || !l.last().Wrote && (brings || m.movedOn()))
+	return isInert || !isRecord && !isItem && !isButton
 }
 
 // dropFailedTries takes out a submit that the page turned away, if the person then mended the form and sent it again.
