@@ -73,5 +73,7 @@ until says 'Saved as the flow' || says Stopped; do frame 40; done
 frame 600 # before the browser has closed
 says 'Saved as the flow'
 
+# One palette for all frames lets each hold only what has changed.
+convert "$work/2.png" "$work/$frames.png" -append +dither -colors 64 "$work/palette.gif"
 # shellcheck disable=SC2046 # each line of the file is three arguments
-convert $(cat "$work/frames") +dither -colors 96 -layers Optimize docs/teach.gif
+convert $(cat "$work/frames") +dither -remap "$work/palette.gif" -layers Optimize docs/teach.gif
