@@ -198,13 +198,13 @@ func (a *attempt) closeList(ctx context.Context, list script.Closer) (err error)
 		}
 		err = a.until(ctx, time.Now().Add(proof.Moment), func() (done bool, err error) {
 			list, err = c.document.Closer(ctx, c.handle)
-			return err != nil || !list.Toggles || list.Unmoved, err
+			return err != nil || list.Toggle == nil || list.Unmoved, err
 		})
 	}
-	if err != nil || !list.Toggles {
+	if err != nil || list.Toggle == nil {
 		return err
 	}
-	return a.clickPart(ctx, c, a.kind.preparation(a.Action).Intent)
+	return a.clickPart(ctx, a.partOf(*list.Toggle), a.kind.preparation(a.Action).Intent)
 }
 
 // clickPart is one guarded click of an action that has several.

@@ -43,8 +43,8 @@ func (d *Document) Highlight(ctx context.Context, p Preparation) (Prepared, erro
 type Closer struct {
 	// Escape is what has the focus, if that key would close the list and nothing more.
 	Escape *Described `json:"escape"`
-	// Toggles says that a click on its control would.
-	Toggles bool `json:"toggles"`
+	// Toggle is its control, which the choice may have renamed, if a click on that would.
+	Toggle *Described `json:"toggle"`
 	// Unmoved says that nothing of the list has changed, or is about to, since it was first asked how to close it.
 	Unmoved bool `json:"unmoved"`
 	// Searched says that its control holds only what was typed to search it.

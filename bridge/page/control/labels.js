@@ -255,7 +255,9 @@ export function nearbyLabel(field, links) {
 /** A label element that is for nothing, just before a button that opens a list. @param {Element} button */
 export function strayLabelOf(button) {
   const label = climb(button, (el) => el.previousElementSibling || el === document.body)?.previousElementSibling;
-  return label instanceof HTMLLabelElement && !label.control && is(button, '[aria-haspopup]') ? textOf(label) : '';
+  return label instanceof HTMLLabelElement && !label.control && is(button, '[aria-haspopup],[aria-expanded]')
+    ? textOf(label)
+    : '';
 }
 
 /** The hidden select that a widget is drawn in place of or around, and that still has the label. @param {Element} el */

@@ -6,6 +6,7 @@ import { placesShowing } from '../dom/search.js';
 import { attr, is, isElement, parentOf, rawText } from '../dom/tree.js';
 import { isVisible } from '../dom/visible.js';
 import { bare, nameKey, Phrase } from '../dom/words.js';
+import { mayOpenList } from '../hands/options.js';
 import { editedTexts } from '../hands/passages.js';
 import { allControls, roleControls, roughText, shownRole, surfaceOf } from './controls.js';
 import { namesOf, visibleLabelsOf } from './names.js';
@@ -131,7 +132,7 @@ function namedAmong(all, query, byLabel) {
   const fits = (/** @type {Element} */ el) => suits(el, query.use);
   if (!byLabel && named.some(fits))
     return { elements: prefer(named, (el) => bare(namesOf(el).name) === bare(name)), tier: 0 };
-  const labelled = bearing(isLabelled, pool).filter(fits);
+  const labelled = bearing(isLabelled, pool).filter((el) => fits(el) || (query.use === 'select' && mayOpenList(el)));
   if (labelled.length || byLabel) return { elements: labelled.length ? labelled : named, tier: 1 };
   // "Step 1" and "Step 2" are two names, and neither is "Step".
   const marked = bearing(isNamedAndMarked, pool).filter(fits);

@@ -12,6 +12,7 @@ import { hasWords, nameKey, Phrase } from '../dom/words.js';
 import { chipsWith, displayOf, OPTION_ROLES } from '../hands/display.js';
 import { announce, leave, shownValue } from '../hands/fields.js';
 import { labelled, nativeOptions, nearestFirst, suggestionsOf } from '../hands/options.js';
+import { isInFront } from '../view/front.js';
 import { pending } from './activity.js';
 import { marksOf } from './changes.js';
 import { chosenAmong, NAMES, nameOf, noteClosed, optionsOf, takesSeveral, textsBeside, wasShut } from './lists.js';
@@ -135,11 +136,16 @@ export function closerOf(el) {
   const holder = focused() ?? document.body;
   // In a dialog, Escape could close more than the list, unless that is modal too.
   const escapes =
-    (isInert(el) || !closest(el, DIALOGS)) && (roleOf(holder) || holder === document.body || holds(el, holder));
+    (isInert(el) || !(closest(el, DIALOGS) || isInFront(el))) &&
+    (roleOf(holder) || holder === document.body || holds(el, holder));
+  // A list with ARIA options answers to Escape, and may only be fading.
+  const toggles =
+    !takesText(el) &&
+    options.length > 0 &&
+    ((expanded && !escapes) || !options.some((option) => OPTION_ROLES.includes(roleOf(option))));
   return {
     escape: escapes ? describe(holder, holder === document.body ? 'page' : undefined) : undefined,
-    // A list with ARIA options answers to Escape, and may only be fading.
-    toggles: !takesText(el) && options.length > 0 && !options.some((option) => OPTION_ROLES.includes(roleOf(option))),
+    toggle: toggles ? describe(el) : undefined,
     unmoved: options.length > 0 && isUnmoved(options[0]),
     searched,
   };
@@ -166,7 +172,8 @@ function isUnmoved(option) {
  */
 export async function endChoice(el) {
   const open = optionsOf(el).length > 0 && roleOf(el) !== 'listbox';
-  if (open && takesSeveral(optionsOf(el))) return closerOf(el);
+  if (open && (takesSeveral(optionsOf(el)) || step.choice.picked.size > 1 || is(parentOf(el) ?? el, '.multiple')))
+    return closerOf(el);
   if (!open && takesText(el) && shownValue(el)) {
     leave(el);
     await nextTurn();

@@ -42,6 +42,10 @@ func TestListsAndPickers(t *testing.T) {
 		{name: "an option's first column", steps: choose("Party", "Acme"), log: "Acme", html: `<input id=f role=combobox aria-label=Party aria-controls=l oninput="l.hidden = false">
 			<table id=l role=listbox hidden onclick="log.push(f.value = event.target.closest('tr').cells[0].textContent); l.hidden = true">
 			<tr role=option><td>Acme Holdings<td>Leeds<tr role=option><td>Acme<td>York</table>`},
+		{name: "a menu of tags that stays open, under a label that is for nothing", steps: then(step("select", "Tags", `"values":["new","gift"]`), click("Save", "Did save")), log: "new,gift,save", html: `
+			<div role=dialog><label for=none>Tags</label><div><div id=b role=button tabindex=0 aria-expanded=false onclick="m.hidden = !m.hidden; b.ariaExpanded = !m.hidden"><i></i>&nbsp;</div>
+			<div id=m role=menu hidden style="position:absolute;background:#eee;width:200px" onclick="log.push(event.target.textContent); b.insertAdjacentHTML('beforeend', '<p>' + log.at(-1))">
+			` + each(`<p role=menuitem>@</p>`, "new", "sale", "gift") + `</div></div><button onclick="did('save')">Save</button></div>`},
 		{name: "a dropdown that acts", steps: choose("Add filter", "Owner"), log: "Owner",
 			html: `<select aria-label="Add filter" onchange="log.push(this.value); this.selectedOptions[0].disabled = true; this.selectedIndex = 0"><option><option>Owner<option>State</select>`},
 		{name: "a calendar in the way", steps: then(fill("Due", "2031-03-04"), click("Save", "Did save")), log: "save", html: `
