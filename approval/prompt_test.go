@@ -78,7 +78,9 @@ func TestThreeLines(t *testing.T) {
 		"so does a secret":                      {with(request(fill("Key", "x"), click("Pay")), func(r *Request) { r.Sensitive = true }), `Allow this? Fill`},
 		"only looking around":                   {request(click("Orders"), click("Open")), `Allow this? Click button "Orders"|`},
 		"recipients": {
-			with(request(click("Send")), func(r *Request) { r.Form = []Field{{Name: "From", Value: "me@a.test"}, {Name: "To", Value: "Bo"}, {Name: "Copy", Value: "cy@b.test"}} }),
+			with(request(click("Send")), func(r *Request) {
+				r.Form = []Field{{Name: "From", Value: "me@a.test"}, {Name: "To", Value: "Bo"}, {Name: "Copy", Value: "cy@b.test"}}
+			}),
 			`|- On "https://shop.example", "To": "Bo", "Copy": "cy@b.test"|`,
 		},
 		"a name from the markup": {
