@@ -17,7 +17,6 @@ import { aimDrop, awaitsHold, beginDrag, endDrag, takeBack } from './step/drop.j
 import { lastSeen } from './step/expect.js';
 import { awaitDrop, awaitFiles, endDrop, takesDrops } from './step/files.js';
 import { forgetLostFill, leaveFill, stopWatching } from './step/filled.js';
-import { formValues, ledFocus } from './step/forms.js';
 import { disarm, endGesture, isLatest } from './step/guard.js';
 import { closePicker } from './step/pickers.js';
 import { isPartlyNamed, misfits, unsentFor } from './step/rows.js';
@@ -27,6 +26,7 @@ import { armKey, highlight, paste, rewrite, setValue } from './step/typing.js';
 import { endTable, findTable, glanceAt, moreRows, pageTurner, startTable } from './tables/table.js';
 import { appeared } from './view/appeared.js';
 import { boxesOf, windowOf } from './view/boxes.js';
+import { formValues, ledFocus } from './view/forms.js';
 import { exposure, listCandidates, listMore, observe, pageTitle, positionOf, ranker, read } from './view/listing.js';
 import { textIn } from './view/reading.js';
 

@@ -11,7 +11,7 @@ import { reaches } from '../hands/aim.js';
 import { focus, forgetLeft, keysReach } from '../hands/fields.js';
 import { pointOnWords } from '../hands/passages.js';
 import { noteInput } from '../view/appeared.js';
-import { notePlace } from './forms.js';
+import { notePlace } from '../view/forms.js';
 import { arm } from './guard.js';
 import { step } from './state.js';
 import { prepareChoice, prepareTyping } from './typing.js';

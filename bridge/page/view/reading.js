@@ -10,10 +10,10 @@ import { linesOf, textOf, wholePage } from '../dom/text.js';
 import { attr, boxOf, climb, closest, is, isElement, outermost, styleOf } from '../dom/tree.js';
 import { inViewport, isVisible } from '../dom/visible.js';
 import { drawsOnlySomeLines, editorText, isNativeField, shownValue } from '../hands/fields.js';
-import { errorMessages } from '../step/signs.js';
 import { masked } from '../tables/values.js';
 import { wholeTextOf } from './editor.js';
 import { front } from './front.js';
+import { errorMessages } from './messages.js';
 import { compact, inRows } from './telling.js';
 
 const DIGEST_LIMIT = 1500;

@@ -2,9 +2,9 @@
 
 import { boxOf, closest, holds, perCall } from '../dom/tree.js';
 import { tidy } from '../dom/words.js';
-import { lastForm } from '../step/forms.js';
-import { errorMessages } from '../step/signs.js';
+import { lastForm } from './forms.js';
 import { isInFront } from './front.js';
+import { errorMessages } from './messages.js';
 
 const LONGEST_ROW = 600;
 

@@ -10,8 +10,8 @@ import { climb, closest, focused, holds, is, parentOf } from '../dom/tree.js';
 import { hasWords, tidy } from '../dom/words.js';
 import { listedChoice } from '../hands/display.js';
 import { shownValue } from '../hands/fields.js';
-import { layerOf } from '../view/front.js';
 import { chipsBefore } from './chips.js';
+import { layerOf } from './front.js';
 
 const FORMS = `form,[role=form],${DIALOGS}`;
 const ROWS = 'tr,[role=row]';
