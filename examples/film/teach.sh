@@ -10,7 +10,7 @@ export HOME="$work" XDG_CONFIG_HOME="$work" PATH="$PWD/bin:$PATH" FAST_BROWSER_L
 printf '#!/bin/sh\nexec "%s" --test-type --force-device-scale-factor=0.7 "$@"\n' "$(command -v chromium || command -v google-chrome)" >"$work/browser"
 chmod +x "$work/browser"
 
-Xvfb -displayfd 3 -nolisten tcp -screen 0 1040x600x24 3>"$work/display" &
+Xvfb -displayfd 3 -fbdir "$work" -nolisten tcp -screen 0 1040x600x24 3>"$work/display" &
 started=$!
 until [ -s "$work/display" ]; do sleep 0.2; done
 DISPLAY=:$(cat "$work/display")
@@ -28,8 +28,8 @@ frames=0
 # frame HUNDREDTHS: a picture of the screen, to be shown for so long.
 frame() {
 	frames=$((frames + 1))
-	import -window root "$work/$frames.png"
-	echo "-delay $1 $work/$frames.png" >>"$work/frames"
+	cp "$work/Xvfb_screen0" "$work/$frames.xwd"
+	echo "-delay $1 $work/$frames.xwd" >>"$work/frames"
 }
 says() { grep -qs "$1" "$work/output"; }
 await() { timeout 90 sh -c "until grep -qs '$1' '$work/output'; do sleep 0.2; done"; }
@@ -69,11 +69,18 @@ await 'Allow this plan'
 frame 500
 enter 'p
 ' 30
-until says 'Saved as the flow' || says Stopped; do frame 40; done
+looks=0
+until says 'Job job-'; do
+	looks=$((looks + 1))
+	[ "$looks" -lt 3000 ]
+	sleep 0.01
+	[ $((looks % 25)) -ne 0 ] || frame 40
+done
+sleep 0.02
 frame 600 # before the browser has closed
 says 'Saved as the flow'
 
 # One palette for all frames lets each hold only what has changed.
-convert "$work/2.png" "$work/$frames.png" -append +dither -colors 64 "$work/palette.gif"
+convert "$work/2.xwd" "$work/$frames.xwd" -append +dither -colors 64 "$work/palette.gif"
 # shellcheck disable=SC2046 # each line of the file is three arguments
 convert $(cat "$work/frames") +dither -remap "$work/palette.gif" -layers Optimize docs/teach.gif

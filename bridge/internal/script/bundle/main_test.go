@@ -24,7 +24,7 @@ func TestTheCommittedBundleIsCurrent(t *testing.T) {
 // Biome finds cycles between files; this keeps the folders in order.
 func TestAFolderImportsNoneAboveIt(t *testing.T) {
 	// Finding a control asks whether it can be used, and using one asks what it is, so those two are level.
-	levels := map[string]int{"dom": 1, "probe": 2, "outline": 2, "control": 3, "hands": 3, "tables": 4, "view": 5, "step": 6}
+	levels := map[string]int{"dom": 1, "probe": 2, "outline": 2, "control": 3, "hands": 3, "tables": 4, "view": 5, "step": 6, "record": 7}
 	imports := regexp.MustCompile(`from '\.\./(\w+)`)
 	for folder, level := range levels {
 		paths, _ := filepath.Glob(filepath.Join(pageFolder, folder, "*.js"))
