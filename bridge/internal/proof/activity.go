@@ -78,6 +78,7 @@ func (a *Activity) Sent(r Request, body string, at time.Time) {
 	}
 	if r.writes = isWrite(r, body); r.writes {
 		r.carries, r.digest = a.typed.carriedBy(r.URL+" "+body), maphash.String(bodySeed, body)
+		r.procedure = procedureIn(body)
 	}
 	if r.Cause == Unsure && len(r.carries) == 0 {
 		a.noteUnsure(r.address())

@@ -95,6 +95,8 @@ func TestWhichWriteDecides(t *testing.T) {
 			save + "; 1 302 /users/sign_in; 1 200", save + "; 1 302 /door; 1 401",
 			`POST https://api.other.example/x {"name":"Ann\u0020Lee"}; 1 500`,
 			"POST /open; 1 200; " + save + "; 2 500",
+			`POST /rpc {"method":"party.search","q":"Ann"}; 1 200; POST /rpc {"id":2,"method":"party.delete"}; 2 500`,
+			`POST /rpc {"method":"log"}; 1 200; POST /rpc {"method":"get_or_create","name":"Ann\u0020Lee"}; 2 500`,
 			"POST /csrf; 1 200; DELETE /row; 2 500",
 			"POST /api a; 1 500; POST /api b; 2 200",
 			"habit /api; POST /api; 1 500", "later POST /poll; 1 200; DELETE /row; 2 422",

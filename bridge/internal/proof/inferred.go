@@ -33,7 +33,7 @@ func (t trial) inferred() string {
 		return EvidenceNext
 	case t.Drastic:
 		return ""
-	case len(t.writes()) > 0:
+	case t.hasStored():
 		hasGone := (t.HasSender || t.InDialog) && !effects.SenderStays && !now.Paused && !now.Partial && !now.isLoading() && now.spinners <= t.before.spinners
 		if hasGone && !slices.ContainsFunc(t.writes(), Request.isOpen) {
 			return EvidenceSent
@@ -51,6 +51,11 @@ func (t trial) inferred() string {
 		return EvidenceFocus
 	}
 	return ""
+}
+
+// hasStored is true if the input led to a write that is more than a search.
+func (t trial) hasStored() bool {
+	return slices.ContainsFunc(t.writes(), func(w Request) bool { return !w.isSearch() })
 }
 
 // hasLoaded is true of another page in the tab or a frame, and of a router's next view.
@@ -72,7 +77,7 @@ func (t trial) nothingCame() Verdict {
 		return Verdict{}
 	case t.MayBringNext(t.before):
 		return t.notMet("%s, and nothing else shows what came of it", t.controlUnmet(t.before, t.now))
-	case len(t.writes()) > 0:
+	case t.hasStored():
 		return t.notMet("nothing shows that the site took what was sent (give an expect that would)")
 	}
 	return t.notMet("no page, dialog, menu or state shows what came of it (give an expect that would)")

@@ -68,6 +68,8 @@ type Request struct {
 	writes  bool
 	carries []int
 	digest  uint64
+	// procedure is the last part of the method that it calls, if it is a remote call.
+	procedure string
 
 	// status is that of its own answer, which may be a redirect, and zero until that comes.
 	status int
@@ -89,6 +91,10 @@ var (
 	leaving   = pathWords(`log[-_]?(out|off)|sign[-_]?(out|off)|abmelden|deconnexion`)
 	// graphQLQuery is a read, though it comes as a POST.
 	graphQLQuery = regexp.MustCompile(`"query"\s*:\s*"(\s|\\n)*(query\b|\{)`)
+	// A remote call is a POST whatever it does, so its name must tell.
+	remoteCall = regexp.MustCompile(`^\s*\[?\{[^{\[]*"method"\s*:\s*"(?:[\w.]*\.)?(\w+)"`)
+	seeking    = regexp.MustCompile(`^(web_|name_)?(get|read|search|list|find|fetch|query|count|load|autocomplete|on_?change)($|[_A-Z])|_get$`)
+	storing    = regexp.MustCompile(`(?i)create|save|update|write|delete|remove|send|set($|_)`)
 )
 
 func pathWords(words string) *regexp.Regexp {
@@ -121,7 +127,24 @@ func (r Request) site() string {
 
 func (r Request) isTelemetry() bool { return r.fate == Blocked || telemetry.MatchString(pathOf(r.URL)) }
 
-func (r Request) isUpkeep() bool { return upkeep.MatchString(pathOf(r.URL)) }
+func procedureIn(body string) string {
+	if call := remoteCall.FindStringSubmatch(body); call != nil {
+		return call[1]
+	}
+	return ""
+}
+
+// isSearch is true of a remote call that, going by its name, only reads.
+func (r Request) isSearch() bool {
+	return seeking.MatchString(r.procedure) && !storing.MatchString(r.procedure)
+}
+
+// isUpkeep is true of a write that is unlikely to be what an input was for.
+func (r Request) isUpkeep() bool { return upkeep.MatchString(pathOf(r.URL)) || r.isSearch() }
+
+func (r Request) signsInOrOut() bool {
+	return isAboutSigningIn(r.URL) || isAboutSigningIn("/"+r.procedure)
+}
 
 func (r Request) isOpen() bool { return r.fate == Open }
 

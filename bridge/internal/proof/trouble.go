@@ -183,7 +183,7 @@ func (t trial) gainsaid() Verdict {
 
 func (t trial) meansToSignIn(signs []Sign) bool {
 	return len(signs) > 0 && signs[0].Kind == signSignIn && slices.ContainsFunc(signs, t.isExpected) ||
-		slices.ContainsFunc(t.writes(), func(w Request) bool { return isAboutSigningIn(w.URL) })
+		slices.ContainsFunc(t.writes(), Request.signsInOrOut)
 }
 
 // formIsFresh is true where the site has taken a form and shows an empty one, whose required fields may be marked at once.
@@ -200,7 +200,7 @@ func (t trial) unprovenBySignIn(wrote bool) string {
 	switch {
 	case wrote, t.EndsRow:
 		return "the site has sent a sign-in page, so it may have taken nothing"
-	case t.TextGone+t.ControlGone != "" || t.countFalls() || t.Infer && t.inferred() == EvidenceSent:
+	case t.TextGone+t.ControlGone != "" || t.countFalls() || t.Infer && t.inferred() == EvidenceSent && !t.meansToSignIn(nil):
 		if !slices.ContainsFunc(t.writes(), func(w Request) bool { return leaving.MatchString(pathOf(w.URL)) }) {
 			return "a sign-in page has come, which lacks everything"
 		}

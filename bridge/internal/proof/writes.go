@@ -13,14 +13,14 @@ import (
 
 // ranks are the writes that may decide, the likeliest first. Only the first rank that has any counts.
 var ranks = []func(*Activity, Request) bool{
-	func(a *Activity, r Request) bool { return a.isInputs(r) && len(r.carries) > 0 },
+	func(a *Activity, r Request) bool { return a.isInputs(r) && len(r.carries) > 0 && !r.isSearch() },
 	func(a *Activity, r Request) bool {
 		return a.isInputs(r) && r.ownSite && !r.isUpkeep() && r.Cause != Unsure && r.Cause != UnsureLater
 	},
 	func(a *Activity, r Request) bool { return a.isInputs(r) && r.ownSite && !r.isUpkeep() },
 	// An autosave may go by the page's own clock, or as a beacon.
 	func(a *Activity, r Request) bool {
-		return r.ownSite && len(r.carries) > 0 && !r.ofNewPage && !r.isTelemetry() && !slices.Contains(a.habits, r.address())
+		return r.ownSite && len(r.carries) > 0 && !r.isSearch() && !r.ofNewPage && !r.isTelemetry() && !slices.Contains(a.habits, r.address())
 	},
 	func(a *Activity, r Request) bool { return a.isInputs(r) && r.ownSite },
 }

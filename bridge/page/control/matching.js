@@ -1,6 +1,6 @@
 // Which controls bear the name that a step gives.
 
-import { inputType, isInert, suits } from '../dom/roles.js';
+import { inputType, isInert, suits, takesText } from '../dom/roles.js';
 import { perScan, perScanOf, queryAll, scan } from '../dom/scan.js';
 import { placesShowing } from '../dom/search.js';
 import { attr, is, isElement, parentOf, rawText } from '../dom/tree.js';
@@ -37,6 +37,10 @@ function shortlist(elements, phrase) {
     return text === null || phrase.mayBeIn(text);
   });
 }
+
+/** A search box, or one with suggestions, is a text box too. @param {Element} el @param {string} role */
+const hasRole = (el, role) =>
+  shownRole(el) === role || (role === 'textbox' && ['searchbox', 'combobox'].includes(shownRole(el)) && takesText(el));
 
 /** @param {Element} el @param {string} key */
 const isNamed = (el, key) => nameKey(namesOf(el).name) === key || nameKey(namesOf(el).label) === key;
@@ -118,9 +122,10 @@ function namedAmong(all, query, byLabel) {
   /** @param {(el: Element, key: string) => boolean} bears @param {Element[]} among */
   const bearing = (bears, among) => {
     const matches = among.filter(
-      (el) => (!query.role || shownRole(el) === query.role) && isPresent(el, query) && bears(el, key),
+      (el) => (!query.role || hasRole(el, query.role)) && isPresent(el, query) && bears(el, key),
     );
-    return query.within && matches.length ? narrow(matches, query.within, query) : matches;
+    const there = query.within && matches.length ? narrow(matches, query.within, query) : matches;
+    return query.role ? prefer(there, (el) => shownRole(el) === query.role) : there;
   };
   if (!name) return { elements: query.role && query.within ? bearing(() => true, all) : [], tier: 0 };
 

@@ -1,6 +1,7 @@
 // What has come of an input that was given no expect.
 
 import { allControls, surfaceOf } from '../control/controls.js';
+import { controlsNamed } from '../control/matching.js';
 import { namesOf } from '../control/names.js';
 import { mask } from '../control/privacy.js';
 import { DIALOGS, isInput, roleOf, stateOf } from '../dom/roles.js';
@@ -55,9 +56,21 @@ function partsOf(sender) {
   return (fields.length ? fields : shown).slice(0, MOST_PARTS).map((el) => attr(el, 'name') || mask(namesOf(el).label));
 }
 
+/** @param {string} name */
+const countNamed = (name) => controlsNamed({ use: 'point', name }).elements.length;
+
 /** Notes the page before the input. @param {Element} el @param {string} gesture @returns {string[] | undefined} how its form or dialog is known again */
 export function noteScene(el, gesture) {
-  step.scene = { el, gesture, layers: openLayers(), state: stateFor(el), focus: focused() };
+  const { name } = namesOf(el);
+  step.scene = {
+    el,
+    name,
+    namesakes: countNamed(name),
+    gesture,
+    layers: openLayers(),
+    state: stateFor(el),
+    focus: focused(),
+  };
   const sender =
     /** @type {HTMLInputElement} */ (el).form ?? closest(el, SENDERS) ?? front(0).find((layer) => holds(layer, el));
   return sender ? partsOf(sender) : undefined;
@@ -70,7 +83,7 @@ export function effectsOf(sender) {
     return sender.length > 0 && 2 * sender.filter((part) => parts.includes(part)).length > sender.length;
   });
   if (!step.scene) return { senderStays };
-  const { el, gesture, layers, state, focus } = step.scene;
+  const { el, name, namesakes, gesture, layers, state, focus } = step.scene;
   const now = openLayers();
   const holder = focused();
   // A form that the browser holds back moves the focus to what is wrong.
@@ -82,7 +95,9 @@ export function effectsOf(sender) {
     closed: layers.some(
       (layer) => !now.includes(layer) && !(isVisible(layer) && hasArea(layer) && inViewport(boxOf(layer))),
     ),
-    changed: el.isConnected && (stateFor(el) !== state || (mayHaveChanged && hasState(el, 'changed'))),
+    changed: surfaceOf(el)
+      ? stateFor(el) !== state || (mayHaveChanged && hasState(el, 'changed'))
+      : countNamed(name) < namesakes,
     focus: gesture === 'press' && holder !== focus && !isHeldBack,
   };
 }

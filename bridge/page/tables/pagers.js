@@ -68,6 +68,12 @@ const elementsBeside = perCall((/** @type {Collection} */ collection) => {
   return all;
 });
 
+/** @param {Element} el */
+const inPager = (el) => closest(el, PAGERS) !== null;
+
+/** A tool bar has a Next of its own, such as for the open item. @param {Element} el */
+const inToolBar = (el) => closest(el, TOOL_BARS) !== null && !inPager(el);
+
 /** Pagers often only look disabled. @param {Element} el */
 const isOff = (el) =>
   isDisabled(el) || is(el, '[disabled],[class~=disabled],[class*=-disabled],[class~=disabled]>*,[class*=-disabled]>*');
@@ -162,10 +168,11 @@ function statedPlace(collection) {
  */
 export function pagesAround(collection) {
   const beside = elementsBeside(collection);
-  const turners = beside.filter(
-    (el) =>
-      is(el, TURNERS) && !is(el, 'a:not([href],[onclick],[tabindex],[role],[class])') && isVisible(el) && !isOff(el),
+  const shown = beside.filter(
+    (el) => is(el, TURNERS) && !is(el, 'a:not([href],[onclick],[tabindex],[role],[class])') && isVisible(el),
   );
+  const hasPager = shown.some((el) => inPager(el) && leads(el, ONWARD, 'next'));
+  const turners = shown.filter((el) => !isOff(el) && !(hasPager && inToolBar(el)));
   const numbered = numberedPages(beside, turners);
   const stated = statedPlace(collection);
   const onward = numbered.unknown || turners.some((el) => leads(el, ONWARD, 'next'));
@@ -236,17 +243,12 @@ export function turnersNamed(collection, name, nth) {
     : controlsNamed({ use: 'click', name }).elements.filter((el) => !isInRecord(el));
   if (!named.length && /^\d+$/.test(name)) named.push(...dotsAfter(beside, +name - 1));
   const present = named.filter((el) => !isInert(el) || named.every(isInert));
-  // A tool bar has a Next of its own, such as for the open item.
-  const inPager = (/** @type {Element} */ el) => closest(el, PAGERS) !== null;
-  const near = beside.filter(
-    (el) => present.includes(el) && (inPager(el) || !closest(el, TOOL_BARS) || !present.some(inPager)),
-  );
+  const near = beside.filter((el) => present.includes(el) && (!inToolBar(el) || !present.some(inPager)));
   const twins = nth ? present.slice(nth - +(nth > 0)).slice(0, 1) : near.length ? near : present;
   const chosen = twins.every((el) => turnAlike(el, twins[0])) ? twins.slice(0, 1) : twins;
   const isPagerOn = beside.some(
     (el) => is(el, TURNERS) && inPager(el) && isVisible(el) && !isOff(el) && /\bnext\b/.test(wordsOn(el)),
   );
-  if (chosen.length && chosen.every((el) => closest(el, TOOL_BARS) && !inPager(el)) && isPagerOn && !nth)
-    return { off: false, turners: [] };
+  if (chosen.length && chosen.every(inToolBar) && isPagerOn && !nth) return { off: false, turners: [] };
   return chosen.every(isOff) ? { off: chosen.length > 0, turners: [] } : { off: false, turners: chosen };
 }

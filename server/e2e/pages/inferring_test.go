@@ -23,6 +23,10 @@ func TestAStepWithNoExpect(t *testing.T) {
 		{name: "a button that only shakes", html: `<button onclick="this.className = 'shake'">Save</button>`, steps: bare("Save"), state: "unverified"},
 		{name: "a page in a frame", html: `<a href=OTHER target=f>Show</a><iframe name=f></iframe>`, other: "Preview", steps: bare("Show")},
 		{name: "a link that picks its row", html: `<ul><li><a href=# onclick="this.parentNode.className = 'selected'; return false">Mail</a></ul>`, steps: bare("Mail")},
+		{name: "a message's cross", html: `<p role=alert>Saved <button onclick="this.parentNode.remove()">Close</button></p>`, steps: bare("Close")},
+		{name: "a button that is only drawn again", html: `<p><button onclick="this.parentNode.innerHTML += ''">Save</button></p>`, steps: bare("Save"), state: "unverified"},
+		{name: "a page that reads by remote calls", steps: then(bare("List"), goOn), log: "on", html: `<button onclick="did('on')">Go on</button>
+			<button aria-pressed=false onclick='this.ariaPressed = true; fetch("/api?status=200", {method: "POST", body: JSON.stringify({method: "party.search"})})'>List</button>`},
 		{name: "a state", html: `<button aria-pressed=false onclick="this.ariaPressed = true">Bold</button><button onclick="did('on')">Go on</button>`, steps: then(bare("Bold"), goOn), log: "on"},
 		{name: "the focus", html: `<input aria-label=A><input id=b aria-label=B>`, steps: step("press", "A", `"value":"Tab"`), check: "document.activeElement == b"},
 		{name: "a write whose dialog goes", html: saving("200", "d.close()"), steps: then(bare("Save"), goOn), log: "save,on"},

@@ -85,6 +85,7 @@ func TestTableView(t *testing.T) {
 		{name: "the last of its pages", html: boats + `<p><a href=#1>1</a> <a href=#2>2</a> <span>3</span>`, want: boatsRead, missing: "earlier pages"},
 		{name: "a count that says there are more", html: `<p>Showing 1 to 2 of 1,204 boats</p>` + boats, want: boatsRead, missing: "more pages"},
 		{name: "a pager with nowhere to go", html: boats + `<ul class=pagination><li class=disabled><a href=#>Previous</a><li class=active><a href=#>1</a><li class=disabled><a href=#>Next</a></ul>`, want: boatsRead},
+		{name: "a tool bar's Next, over such a pager", html: `<p role=toolbar><button>Next</button></p>` + boats + `<nav><button disabled>Next</button></nav>`, want: boatsRead},
 		{name: "markup that says there are more", html: strings.Replace(boats, "<table", "<table aria-rowcount=51", 1), want: boatsRead, missing: "50 rows"},
 		{name: "still loading", html: boats + `<p>Loading…`, want: boatsRead, missing: "loading"},
 	} {
