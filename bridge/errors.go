@@ -82,6 +82,9 @@ func (c Control) refusal(p script.Problem) *Error {
 	case "twin-options":
 		return refusal.New(code.Ambiguous, "The %s has several options labelled %q. Click or press keys to reach the right one.", subject, p.Detail)
 	case "no-option":
+		if len(p.Options) == 0 {
+			return refusal.New(code.OptionNotFound, "The %s has no option %q, and shows none at all. It may be read-only, or depend on another field.", subject, p.Detail)
+		}
 		refused := refusal.New(code.OptionNotFound, "The %s has no option %q. Use one of the listed options.", subject, p.Detail)
 		refused.Options = p.Options
 		return refused

@@ -26,6 +26,17 @@ export function titleOfSetting(el) {
   return rivals.length === 1 ? titleOf(record) : '';
 }
 
+/** The legend of a field set in which el is the one field of its kind. @param {Element} el */
+export function legendOfOnly(el) {
+  const set = isInput(el) ? closest(el, 'fieldset') : null;
+  const legend = set?.querySelector(':scope>legend');
+  if (!set || !legend) return '';
+  const alike = [...set.querySelectorAll(CONTROLS)].filter(
+    (other) => roleOf(other) === roleOf(el) && other.checkVisibility(),
+  );
+  return alike.length === 1 ? textOf(legend) : '';
+}
+
 /** The name for a field that has none. In a grid, only words in its own cell come before its column's. @param {Element} el */
 export function borrowedName(el) {
   const [title, cell] = [columnTitles(el).join(' / '), closest(parentOf(el), CELLS)];

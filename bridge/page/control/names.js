@@ -8,7 +8,7 @@ import { attr, childrenOf, closest, holds, is, isElement, isText, perCall, style
 import { tidy } from '../dom/words.js';
 import { HEADINGS } from '../outline/kinds.js';
 import { isButton } from '../outline/likeness.js';
-import { borrowedName, columnTitles, titleOfSetting } from './borrowed.js';
+import { borrowedName, columnTitles, legendOfOnly, titleOfSetting } from './borrowed.js';
 import { holdsShapes, isClickableRow } from './controls.js';
 import { nearbyLabel, replacedSelect, strayLabelOf } from './labels.js';
 import { isSensitive, typedText, withoutTypedText } from './privacy.js';
@@ -313,6 +313,6 @@ export function visibleLabelsOf(el) {
     if (isClickableRow(el)) labels.push(linesOf([el], { cells: true, limit: 1, skip: isButton })[0]?.text ?? '');
     if (namesOf(el).borrowed) labels.push(...columnTitles(el).slice(-1));
   }
-  if (!namesOf(el).name) labels.push(hintOf(el));
+  if (!namesOf(el).name) labels.push(hintOf(el), legendOfOnly(el));
   return labels.filter(Boolean);
 }

@@ -52,6 +52,8 @@ func TestListsAndPickers(t *testing.T) {
 			` + each(`<p role=menuitem>@</p>`, "new", "sale", "gift") + `</div></div><button onclick="did('save')">Save</button></div>`},
 		{name: "a dropdown that acts", steps: choose("Add filter", "Owner"), log: "Owner",
 			html: `<select aria-label="Add filter" onchange="log.push(this.value); this.selectedOptions[0].disabled = true; this.selectedIndex = 0"><option><option>Owner<option>State</select>`},
+		{name: "a field that only its legend names", steps: fill("Notes", "Soon"), check: "n.value == 'Soon'",
+			html: `<fieldset><legend>Notes</legend><p><a href=#>Edit</a> <a href=#>Preview</a> <button>Bold</button></p><textarea id=n></textarea></fieldset>`},
 		{name: "a calendar in the way", steps: then(fill("Due", "2031-03-04"), click("Save", "Did save")), log: "save", html: `
 			<form onsubmit="return did('save')" onmousedown="cal.hidden = !cal.contains(event.target)"><input aria-label=Due onfocus="cal.hidden = false">
 			<div id=cal hidden style="position:absolute;width:300px;height:200px;background:#eee" onclick="log.push('day')">1 2 3</div><p><button>Save</button></form>`},
