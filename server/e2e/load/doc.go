@@ -1,4 +1,4 @@
 // Package load holds the long and heavy tests, which "make load" runs. They
 // read the server's memory from /proc, and so need Linux.
-// docs/reliability.md has their figures.
+// docs/contributing.md has their figures.
 package load
