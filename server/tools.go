@@ -23,12 +23,12 @@ const observeSchema = `{"type":"object","additionalProperties":false,"properties
 "cursor":{"type":"string","description":"Continue a result that was cut."},
 "tab":{"type":"string","description":"A handle from tabs."}}}`
 
-const runDescription = `Operate the browser with a plan of up to %d steps (--max-steps; 50 with rows). Each step waits for its control, gets the person's approval, acts once and proves the outcome; the first failure stops the plan. Plan across pages, as far as you know the names. The result has the page afterwards.
+const runDescription = `Operate the browser with a plan of up to %d steps (--max-steps; 50 with rows or a flow). Each step waits for its control, gets the person's approval, acts once and proves the outcome; the first failure stops the plan. Plan across pages, as far as you know the names. The result has what changed on the page.
 
-Example: {"task":"Order two mugs","steps":[{"action":"navigate","value":"https://shop.example/cart"},{"action":"fill","target":"Quantity","within":"Blue mug","value":"2"},{"action":"click","target":"Delivery"},{"action":"click","target":"Express","expect":{"state":"changed"}},{"action":"click","target":"Check out","expect":{"url":"/checkout"}}]}
+Example: {"task":"Order two mugs","steps":[{"action":"navigate","value":"https://shop.example/cart"},{"action":"fill","target":"Quantity","within":"Blue mug","value":"2"},{"action":"click","target":"Shipping"},{"action":"select","target":"Delivery","value":"Express"},{"action":"click","target":"Check out"}]}
 
 target is a control's exact name, never a CSS selector. Tell twins apart with within or nth.
-- click, double_click, right_click, press (value: Enter, Control+a), drag (value: the drop target's name or ref) may have expect: something false now and true afterwards. Do not guess wording: leave it out, and the step is proven by the next step's target coming, a page, dialog or menu, or its form going. A step that deletes, pays or sends needs expect or a next target, unless it is the last.
+- click, double_click, right_click, press (value: Enter, Control+a), drag (value: the drop target's name or ref) need no expect: the next step's target coming proves them, or a new page, dialog, menu or state, or the form going. Give expect (false now, true afterwards) only with words you know. A step that deletes, pays or sends is proven only by expect or a next target that it brings.
 - These prove themselves: fill (replaces the text; dates as 2027-03-04; sliders), type (adds at the caret, else at the end), highlight (selects the phrase value), select (option labels; opens a dropdown or filter itself), check (value: a yes or no cell), uncheck, upload (files), navigate (URL, back, forward, reload), close_tab.
 - read (value: text, table or url) returns content; with next, every page of a list in one step.
 - hover, scroll (up, down, left, right, top, bottom), wait (expect).
@@ -61,7 +61,7 @@ const runSchema = `{"type":"object","additionalProperties":false,"required":["ta
 "links":{"type":"boolean","description":"read table: add links' addresses."},
 "modifiers":{"type":"string","description":"Held in a click or drag: Control+Shift."},
 "place":{"type":"string","description":"Of a drop or click: before, after, center, top, left, bottom-right…"},
-"expect":{"type":"object","additionalProperties":false,"description":"The postcondition; every member given must hold.","properties":{
+"expect":{"type":"object","additionalProperties":false,"description":"Optional: never guess it. Every member given must hold.","properties":{
 "url":{"type":"string","description":"Start (https://… or /path) or part of the URL."},
 "text":{"type":"string","description":"Visible words, in any case, even inside a sentence; not a field's content."},
 "textGone":{"type":"string"},
@@ -81,7 +81,7 @@ const runSchema = `{"type":"object","additionalProperties":false,"required":["ta
 "lookup":{"type":"boolean","description":"Only for a held row: finds its record."},
 "timeoutMs":{"type":"integer","description":"Default 5000, at most 60000."}}}},
 "tab":{"type":"string","description":"A handle from tabs, or \"new\" when the first step is navigate."},
-"rows":{"type":"array","items":{"type":"array","items":{"type":"string"}},"description":"Header first. Steps run for each row; {{column}} is its cell."},
+"rows":{"type":"array","items":{"type":"array","items":{"type":"string"}},"description":"Header first. Steps run for each row; {{column}} is its cell. Put a cell in the last expect. Rejected rows were not entered; held ones may be."},
 "rowsFile":{"type":"string","description":"Instead of rows: a CSV or XLSX in the upload folder."},
 "sheet":{"type":"string","description":"Of a workbook."},
 "encoding":{"type":"string","description":"Of a CSV, if refused without."},
@@ -89,7 +89,7 @@ const runSchema = `{"type":"object","additionalProperties":false,"required":["ta
 "key":{"type":"array","items":{"type":"string"},"description":"Columns that identify a record."},
 "repeats":{"type":"string","enum":["skip","again"],"description":"For records entered before."},
 "signIn":{"type":"string","description":"Flow to run if signed out."},
-"resume":{"type":"string","description":"Instead of steps: a job to go on with; rows mends it."},
+"resume":{"type":"string","description":"Instead of steps: a paused or stopped job to go on with; rows mends it."},
 "teach":{"type":"boolean","description":"Instead of steps: the person enters the first row in the open page, and the steps are learnt."},
 "save":{"type":"string","description":"Keep the steps as a flow of this name."},
 "flow":{"type":"string","description":"Instead of steps: a flow's name."},
