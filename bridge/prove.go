@@ -57,7 +57,7 @@ func (a *attempt) outcome(own proof.Own) *script.Outcome {
 func (a *attempt) prove(ctx context.Context, g *armed) proof.Verdict {
 	defer func() { a.behind = nil }()
 	p := &prover{attempt: a, sender: g.ready.Sender, want: a.wanted(), before: g.readBefore(ctx), history: proof.History{Held: a.held}}
-	p.want.HasSender = p.sender != nil
+	p.want.HasSender, p.want.SenderParts = p.sender != nil, len(p.sender)
 	if len(a.inFlight) > 0 {
 		if err := p.followInput(ctx, g); err != nil {
 			return proof.Verdict{Err: err}

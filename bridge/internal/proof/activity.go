@@ -29,7 +29,8 @@ type Activity struct {
 	// newsAt is the same, less the loading of pages.
 	arrived, answeredAt, newsAt time.Time
 	// framedBy is the last step that brought a page of the site into a frame, such as a preview.
-	framedBy int
+	// readBy is the last whose own request for data was answered.
+	framedBy, readBy int
 
 	// These outlast a run. habits are the addresses that the page polls, and endless those that were waited for in vain.
 	typed           typed
@@ -203,11 +204,19 @@ func (a *Activity) end(r *Request, fate Fate, at time.Time) {
 	if a.isBackground(*r) || r.isTelemetry() {
 		return
 	}
-	if r.Kind == Frame && r.ownSite && !r.ofNewPage && r.isAccepted() {
-		a.framedBy = r.step
-	}
+	a.noteBrought(*r)
 	if a.answeredAt = at; r.writes && !r.ofNewPage || r.Kind == Fetch && !r.ofNewPage {
 		a.newsAt = at
+	}
+}
+
+func (a *Activity) noteBrought(r Request) {
+	switch {
+	case r.ofNewPage || !r.isAccepted():
+	case r.Kind == Frame && r.ownSite:
+		a.framedBy = r.step
+	case r.Kind == Fetch && r.Cause == ByInput:
+		a.readBy = r.step
 	}
 }
 

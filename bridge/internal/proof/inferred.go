@@ -47,6 +47,8 @@ func (t trial) inferred() string {
 		return EvidenceShut
 	case effects.Changed:
 		return EvidenceAltered
+	case t.hasDrawnData():
+		return EvidenceLoaded
 	case effects.Focus:
 		return EvidenceFocus
 	}
@@ -64,6 +66,16 @@ func (t trial) hasLoaded() bool {
 		return t.now.readyState != "" && !t.now.Navigating
 	}
 	return MovedOn(t.before.URL, t.now.URL) && t.now.signature != t.before.signature || t.ownFrameHasArrived() || t.now.Activity.framedBy == t.Step && t.Step > 0
+}
+
+// hasDrawnData is true of a search or a filter whose results have come. A form may read before it fails to write, so that is too little for one.
+func (t trial) hasDrawnData() bool {
+	return !t.Last && t.SenderParts <= 1 && t.now.Activity.readBy == t.Step && t.now.signature != t.before.signature
+}
+
+func (t trial) isWeaklyInferred() bool {
+	evidence := t.inferred()
+	return t.Infer && (evidence == EvidenceAltered || evidence == EvidenceShut || evidence == EvidenceLoaded && !t.hasLoaded())
 }
 
 // nothingCame lets a plan's last step complete unproven, once more is not to be expected. No step would build on it.

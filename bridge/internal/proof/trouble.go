@@ -169,7 +169,7 @@ func (t trial) gainsaid() Verdict {
 		}
 	}
 	// What an input merely opens may have red words of its own. A form that it leaves with errors is no outcome.
-	isWeak := t.Infer && slices.Contains([]string{EvidenceAltered, EvidenceShut}, t.inferred())
+	isWeak := t.isWeaklyInferred()
 	if !t.EndsRow && (!wrote && !isWeak || slices.ContainsFunc(signs, t.isExpected)) {
 		return Verdict{}
 	}

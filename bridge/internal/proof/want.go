@@ -26,6 +26,8 @@ type Want struct {
 	EndsRow, Commits bool
 	// Drastic says that only an expect or the next control can prove the step. HasSender says that its control is in a form or dialog.
 	Drastic, HasSender bool
+	// SenderParts counts that one's fields.
+	SenderParts int
 	// MayOutlive lets the step be proven although its text was left over from the last time: see precedent.go.
 	MayOutlive, Redirects bool
 }

@@ -260,8 +260,12 @@ export function strayLabelOf(button) {
     : '';
 }
 
-/** The hidden select that a widget is drawn in place of or around, and that still has the label. @param {Element} el */
-export function replacedSelect(el) {
+/** @param {Element | null | undefined} field @param {string} kinds */
+const isSetAside = (field, kinds) =>
+  field && is(field, kinds) && (is(field, '[aria-hidden=true]') || !field.checkVisibility({ opacityProperty: true }));
+
+/** The hidden field that a widget is drawn in place of or around, and that still has the label. @param {Element} el */
+export function replacedField(el) {
   if (roleOf(el) !== 'combobox' || labelsOf(el).length) return null;
   const inner = el.querySelector('select');
   if (inner)
@@ -269,8 +273,9 @@ export function replacedSelect(el) {
       ? null
       : inner;
   const widget = climb(el, (outer) => outer.previousElementSibling || outer === document.body);
-  const before = widget?.previousElementSibling;
-  return before && is(before, 'select') && (is(before, '[aria-hidden=true]') || !before.checkVisibility())
-    ? before
-    : null;
+  if (isSetAside(widget?.previousElementSibling, 'select')) return widget?.previousElementSibling ?? null;
+  // Chips come before the box that takes the next, in a list that follows the field which they stand for.
+  const list = closest(el, 'li')?.parentElement;
+  const before = list?.querySelectorAll('input').length === 1 ? list.previousElementSibling : null;
+  return isSetAside(before, 'textarea,input[type=text]') ? before : null;
 }

@@ -27,6 +27,8 @@ const LONE_KEY = /^ ?(del|esc|enter|[\u232b\u2326\u23ce\u21b5])$/;
 const CHORD = new RegExp(String.raw`^ [([]?(?:${SHORTCUT})[)\]]?$`, 'u');
 const LEADING = new RegExp(String.raw`^(?:${COUNT} |\* ?)$`, 'u');
 
+const MOST_COMPARED = 50;
+
 const knownRoughText = perScanOf(roughText);
 
 /** On a large page, rules out controls that cannot bear the phrase. @param {Element[]} elements @param {Phrase} phrase */
@@ -147,7 +149,12 @@ function namedAmong(all, query, byLabel) {
 
 /** The twins that `nth` counts, as a person would: disabled ones too. @param {Query} query */
 export function countedTwins(query) {
-  const twins = query.role === 'text' ? textsNamed(query) : controlsNamed(query).elements;
+  const named = query.role === 'text' ? textsNamed(query) : controlsNamed(query).elements;
+  // A wrapper that bears the name of the control inside it is that control.
+  /** @param {Element} el */
+  const isWrapper = (el) =>
+    named.some((inner) => inner !== el && el.contains(inner) && shownRole(inner) !== shownRole(el));
+  const twins = named.length > MOST_COMPARED ? named : named.filter((el) => !isWrapper(el));
   return prefer(
     prefer(twins, (el) => suits(el, query.use)),
     (el) => !isInert(el),

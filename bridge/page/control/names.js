@@ -10,7 +10,7 @@ import { HEADINGS } from '../outline/kinds.js';
 import { isButton } from '../outline/likeness.js';
 import { borrowedName, columnTitles, legendOfOnly, titleOfSetting } from './borrowed.js';
 import { holdsShapes, isClickableRow } from './controls.js';
-import { nearbyLabel, replacedSelect, strayLabelOf } from './labels.js';
+import { nearbyLabel, replacedField, strayLabelOf } from './labels.js';
 import { isSensitive, typedText, withoutTypedText } from './privacy.js';
 
 /**
@@ -173,7 +173,7 @@ const namingOf = (control, values) => ({ control, values, embeds: false, referen
 
 /** @param {Element} el @param {Naming} naming */
 function accessibleName(el, naming) {
-  const replaced = replacedSelect(el);
+  const replaced = replacedField(el);
   const given =
     (replaced && fromLabels(replaced, naming)) ||
     tidy(fromAuthor(el, naming)) ||
@@ -285,7 +285,7 @@ function textsAround(el) {
 
 /** What a person might read as the control's label, where that is not its name. @param {Element} el */
 export function visibleLabelsOf(el) {
-  const labels = labelsOf(replacedSelect(el) ?? el).flatMap((label) => [
+  const labels = labelsOf(replacedField(el) ?? el).flatMap((label) => [
     textOf(label),
     // A card's label goes on to describe it, and a text area's to count its characters.
     linesOf([label], { limit: 1 })[0]?.text.replace(/ ?\d+ ?\/ ?\d+$/, '') ?? '',

@@ -7,8 +7,9 @@ import { checkedOf, isCheckable, isDisabled, roleOf, takesText } from '../dom/ro
 import { refresh } from '../dom/scan.js';
 import { pageShows } from '../dom/search.js';
 import { attr, climb, closest, focused, holds, is, styleOf } from '../dom/tree.js';
-import { Phrase } from '../dom/words.js';
+import { hasWords, Phrase } from '../dom/words.js';
 import { isNativeField, leave, shownValue } from '../hands/fields.js';
+import { chipsBefore } from '../view/chips.js';
 import { isFormatting } from './formatting.js';
 import { step } from './state.js';
 
@@ -96,10 +97,22 @@ export function adoptFills(kept) {
   }
 }
 
+/** @param {Element} el @param {string} text one or more entries, such as addresses */
+function standsAsChips(el, text) {
+  const chips = chipsBefore(el);
+  return (
+    chips.length > 0 &&
+    text
+      .split(/[,;]/)
+      .filter(hasWords)
+      .every((entry) => chips.some((chip) => new Phrase(entry, 'proof').isIn(chip)))
+  );
+}
+
 /** @param {Element} el @param {Fill} fill */
 function hasChanged(el, { value, isHandedOn }) {
   const now = readOf(el);
-  return now !== value && !(now ? holdsFormatted(el, value) : isHandedOn?.());
+  return now !== value && !(now ? holdsFormatted(el, value) : isHandedOn?.() || standsAsChips(el, value));
 }
 
 /** @param {Fill} fill @param {'submit' | 'end'} when */

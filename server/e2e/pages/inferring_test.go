@@ -27,6 +27,10 @@ func TestAStepWithNoExpect(t *testing.T) {
 		{name: "a button that is only drawn again", html: `<p><button onclick="this.parentNode.innerHTML += ''">Save</button></p>`, steps: bare("Save"), state: "unverified"},
 		{name: "a page that reads by remote calls", steps: then(bare("List"), goOn), log: "on", html: `<button onclick="did('on')">Go on</button>
 			<button aria-pressed=false onclick='this.ariaPressed = true; fetch("/api?status=200", {method: "POST", body: JSON.stringify({method: "party.search"})})'>List</button>`},
+		{name: "a search's results", steps: then(step("press", "Find", `"value":"Enter"`), goOn), log: "found,on",
+			html: `<input aria-label=Find onkeydown="fetch('/api?status=200').then(() => did('found'))"><button onclick="did('on')">Go on</button>`},
+		{name: "a form that only reads", steps: then(bare("Save"), goOn), code: unproven, state: "unverified", log: "token", html: `<button onclick="did('on')">Go on</button>
+			<form onsubmit="fetch('/api?status=200').then(() => did('token')); return false"><input aria-label=A><input aria-label=B><button>Save</button></form>`},
 		{name: "a state", html: `<button aria-pressed=false onclick="this.ariaPressed = true">Bold</button><button onclick="did('on')">Go on</button>`, steps: then(bare("Bold"), goOn), log: "on"},
 		{name: "the focus", html: `<input aria-label=A><input id=b aria-label=B>`, steps: step("press", "A", `"value":"Tab"`), check: "document.activeElement == b"},
 		{name: "a write whose dialog goes", html: saving("200", "d.close()"), steps: then(bare("Save"), goOn), log: "save,on"},
@@ -54,6 +58,12 @@ func TestListsAndPickers(t *testing.T) {
 			html: `<select aria-label="Add filter" onchange="log.push(this.value); this.selectedOptions[0].disabled = true; this.selectedIndex = 0"><option><option>Owner<option>State</select>`},
 		{name: "a field that only its legend names", steps: fill("Notes", "Soon"), check: "n.value == 'Soon'",
 			html: `<fieldset><legend>Notes</legend><p><a href=#>Edit</a> <a href=#>Preview</a> <button>Bold</button></p><textarea id=n></textarea></fieldset>`},
+		{name: "recipients as chips", steps: then(fill("To", "ann@x.example"), fill("Subject", "Hi"), click("Go", "Did go")), log: "go", html: `
+			<label for=t>To</label><textarea id=t style="position:absolute;opacity:0;left:-5000px"></textarea><ul style="border:1px solid;list-style:none">
+			<li><input role=combobox style=border:0 onchange="this.parentNode.insertAdjacentHTML('beforebegin', '<li>' + this.value); this.value = ''"></ul>
+			<input aria-label=Subject><button onclick="did('go')">Go</button>`},
+		{name: "a wrapper with its button's name", steps: click("Go", "Did 1", `"nth":1`), log: "1",
+			html: `<span role=menuitem aria-label=Go><button onclick="did(1)">Go</button></span> <button onclick="did(2)">Go</button>`},
 		{name: "a calendar in the way", steps: then(fill("Due", "2031-03-04"), click("Save", "Did save")), log: "save", html: `
 			<form onsubmit="return did('save')" onmousedown="cal.hidden = !cal.contains(event.target)"><input aria-label=Due onfocus="cal.hidden = false">
 			<div id=cal hidden style="position:absolute;width:300px;height:200px;background:#eee" onclick="log.push('day')">1 2 3</div><p><button>Save</button></form>`},
