@@ -40,6 +40,8 @@ enter() {
 	frame "${2:-70}"
 }
 
+await '\$ '
+sleep 1 # for the window manager
 focus Terminal
 xdotool type 'cat guests.csv
 '
@@ -67,16 +69,15 @@ enter 'y
 ' 10
 await 'Allow this plan'
 frame 500
-enter 'p
-' 30
+enter p 60
+xdotool key Return
 looks=0
 until says 'Job job-'; do
 	looks=$((looks + 1))
 	[ "$looks" -lt 3000 ]
 	sleep 0.01
-	[ $((looks % 25)) -ne 0 ] || frame 40
+	[ $((looks % 10)) -ne 0 ] || frame 40
 done
-sleep 0.02
 frame 600 # before the browser has closed
 says 'Saved as the flow'
 
