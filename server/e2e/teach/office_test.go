@@ -36,8 +36,9 @@ type lesson struct {
 	// answer takes the questions after the first. Left out, the plan is allowed.
 	answer func(question string, hands rig.Hands) string
 	// config may have %q for the site's origin.
-	config  string
-	options []rig.Option
+	config          string
+	options         []rig.Option
+	allowsCrossSite bool
 }
 
 func open(t *testing.T, l lesson) *office {
@@ -49,8 +50,12 @@ func open(t *testing.T, l lesson) *office {
 	if err := os.WriteFile(config, []byte(strings.ReplaceAll(l.config, "%q", `"`+o.site.Origin+`"`)), 0o600); err != nil {
 		t.Fatal(err)
 	}
+	origins := []string{o.site.Origin}
+	if l.allowsCrossSite {
+		origins = append(origins, o.site.CrossSite)
+	}
 	hands := rig.Hands{Tab: o.chrome.Tab}
-	o.Server = rig.Start(t, append(l.options, rig.Attach(o.chrome, o.site.Origin), rig.Flags("--config", config), rig.Env("HOME="+o.home, "CODE=Sw0rdfish"),
+	o.Server = rig.Start(t, append(l.options, rig.Attach(o.chrome, origins...), rig.Flags("--config", config), rig.Env("HOME="+o.home, "CODE=Sw0rdfish"),
 		rig.Answer(func(n int, question string) string {
 			if n == 1 {
 				l.show(hands, o)
