@@ -23,6 +23,10 @@ func TestAStepWithNoExpect(t *testing.T) {
 		{name: "a button that only shakes", html: `<button onclick="this.className = 'shake'">Save</button>`, steps: bare("Save"), state: "unverified"},
 		{name: "a page in a frame", html: `<a href=OTHER target=f>Show</a><iframe name=f></iframe>`, other: "Preview", steps: bare("Show")},
 		{name: "a link that picks its row", html: `<ul><li><a href=# onclick="this.parentNode.className = 'selected'; return false">Mail</a></ul>`, steps: bare("Mail")},
+		{name: "a message's cross", html: `<p role=alert>Saved <button onclick="this.parentNode.remove()">Close</button></p>`, steps: bare("Close")},
+		{name: "a button that is only drawn again", html: `<p><button onclick="this.parentNode.innerHTML += ''">Save</button></p>`, steps: bare("Save"), state: "unverified"},
+		{name: "a page that reads by remote calls", steps: then(bare("List"), goOn), log: "on", html: `<button onclick="did('on')">Go on</button>
+			<button aria-pressed=false onclick='this.ariaPressed = true; fetch("/api?status=200", {method: "POST", body: JSON.stringify({method: "party.search"})})'>List</button>`},
 		{name: "a state", html: `<button aria-pressed=false onclick="this.ariaPressed = true">Bold</button><button onclick="did('on')">Go on</button>`, steps: then(bare("Bold"), goOn), log: "on"},
 		{name: "the focus", html: `<input aria-label=A><input id=b aria-label=B>`, steps: step("press", "A", `"value":"Tab"`), check: "document.activeElement == b"},
 		{name: "a write whose dialog goes", html: saving("200", "d.close()"), steps: then(bare("Save"), goOn), log: "save,on"},
@@ -48,6 +52,8 @@ func TestListsAndPickers(t *testing.T) {
 			` + each(`<p role=menuitem>@</p>`, "new", "sale", "gift") + `</div></div><button onclick="did('save')">Save</button></div>`},
 		{name: "a dropdown that acts", steps: choose("Add filter", "Owner"), log: "Owner",
 			html: `<select aria-label="Add filter" onchange="log.push(this.value); this.selectedOptions[0].disabled = true; this.selectedIndex = 0"><option><option>Owner<option>State</select>`},
+		{name: "a field that only its legend names", steps: fill("Notes", "Soon"), check: "n.value == 'Soon'",
+			html: `<fieldset><legend>Notes</legend><p><a href=#>Edit</a> <a href=#>Preview</a> <button>Bold</button></p><textarea id=n></textarea></fieldset>`},
 		{name: "a calendar in the way", steps: then(fill("Due", "2031-03-04"), click("Save", "Did save")), log: "save", html: `
 			<form onsubmit="return did('save')" onmousedown="cal.hidden = !cal.contains(event.target)"><input aria-label=Due onfocus="cal.hidden = false">
 			<div id=cal hidden style="position:absolute;width:300px;height:200px;background:#eee" onclick="log.push('day')">1 2 3</div><p><button>Save</button></form>`},
