@@ -145,8 +145,8 @@ func TestCommands(t *testing.T) {
 				line, comment, _ := strings.Cut(line, "#")
 				line, serves := strings.CutSuffix(strings.TrimSpace(line), "&")
 				args := strings.Fields(strings.NewReplacer(documentedAddress, address, "--out ", "--out "+home+"/").Replace(line))
-				if regexp.MustCompile(`--compose-|--selector|doctor .*--cdp-url`).MatchString(line) {
-					args = append(args, "--help") // it would reach outside the test, so it is only parsed
+				if regexp.MustCompile(`--compose-|--selector|doctor .*--cdp-url|^teach `).MatchString(line) {
+					args = append(args, "--help") // it would reach outside the test or need a person, so it is only parsed
 				}
 				cmd := exec.Command(rig.Binary(t), args...)
 				cmd.Dir, cmd.Env = root, env
