@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [apps, clients, dialog, libraries, libreoffice, load, models, packages, live, pocketbase, redmine, wordpress]
+  build-tags: [apps, clients, dialog, libraries, libreoffice, load, models, packages, live, nodered, pocketbase, redmine, roundcube, tryton, wordpress]
 linters:
   default: standard
   enable: [bodyclose, errorlint, gocyclo, misspell, nolintlint, revive, unconvert, unparam]
