@@ -176,6 +176,9 @@ type Request struct {
 	// Sensitive marks an upload or a secret. A site or routine grant does not cover it.
 	Sensitive bool
 
+	// Exposed marks a secret that goes into a field which is not for a password. The question says so first.
+	Exposed bool
+
 	// OnAsk, if set, is called just before the person is asked, and done once
 	// the question is over. It is not called when a grant answers.
 	OnAsk func() (done func())

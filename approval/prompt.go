@@ -125,6 +125,8 @@ func (p Prompt) warning() string {
 		return "This was read on another site. Allow? "
 	case r.Job != nil && r.Job.Repeats > 0:
 		return "Enters " + counted(r.Job.Repeats, "row") + " again. Allow? "
+	case r.Exposed:
+		return "Not a password field. Allow? "
 	}
 	return ""
 }

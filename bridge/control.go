@@ -73,6 +73,8 @@ type Stakes struct {
 	Submit string
 	// Editor is true of a rich-text editor, in which a typed line break is Enter.
 	Editor bool
+	// Prose is true of a field for a message or a search: an editor, a text area or a search box.
+	Prose bool
 	// Unmasked has words that may be hidden elsewhere for being a password too. It is for matching, and must never be shown.
 	Unmasked struct {
 		Names          []string

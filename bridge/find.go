@@ -356,3 +356,19 @@ func (t *Turn) Candidates(ctx context.Context, target Target, action Action) ([]
 	})
 	return controls, err
 }
+
+// IsIdle is for a caller that waits from began to deadline in looks of its own. It reports whether [Turn.Find] would now stop waiting.
+func (t *Turn) IsIdle(ctx context.Context, action Action, began, deadline time.Time) bool {
+	if !action.EndWhenIdle || t.openDialog() != nil {
+		return false
+	}
+	l, err := t.layout(ctx)
+	if err != nil {
+		return false // the caller's next look says why
+	}
+	_, now, err := t.survey(ctx, l, nil, func(script.Placed, script.Survey) script.Request { return script.Request{Idle: true} })
+	return err == nil && time.Since(began) >= proof.Patience && now.IsIdle(time.Until(deadline))
+}
+
+// EndedIdle adds to a refusal that its wait ended because the page was idle.
+func EndedIdle(err error) error { return proof.EndedIdle(err) }

@@ -47,9 +47,10 @@ func (a *attempt) click(ctx context.Context, g *armed) error {
 		return g.control.document.Fault("it gave neither a point nor a problem") // and so armed no guard
 	}
 	a.aimed = true
-	return g.send(ctx, a, func(s wire.Session) []input.Sent {
+	return g.send(ctx, a, func(s wire.Session) (events []input.Sent) {
 		if a.Modifiers != "" {
-			a.tab.ExpectTab()
+			sent := a.tab.ExpectTab()
+			defer func() { sent(events[len(events)-1].Done()) }()
 		}
 		return a.mouseOn(s).Click(g.check.preparation.Gesture, g.ready.Point)
 	})

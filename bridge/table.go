@@ -139,15 +139,32 @@ func (t *Turn) ReadRows(ctx context.Context, table *Table, take func(rows [][]st
 		}
 	}
 	err = t.readParts(ctx, d, table, take)
-	if end := &table.End; err == nil && !table.Scroll && end.Unseen && !end.Last && end.Stated == 0 && table.Missing() == "" {
-		if end.Endless = end.Sentinel; !end.Endless {
-			end.Endless, err = d.HearsScrolling(ctx, end.Scroller)
-		}
+	if err == nil && table.End.Stated == 0 {
+		err = table.askListeners(ctx, d)
 	}
 	if _, ended := d.EndTable().Wait(ctx); err == nil && !errors.Is(ended, refusal.ErrGone) {
 		err = ended
 	}
 	table.EndPage()
+	return err
+}
+
+// askListeners learns from the page's listeners whether it has rows of which it shows no sign.
+func (table *Table) askListeners(ctx context.Context, d script.Placed) (err error) {
+	end := &table.End
+	for _, box := range end.WheelBoxes {
+		if table.TakesWheel {
+			break
+		}
+		if table.TakesWheel, err = d.Hears(ctx, box, "wheel", "mousewheel"); err != nil {
+			return err
+		}
+	}
+	if !table.Scroll && end.Unseen && !end.Last && table.Missing() == "" {
+		if end.Endless = end.Sentinel; !end.Endless {
+			end.Endless, err = d.Hears(ctx, end.Scroller, "scroll")
+		}
+	}
 	return err
 }
 

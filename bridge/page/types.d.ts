@@ -62,6 +62,7 @@ interface Stakes {
   ticked: number;
   submit: string;
   editor: boolean;
+  prose: boolean;
   /** Only for matching rules and drastic words: a password may have any word in it. */
   unmasked: { names: string[]; submit: string; around: string };
 }

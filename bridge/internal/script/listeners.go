@@ -54,8 +54,8 @@ func (d *Document) newClickListeners(ctx context.Context) ([]cdp.BackendNodeID, 
 	return nodes, nil
 }
 
-// HearsScrolling reports whether the page listens to the scrolling of the element with this id. The root element stands for the window.
-func (d *Document) HearsScrolling(ctx context.Context, id int) (bool, error) {
+// Hears reports whether the page listens to one of these events at the element with this id. The root element stands for the window.
+func (d *Document) Hears(ctx context.Context, id int, events ...string) (bool, error) {
 	defer d.ReleaseScratch()
 	own, err := d.ElementOf(ctx, Handle{ID: id})
 	if err != nil || own == "" {
@@ -80,8 +80,13 @@ func (d *Document) HearsScrolling(ctx context.Context, id int) (bool, error) {
 			return false, err
 		}
 		found, err := tabs.Result(ctx, d.Tab(), wire.Send(d.Session(), domdebugger.GetEventListeners, domdebugger.GetEventListenersParams{ObjectID: object.Result.ObjectID}))
-		// Frameworks capture every event at their root, needed or not.
-		if err != nil || slices.ContainsFunc(found.Listeners, func(l *domdebugger.EventListener) bool { return l.Type == "scroll" && !l.UseCapture }) {
+		listens := func(capturing bool, events ...string) bool {
+			return slices.ContainsFunc(found.Listeners, func(l *domdebugger.EventListener) bool {
+				return l.UseCapture == capturing && slices.Contains(events, l.Type)
+			})
+		}
+		// Frameworks listen to every event at their root, needed or not: to scrolling only as it is captured, to the others both ways.
+		if err != nil || listens(false, events...) && (slices.Contains(events, "scroll") || !listens(true, events...)) {
 			return err == nil, err
 		}
 	}

@@ -64,6 +64,8 @@ type TableEnd struct {
 	Unseen   bool `json:"unseen"`
 	Sentinel bool `json:"sentinel"`
 	Scroller int  `json:"scroller"`
+	// WheelBoxes are those that would take the wheel, if a script drew other rows at its turning.
+	WheelBoxes []int `json:"wheelBoxes"`
 	// Records counts the rows of a list that is drawn whole, blank ones too.
 	Records int        `json:"records"`
 	Footer  [][]string `json:"footer"`

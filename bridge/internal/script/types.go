@@ -93,6 +93,7 @@ type Stakes struct {
 	Ticked   int    `json:"ticked"`
 	Submit   string `json:"submit"`
 	Editor   bool   `json:"editor"`
+	Prose    bool   `json:"prose"`
 	Unmasked struct {
 		Names  []string `json:"names"`
 		Submit string   `json:"submit"`

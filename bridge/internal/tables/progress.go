@@ -28,6 +28,8 @@ type Progress struct {
 	Cut bool
 	// Probed says that the last page was scrolled past its end.
 	Probed bool
+	// TakesWheel says that a script moves the rows as the wheel turns, where nothing scrolls.
+	TakesWheel bool
 	// Pages counts those that were read, and OnPage the rows of the last.
 	Pages, OnPage int
 	// RanOut says that the control which had turned pages is gone or disabled.
@@ -97,6 +99,8 @@ func (table *Progress) Missing() string {
 		return "some rows are folded away, or some columns are not drawn"
 	case table.Stated > 0 && table.Count == table.Stated:
 		return ""
+	case table.TakesWheel:
+		return "it moves its rows by the mouse wheel, and may have more than it draws; use the page's export, or narrow it with a filter"
 	}
 	return table.missingElsewhere()
 }

@@ -68,6 +68,9 @@ func (t *Tab) followNavigation(e wire.Event) {
 		f.url = e.URL
 	})
 	wire.On(e, page.FrameRequestedNavigation, func(e page.EventFrameRequestedNavigation) {
+		if e.Disposition == page.ClientNavigationDispositionNewTab || e.Disposition == page.ClientNavigationDispositionNewWindow {
+			t.askedForTab()
+		}
 		if t.navigationRequested(e); isTop(e.FrameID) && t.gated {
 			t.gatedUntil = time.Now().Add(time.Second)
 		}
@@ -88,6 +91,7 @@ func (t *Tab) followNavigation(e wire.Event) {
 func (t *Tab) followPage(e wire.Event) {
 	s := e.Session
 	wire.On(e, page.JavascriptDialogOpening, func(e page.EventJavascriptDialogOpening) { t.dialogOpened(s, e) })
+	wire.On(e, page.WindowOpen, func(page.EventWindowOpen) { t.askedForTab() })
 	wire.On(e, page.JavascriptDialogClosed, t.dialogClosed)
 	wire.On(e, inspector.TargetCrashed, func(inspector.EventTargetCrashed) { t.crashed = t.crashed || s == t.session })
 	wire.On(e, page.FileChooserOpened, func(e page.EventFileChooserOpened) { t.seen.Chooser = &Chooser{e.FrameID, e.BackendNodeID} })

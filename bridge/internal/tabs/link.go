@@ -229,7 +229,7 @@ func (l *link) track(info *target.Info) *Tab {
 		t = newTab(l, info.TargetID, l.browser.nameOf(info.TargetID))
 		l.tabs[t.id] = t
 		if t.opener = l.tabs[info.OpenerID]; t.opener == nil {
-			t.opener = l.adopter()
+			t.opener = l.adopter(info)
 		}
 		if t.opener != nil && t.opener.isGated() {
 			t.ours, t.home = true, t.opener

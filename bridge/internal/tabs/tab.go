@@ -73,9 +73,9 @@ type Events struct {
 	Chooser   *Chooser
 	Drag      *input.DragData
 
-	stopped     string // the origin that the gate kept it from
-	reposted    bool
-	adoptsUntil time.Time
+	stopped  string // the origin that the gate kept it from
+	reposted bool
+	adoption *adoption
 }
 
 // Chooser is a file input that has asked for its dialog.

@@ -122,6 +122,7 @@ export function stakesOf(el, role, query) {
     ticked: presses ? tickedBeside(el) : 0,
     submit: publish(submit, 300),
     editor,
+    prose: editor || (query.use === 'fill' && is(el, 'textarea,[type=search],[role=searchbox]')),
     unmasked: {
       names: namesAround(el, role),
       submit: clip(submit, 300),

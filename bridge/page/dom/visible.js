@@ -100,10 +100,26 @@ function isFlungAway(el, box) {
   return isFarFrom(parent) && isFarFrom(el.previousElementSibling) && !climb(parent, scrolls);
 }
 
+/** @param {CSSStyleDeclaration} style */
+function turnOf({ rotate, transform }) {
+  const [angle, ...axis] = rotate.split(' ').reverse();
+  const turn = axis.length === 1 ? `rotate${axis[0]}(${angle})` : `rotate3d(${axis.reverse()},${angle})`;
+  return new DOMMatrix(axis.length ? turn : 'none').multiply(new DOMMatrix(transform));
+}
+
+/** The side of a card that faces away. @param {Element} el */
+function isTurnedAway(el) {
+  if (styleOf(el).backfaceVisibility !== 'hidden') return false;
+  let turn = turnOf(styleOf(el));
+  for (let outer = parentOf(el); outer && styleOf(outer).transformStyle === 'preserve-3d'; outer = parentOf(outer))
+    turn = turnOf(styleOf(outer)).multiply(turn);
+  return turn.inverse().m33 < 0;
+}
+
 /** Whether a rendered element hides all that is in it. */
 export const conceals = perCall((/** @type {Element} */ el) => {
   const box = boxOf(el);
-  if (isClippedAway(el) || (isSpeck(box) && isScaledAway(el))) return true;
+  if (isClippedAway(el) || isTurnedAway(el) || (isSpeck(box) && isScaledAway(el))) return true;
   if ((isSpeck(box) || box.height <= SLIVER) && isCollapsed(el, box)) return true;
   return !inViewport(box) && (isBeyondScrolling(el, box) || isParkedAside(el, box) || isFlungAway(el, box));
 });

@@ -52,7 +52,7 @@ const isNoChoice = (el) =>
   (['listbox', ...OPTION_ROLES].includes(roleOf(el)) && !isInDisplay(el)) || is(el, 'label,legend,[id$=placeholder]');
 
 /** The texts that are drawn as the choice. @param {Element} el */
-export function displayedChoice(el) {
+function displayedChoice(el) {
   const box = boxAround(el);
   const skip = (/** @type {Element} */ inner) => inner !== el && isNoChoice(inner);
   return box === el && takesText(el) ? [] : linesOf([box], { skip, cells: true }).map((line) => line.text);

@@ -30,6 +30,7 @@ import {
   sideScrollerOf,
   startOfRecord,
   undrawnOf,
+  wheelBoxesOf,
   windowHeightOf,
 } from './undrawn.js';
 
@@ -232,6 +233,7 @@ class TableReading {
       endless: this.stirred || isEndless(collection),
       sentinel: hasSentinel(collection),
       scroller: idOf(scroller),
+      wheelBoxes: wheelBoxesOf(collection).map((box) => idOf(box)),
       unseen: Boolean(last && boxOfRecord(last).bottom - originOf(scroller) > windowHeightOf(scroller)),
       footer: footer.map((fields) =>
         this.lineup.columns.map(({ key }) => fields.find((field) => field.key === key)?.text ?? ''),

@@ -4,6 +4,9 @@ import { isPage, scaleOf, startOf, viewport } from '../dom/reach.js';
 import { nextFrame, nextTurn, refresh } from '../dom/scan.js';
 import { attr, boxOf, childrenOf, climb, holds, isElement, parentOf, rawText, styleOf } from '../dom/tree.js';
 
+/** Fewer rows than this are no window on a longer list. */
+const FEWEST_IN_WINDOW = 4;
+
 /** @param {Node[]} record */
 export const elementIn = (record) => record.find(isElement) ?? parentOf(record[0]) ?? document.body;
 
@@ -107,4 +110,24 @@ export function undrawnOf(collection) {
     above: scroller.scrollTop > 0 && above - Number.parseFloat(paddingTop) > margin,
     below: below - Number.parseFloat(paddingBottom) > margin,
   };
+}
+
+/**
+ * A box that the rows fill and that cuts them off, with the boxes next to it on either side. If one of them
+ * takes the wheel, a script draws other rows in it, and nothing tells how many there are.
+ * @param {Collection} collection
+ */
+export function wheelBoxesOf({ records }) {
+  if (records.length < FEWEST_IN_WINDOW) return [];
+  const list = parentOf(records[0][0]);
+  const frame = climb(list, (el) => styleOf(el).overflowY !== 'visible');
+  if (!frame || isPage(frame) || !/hidden|clip/.test(styleOf(frame).overflowY)) return [];
+  const rows = (records.length > 1000 ? records.slice(-1) : records).map(boxOfRecord);
+  const { bottom, height } = boxOf(frame);
+  const beyond = Math.max(...rows.map((row) => row.bottom)) - bottom;
+  const hasOwnHeight = beyond > 1 || String(frame.computedStyleMap().get('height')) !== 'auto';
+  // Rows that go on for more than another window are all drawn, and only the scroll bar is a script's.
+  if (!hasOwnHeight || beyond <= -rows[0].height || beyond > height) return [];
+  const boxes = [frame.firstElementChild, frame, parentOf(frame), parentOf(parentOf(frame) ?? frame)];
+  return boxes.flatMap((box) => (box && !isPage(box) ? box : []));
 }

@@ -1,6 +1,7 @@
 package pages
 
 import (
+	"strings"
 	"testing"
 
 	"fastbrowser/server/internal/rig"
@@ -17,4 +18,13 @@ func TestCapitalsInADescriptionChooseNoControl(t *testing.T) {
 	}
 	server.Run(step("the Book now button below")).WantCompleted()
 	chrome.Want("out.textContent", "button ")
+}
+
+func TestADescriptionWaitsOnlyWhileSomethingIsPending(t *testing.T) {
+	described := step("click", "", `"describe":"the pay button below","expect":{"text":"Did"}`)
+	runPatterns(t, []pattern{
+		{name: "an idle page", html: `<button>Archive</button>`, steps: described, code: "target_not_found", says: "ended early"},
+		{name: "a control that a timer brings", steps: then(click("Load", "Did load"), strings.Replace(described, "Did", "Did pay", 1)), log: "load,pay",
+			html: `<button onclick="did('load'); setTimeout(() => late.hidden = false, 3500)">Load</button><p id=late hidden>` + pay},
+	})
 }

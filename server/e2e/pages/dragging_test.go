@@ -3,7 +3,9 @@ package pages
 import (
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"testing"
+	"time"
 
 	"fastbrowser/server/internal/rig"
 )
@@ -99,4 +101,18 @@ func TestTheQuestionShowsHowAndWhere(t *testing.T) {
 	b.show(crate+`<h2>North</h2><button id=bay>Bay</button>`, "")
 	want(t, b.run(t, drag("Crate", "bay", place("left"), `"modifiers":"Shift"`)), "", "verified")
 	contains(t, b.server.Asked()[0], `button`, `Bay`, "left", "Shift")
+}
+
+func TestAClickWithAKeyHeldTakesOnlyItsOwnTab(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.site.Handle("/tick", http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
+		time.Sleep(700 * time.Millisecond)
+		b.chrome.NewTab(b.denied.Origin) // as the person would
+	}))
+	b.show(`<button onclick="fetch('/tick').then(() => did('tick'))">Tick</button> <a href=OTHER>Open</a>`, "Opened")
+	held := `"modifiers":"Control","timeoutMs":5000`
+	b.run(t, click("Tick", "Did tick", held)).WantCompleted()
+	rig.Until(t, "the person's page is asked for", func() bool { return len(b.denied.Requests("/")) > 0 })
+	b.run(t, click("Open", "Opened", held)).WantCompleted()
 }

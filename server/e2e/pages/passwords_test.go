@@ -1,6 +1,8 @@
 package pages
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -40,4 +42,29 @@ func TestATypedPasswordIsHiddenInTheAddressAndADialog(t *testing.T) {
 	if page := seen.Observation; strings.Contains(seen.JSON+seen.Content, "otter") || page.Dialog != "Refused: [hidden]" || !strings.HasSuffix(page.URL, "?k=[hidden]") {
 		t.Errorf("got %s", seen.JSON)
 	}
+}
+
+func TestThePersonIsToldOfASecretInAnOrdinaryField(t *testing.T) {
+	t.Parallel()
+	site := rig.Serve(t, rig.Pages{"/": `<input aria-label=User><input type=password aria-label=Key><textarea id=note aria-label=Note></textarea>`})
+	chrome := rig.StartChrome(t, site.Origin)
+	refusesNote := func(_ int, question string) string {
+		if first, _, _ := strings.Cut(question, "\n"); strings.Contains(first, "Note") {
+			return "deny"
+		}
+		return "plan"
+	}
+	b := &bench{server: rig.Start(t, rig.Attach(chrome, site.Origin), rig.Answer(refusesNote), rig.Env("KEY=otter-Tide9"),
+		configured(t, fmt.Sprintf("[secrets.key]\nenv = 'KEY'\norigins = [%q]", site.Origin)))}
+	into := func(field string) string { return step("fill", field, `"secret":"key"`) }
+	b.run(t, into("User")).WantCompleted()
+	b.run(t, then(into("Key"), into("User"), into("Note")))
+	var warned []bool
+	for _, question := range b.server.Asked() {
+		warned = append(warned, strings.HasPrefix(question, "Not a password field."))
+	}
+	if !slices.Equal(warned, []bool{true, false, true}) {
+		t.Errorf("asked %q", b.server.Asked())
+	}
+	chrome.Want("note.value", "")
 }

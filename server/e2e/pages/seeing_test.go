@@ -23,6 +23,8 @@ func TestWhatCanBeSeenAndHit(t *testing.T) {
 	const (
 		boxes = `<div style="position:relative;display:flex;width:150px"><i style="flex:1;height:40px;border:1px solid"></i><i style="flex:1;border:1px solid"></i>`
 		shape = `<svg width=300 height=90 ondblclick="did(event.target.id)"><g><rect id=valve width=100 height=40 /><text x=9 y=25 style="pointer-events:none">Valve</text></g>`
+		card  = `<style>#c p{position:absolute;backface-visibility:hidden}</style><button onclick="c.style.rotate = 'y 180deg'">Book</button>
+			<div id=c style="transform-style:preserve-3d;width:200px;height:80px"><p>Vacant<p style="transform:rotateY(180deg)">Booked</div>`
 		fades = `<div id=s style="opacity:0;transition:opacity .1s">` + pay + `</div>`
 	)
 	pays := click("Pay", "Did")
@@ -51,6 +53,8 @@ func TestWhatCanBeSeenAndHit(t *testing.T) {
 			html: tall + fades + tall + `<script>new IntersectionObserver(([e]) => { if (e.isIntersecting) s.style.opacity = 1 }).observe(s)</script>`},
 		{name: "never fades in", html: tall + fades + tall, steps: pays, code: "target_not_found"},
 		{name: "what has yet to fade in proves nothing", steps: step("wait", "", `"expect":{"control":"Pay"}`), code: "postcondition_not_met", html: tall + fades},
+		{name: "a card's back proves nothing", html: card, steps: step("wait", "", `"expect":{"text":"Booked"}`), code: "postcondition_not_met"},
+		{name: "until the card is turned", html: card, steps: step("click", "Book", `"expect":{"text":"Booked","textGone":"Vacant"}`)},
 		{name: "a menu that opens itself", steps: then(step("click", "Sort", `"expect":{"control":"Oldest"}`), click("Oldest", "Did")), log: "oldest",
 			html: `<div role=menu tabindex=0 onclick="l.hidden = false"><span>Sort</span><div id=l hidden><a href=# role=menuitem onclick="return did('oldest')">Oldest</a></div></div>`},
 		{name: "a caption that lets the pointer through", html: shape, steps: step("double_click", "Valve", `"role":"text","expect":{"text":"Did"}`), log: "valve"},

@@ -19,9 +19,11 @@ func grid(table rig.Table) string {
 }
 
 const (
-	boats     = `<table><tr><th>Boat<th>Berth<tr><td>Wren<td>4<tr><td>Tern<td>9</table>`
-	boatsRead = "Boat|Berth\nWren|4\nTern|9"
-	siteMenu  = `<nav><ul><li><a href=#a>Home</a><li><a href=#b>Boats</a><li><a href=#c>Crew</a><li><a href=#d>Tides</a><li><a href=#e>Help</a></ul></nav>`
+	boats      = `<table><tr><th>Boat<th>Berth<tr><td>Wren<td>4<tr><td>Tern<td>9</table>`
+	boatsRead  = "Boat|Berth\nWren|4\nTern|9"
+	framed     = `<div id=w style="height:100px;overflow:hidden"><table><tr><th>Boat<th>Berth<tr><td>A<td>1<tr><td>B<td>2<tr><td>C<td>3<tr><td>D<td>4</table></div>`
+	framedRead = "Boat|Berth\nA|1\nB|2\nC|3\nD|4"
+	siteMenu   = `<nav><ul><li><a href=#a>Home</a><li><a href=#b>Boats</a><li><a href=#c>Crew</a><li><a href=#d>Tides</a><li><a href=#e>Help</a></ul></nav>`
 )
 
 func TestTableView(t *testing.T) {
@@ -87,6 +89,9 @@ func TestTableView(t *testing.T) {
 		{name: "a pager with nowhere to go", html: boats + `<ul class=pagination><li class=disabled><a href=#>Previous</a><li class=active><a href=#>1</a><li class=disabled><a href=#>Next</a></ul>`, want: boatsRead},
 		{name: "a tool bar's Next, over such a pager", html: `<p role=toolbar><button>Next</button></p>` + boats + `<nav><button disabled>Next</button></nav>`, want: boatsRead},
 		{name: "markup that says there are more", html: strings.Replace(boats, "<table", "<table aria-rowcount=51", 1), want: boatsRead, missing: "50 rows"},
+		{name: "a window that the wheel moves", html: framed + `<script>w.onwheel = () => false</script>`, want: framedRead, missing: "wheel"},
+		{name: "a box that only cuts off", html: framed, want: framedRead},
+		{name: "under a framework's root", html: `<div id=root>` + framed + `</div><script>for (const way of [true, false]) root.addEventListener('wheel', () => {}, way)</script>`, want: framedRead},
 		{name: "still loading", html: boats + `<p>Loading…`, want: boatsRead, missing: "loading"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

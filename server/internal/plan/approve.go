@@ -22,6 +22,10 @@ func (r *run) approve(ctx context.Context, i int, action *bridge.Action, report 
 	if request.Unshown && r.followsFocus(ctx, s, action.Control) {
 		request.Unshown = false
 	}
+	// No list could say that a secret goes where text is published or sent on.
+	if request.Exposed = s.exposesSecret(action.Control); request.Exposed && action.Control.Stakes.Prose {
+		request.Unshown = true
+	}
 	unchanged, err := r.addForm(ctx, action.Control, &request)
 	if err != nil {
 		return err

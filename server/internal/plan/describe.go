@@ -27,9 +27,10 @@ type pick struct {
 // findDescribed takes the description as an exact name if it is one, and else asks the selector.
 func (r *run) findDescribed(ctx context.Context, i int, action bridge.Action) (bridge.Control, *pick, error) {
 	s, target := r.steps[i], r.steps[i].Sought()
-	deadline := time.Now().Add(action.Timeout)
+	since := time.Now()
+	deadline := since.Add(action.Timeout)
 	target.Once = true
-	for asks := 0; ; {
+	for asks, idle := 0, false; ; {
 		control, err := r.View.Turn.Find(ctx, target, action)
 		if err == nil {
 			return control, nil, r.refuseCaseTwins(ctx, control, target, action)
@@ -76,10 +77,13 @@ func (r *run) findDescribed(ctx context.Context, i int, action bridge.Action) (b
 			return control, chosen, err
 		case current && chosen.Ambiguous, time.Now().After(deadline):
 			return control, nil, r.doubt(ctx, s, target, offered, current)
+		case idle:
+			return control, nil, bridge.EndedIdle(r.doubt(ctx, s, target, offered, current))
 		}
 		if err := r.View.Turn.Pause(ctx); err != nil {
 			return control, nil, err
 		}
+		idle = r.View.Turn.IsIdle(ctx, action, since, deadline)
 	}
 }
 

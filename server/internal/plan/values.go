@@ -39,6 +39,11 @@ func (r *run) admitSecret(s *stage, action *bridge.Action) error {
 	return nil
 }
 
+// exposesSecret reports whether a step's secret goes into an ordinary field, as a one-time code is meant to.
+func (s *stage) exposesSecret(control bridge.Control) bool {
+	return s.Secret != "" && s.secret.Code == nil && !control.Password
+}
+
 // isPassword reports whether a step's value is kept out of a question. Until its field is found, that is
 // a guess. If it proves wrong, a plan grant does not cover the step, whose text was not shown.
 func (s *stage) isPassword(control *bridge.Control) bool {
