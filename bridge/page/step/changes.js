@@ -1,6 +1,7 @@
 // Seeing that something changed when no text says so: a class, a place, a selection.
 
 import { isSensitive } from '../control/privacy.js';
+import { hash } from '../dom/hash.js';
 import { checkedOf, isCheckable, stateOf, takesText } from '../dom/roles.js';
 import { focused, holds, parentOf, rawText } from '../dom/tree.js';
 import { shownValue } from '../hands/fields.js';
@@ -9,12 +10,6 @@ import { step } from './state.js';
 /** What pages set for the pointer, the focus or a wait, and not because anything was done. */
 const PASSING = /hover|focus|ripple|tooltip|describedby|highlighted|disabled|busy|loading|tabindex|^title$/i;
 const MOST_ELEMENTS = 200;
-
-/** @param {string} text @param {number} [sum] */
-export function hash(text, sum = 0) {
-  for (let i = 0; i < text.length; i++) sum = (Math.imul(sum, 31) + text.charCodeAt(i)) | 0;
-  return sum;
-}
 
 /** An element's attributes, one for each class. A password may be mirrored in `value`. @param {Element} el */
 export function marksOf(el) {

@@ -5,6 +5,7 @@ import { controlsNamed } from '../control/find.js';
 import { controlsMeant } from '../control/namesakes.js';
 import { isPassword, mask } from '../control/privacy.js';
 import { inRegions, regionsNamed } from '../control/regions.js';
+import { hash } from '../dom/hash.js';
 import { isDisabled, roleOf, stateOf, suits } from '../dom/roles.js';
 import { queryAll, scan } from '../dom/scan.js';
 import { linesAround, pageShows } from '../dom/search.js';
@@ -17,7 +18,7 @@ import { shownValue } from '../hands/fields.js';
 import { mayOpenList } from '../hands/options.js';
 import { beforeInput, lines } from '../view/appeared.js';
 import { spinners } from './activity.js';
-import { hash, marksOf, selectionNow } from './changes.js';
+import { marksOf, selectionNow } from './changes.js';
 import { effectsOf } from './effects.js';
 import { isRewritten } from './written.js';
 

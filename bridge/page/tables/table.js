@@ -3,6 +3,7 @@
 import { timeless } from '../control/clocks.js';
 import { describe, elementOf, idOf } from '../control/identity.js';
 import { publish } from '../control/privacy.js';
+import { hash } from '../dom/hash.js';
 import { scaleOf } from '../dom/reach.js';
 import { nextTimerId } from '../dom/timers.js';
 import { is, rawText, styleOf } from '../dom/tree.js';
@@ -265,13 +266,6 @@ export async function endTable() {
   reading = null;
   ended?.scrollBack();
   if (ended?.moved) await nextDrawing();
-}
-
-/** @param {string} text */
-function hash(text) {
-  let sum = 0;
-  for (let i = 0; i < text.length; i++) sum = (Math.imul(sum, 31) + text.charCodeAt(i)) | 0;
-  return sum;
 }
 
 /** Enough of a collection to tell one of its pages from another. @param {Likeness} like */

@@ -20,18 +20,23 @@ import (
 	"fastbrowser/server/internal/textfile"
 )
 
-type runCommand struct {
-	Plan     string   `arg:"" optional:"" help:"A flow's name, a JSON file with the arguments of fast_browser_run, or - for standard input."`
-	Rows     string   `env:"-" placeholder:"FILE" help:"Run it once for each row of this CSV, TSV or XLSX file."`
+// sheetFlags say how rows are read and told apart.
+type sheetFlags struct {
 	Sheet    string   `env:"-" placeholder:"NAME" help:"Take the rows from this sheet of the workbook."`
 	Encoding string   `env:"-" placeholder:"NAME" help:"The encoding of a rows file that is not UTF-8, such as windows-1252."`
 	Locale   string   `env:"-" placeholder:"TAG" help:"How the cells spell numbers and dates, such as de-DE."`
 	Key      []string `env:"-" placeholder:"COLUMN" help:"The columns that identify a record. Default: all that the steps use."`
 	Repeats  string   `env:"-" placeholder:"WHAT" help:"What to do with records that an earlier job has entered: skip or again."`
-	SignIn   string   `env:"-" placeholder:"FLOW" help:"Run this flow when the site signs the job out."`
-	Out      string   `env:"-" placeholder:"FILE" help:"Write each row's outcome, and what it read, to this CSV file."`
-	Resume   string   `env:"-" placeholder:"JOB" help:"Go on with this job. It keeps its own steps, and takes mended cells from --rows."`
-	JSON     bool     `env:"-" help:"Print the result as JSON."`
+}
+
+type runCommand struct {
+	Plan string `arg:"" optional:"" help:"A flow's name, a JSON file with the arguments of fast_browser_run, or - for standard input."`
+	Rows string `env:"-" placeholder:"FILE" help:"Run it once for each row of this CSV, TSV or XLSX file."`
+	sheetFlags
+	SignIn string `env:"-" placeholder:"FLOW" help:"Run this flow when the site signs the job out."`
+	Out    string `env:"-" placeholder:"FILE" help:"Write each row's outcome, and what it read, to this CSV file."`
+	Resume string `env:"-" placeholder:"JOB" help:"Go on with this job. It keeps its own steps, and takes mended cells from --rows."`
+	JSON   bool   `env:"-" help:"Print the result as JSON."`
 
 	// lesson, in place of Plan, names the flow that the person is to teach.
 	lesson string
