@@ -164,6 +164,9 @@ func (table *Table) askListeners(ctx context.Context, d script.Placed) (err erro
 		if end.Endless = end.Sentinel; !end.Endless {
 			end.Endless, err = d.Hears(ctx, end.Scroller, "scroll")
 		}
+		if err == nil && !end.Endless {
+			end.Endless, err = d.ObservesIntersections(ctx, end.Scroller)
+		}
 	}
 	return err
 }

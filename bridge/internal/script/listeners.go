@@ -57,29 +57,20 @@ func (d *Document) newClickListeners(ctx context.Context) ([]cdp.BackendNodeID, 
 // Hears reports whether the page listens to one of these events at the element with this id. The root element stands for the window.
 func (d *Document) Hears(ctx context.Context, id int, events ...string) (bool, error) {
 	defer d.ReleaseScratch()
-	own, err := d.ElementOf(ctx, Handle{ID: id})
-	if err != nil || own == "" {
-		return false, err
-	}
-	described, err := tabs.Result(ctx, d.Tab(), wire.Send(d.Session(), dom.DescribeNode, dom.DescribeNodeParams{ObjectID: runtime.RemoteObjectID(own)}))
-	if err != nil {
-		return false, err
-	}
-	inPage, err := tabs.Result(ctx, d.Tab(), wire.Send(d.Session(), dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: described.Node.BackendNodeID, ObjectGroup: scratch}))
-	if err != nil || inPage.Object.ObjectID == "" {
+	object, name, err := d.asThePageSees(ctx, id)
+	if err != nil || object == "" {
 		return false, err
 	}
 	targets := []string{"this"}
-	if name := described.Node.LocalName; name == "html" || name == "body" {
+	if name == "html" || name == "body" {
 		targets = []string{"window", "document"} // a page cannot redefine these
 	}
 	for _, target := range targets {
-		params := runtime.CallFunctionOnParams{FunctionDeclaration: "function () { return " + target + " }", ObjectID: inPage.Object.ObjectID, ObjectGroup: scratch}
-		object, err := tabs.Result(ctx, d.Tab(), wire.Send(d.Session(), runtime.CallFunctionOn, params))
+		listener, err := d.valueBeside(ctx, object, target)
 		if err != nil {
 			return false, err
 		}
-		found, err := tabs.Result(ctx, d.Tab(), wire.Send(d.Session(), domdebugger.GetEventListeners, domdebugger.GetEventListenersParams{ObjectID: object.Result.ObjectID}))
+		found, err := tabs.Result(ctx, d.Tab(), wire.Send(d.Session(), domdebugger.GetEventListeners, domdebugger.GetEventListenersParams{ObjectID: listener}))
 		listens := func(capturing bool, events ...string) bool {
 			return slices.ContainsFunc(found.Listeners, func(l *domdebugger.EventListener) bool {
 				return l.UseCapture == capturing && slices.Contains(events, l.Type)
@@ -91,4 +82,47 @@ func (d *Document) Hears(ctx context.Context, id int, events ...string) (bool, e
 		}
 	}
 	return false, nil
+}
+
+// ObservesIntersections reports whether the page that has the element with this id watches for anything to come into view.
+// An observer to which no script refers can escape it.
+func (d *Document) ObservesIntersections(ctx context.Context, id int) (bool, error) {
+	defer d.ReleaseScratch()
+	object, _, err := d.asThePageSees(ctx, id)
+	if err != nil || object == "" {
+		return false, err
+	}
+	prototype, err := d.valueBeside(ctx, object, "window.IntersectionObserver?.prototype")
+	if err != nil || prototype == "" {
+		return false, err
+	}
+	found, err := tabs.Result(ctx, d.Tab(), wire.Send(d.Session(), runtime.QueryObjects, runtime.QueryObjectsParams{PrototypeObjectID: prototype, ObjectGroup: scratch}))
+	return err == nil && found.Objects.Description != "Array(0)", err
+}
+
+// asThePageSees returns an element in the page's own world, and its tag. It is empty if the element has gone.
+func (d *Document) asThePageSees(ctx context.Context, id int) (runtime.RemoteObjectID, string, error) {
+	own, err := d.ElementOf(ctx, Handle{ID: id})
+	if err != nil || own == "" {
+		return "", "", err
+	}
+	described, err := tabs.Result(ctx, d.Tab(), wire.Send(d.Session(), dom.DescribeNode, dom.DescribeNodeParams{ObjectID: runtime.RemoteObjectID(own)}))
+	if err != nil {
+		return "", "", err
+	}
+	inPage, err := tabs.Result(ctx, d.Tab(), wire.Send(d.Session(), dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: described.Node.BackendNodeID, ObjectGroup: scratch}))
+	if err != nil {
+		return "", "", err
+	}
+	return inPage.Object.ObjectID, described.Node.LocalName, nil
+}
+
+// valueBeside evaluates an expression in an object's world, with that as this.
+func (d *Document) valueBeside(ctx context.Context, object runtime.RemoteObjectID, expression string) (runtime.RemoteObjectID, error) {
+	params := runtime.CallFunctionOnParams{FunctionDeclaration: "function () { return " + expression + " }", ObjectID: object, ObjectGroup: scratch}
+	value, err := tabs.Result(ctx, d.Tab(), wire.Send(d.Session(), runtime.CallFunctionOn, params))
+	if err != nil {
+		return "", err
+	}
+	return value.Result.ObjectID, nil
 }
