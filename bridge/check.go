@@ -58,20 +58,23 @@ func (a *attempt) checkControl(ctx context.Context) (*armed, error) {
 			return g, err
 		}
 		// Focusing this field has left the last, for which the page may draw the form anew. Or it has put another in its own place.
-		if err := cmp.Or(a.settle(ctx, pause{commits: a.kind.submits, timeout: a.Timeout}), a.findAgain(ctx)); err != nil {
+		if err := cmp.Or(a.settle(ctx, pause{commits: a.kind.submits, timeout: a.Timeout}), a.findAgain(ctx, errors.Is(err, errSwapped))); err != nil {
 			return nil, err
 		}
 	}
 }
 
 // findAgain takes the control that the step's words name now, if the question would have said just the same of it.
-func (a *attempt) findAgain(ctx context.Context) error {
+func (a *attempt) findAgain(ctx context.Context, swapped bool) error {
 	was, action := a.Control, a.Action
 	if a.allow(a.Timeout); a.sought.Name == "" {
 		return nil
 	}
 	action.GrantedOn = ""
 	now, err := a.Find(ctx, a.sought, action)
+	if swapped {
+		was.Stakes.Row = now.Stakes.Row // the page itself has put it in the same place
+	}
 	isAlike := now.Name == was.Name && now.Context == was.Context && now.Nth == was.Nth && now.Origin == was.Origin
 	if err == nil && isAlike && !a.kind.submits && reflect.DeepEqual(now.Stakes, was.Stakes) {
 		a.Control = now
@@ -121,7 +124,7 @@ func (a *attempt) checkUntilReady(ctx context.Context, c Control, wanted check) 
 		var problem script.Problem
 		if g, problem, err = a.armControl(ctx, c, wanted, answers, now); problem.Kind != "" {
 			if problem.Kind == "swapped" && a.settlings < mostSettlings {
-				return true, errBehind
+				return true, errSwapped
 			}
 			return !mayPass(problem), c.refusal(problem)
 		}

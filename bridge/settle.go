@@ -3,6 +3,7 @@ package bridge
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -17,6 +18,9 @@ import (
 
 // errBehind ends a search or a check that has found the page still at work. It is made again once the page has settled.
 var errBehind = errors.New("the page has yet to finish what an earlier input began")
+
+// errSwapped is errBehind for a field that has put another in its place as it was focused.
+var errSwapped = fmt.Errorf("the field has been swapped: %w", errBehind)
 
 // mostSettlings bounds how often a step goes back to waiting, on a page that each look sets going again.
 const mostSettlings = 3

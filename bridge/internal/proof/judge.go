@@ -74,11 +74,19 @@ func Judge(w Want, before, now Reading, elapsed time.Duration) Verdict {
 		return Verdict{Err: refusal.ErrDialog, Final: true} // nothing changes until it is answered
 	case v.Err == nil:
 		v = Verdict{Final: true, Verified: !w.Change && (!w.Infer || t.inferred() != ""), Evidence: t.grounds(), Matched: t.matched(), Download: now.Download, Precedent: t.precedent(), Note: t.pendingNote()}
-	case !v.Final && w.EndsIdle && elapsed >= Patience && now.IsIdle(w.Timeout-elapsed):
+	case !v.Final && w.EndsIdle && elapsed >= v.patience() && now.IsIdle(w.Timeout-elapsed):
 		v.Err, v.Final = EndedIdle(v.Err), true
 	}
 	v.Err, v.Note = t.quotingTrouble(v.Err), cmp.Or(t.statusNote(), t.writeNote(), v.Note)
 	return v
+}
+
+// patience gives a field that is being left as long again.
+func (v Verdict) patience() time.Duration {
+	if v.Leave {
+		return 2 * Patience
+	}
+	return Patience
 }
 
 // Settled is the verdict between steps, on all that the run's inputs have begun. Want describes the last of them,

@@ -142,7 +142,7 @@ func (t trial) memberUnmet() Verdict {
 	}
 	// Some pages react only when a field is left. Leaving it at once would close its suggestions.
 	v := t.notMet("%s (if the page waits for key events, fill with keys)", reason)
-	v.Leave = t.Control == "" && t.elapsed > t.Timeout/2
+	v.Leave = t.Control == "" && (t.elapsed > t.Timeout/2 || t.EndsIdle && t.elapsed >= Patience && t.now.IsAtRest())
 	return v
 }
 

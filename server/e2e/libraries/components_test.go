@@ -16,7 +16,7 @@ func TestReactControlledInputs(t *testing.T) {
 		{"lines", []step{fill("Notes", "one\n\n  two")}, "", "state.Notes", "one\n\n  two"},
 		{"typed inputs", []step{fill("Quantity", "12.5"), fill("Due", "2031-04-05"), fill("Volume", "70")}, "",
 			"[state.Quantity, state.Due, state.Volume]", `["12.5","2031-04-05","70"]`},
-		{"reformatted", []step{fill("Coupon", "spring")}, mismatch, "state.Coupon", "SPRING"},
+		{"reformatted", []step{fill("Coupon", "spring")}, "", "state.Coupon", "SPRING"},
 		{"reformatted as expected", []step{expecting(fill("Coupon", "spring"), "value", "SPRING")}, "", "state.Coupon", "SPRING"},
 		{"text rejected", []step{fill("Digits", "seven")}, mismatch, "state.Digits", "7"},
 		{"select", []step{choose("Size", "Large")}, "", "state.Size", "Large"},

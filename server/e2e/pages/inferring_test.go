@@ -64,6 +64,9 @@ func TestListsAndPickers(t *testing.T) {
 			<input aria-label=Subject><button onclick="did('go')">Go</button>`},
 		{name: "a wrapper with its button's name", steps: click("Go", "Did 1", `"nth":1`), log: "1",
 			html: `<span role=menuitem aria-label=Go><button onclick="did(1)">Go</button></span> <button onclick="did(2)">Go</button>`},
+		{name: "a field that answers only as it is left", html: `<input aria-label=Code onchange="did('check')">`, steps: fill("Code", "A1", `"expect":{"text":"Did check"}`), log: "check"},
+		{name: "a number field behind its formatted twin", steps: fill("Price", "12.5"), check: "n.value == '12.5'",
+			html: `<input aria-label=Price value=3.00 onfocus="this.hidden = true; n.hidden = false; n.focus()"><input id=n type=number step=any aria-label=Price hidden>`},
 		{name: "a calendar in the way", steps: then(fill("Due", "2031-03-04"), click("Save", "Did save")), log: "save", html: `
 			<form onsubmit="return did('save')" onmousedown="cal.hidden = !cal.contains(event.target)"><input aria-label=Due onfocus="cal.hidden = false">
 			<div id=cal hidden style="position:absolute;width:300px;height:200px;background:#eee" onclick="log.push('day')">1 2 3</div><p><button>Save</button></form>`},

@@ -141,7 +141,7 @@ func (s *site) converse(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		return
 	}
-	defer socket.CloseNow()
+	defer func() { _ = socket.CloseNow() }()
 	say := func(text string) bool { return socket.Write(s.closed, websocket.MessageText, []byte(text)) == nil }
 	go func() {
 		for n := 0; slices.Contains(s.Noise, "ticker") && say(fmt.Sprintf(`{"tick":%d}`, n)); n++ {

@@ -80,6 +80,9 @@ func try(t *testing.T, seed uint64, host *rig.Site, chrome *rig.Chrome, server *
 		t.Errorf("stored twice, %s", story)
 	case isVerified && stored == 0:
 		t.Errorf("verified and not stored, %s", story)
+	case result.Status == "partial" && stored > 0:
+		t.Errorf("rejected and stored, %s", story)
+	case result.Status == "partial":
 	case isVerified:
 		sum.verified++
 	case stored > 0:
