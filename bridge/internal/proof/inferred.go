@@ -27,6 +27,16 @@ func (e Expect) MayBringNext(before Reading) bool {
 
 // inferred returns the evidence for a step with no expect, if there is any.
 func (t trial) inferred() string {
+	evidence := t.outcome()
+	// A dialog may be the page's objection, and what was typed has gone nowhere if only a state or the focus has changed.
+	staysOnForm := evidence == EvidenceAltered || evidence == EvidenceFocus
+	if t.EndsRow && (evidence == EvidenceOpened || staysOnForm && t.now.Activity.typed.isUnsent()) {
+		return ""
+	}
+	return evidence
+}
+
+func (t trial) outcome() string {
 	now, effects := t.now, t.now.effects
 	switch {
 	case t.MayBringNext(t.before) && t.controlUnmet(t.before, now) == "":
@@ -75,7 +85,8 @@ func (t trial) hasDrawnData() bool {
 
 func (t trial) isWeaklyInferred() bool {
 	evidence := t.inferred()
-	return t.Infer && (evidence == EvidenceAltered || evidence == EvidenceShut || evidence == EvidenceLoaded && !t.hasLoaded())
+	mayObject := evidence == EvidenceOpened && t.HasSender && t.now.Activity.typed.isUnsent() && t.Last
+	return t.Infer && (evidence == EvidenceAltered || evidence == EvidenceShut || evidence == EvidenceLoaded && !t.hasLoaded() || mayObject)
 }
 
 // nothingCame lets a plan's last step complete unproven, once more is not to be expected. No step would build on it.
@@ -89,8 +100,8 @@ func (t trial) nothingCame() Verdict {
 		return Verdict{}
 	case t.MayBringNext(t.before):
 		return t.notMet("%s, and nothing else shows what came of it", t.controlUnmet(t.before, t.now))
-	case t.hasStored():
-		return t.notMet("nothing shows that the site took what was sent (give an expect that would)")
+	case t.hasStored(), t.outcome() != "":
+		return t.notMet("nothing shows that the site took it (give an expect that would)")
 	}
 	return t.notMet("no page, dialog, menu or state shows what came of it (give an expect that would)")
 }
