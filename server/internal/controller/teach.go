@@ -56,7 +56,7 @@ func (r *run) runLesson(ctx context.Context, lost error) result.Result {
 		res.Taught, res.Notes = nil, append(res.Notes, "The steps that were taught are too long to list here.")
 	}
 	if isIn := lesson.Steps != nil || teach.MayHaveSaved(recording, sheet); isIn && len(sheet.Rows) > 0 && res.Error != nil && !r.taught.HasBegun() {
-		res.Error.Message += " The person's own row may be on the site, and no job knows of it: leave it out next time."
+		res.Error.Message += " The person's own row may be on the site: leave it out next time."
 	}
 	return res
 }

@@ -157,12 +157,43 @@ func TestRecordsOutlastTheirJobAndAreThenForgotten(t *testing.T) {
 }
 
 func TestAJobThatIsOlderThanTheLedger(t *testing.T) {
+	for _, test := range []struct {
+		opens, given string
+		isFinished   bool
+		want         int
+	}{
+		{"", "Ann Bo Cy", false, 2},
+		{"", "Di Cy Bo", false, 1},
+		{"https://a.test/new", "Ann Bo Cy Di", false, 2},
+		{"https://b.test/new", "Ann Bo Cy Di", false, 0},
+		{"", "Ann Bo Cy", true, 3},
+		{"", "Ann Bo Cy Di Ed", true, 3},
+		{"", "Ann Di Bo Cy", true, 3},
+		{"", "Di Ann Bo Cy", true, 3},
+		{"", "Di Ed Flo Gus", true, 0},
+	} {
+		store, old := Store(t.TempDir()), work("Ann", "Bo", "Cy")
+		if old.Origin = ""; test.opens != "" {
+			old.Steps = slices.Insert(old.Steps, 0, fmt.Appendf(nil, `{"action":"navigate","value":%q}`, test.opens))
+		}
+		j := reach(t, must(store.Start(old, 0)), Verified, Held)
+		if test.isFinished {
+			_ = errors.Join(j.MarkEntered(3), os.Remove(filepath.Join(j.dir, workFile)))
+		}
+		path := filepath.Join(j.dir, journalFile)
+		_ = errors.Join(j.Close(), os.WriteFile(path, []byte(strings.Replace(string(must(os.ReadFile(path))), `"version":2`, `"version":1`, 1)), 0o600))
+		if got := repeats(store, work(strings.Fields(test.given)...)); got != test.want {
+			t.Errorf("%+v: %d are refused", test, got)
+		}
+	}
+}
+
+func TestARowEnteredByHandIsRememberedThoughItsJobIsRefused(t *testing.T) {
 	store := Store(t.TempDir())
-	j := reach(t, must(store.Start(work("Ann", "Bo", "Cy"), 0)), Verified, Held)
-	path := filepath.Join(j.dir, journalFile)
-	_ = errors.Join(j.Close(), os.Remove(j.ledger.path), os.WriteFile(path, []byte(strings.Replace(string(must(os.ReadFile(path))), `"version":2`, `"version":1`, 1)), 0o600))
-	if same, grown := repeats(store, work("Ann", "Bo", "Cy")), repeats(store, work("Ann", "Di")); same != 2 || grown != 1 {
-		t.Errorf("%d and %d are refused", same, grown)
+	_ = reach(t, must(store.Start(work("Ann"), 0)), Verified).Close()
+	_, err := store.Start(work("Bo", "Ann"), 1)
+	if _, refused := errors.AsType[*Repeat](err); !refused || repeats(store, work("Bo")) != 1 {
+		t.Errorf("got %v, and Bo may be entered again", err)
 	}
 }
 

@@ -108,10 +108,19 @@ func (s Store) Start(work Work, byHand int) (*Job, error) {
 	digest := work.digest()
 	id := "job-" + digest[:digestInID] + strings.ToLower(rand.Text()[:6])
 	j := &Job{ID: id, Todo: work, store: s, dir: s.dir(id)}
+	if err := s.adoptOlder(&work); err != nil {
+		return nil, err
+	}
 	if err := j.openLedger(); err != nil {
 		return nil, err
 	}
-	if err := s.meetSameWork(j, digest); err != nil {
+	// These are on the site even if the job is refused.
+	for number := 1; number <= byHand; number++ {
+		if err := j.ledger.set(number, entered); err != nil {
+			return nil, err
+		}
+	}
+	if err := s.meetSameWork(digest); err != nil {
 		return nil, err
 	}
 	if rivals := j.rivals(func(row Row) bool { return row.Number > byHand }); len(rivals) > 0 && work.Repeats == "" {
@@ -150,7 +159,7 @@ func (j *Job) create(digest string) error {
 }
 
 // meetSameWork refuses work that is running now, and clears away a try at it that came to nothing.
-func (s Store) meetSameWork(j *Job, digest string) error {
+func (s Store) meetSameWork(digest string) error {
 	for _, id := range s.ids() {
 		if !strings.HasPrefix(id, "job-"+digest[:digestInID]) {
 			continue
@@ -161,10 +170,6 @@ func (s Store) meetSameWork(j *Job, digest string) error {
 			return &Repeat{Summary: s.summary(id, old)}
 		case old.counts().Pending == old.Rows:
 			_ = os.RemoveAll(s.dir(id))
-		case old.Version == 1:
-			if err := j.ledger.adopt(id, old); err != nil {
-				return err
-			}
 		}
 	}
 	return nil

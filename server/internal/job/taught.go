@@ -109,6 +109,9 @@ func (s Store) CheckNew(origin string, columns []string, first rowfile.Row, requ
 		return Refusal(err, "")
 	}
 	defer leave()
+	if err := s.adoptOlder(&work); err != nil {
+		return Refusal(err, "")
+	}
 	ledger, err := s.openLedger("", &work)
 	for row := 1; err == nil && row <= len(work.Rows); row++ {
 		if c, taken := ledger.rival(row); taken {
