@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"regexp"
 	"slices"
+	"strings"
 )
 
 // Aftermath is what is known of a record whose run has failed.
@@ -17,7 +18,7 @@ type Aftermath struct {
 	// Objections are the page's new signs of trouble, in its own words. BlamesInput says that one finds fault with what was entered.
 	Objections  []string
 	BlamesInput bool
-	// Succeeded says that the page also has a new message of success.
+	// Succeeded says that the page also has a new message of success, or that the site has made a record, whatever it then says.
 	Succeeded bool
 }
 
@@ -59,9 +60,18 @@ func AftermathOf(step int, before Baseline, now Reading) (after Aftermath) {
 	if len(others) == 1 && others[0].step == step && others[0].isAccepted() {
 		w := others[0]
 		after.Answered, after.Redrawn = true, (w.Kind == Page || w.Kind == Frame) && !w.isRedirected()
+		after.Succeeded = w.status == http.StatusCreated || !after.Redrawn && hasNewID(before.url, now.URL)
 	}
 	after.hear(trial{before: Reading{Baseline: before}, now: now})
 	return after
+}
+
+// hasNewID reports whether a path has gained a part with a number, as that of a new record's own page does.
+func hasNewID(from, to string) bool {
+	old := strings.Split(pathOf(from), "/")
+	return slices.ContainsFunc(strings.Split(pathOf(to), "/"), func(part string) bool {
+		return strings.ContainsAny(part, "0123456789") && !slices.Contains(old, part)
+	})
 }
 
 // hear takes in what the page newly says.
