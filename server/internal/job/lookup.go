@@ -45,6 +45,20 @@ func (s *Shift) hasLookup() bool {
 	return slices.ContainsFunc(s.Steps, func(st step.Step) bool { return st.Lookup })
 }
 
+// mayFindAnother is true if the lookup could be proven by a record that is being entered again, or by an earlier row's.
+func (w *Work) mayFindAnother(row Row, steps []step.Step) bool {
+	var columns []string
+	for _, s := range steps {
+		if s.Lookup {
+			columns = append(columns, step.ColumnsIn(s.Words()...)...)
+		}
+	}
+	places, keys := w.placesOf(columns), w.keys()
+	sought := w.spell(row.Row, places, keys)
+	looksTheSame := func(earlier Record) bool { return w.spell(earlier.Row, places, keys) == sought }
+	return !w.passesOver() || slices.ContainsFunc(w.Rows[:row.Number-1], looksTheSame)
+}
+
 // refuseCommitting keeps a lookup from the buttons with which a row is sent.
 func (s *Shift) refuseCommitting(st step.Step, control bridge.Control) error {
 	sends := func(other step.Step) bool {
@@ -59,7 +73,10 @@ func (s *Shift) refuseCommitting(st step.Step, control bridge.Control) error {
 // lookUp verifies a held row if its lookup is proven. Its error stops the job; a row that stays held does not.
 func (s *Shift) lookUp(ctx context.Context, row Row) error {
 	tried, latest, report := s.row, s.Latest, s.Result
-	s.sought[row.Number] = true
+	if s.sought[row.Number] = true; s.job.Todo.mayFindAnother(row, s.Steps) {
+		s.notes = append(s.notes[:min(len(s.notes), mostRowNotes)], fmt.Sprintf("%v was not looked up, for the site may have an earlier record that looks the same.", row))
+		return nil
+	}
 	failure := s.seek(ctx, row)
 	if fault.Code(failure) == code.SignedOut && s.signInAgain(ctx, failure) == nil {
 		failure = s.seek(ctx, row)

@@ -17,7 +17,8 @@ const hidden = "[hidden]"
 
 var (
 	cardWords = regexp.MustCompile(`(?i)card[ _-]?(num|no\b)|(credit|debit)[ _-]?card$|^cc[ _-]?num|\bcv[cv]2?\b|security code|kartennummer|numéro de carte|número de (la )?tarjeta`)
-	cardShape = regexp.MustCompile(`^[2-6]\d{12,18}$`)
+	// cardShape has the issuers' prefixes and lengths, which leave out IMEIs and EANs.
+	cardShape = regexp.MustCompile(`^([4-6]\d{15,18}|2[2-7]\d{14}|3[47]\d{13}|3[0689]\d{12,14}|35\d{14,17})$`)
 	spacing   = strings.NewReplacer(" ", "", "-", "")
 )
 
