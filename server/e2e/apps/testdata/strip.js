@@ -5,7 +5,7 @@ import { allControls, surfaceOf } from '../../../../bridge/page/control/controls
 import { controlsNamed } from '../../../../bridge/page/control/matching.js';
 import { namesOf } from '../../../../bridge/page/control/names.js';
 import { isInput, roleOf } from '../../../../bridge/page/dom/roles.js';
-import { rescan } from '../../../../bridge/page/dom/scan.js';
+import { refresh } from '../../../../bridge/page/dom/scan.js';
 import { forgetLayout } from '../../../../bridge/page/dom/tree.js';
 import { piecesOf } from '../../../../bridge/page/outline/sight.js';
 
@@ -51,7 +51,7 @@ function strip() {
     el.replaceWith(bare);
   }
   forgetLayout();
-  rescan();
+  refresh();
 }
 
 globalThis.compareStripped = () => {
