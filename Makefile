@@ -37,7 +37,7 @@ test: browser
 	@echo "Building, and running the unit tests"
 	@$(CHECKED) $(UNITS)
 	@cd bridge/page && node --test --test-reporter=dot
-	@echo "Running the browser tests: faults, pages, jobs and the manual's examples (about $(if $(THOROUGH),thirteen,three) minutes on two cores)"
+	@echo "Running the browser tests: faults, pages, jobs and the manual's examples (about $(if $(THOROUGH),twenty,five) minutes on two cores)"
 	@$(CHECKED) -p $(if $(THOROUGH),1,2) $(BROWSING)
 
 lint: $(GOLANGCI)
