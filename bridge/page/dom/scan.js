@@ -32,7 +32,7 @@ let waiting = [];
 // It stops at the first change, so a page that nobody is driving pays nothing.
 const watcher = new MutationObserver(rescan);
 
-function rescan() {
+export function rescan() {
   watcher.disconnect();
   current = null;
   for (const wake of waiting) wake();
