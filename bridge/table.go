@@ -156,13 +156,13 @@ func (table *Table) askListeners(ctx context.Context, d script.Placed) (err erro
 		if table.TakesWheel {
 			break
 		}
-		if table.TakesWheel, err = d.Hears(ctx, box, "wheel", "mousewheel"); err != nil {
+		if table.TakesWheel, err = d.Hears(ctx, box, script.Wheel); err != nil {
 			return err
 		}
 	}
 	if !table.Scroll && end.Unseen && !end.Last && table.Missing() == "" {
 		if end.Endless = end.Sentinel; !end.Endless {
-			end.Endless, err = d.Hears(ctx, end.Scroller, "scroll")
+			end.Endless, err = d.Hears(ctx, end.Scroller, script.Scroll)
 		}
 		if err == nil && !end.Endless {
 			end.Endless, err = d.ObservesIntersections(ctx, end.Scroller)

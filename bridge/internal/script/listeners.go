@@ -54,16 +54,32 @@ func (d *Document) newClickListeners(ctx context.Context) ([]cdp.BackendNodeID, 
 	return nodes, nil
 }
 
-// Hears reports whether the page listens to one of these events at the element with this id. The root element stands for the window.
-func (d *Document) Hears(ctx context.Context, id int, events ...string) (bool, error) {
+// A Motion is one by which a list may come to draw other rows.
+type Motion struct {
+	events []string
+	// prop is where React keeps an element's handler, while it listens at its root.
+	prop string
+}
+
+// The motions.
+var (
+	Wheel  = Motion{[]string{"wheel", "mousewheel"}, "onWheel"}
+	Scroll = Motion{[]string{"scroll"}, "onScroll"}
+)
+
+// Hears reports whether the page listens to a motion at the element with this id. The root element stands for the window too.
+func (d *Document) Hears(ctx context.Context, id int, motion Motion) (bool, error) {
 	defer d.ReleaseScratch()
 	object, name, err := d.asThePageSees(ctx, id)
 	if err != nil || object == "" {
 		return false, err
 	}
+	if props, err := d.valueBeside(ctx, object, `Object.entries(this).find(([key, props]) => key.startsWith("__reactProps") && props?.`+motion.prop+`)`); err != nil || props != "" {
+		return err == nil, err
+	}
 	targets := []string{"this"}
 	if name == "html" || name == "body" {
-		targets = []string{"window", "document"} // a page cannot redefine these
+		targets = append(targets, "window", "document") // a page cannot redefine these
 	}
 	for _, target := range targets {
 		listener, err := d.valueBeside(ctx, object, target)
@@ -71,13 +87,13 @@ func (d *Document) Hears(ctx context.Context, id int, events ...string) (bool, e
 			return false, err
 		}
 		found, err := tabs.Result(ctx, d.Tab(), wire.Send(d.Session(), domdebugger.GetEventListeners, domdebugger.GetEventListenersParams{ObjectID: listener}))
-		listens := func(capturing bool, events ...string) bool {
+		listens := func(capturing bool) bool {
 			return slices.ContainsFunc(found.Listeners, func(l *domdebugger.EventListener) bool {
-				return l.UseCapture == capturing && slices.Contains(events, l.Type)
+				return l.UseCapture == capturing && slices.Contains(motion.events, l.Type)
 			})
 		}
 		// Frameworks listen to every event at their root, needed or not: to scrolling only as it is captured, to the others both ways.
-		if err != nil || listens(false, events...) && (slices.Contains(events, "scroll") || !listens(true, events...)) {
+		if err != nil || listens(false) && (motion.prop == Scroll.prop || !listens(true)) {
 			return err == nil, err
 		}
 	}

@@ -113,7 +113,7 @@ export function undrawnOf(collection) {
 }
 
 /**
- * A box that the rows fill and that cuts them off, with the boxes next to it on either side. If one of them
+ * A box that the rows fill and that cuts them off, with all that hear its events. If one of them
  * takes the wheel, a script draws other rows in it, and nothing tells how many there are.
  * @param {Collection} collection
  */
@@ -128,6 +128,7 @@ export function wheelBoxesOf({ records }) {
   const hasOwnHeight = beyond > 1 || String(frame.computedStyleMap().get('height')) !== 'auto';
   // Rows that go on for more than another window are all drawn, and only the scroll bar is a script's.
   if (!hasOwnHeight || beyond <= -rows[0].height || beyond > height) return [];
-  const boxes = [frame.firstElementChild, frame, parentOf(frame), parentOf(parentOf(frame) ?? frame)];
-  return boxes.flatMap((box) => (box && !isPage(box) ? box : []));
+  const boxes = [];
+  for (let box = list; box; box = parentOf(box)) boxes.push(box);
+  return boxes;
 }

@@ -90,6 +90,8 @@ func TestTableView(t *testing.T) {
 		{name: "a tool bar's Next, over such a pager", html: `<p role=toolbar><button>Next</button></p>` + boats + `<nav><button disabled>Next</button></nav>`, want: boatsRead},
 		{name: "markup that says there are more", html: strings.Replace(boats, "<table", "<table aria-rowcount=51", 1), want: boatsRead, missing: "50 rows"},
 		{name: "a window that the wheel moves", html: framed + `<script>w.onwheel = () => false</script>`, want: framedRead, missing: "wheel"},
+		{name: "a wheel that the document hears", html: `<main><div><div>` + framed + `</main><script>document.addEventListener('wheel', () => {})</script>`, want: framedRead, missing: "wheel"},
+		{name: "a wheel that React hears", html: framed + `<script>w.__reactProps$x = { onWheel() {} }</script>`, want: framedRead, missing: "wheel"},
 		{name: "a last row that is watched for", html: tall + boats + `<script>const watcher = new IntersectionObserver(() => {}); watcher.observe(document.querySelector('tr:last-child'))</script>`, want: boatsRead, missing: "load more"},
 		{name: "a last row that is only out of view", html: tall + boats, want: boatsRead},
 		{name: "a box that only cuts off", html: framed, want: framedRead},

@@ -143,6 +143,52 @@ func TestWhatTheLedgerRemembers(t *testing.T) {
 	}
 }
 
+func TestARecordIsKnownWhicheverColumnsAJobHides(t *testing.T) {
+	choices := [][]int{nil, {1}, {2}, {1, 2}}
+	hiding := func(places []int, names ...string) Work {
+		w := work(names...)
+		w.Columns, w.Private = append(w.Columns, "Card"), places
+		for i := range w.Rows {
+			w.Rows[i].Cells = append(w.Rows[i].Cells, "4111111111111111")
+		}
+		return w
+	}
+	for _, first := range choices {
+		for _, second := range choices {
+			store := Store(t.TempDir())
+			j := reach(t, must(store.Start(hiding(first, "Ann Ely", "Bo York"), 0)), Verified, Held)
+			if got := repeats(store, hiding(second, "Cy Ely", "Bo York", "Ann Ely")); got != 2 {
+				t.Errorf("hiding %v, then %v: %d are refused", first, second, got)
+			}
+			j.Todo.keepPrivate(second...)
+			j.ledger = nil
+			if err := errors.Join(j.Retry(2), j.Close()); err != nil || repeats(store, hiding(first, "Bo York")) != 0 {
+				t.Errorf("hiding %v, then %v too: a row is not let go: %v", first, second, err)
+			}
+		}
+	}
+}
+
+func TestPrivateCellsAloneIdentifyNoRecord(t *testing.T) {
+	for _, test := range []struct {
+		key       []string
+		repeats   string
+		private   []int
+		isRefused bool
+	}{
+		{[]string{"town"}, "", []int{1}, true},
+		{[]string{"name", "town"}, "", []int{1}, false},
+		{nil, step.Skip, []int{0, 1}, true},
+		{nil, step.Skip, []int{1}, false},
+		{nil, "", []int{0, 1}, false},
+	} {
+		w := work("Ann Ely")
+		if w.Key, w.Repeats, w.Private = test.key, test.repeats, test.private; (w.checkKnowable() != nil) != test.isRefused {
+			t.Errorf("%+v: got %v", test, w.checkKnowable())
+		}
+	}
+}
+
 func TestRecordsOutlastTheirJobAndAreThenForgotten(t *testing.T) {
 	store := Store(t.TempDir())
 	j := must(store.Start(work("Ann", "Bo"), 0))

@@ -3,10 +3,7 @@ package job
 import (
 	"bufio"
 	"bytes"
-	"crypto/hmac"
 	"crypto/rand"
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -22,6 +19,7 @@ import (
 
 // The ledger remembers, across jobs, which records were entered. After a header, each line is
 // "MARK STANDING TIME JOB ROW", and a later one replaces that with the same mark, job and row.
+// Row 0 says that the job keeps a column private.
 const (
 	ledgerFile    = "ledger"
 	ledgerVersion = 1
@@ -35,9 +33,6 @@ type ledgerHeader struct {
 	// Written changes when old lines are dropped, so that a reader starts over.
 	Written time.Time `json:"written"`
 }
-
-// A mark is the salted hash of a record's identity and origin, in hexadecimal.
-type mark [32]byte
 
 type standing string
 
@@ -55,38 +50,33 @@ type claim struct {
 	row      int
 }
 
+func (c claim) replaces(old claim) bool { return old.job == c.job && old.row == c.row }
+
 // A ledger is one job's view of the file. It holds only the claims on that job's records. A nil one remembers nothing.
 type ledger struct {
 	path, job string
 	header    ledgerHeader
 	// read is how far the file has been taken in.
-	read   int64
-	marks  [][]mark // by row
-	claims map[mark][]claim
+	read int64
+	// marks are those that this job writes, by row; those of row 0 are its private columns'. Other jobs may know a record by its aliases.
+	marks, aliases [][]mark
+	claims         map[mark][]claim
 }
 
 func (s Store) openLedger(job string, work *Work) (*ledger, error) {
-	l := &ledger{path: filepath.Join(string(s), ledgerFile), job: job, claims: map[mark][]claim{}}
-	err := l.locked(func() error {
+	l := &ledger{path: filepath.Join(string(s), ledgerFile), job: job}
+	return l, l.locked(func() error {
 		if err := l.prepare(); err != nil {
 			return err
 		}
-		hash := hmac.New(sha256.New, []byte(l.header.Salt))
-		for _, id := range work.identities(work.Rows) {
-			var marks []mark
-			for _, text := range slices.Compact([]string{id.whole, id.key}) {
-				if hash.Reset(); text != "" {
-					var m mark
-					fmt.Fprint(hash, work.Origin, "\n", text)
-					hex.Encode(m[:], hash.Sum(nil)[:len(m)/2])
-					marks, l.claims[m] = append(marks, m), nil
-				}
-			}
-			l.marks = append(l.marks, marks)
+		if err := l.watch(work, work.Private); err != nil {
+			return err
 		}
-		return l.catchUp()
+		if theirs := l.privateElsewhere(work); theirs != nil {
+			return l.watch(work, slices.Concat(work.Private, theirs))
+		}
+		return nil
 	})
-	return l, err
 }
 
 func (l *ledger) locked(work func() error) error {
@@ -199,7 +189,7 @@ func (l *ledger) catchUp() error {
 }
 
 func (l *ledger) apply(m mark, c claim) {
-	l.claims[m] = slices.DeleteFunc(l.claims[m], func(old claim) bool { return old.job == c.job && old.row == c.row })
+	l.claims[m] = slices.DeleteFunc(l.claims[m], c.replaces)
 	if c.standing != free && time.Since(c.at) < memory {
 		l.claims[m] = append(l.claims[m], c)
 	}
@@ -217,7 +207,7 @@ func (l *ledger) find(row int, test func(claim) bool) (latest claim, found bool)
 	if l == nil {
 		return latest, false
 	}
-	for _, m := range l.marks[row-1] {
+	for _, m := range slices.Concat(l.marks[row], l.aliases[row]) {
 		for _, c := range l.claims[m] {
 			if test(c) && !c.at.Before(latest.at) {
 				latest, found = c, true
@@ -273,12 +263,25 @@ func (l *ledger) record(claims ...claim) error {
 // add is for the holder of the lock, who has caught up. That a held record was entered need not outlast a power cut: it is not sent again in either case.
 func (l *ledger) add(claims ...claim) error {
 	var lines []byte
+	write := func(m mark, c claim) {
+		lines = fmt.Appendf(lines, "%s %s %d %s %d\n", m[:], c.standing, c.at.Unix(), c.job, c.row)
+	}
+	for _, column := range l.marks[0] {
+		if c := (claim{entered, time.Now(), l.job, 0}); !slices.ContainsFunc(l.claims[column], c.replaces) {
+			write(column, c)
+		}
+	}
 	mustLast := false
 	for _, c := range claims {
-		_, isKnown := l.find(c.row, func(old claim) bool { return old.job == c.job && old.row == c.row })
+		_, isKnown := l.find(c.row, c.replaces)
 		mustLast = mustLast || !isKnown || c.standing != entered
-		for _, m := range l.marks[c.row-1] {
-			lines = fmt.Appendf(lines, "%s %s %d %s %d\n", m[:], c.standing, c.at.Unix(), c.job, c.row)
+		for _, m := range l.marks[c.row] {
+			write(m, c)
+		}
+		for _, m := range l.aliases[c.row] {
+			if slices.ContainsFunc(l.claims[m], c.replaces) { // it was claimed before a column turned out to be private
+				write(m, c)
+			}
 		}
 	}
 	if err := appendAt(l.path, l.read, lines, mustLast); err != nil {

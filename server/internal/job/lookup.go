@@ -74,7 +74,7 @@ func (s *Shift) refuseCommitting(st step.Step, control bridge.Control) error {
 func (s *Shift) lookUp(ctx context.Context, row Row) error {
 	tried, latest, report := s.row, s.Latest, s.Result
 	if s.sought[row.Number] = true; s.job.Todo.mayFindAnother(row, s.Steps) {
-		s.notes = append(s.notes[:min(len(s.notes), mostRowNotes)], fmt.Sprintf("%v was not looked up, for the site may have an earlier record that looks the same.", row))
+		s.noteRow("%v was not looked up, for the site may have an earlier record that looks the same.", row)
 		return nil
 	}
 	failure := s.seek(ctx, row)
@@ -87,7 +87,7 @@ func (s *Shift) lookUp(ctx context.Context, row Row) error {
 		}
 	} else {
 		s.leaveRow()
-		if s.notes = append(s.notes[:min(len(s.notes), mostRowNotes)], fmt.Sprintf("%v was not found by its lookup: %s", row, plainMessage(failure))); tried != nil {
+		if s.noteRow("%v was not found by its lookup: %s", row, plainMessage(failure)); tried != nil {
 			s.row = tried
 		}
 		s.Latest, s.Result = latest, report
@@ -100,6 +100,11 @@ func (s *Shift) lookUp(ctx context.Context, row Row) error {
 		return nil
 	}
 	return s.goToStart(ctx)
+}
+
+// noteRow keeps the first few notes, and the latest.
+func (s *Shift) noteRow(format string, args ...any) {
+	s.notes = append(s.notes[:min(len(s.notes), mostRowNotes)], fmt.Sprintf(format, args...))
 }
 
 func (s *Shift) seek(ctx context.Context, row Row) error {

@@ -66,6 +66,9 @@ func (c *Call) ReadWork(ctx context.Context, steps []step.Step) (work Work, err 
 		return work, err
 	}
 	work.findPrivate(steps, read.Rows)
+	if err := work.checkKnowable(); err != nil {
+		return work, err
+	}
 	if work.Rows, err = work.group(read.Rows, steps); err != nil {
 		return work, err
 	}

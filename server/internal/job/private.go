@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"fastbrowser/bridge"
+	"fastbrowser/bridge/code"
+	"fastbrowser/server/internal/fault"
 	"fastbrowser/server/internal/rowfile"
 	"fastbrowser/server/internal/secret"
 	"fastbrowser/server/internal/step"
@@ -61,6 +63,18 @@ func (w *Work) findPrivate(steps []step.Step, lines []rowfile.Row) {
 			}
 		}
 	}
+}
+
+// checkKnowable refuses to tell records apart by private cells alone, of which too little is kept.
+func (w *Work) checkKnowable() error {
+	known := w.Key
+	if len(known) == 0 && w.Repeats == step.Skip {
+		known = w.Columns
+	}
+	if len(known) == 0 || slices.ContainsFunc(w.placesOf(known), func(i int) bool { return !w.isPrivate(i) }) {
+		return nil
+	}
+	return fault.New(code.Invalid, "Passwords and cards are not remembered, so %q cannot tell one record from another. Start a job whose key names another column.", known)
 }
 
 // typedBy returns the places of the columns that a step types.

@@ -31,6 +31,9 @@ func (s *Shift) takeChanges(ctx context.Context) (err error) {
 	if q.Key != nil && !slices.Equal(w.placesOf(q.Key), w.placesOf(w.Key)) {
 		return fault.New(code.Invalid, "A job keeps its key: leave key out, or send the rows as a new job.")
 	}
+	if err = w.checkKnowable(); err != nil {
+		return err
+	}
 	var changed []int
 	if s.call.hasRows() {
 		if changed, err = s.takeMended(); err != nil {

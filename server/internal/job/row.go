@@ -192,11 +192,12 @@ func (s *Shift) keepPrivate(written step.Step) error {
 		return nil
 	}
 	j.Todo.hide(s.row.Row, s.call.Runner.View.Secrets)
-	err := j.saveWork()
+	j.ledger = nil // its marks have those cells in them
+	err := cmp.Or(j.saveWork(), j.openLedger())
 	if err == nil && j.Watch != nil {
 		err = j.Watch(0)
 	}
-	return Refusal(err, j.ID)
+	return cmp.Or(Refusal(err, j.ID), j.Todo.checkKnowable())
 }
 
 // keepRead puts what a step has read on the disk at once.
