@@ -29,9 +29,9 @@ type Action struct {
 	EndWhenIdle bool
 	// Shown says that the person was shown the control's URL, which must then not have changed.
 	Shown bool
-	// GrantedOn is an origin on which the action is approved already. There [Turn.Find]
+	// IsGrantedOn, if set, reports whether the action is approved already on an origin. There [Turn.Find]
 	// also makes the checks that precede the input, and focuses a field.
-	GrantedOn string
+	IsGrantedOn func(origin string) bool
 	// Last says that no step follows that would notice the page undoing this one. EndsRow says that it is also the last of a job's row.
 	Last, EndsRow bool
 	// Drastic says that the step deletes, pays or the like, so that no lesser sign may stand in for an expect.

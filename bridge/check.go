@@ -70,7 +70,7 @@ func (a *attempt) findAgain(ctx context.Context, swapped bool) error {
 	if a.allow(a.Timeout); a.sought.Name == "" {
 		return nil
 	}
-	action.GrantedOn = ""
+	action.IsGrantedOn = nil
 	now, err := a.Find(ctx, a.sought, action)
 	if swapped {
 		was.Stakes.Row = now.Stakes.Row // the page itself has put it in the same place

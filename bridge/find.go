@@ -136,7 +136,7 @@ func (s *search) askAll(ctx context.Context) (script.Survey, error) {
 		return script.Survey{}, err
 	}
 	likeliest := s.likeliest(l)
-	granted := s.kind.checksEarly && likeliest.Origin != "" && likeliest.Origin == s.action.GrantedOn
+	granted := s.kind.checksEarly && likeliest.Origin != "" && s.action.IsGrantedOn != nil && s.action.IsGrantedOn(likeliest.Origin)
 	answers, now, err := s.survey(ctx, l, likeliest, func(p script.Placed, sofar script.Survey) script.Request {
 		request := script.Request{Submits: s.check.submits, Signs: s.action.SeeThrough}
 		if granted {

@@ -49,9 +49,14 @@ func (t *Turn) FindNext(ctx context.Context, table *Table) (next Control, found 
 // turnersOf looks in the table's document, and then in those around it.
 func (t *Turn) turnersOf(ctx context.Context, table *Table, name string) (controls []Control, off bool, err error) {
 	d, err := t.documentOf(ctx, table)
+	// Where nothing plainly leads on, only Chrome may know of a control that does.
+	isPlain := table.End.Later || table.End.Onward
 	for like := &table.request.Like; err == nil && d.Document != nil; like, d = nil, (script.Placed{Document: d.Parent}) {
 		var turners script.Turners
-		if turners, err = d.PageTurners(ctx, like, name, table.query.Nth); err == nil && !turners.Off && len(turners.Controls) == 0 {
+		if isPlain {
+			turners, err = d.PageTurners(ctx, like, name, table.query.Nth)
+		}
+		if err == nil && !turners.Off && len(turners.Controls) == 0 {
 			if err = d.Reveal(ctx, script.BeforeListing); err == nil {
 				turners, err = d.PageTurners(ctx, like, name, table.query.Nth)
 			}

@@ -32,7 +32,7 @@ func (t *Turn) readTab() proof.Reading {
 // survey puts a request to each document, and merges their answers. The one given as last is asked when the others have
 // answered. A page that has had an answer from its server is first given a turn to take that in.
 func (t *Turn) survey(ctx context.Context, l script.Layout, last *script.Document, request func(script.Placed, script.Survey) script.Request) (script.Survey, proof.Reading, error) {
-	activity, began := t.tab.Activity(), time.Now()
+	activity := t.tab.Activity()
 	behind := t.behind
 	t.behind = nil
 	turn := behind == nil && (t.wantsTurn || activity.AnsweredAt().After(t.takenIn))
@@ -48,7 +48,7 @@ func (t *Turn) survey(ctx context.Context, l script.Layout, last *script.Documen
 		return answers, proof.Reading{}, err
 	}
 	if turn {
-		t.takenIn, t.wantsTurn = began, false
+		t.takenIn, t.wantsTurn = answers.Asked(), false
 	}
 	return answers, t.readPage(ctx, answers), nil
 }

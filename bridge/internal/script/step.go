@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/chromedp/cdproto/cdp/jsonv2"
 
@@ -72,37 +73,56 @@ type Report struct {
 	Commits bool `json:"commits"`
 	// Kept is the texts that have been filled, as another document can know them again.
 	Kept jsonv2.Value `json:"kept"`
+
+	asked time.Time
 }
 
 // Question is a Request that has been sent.
 type Question struct {
 	Reply[Report]
 	request Request
+	asked   time.Time
 }
 
 // Ask sends a request without waiting.
 func (d *Document) Ask(request Request) Question {
 	request.Round = d.Tab().Round
-	return Question{send[Report](d, "step", request), request}
+	return Question{asked: time.Now(), Reply: send[Report](d, "step", request), request: request}
 }
 
 // Answer waits for the report, and asks again if the script first needs Chrome's help.
 func (q Question) Answer(ctx context.Context) (Report, error) {
 	report, err := q.Wait(ctx)
-	if err != nil || !report.Unrevealed {
+	if report.asked = q.asked; err != nil || !report.Unrevealed {
 		return report, err
 	}
 	if err := q.document.Reveal(ctx, LikelyHosts); err != nil {
 		return Report{}, err
 	}
-	q.request.Revealed = true
-	return q.document.Ask(q.request).Wait(ctx)
+	// The page has had its turn, and needs another only if it has had an answer since.
+	activity := q.document.Tab().Activity()
+	q.request.Revealed, q.request.Turn = true, q.request.Turn && activity.AnsweredAt().After(q.asked)
+	again := q.document.Ask(q.request)
+	if !q.request.Turn {
+		again.asked = q.asked
+	}
+	return again.Answer(ctx)
 }
 
 // Survey is what the page's documents have answered.
 type Survey struct {
 	Layout
 	Reports map[*Document]Report
+}
+
+// Asked returns the time since which all the documents have been read.
+func (s Survey) Asked() (earliest time.Time) {
+	for _, report := range s.Reports {
+		if earliest.IsZero() || report.asked.Before(earliest) {
+			earliest = report.asked
+		}
+	}
+	return earliest
 }
 
 // AddressOf gives a frame with no address of its own that of the page.

@@ -6,7 +6,7 @@ import { textOf } from '../dom/text.js';
 import { climb, closest, holds, is, parentOf } from '../dom/tree.js';
 import { clip } from '../dom/words.js';
 import { isRich } from '../hands/fields.js';
-import { LISTS, RECORDS } from '../outline/kinds.js';
+import { isBrief, LISTS, RECORDS } from '../outline/kinds.js';
 import { captionOf, partAt, partsAround, recordAround } from '../outline/outline.js';
 import { isOwn } from '../outline/owners.js';
 import { textsOnLineOf } from '../outline/rivals.js';
@@ -27,12 +27,9 @@ export const isPressed = ({ use }) => use === 'click' || use === 'press';
 /** Each part costs a look at all that is in it, and what lies farther out says little of a control. */
 const MOST_PARTS = 40;
 
-/** @param {Element} el */
-const partsNear = (el) => partsAround(el).take(MOST_PARTS);
-
 /** The caption of the nearest dialog, section or group that has one. @param {Element} el @returns {string} */
 export function headingAbove(el) {
-  for (const part of partsNear(el)) {
+  for (const part of partsAround(el, () => false).take(MOST_PARTS)) {
     const caption = ['dialog', 'section', 'group'].includes(part.kind) ? captionOf(part) : '';
     if (caption || part.kind === 'dialog') return caption;
     // Dividing a long list into sections is slow, and its record says what is at stake.
@@ -51,7 +48,9 @@ function dialogAround(el) {
 
 /** The record that the control belongs to, if it says anything. @param {Element} el */
 export const ownRecordOf = (el) =>
-  partsNear(el).find((part) => part.kind === 'record' && isOwn(part) && textsBeside(part, el).length);
+  partsAround(el, isBrief)
+    .take(MOST_PARTS)
+    .find((part) => part.kind === 'record' && isOwn(part) && textsBeside(part, el).length);
 
 /** All that is said around a control. A message may come before what was shown, so that is sought again among these. @param {Element} el @returns {Shown} */
 export function allSaidAround(el) {

@@ -46,9 +46,16 @@ const twinsAmong = (el, alike) =>
       (surfaceOf(twin) && (hasRoleAlone(el) || readingOf(twin) === readingOf(el)) && isInert(twin) === isInert(el)),
   );
 
+/** A twin has the same role, so the names of other controls need not be worked out to know that there is none. */
+const lookalikesWith = perCall((/** @type {string} */ role) => Map.groupBy(byRole().get(role) ?? [], likeness));
+
+/** @param {Element} el */
+const isAlone = (el) =>
+  !scan().large && !hasRoleAlone(el) && lookalikesWith(shownRole(el)).get(likeness(el))?.length === 1;
+
 /** Visible controls with el's role and name, el included; of a great many, those nearest to it. @param {Element} el */
 function twinsOf(el) {
-  const alike = alikeOf(el);
+  const alike = isAlone(el) ? [el] : alikeOf(el);
   const at = alike.length < 2 ? undefined : positionsIn(alike).get(el);
   if (at === undefined) return [el];
   return twinsAmong(el, alike.length > MOST_COMPARED ? alike.slice(Math.max(0, at - 10), at + 11) : alike);

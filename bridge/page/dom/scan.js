@@ -29,8 +29,13 @@ let current = null;
 /** @type {(() => void)[]} */
 let waiting = [];
 
+/** React copies what is typed in a field to its attribute, where nothing reads it. @param {MutationRecord} record */
+const isChange = ({ attributeName, target }) =>
+  attributeName !== 'value' ||
+  !(target instanceof HTMLInputElement && /^(text|email|tel|url|search|number)$/.test(target.type));
+
 // It stops at the first change, so a page that nobody is driving pays nothing.
-const watcher = new MutationObserver(rescan);
+const watcher = new MutationObserver((records) => records.some(isChange) && rescan());
 
 export function rescan() {
   watcher.disconnect();
@@ -43,7 +48,7 @@ export function rescan() {
 export function refresh() {
   forgetLayout();
   // A scan also expires, since attaching a shadow root is not a mutation.
-  if (current && (watcher.takeRecords().length || performance.now() > current.expires)) rescan();
+  if (current && (watcher.takeRecords().some(isChange) || performance.now() > current.expires)) rescan();
 }
 
 /** Resolves once the document differs from the last scan. @returns {Promise<void>} */

@@ -2,7 +2,7 @@
 
 import { isLegible } from './paint.js';
 import { roleOf } from './roles.js';
-import { perScan, scan } from './scan.js';
+import { perScan, queryAll, scan } from './scan.js';
 import { blockAround, hidesText, linesOf, pageLines, textOf, wordsIn } from './text.js';
 import { attr, climb, holds, is, isElement, outermost, parentOf, rawText, styleOf } from './tree.js';
 import { isVisible } from './visible.js';
@@ -53,19 +53,20 @@ const nodeShows = (node, phrase) =>
 /** A cheap test, which cannot see what slots bring. @param {Element} el @param {Phrase} phrase */
 const mayShow = (el, phrase) => scan().roots.length > 1 || phrase.mayBeIn(rawText(el));
 
+/** Slots may put a text together, so a page that has them is read whole if that can be afforded. */
+const isSearched = () => scan().large || scan().roots.length === 1;
+
 /** @param {Phrase} phrase */
 export function pageShows(phrase) {
-  if (scan().large) {
-    const buttons = [...document.querySelectorAll('input:is([type=submit],[type=button],[type=reset])')].map((el) =>
-      attr(el, 'value'),
-    );
-    const { roots } = scan();
-    const raw = roots.map((root) => rawText(root instanceof Document ? root.documentElement : root));
+  if (isSearched()) {
+    const { roots, large } = scan();
+    const buttons = queryAll('input[type=submit],input[type=button],input[type=reset]').map((el) => attr(el, 'value'));
+    const raw = roots.map((root) => rawText(root instanceof Document ? (root.documentElement ?? root) : root));
     if (!phrase.mayBeIn([...raw, ...buttons].join(' '))) return false;
     for (const { node } of nodesNear(phrase)) if (nodeShows(node, phrase)) return true;
     // Chrome's own reading is many times faster, and leaves out only shadow roots and those buttons.
     const inButton = buttons.some((value) => phrase.words.some((word) => fold(value).includes(word)));
-    if (roots.length === 1 && !inButton && !phrase.mayRunThrough(document.body?.innerText ?? '')) return false;
+    if (large && roots.length === 1 && !inButton && !phrase.mayRunThrough(document.body?.innerText ?? '')) return false;
   }
   return phrase.isIn(wordsIn(pageLines(0)).join(' '));
 }
@@ -75,7 +76,7 @@ export function pageShows(phrase) {
  * @param {Phrase} phrase @param {number} mostBlocks how many that show it are enough
  */
 export function linesAround(phrase, mostBlocks) {
-  if (!scan().large) return wordsIn(pageLines(0));
+  if (!isSearched()) return wordsIn(pageLines(0));
   /** @type {Element[]} */
   const showing = [];
   const tried = new Set();

@@ -155,5 +155,8 @@ export const kindOf = perCall((el) => {
   return isThreaded(el) || isPair(el) ? 'record' : '';
 });
 
+/** @param {Node} node */
+export const isBrief = (node) => rawText(node).length < 400;
+
 /** Whether a record is surely one. A page's columns look like records too, but their text comes and goes. @param {Element} el */
-export const isCertain = (el) => is(el, RECORDS) || rawText(el).length < 400;
+export const isCertain = (el) => is(el, RECORDS) || isBrief(el);

@@ -24,11 +24,17 @@ export const partAt = perCall((el) => {
   return kind ? { kind, el, nodes: kind === 'record' ? piecesOfRow(el) : [el] } : null;
 });
 
-/** The parts that a node lies in, innermost first. An element does not lie in itself. @param {Node} node @returns {Generator<Part>} */
-export function* partsAround(node) {
+/**
+ * The parts that a node lies in, innermost first. An element does not lie in itself. Finding a run takes measuring
+ * all that is beside it, so runs are sought only as far out as the branches that pass `mayBeInRun`.
+ * @param {Node} node @param {(branch: Node) => boolean} [mayBeInRun] @returns {Generator<Part>}
+ */
+export function* partsAround(node, mayBeInRun = () => true) {
+  let seeksRuns = true;
   for (let child = node, parent = parentOf(node); parent; child = parent, parent = parentOf(child)) {
     if (parent === document.documentElement) return;
-    const run = runAt(child, parent);
+    seeksRuns &&= mayBeInRun(child);
+    const run = seeksRuns && runAt(child, parent);
     const sections = [...sectionsAround(child, parent)];
     // A run may start with a heading, or lie under one.
     const inner = run ? sections.filter(({ heading }) => heading && run.nodes.includes(heading)) : [];

@@ -2,7 +2,8 @@
 
 import { isBoxed } from '../dom/paint.js';
 import { startOf } from '../dom/reach.js';
-import { boxOf, is, isElement, parentOf, perCall, styleOf } from '../dom/tree.js';
+import { perScan } from '../dom/scan.js';
+import { boxOf, childrenOf, is, isElement, parentOf, perCall, styleOf } from '../dom/tree.js';
 import { bandsIn, linesIn, splitBefore } from './bands.js';
 import { HEADINGS, isOneThing, kindOf, LISTS, RECORDS } from './kinds.js';
 import { areOfAKind, captionsIn, isOrHasText, shareCaption } from './likeness.js';
@@ -154,12 +155,10 @@ const SPLITTERS = [
   (parent) => (bandsIn(parent).length ? [] : ifRecords(byRhythm(linesIn(parent).flat()), parent, true)),
 ];
 
-/** The record that each child of an element belongs to, if any; in a grid of columns, each of their cells. */
-export const runsIn = perCall((/** @type {Element} */ parent) => {
+/** @param {Element} parent */
+function splitIntoRuns(parent) {
   /** @type {Map<Node, Part>} */
   const records = new Map();
-  if (parent.childElementCount < 2 || is(parent, `${LISTS},tbody,tr,[role=row],label,a,button,select,svg *`))
-    return records;
   const runs = (is(parent, 'dl') ? [byTerms] : SPLITTERS).reduce(
     (found, split) => (found.length ? found : split(parent)),
     /** @type {Node[][]} */ ([]),
@@ -172,6 +171,33 @@ export const runsIn = perCall((/** @type {Element} */ parent) => {
     for (const node of nodes) records.set(node, record);
   }
   return records;
+}
+
+/** What may differ though the document does not: where an element's children lie, and what the pointer is over. @param {Element} parent */
+function arrangementOf(parent) {
+  const origin = boxOf(parent);
+  const places = childrenOf(parent)
+    .filter(isElement)
+    .map(boxOf)
+    .map(({ left, top, width, height }) => (width ? [left - origin.left, top - origin.top, width, height] : 0));
+  const hovered = [...parent.querySelectorAll(':hover')].at(-1);
+  return { places: String([origin.width, origin.height, places]), hovered };
+}
+
+/** Each step of a plan asks about the same form, and splitting it takes measuring every text. */
+const lastSplits = perScan(
+  () => /** @type {Map<Element, ReturnType<typeof arrangementOf> & { runs: Map<Node, Part> }>} */ (new Map()),
+);
+
+/** The record that each child of an element belongs to, if any; in a grid of columns, each of their cells. @type {(parent: Element) => Map<Node, Part>} */
+export const runsIn = perCall((parent) => {
+  if (parent.childElementCount < 2 || is(parent, `${LISTS},tbody,tr,[role=row],label,a,button,select,svg *`))
+    return new Map();
+  if (!isSmall(parent)) return splitIntoRuns(parent);
+  const [now, last] = [arrangementOf(parent), lastSplits().get(parent)];
+  const runs = last?.places === now.places && last.hovered === now.hovered ? last.runs : splitIntoRuns(parent);
+  lastSplits().set(parent, { ...now, runs });
+  return runs;
 });
 
 /** Whether el's children are the cells of one column, and belong to the records that run across it. @param {Element} el */

@@ -2,6 +2,7 @@
 
 import { regionsNamed } from '../control/regions.js';
 import { DIALOGS, isInert } from '../dom/roles.js';
+import { perScan } from '../dom/scan.js';
 import { wholePage } from '../dom/text.js';
 import { childrenOf, climb, closest, holds, is, isElement, parentOf, perCall } from '../dom/tree.js';
 import { isVisible } from '../dom/visible.js';
@@ -196,9 +197,17 @@ export function likenessOf(collection) {
   return { sign: collection.sign, place: bearers.indexOf(collection), bearers: bearers.length };
 }
 
+/** Where each was found, so that the calls which read one page search it once. */
+const foundAt = perScan(() => /** @type {Map<string, Element | undefined>} */ (new Map()));
+
 /** The collection on the next page. Of like tables, it is the one in the same place or none. @param {Likeness} likeness */
 export function collectionLike({ sign, place, bearers }) {
+  const key = `${place}/${bearers} ${sign}`;
+  const el = foundAt().get(key);
+  const known = el && collectionAt(el);
+  if (known?.sign === sign) return known;
   const now = bearersOf(sign);
-  if (now.length === bearers) return now[place];
-  return sign.startsWith('cards') ? bestOf(now) : undefined;
+  const found = now.length === bearers ? now[place] : sign.startsWith('cards') ? bestOf(now) : undefined;
+  foundAt().set(key, found?.el);
+  return found;
 }

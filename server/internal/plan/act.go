@@ -20,8 +20,8 @@ func (r *run) aim(i int, action bridge.Action) bridge.Action {
 	if action.Step = r.steps[i].Index + 1; r.hooks.Aim != nil {
 		r.hooks.Aim(r.steps[i].Step, &action)
 	}
-	if origin := r.View.Turn.Origin(); r.steps[i].Describe == "" && r.isGranted(i, origin) {
-		action.GrantedOn = origin
+	if r.steps[i].Describe == "" {
+		action.IsGrantedOn = func(origin string) bool { return r.isGranted(i, origin) }
 	}
 	return action
 }
