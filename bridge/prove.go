@@ -6,6 +6,7 @@ import (
 	"errors"
 	"time"
 
+	"fastbrowser/bridge/code"
 	"fastbrowser/bridge/internal/proof"
 	"fastbrowser/bridge/internal/refusal"
 	"fastbrowser/bridge/internal/script"
@@ -76,6 +77,9 @@ func (a *attempt) prove(ctx context.Context, g *armed) proof.Verdict {
 		return p.verdict.Final, p.verdict.Err
 	})
 	stopped := a.tab.TakeStopped()
+	if stopped != nil && refusal.Is(err, code.RequestFailed) {
+		err = stopped // a form that the gate has stopped looks like one that the page gave up
+	}
 	switch {
 	case refusal.IsBetweenPages(err):
 		return proof.NotLoaded(p.want, time.Since(p.began))

@@ -84,9 +84,12 @@ func (t trial) hasDrawnData() bool {
 }
 
 func (t trial) isWeaklyInferred() bool {
+	if !t.Infer {
+		return false
+	}
 	evidence := t.inferred()
 	mayObject := evidence == EvidenceOpened && t.HasSender && t.now.Activity.typed.isUnsent() && t.Last
-	return t.Infer && (evidence == EvidenceAltered || evidence == EvidenceShut || evidence == EvidenceLoaded && !t.hasLoaded() || mayObject)
+	return evidence == EvidenceAltered || evidence == EvidenceShut || evidence == EvidenceLoaded && !t.hasLoaded() || mayObject
 }
 
 // nothingCame lets a plan's last step complete unproven, once more is not to be expected. No step would build on it.

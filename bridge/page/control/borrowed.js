@@ -1,10 +1,10 @@
 // The names that a field takes from around it: its column's title, the text beside it, or its row's.
 
-import { CONTROLS, isCheckable, isInput, roleOf } from '../dom/roles.js';
+import { CONTROLS, isCheckable, isInput, ROWS, roleOf } from '../dom/roles.js';
 import { textOf } from '../dom/text.js';
 import { closest, holds, is, parentOf } from '../dom/tree.js';
 import { hasWords } from '../dom/words.js';
-import { isHeaderRow, ROWS, titlesOver } from '../outline/grid.js';
+import { isHeaderRow, titlesOver } from '../outline/grid.js';
 import { CELLS } from '../outline/kinds.js';
 import { partAt, recordAround, titleOf } from '../outline/outline.js';
 import { titleSeenOver } from '../outline/titles.js';

@@ -3,11 +3,11 @@
 
 import { isBoxed } from '../dom/paint.js';
 import { startOf } from '../dom/reach.js';
-import { DIALOGS, isCheckable, isInput, roleOf } from '../dom/roles.js';
+import { DIALOGS, isCheckable, isInput, ROWS, roleOf } from '../dom/roles.js';
 import { labelsOf } from '../dom/scan.js';
 import { textOf } from '../dom/text.js';
 import { boxOf, childrenOf, climb, closest, holds, is, isElement, parentOf, perCall, styleOf } from '../dom/tree.js';
-import { isHeaderRow, ROWS } from '../outline/grid.js';
+import { isHeaderRow } from '../outline/grid.js';
 import { HEADINGS, RECORDS } from '../outline/kinds.js';
 import { isButton } from '../outline/likeness.js';
 import { areLevel, areStacked, flowOf, isSmall, piecesNear, piecesOf, unionOf } from '../outline/sight.js';

@@ -1,6 +1,6 @@
 // What shuts a control off although it is drawn: a modal dialog, `inert`, and at times `aria-hidden`.
 
-import { inViewport, isPage, viewport } from './reach.js';
+import { floats, inViewport, isFixed, isPage, viewport } from './reach.js';
 import { perScan, queryAll } from './scan.js';
 import { attr, boxOf, climb, elementAt, holds, is, parentOf, perCall, styleOf } from './tree.js';
 
@@ -46,8 +46,7 @@ function hitsAcross(box) {
 const blanket = perCall(() => {
   const { width, height } = viewport(0);
   /** @param {Element} el */
-  const fillsWindow = (el) =>
-    boxOf(el).width > 0.9 * width && boxOf(el).height > 0.9 * height && styleOf(el).position === 'fixed';
+  const fillsWindow = (el) => boxOf(el).width > 0.9 * width && boxOf(el).height > 0.9 * height && isFixed(el);
   const layers = hitsAcross({ left: 0, top: 0, right: width, bottom: height }).map((hit) => climb(hit, fillsWindow));
   return layers.find(Boolean) ?? null;
 });
@@ -75,7 +74,7 @@ function isWithdrawn(el, hiddenBy) {
   if (is(el, ':is(a,input,select,textarea)[tabindex="-1"]') && (hiddenBy === el || el.localName === 'a')) return true;
   if (isExposed(hiddenBy)) return false;
   // What is fixed to the window lies outside its wrapper's box.
-  const layer = climb(el, (outer) => outer === hiddenBy || /fixed|absolute/.test(styleOf(outer).position));
+  const layer = climb(el, (outer) => outer === hiddenBy || floats(outer));
   return !layer || layer === hiddenBy || !isExposed(layer);
 }
 

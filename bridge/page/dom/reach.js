@@ -6,6 +6,12 @@ import { boxOf, parentOf, perCall, styleOf } from './tree.js';
 
 export const viewport = perCall(() => ({ width: innerWidth, height: innerHeight, x: scrollX, y: scrollY }));
 
+/** @param {Element} el */
+export const isFixed = (el) => styleOf(el).position === 'fixed';
+
+/** Whether el is out of the flow, and so may lie over the rest. @param {Element} el */
+export const floats = (el) => /absolute|fixed/.test(styleOf(el).position);
+
 /** @param {Area} box */
 export function inViewport(box) {
   const { width, height } = viewport(0);
@@ -29,7 +35,7 @@ export function scaleOf(el) {
 export const startOf = (box, parent) => (styleOf(parent).direction === 'rtl' ? -box.right : box.left);
 
 /** Fixed to the window: a transformed ancestor would carry it along instead. @param {Element} el */
-const isPinned = (el) => styleOf(el).position === 'fixed' && !(/** @type {HTMLElement} */ (el).offsetParent);
+const isPinned = (el) => isFixed(el) && !(/** @type {HTMLElement} */ (el).offsetParent);
 
 /**
  * The area that scrolling a box passes through. Right-to-left and reversed boxes scroll back from their far end.

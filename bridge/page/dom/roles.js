@@ -151,6 +151,9 @@ export const isReadOnly = (el) => takesText(el) && is(el, '[readonly],[aria-read
 
 export { isInert };
 
+export const ROWS = 'tr,[role=row]';
+export const SPINNERS =
+  '[aria-busy=true],[role=progressbar]:not([aria-valuenow]),progress:not([value]),[class*=spinner i],[class*=skeleton i]';
 export const DIALOGS = 'dialog[open],[role=dialog],[role=alertdialog]';
 
 /** @param {Element} el @returns {string} "true", "false" or "mixed" */

@@ -35,11 +35,15 @@ export const textNodes = perScan(() => {
   return all;
 });
 
+/** Shown itself, while the text directly in it is not. @param {Element} el */
+const isFolded = (el) => is(el, 'details:not([open])') || styleOf(el).contentVisibility === 'hidden';
+
 /** Visible text nodes that hold the phrase's last word, found without reading any other style. @param {Phrase} phrase */
 function* nodesNear(phrase) {
   for (const { node } of textNodes().filter(({ lower }) => phrase.mayEndIn(lower))) {
     const parent = parentOf(node);
-    if (parent && isVisible(parent) && isLegible(parent) && !climb(parent, hidesText)) yield { node, parent };
+    if (parent && isVisible(parent) && isLegible(parent) && !isFolded(parent) && !climb(parent, hidesText))
+      yield { node, parent };
   }
 }
 

@@ -3,7 +3,7 @@
 import { blanksBefore, iconText, isRaised, markAround, standIn } from './cells.js';
 import { isLegible } from './paint.js';
 import { isPage } from './reach.js';
-import { inputType, isEditingHost } from './roles.js';
+import { inputType, isEditingHost, ROWS } from './roles.js';
 import { scan } from './scan.js';
 import {
   attr,
@@ -339,4 +339,4 @@ export const wordsIn = (lines) => lines.map((line) => line.text).filter(Boolean)
 export const hidesText = (el) => isTypedIn(el) || UNREAD.has(el.localName) || isFaint(styleOf(el)) || isInTheWings(el);
 
 /** The element around el that is read as whole lines. @param {Element} el */
-export const blockAround = (el) => closest(el, 'tr,[role=row]') ?? climb(el, (outer) => lookOf(outer)?.block) ?? el;
+export const blockAround = (el) => closest(el, ROWS) ?? climb(el, (outer) => lookOf(outer)?.block) ?? el;

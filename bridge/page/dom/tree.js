@@ -73,6 +73,9 @@ export function focused() {
   return el;
 }
 
+/** What the pointer is on. @param {Document | Element} box */
+export const hoveredIn = (box) => [...box.querySelectorAll(':hover')].at(-1) ?? null;
+
 /** The element that a pointer at this place would reach. @param {Point} point */
 export function elementAt({ x, y }) {
   let hit = document.elementFromPoint(x, y);

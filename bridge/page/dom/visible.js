@@ -1,6 +1,6 @@
 // Whether a person can see something.
 
-import { inViewport, isPage, overlap, reachOf, viewport } from './reach.js';
+import { floats, inViewport, isFixed, isPage, overlap, reachOf, viewport } from './reach.js';
 import { scan } from './scan.js';
 import { attr, boxOf, climb, closest, is, parentOf, perCall, styleOf } from './tree.js';
 
@@ -130,7 +130,7 @@ const stageOf = perCall((el) => {
   return clips(el) ? el : styleOf(el).overflowX === 'visible' && clips(parentOf(el)) ? parentOf(el) : null;
 });
 
-const mayHaveWings = perCall((/** @type {Element} */ el) => stageOf(el) !== null || styleOf(el).position === 'fixed');
+const mayHaveWings = perCall((/** @type {Element} */ el) => stageOf(el) !== null || isFixed(el));
 
 /** A slide that waits beside its carousel, or a toast beside the window. @param {Element} el */
 export function isInTheWings(el) {
@@ -141,11 +141,7 @@ export function isInTheWings(el) {
   if (!stage)
     return box.width > 0 && styleOf(el).transform !== 'none' && (box.left >= viewport(0).width || box.right <= 0);
   const { left, right, width } = boxOf(stage);
-  return (
-    box.width > 0.8 * width &&
-    (box.left >= right - 1 || box.right <= left + 1) &&
-    !/absolute|fixed/.test(styleOf(el).position)
-  );
+  return box.width > 0.8 * width && (box.left >= right - 1 || box.right <= left + 1) && !floats(el);
 }
 
 /** @type {(el: Element) => boolean} */
@@ -154,10 +150,7 @@ const concealed = perCall((el) => {
   const parent = parentOf(el);
   if (!parent || !concealed(parent)) return false;
   // These are drawn outside whatever clips their ancestors.
-  return (
-    !(styleOf(el).position === 'fixed' && inViewport(boxOf(el)) && !isSpeck(boxOf(el))) &&
-    !is(el, ':modal,:popover-open')
-  );
+  return !(isFixed(el) && inViewport(boxOf(el)) && !isSpeck(boxOf(el))) && !is(el, ':modal,:popover-open');
 });
 
 const SEEN = { opacityProperty: true, visibilityProperty: true };

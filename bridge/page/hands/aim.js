@@ -2,7 +2,7 @@
 
 import { isControl, isYetToFadeIn, surfaceOf } from '../control/controls.js';
 import { publish } from '../control/privacy.js';
-import { isPage } from '../dom/reach.js';
+import { isFixed, isPage } from '../dom/reach.js';
 import { CONTROLS, DIALOGS, isField, isInert, roleOf, takesText } from '../dom/roles.js';
 import { labelsOf } from '../dom/scan.js';
 import { textOf } from '../dom/text.js';
@@ -40,7 +40,7 @@ const NUDGES = [0.2, 0.1, 0.1, -0.6];
 
 /** What a caption that lets the pointer through is written on: the box around it, or a shape drawn just before it. @param {Element} caption @param {Element} hit */
 function liesUnder(caption, hit) {
-  if (styleOf(caption).pointerEvents !== 'none' || isPage(hit) || styleOf(hit).position === 'fixed') return false;
+  if (styleOf(caption).pointerEvents !== 'none' || isPage(hit) || isFixed(hit)) return false;
   let group = caption;
   for (let up = 0; !holds(group, hit); up++) {
     // A control that takes no pointer is switched off, and the click would go to something else.

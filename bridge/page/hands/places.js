@@ -1,6 +1,6 @@
 // Turning a step's `place` into a point of the part of a box that is on screen.
 
-import { isPage } from '../dom/reach.js';
+import { floats, isFixed, isPage } from '../dom/reach.js';
 import { boxOf, forgetLayout, parentOf, styleOf } from '../dom/tree.js';
 import { fragmentsOf, viewport } from '../dom/visible.js';
 
@@ -36,7 +36,7 @@ export function shownBoxOf(el) {
   const { width, height } = viewport(0);
   let shown = common(spanOf(fragmentsOf(el)), { left: 0, top: 0, right: width, bottom: height });
   for (let inner = el, outer = parentOf(el); outer && !isPage(outer); inner = outer, outer = parentOf(outer)) {
-    if (styleOf(inner).position === 'fixed') break;
+    if (isFixed(inner)) break;
     const clipped = common(shown, boxOf(outer));
     if (/auto|scroll/.test(styleOf(outer).overflow) || (styleOf(outer).overflow === 'hidden' && sizeOf(clipped)))
       shown = clipped;
@@ -59,7 +59,7 @@ function endsOf(el) {
   const isBeside = (/** @type {Element | null} */ other) =>
     other !== null &&
     sizeOf(boxOf(other)) > 0 &&
-    !/absolute|fixed/.test(styleOf(other).position) &&
+    !floats(other) &&
     Math.abs(boxOf(other).top - box.top) < box.height / 2 &&
     Math.abs(boxOf(other).left - box.left) > Math.min(box.width, boxOf(other).width) / 2;
   if (![el.previousElementSibling, el.nextElementSibling].some(isBeside)) return ['top', 'bottom'];

@@ -1,8 +1,9 @@
 // A toast or a hover card stays for as long as the pointer is on it. This finds the pointer a better place.
 
+import { floats } from '../dom/reach.js';
 import { roleOf } from '../dom/roles.js';
 import { textOf } from '../dom/text.js';
-import { climb, elementAt, holds, is, styleOf } from '../dom/tree.js';
+import { climb, elementAt, holds, hoveredIn, is } from '../dom/tree.js';
 import { viewport } from '../dom/visible.js';
 import { Phrase } from '../dom/words.js';
 
@@ -15,12 +16,6 @@ const SPOTS = [
   [0.5, 0.97],
 ];
 
-/** @param {Element | null} el */
-const layerOf = (el) => climb(el, (outer) => /absolute|fixed/.test(styleOf(outer).position));
-
-/** What the pointer is on. */
-const hovered = () => [...document.querySelectorAll(':hover')].at(-1) ?? null;
-
 /** A point off the layer, and off any control. @param {Element} layer @returns {Point | undefined} */
 function pointOff(layer) {
   const { width, height } = viewport(0);
@@ -32,7 +27,7 @@ function pointOff(layer) {
 
 /** Where to move, if what covers el may be there only because of the pointer. @param {Element} el @param {Element | null} obstacle */
 export function awayFromCover(el, obstacle) {
-  const [layer, under] = [layerOf(obstacle), hovered()];
+  const [layer, under] = [climb(obstacle, floats), hoveredIn(document)];
   if (!layer || !under || holds(layer, el)) return undefined;
   // A hover card is kept open by its trigger as well.
   return holds(layer, under) || climb(under, roleOf) ? pointOff(layer) : undefined;
@@ -40,6 +35,6 @@ export function awayFromCover(el, obstacle) {
 
 /** Where to move, if the pointer is on a floating thing with words that are to go. @param {string} words */
 export function awayFromWords(words) {
-  const layer = layerOf(hovered());
+  const layer = climb(hoveredIn(document), floats);
   return (layer && new Phrase(words).isIn(textOf(layer, { limit: 10 })) && pointOff(layer)) || null;
 }

@@ -2,7 +2,7 @@
 // Names, `within` and the table view all ask it, so they agree.
 
 import { hasSpans, standIn } from '../dom/cells.js';
-import { isField } from '../dom/roles.js';
+import { isField, ROWS } from '../dom/roles.js';
 import { perScanOf, queryAll } from '../dom/scan.js';
 import { cellText, textOf } from '../dom/text.js';
 import {
@@ -24,7 +24,6 @@ import { CELLS } from './kinds.js';
 import { hasText, peersOf } from './likeness.js';
 import { isDivider } from './sections.js';
 
-export const ROWS = 'tr,[role=row]';
 export const TABLES = 'table,[role=table],[role=grid],[role=treegrid]';
 const TITLES = 'th:not([scope=row],[role=rowheader]),[role=columnheader]';
 const ARROWS = /^[\s\u2191-\u2195\u21c5\u25b2-\u25bf]+|[\s\u2191-\u2195\u21c5\u25b2-\u25bf]+$/g;

@@ -2,11 +2,11 @@
 // not in (its line, band, box, record or section) has words of its own, and those win unless ours are seen to head them.
 
 import { isBoxed } from '../dom/paint.js';
-import { DIALOGS, isInput } from '../dom/roles.js';
+import { DIALOGS, isInput, ROWS } from '../dom/roles.js';
 import { boxOf, climb, closest, holds, is, isElement, parentOf, rawText } from '../dom/tree.js';
 import { nameKey } from '../dom/words.js';
 import { bandOf, hasTextColumns, shareBand } from './bands.js';
-import { ROWS, titlesOver } from './grid.js';
+import { titlesOver } from './grid.js';
 import { CELLS, echoes, HEADINGS, MESSAGES, RECORDS } from './kinds.js';
 import { captionsIn, isCommonLink, openingOf as markupOf, nearSiblingsOf, peersOf, templateOf } from './likeness.js';
 import { partAt, partsAround } from './outline.js';

@@ -2,8 +2,9 @@
 
 import { isBoxed } from '../dom/paint.js';
 import { startOf } from '../dom/reach.js';
+import { ROWS } from '../dom/roles.js';
 import { perScan } from '../dom/scan.js';
-import { boxOf, childrenOf, is, isElement, parentOf, perCall, styleOf } from '../dom/tree.js';
+import { boxOf, childrenOf, hoveredIn, is, isElement, parentOf, perCall, styleOf } from '../dom/tree.js';
 import { bandsIn, linesIn, splitBefore } from './bands.js';
 import { HEADINGS, isOneThing, kindOf, LISTS, RECORDS } from './kinds.js';
 import { areOfAKind, captionsIn, isOrHasText, shareCaption } from './likeness.js';
@@ -129,7 +130,7 @@ function byTerms(list) {
 
 /** A grid that is built column by column: its cells line up, and one column has the same button all the way. @param {Element} parent @returns {Node[][]} */
 function acrossColumns(parent) {
-  const columns = parent.childElementCount > MOST_COLUMNS || is(parent, 'tr,[role=row]') ? [] : [...parent.children];
+  const columns = parent.childElementCount > MOST_COLUMNS || is(parent, ROWS) ? [] : [...parent.children];
   const length = columns[0]?.childElementCount;
   if (columns.length < 2 || length < 2 || columns.some((column) => column.childElementCount !== length)) return [];
   if (!areLevel(boxOf(columns[0]), boxOf(columns[1])) || columns.some(isBoxed)) return [];
@@ -180,8 +181,7 @@ function arrangementOf(parent) {
     .filter(isElement)
     .map(boxOf)
     .map(({ left, top, width, height }) => (width ? [left - origin.left, top - origin.top, width, height] : 0));
-  const hovered = [...parent.querySelectorAll(':hover')].at(-1);
-  return { places: String([origin.width, origin.height, places]), hovered };
+  return { places: String([origin.width, origin.height, places]), hovered: hoveredIn(parent) };
 }
 
 /** Each step of a plan asks about the same form, and splitting it takes measuring every text. */

@@ -1,13 +1,11 @@
 // What the document is still doing, as far as it can tell. Go adds the requests.
 
 import { askProbe } from '../dom/probe.js';
+import { SPINNERS } from '../dom/roles.js';
 import { queryAll, scan } from '../dom/scan.js';
 import { ownTimers } from '../dom/timers.js';
 import { isVisible } from '../dom/visible.js';
 import { step } from './state.js';
-
-const SPINNERS =
-  '[aria-busy=true],[role=progressbar]:not([aria-valuenow]),progress:not([value]),[class*=spinner i],[class*=skeleton i]';
 
 /** A box around a number field may be called a spinner too. */
 export const spinners = () =>

@@ -3,11 +3,11 @@
 
 import { difference, elementOf } from '../control/identity.js';
 import { isMoving } from '../dom/motion.js';
-import { isPage } from '../dom/reach.js';
+import { floats, isPage } from '../dom/reach.js';
 import { nextTurn, refresh } from '../dom/scan.js';
 import { textOf } from '../dom/text.js';
 import { nextTimerId } from '../dom/timers.js';
-import { boxOf, climb, elementAt, forgetLayout, holds, is, parentOf, rawText, styleOf } from '../dom/tree.js';
+import { boxOf, climb, elementAt, forgetLayout, holds, is, parentOf, rawText } from '../dom/tree.js';
 import { hasWords, tidy } from '../dom/words.js';
 import { aim, coveredBy, reaches } from '../hands/aim.js';
 import { zoneOf } from '../hands/lanes.js';
@@ -71,8 +71,7 @@ export class Drag {
 
   /** The floating layer that el lies in, if that is not the drop target's own. @param {Element} el */
   layerOf(el) {
-    const isLayer = (/** @type {Element} */ outer) => /absolute|fixed/.test(styleOf(outer).position);
-    const layer = climb(el, (outer) => holds(outer, this.zone.named) || isLayer(outer));
+    const layer = climb(el, (outer) => holds(outer, this.zone.named) || floats(outer));
     return layer && !holds(layer, this.zone.named) ? layer : null;
   }
 

@@ -4,9 +4,10 @@ import { allControls, surfaceOf } from '../control/controls.js';
 import { controlsNamed } from '../control/matching.js';
 import { namesOf } from '../control/names.js';
 import { mask } from '../control/privacy.js';
-import { DIALOGS, isInput, roleOf, stateOf } from '../dom/roles.js';
+import { floats, isFixed } from '../dom/reach.js';
+import { DIALOGS, isInput, ROWS, roleOf, stateOf } from '../dom/roles.js';
 import { queryAll, scan } from '../dom/scan.js';
-import { attr, boxOf, climb, closest, focused, holds, is, parentOf, styleOf } from '../dom/tree.js';
+import { attr, boxOf, climb, closest, focused, holds, is, parentOf, perCall, styleOf } from '../dom/tree.js';
 import { hasArea, inViewport, isVisible } from '../dom/visible.js';
 import { front } from '../view/front.js';
 import { hasState } from './changes.js';
@@ -14,33 +15,29 @@ import { step } from './state.js';
 
 const LAYERS = `${DIALOGS},[role=menu],[role=listbox],[popover]:not([popover=hint],[role=tooltip])`;
 const SENDERS = `form,${DIALOGS}`;
-const ROWS = 'tr,li,[role=row]';
 const MOST_PARTS = 30;
 
 const CHOSEN = /(^|[-_])(active|selected|checked|pressed|open|current)$/i;
 
 /** @param {Element} box */
-function floats(box) {
-  const { position, zIndex } = styleOf(box);
-  return position === 'fixed' || (position === 'absolute' && zIndex !== 'auto');
-}
+const isRaised = (box) => isFixed(box) || (floats(box) && styleOf(box).zIndex !== 'auto');
 
 /** Dialogs and menus that have no markup: boxes that lie over the page, with something to choose from. A toast is none. */
-function floatingBoxes() {
+const floatingBoxes = perCall(() => {
   const shown = scan().large ? [] : allControls().filter((el) => surfaceOf(el) && inViewport(boxOf(el)));
-  return [...Map.groupBy(shown, (el) => climb(parentOf(el), floats))].flatMap(([box, controls]) =>
+  return [...Map.groupBy(shown, (el) => climb(parentOf(el), isRaised))].flatMap(([box, controls]) =>
     box && controls.length > 1 && !closest(controls[0], '[role=alert],[role=status],[aria-live]') ? [box] : [],
   );
-}
+});
 
-const openLayers = () => [...queryAll(LAYERS).filter((el) => isVisible(el) && hasArea(el)), ...floatingBoxes()];
+const openLayers = () => [...queryAll(LAYERS).filter((el) => isVisible(el) && hasArea(el)), ...floatingBoxes(0)];
 
 /** What a person would call its state. Pages disable a button, or mark a field, for their own reasons. @param {Element} el */
 const stateFor = (el) =>
   String([
     ...stateOf(el).filter((state) => !/disabled|invalid|required/.test(state)),
     // A link in a list may only pick its row.
-    ...[el, closest(el, ROWS) ?? el].flatMap((box) => [
+    ...[el, closest(el, `li,${ROWS}`) ?? el].flatMap((box) => [
       attr(box, 'aria-selected'),
       ...[...box.classList].filter((name) => CHOSEN.test(name)),
     ]),
@@ -78,7 +75,7 @@ export function noteScene(el, gesture) {
 
 /** @param {string[]} sender @returns {Effects} */
 export function effectsOf(sender) {
-  const senderStays = [...queryAll(SENDERS), ...floatingBoxes()].some((other) => {
+  const senderStays = [...queryAll(SENDERS), ...floatingBoxes(0)].some((other) => {
     const parts = partsOf(other);
     return sender.length > 0 && 2 * sender.filter((part) => parts.includes(part)).length > sender.length;
   });

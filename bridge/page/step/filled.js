@@ -3,10 +3,11 @@
 import { allControls, shownRole, surfaceOf } from '../control/controls.js';
 import { describe, elementOf, isSameRecord, successor } from '../control/identity.js';
 import { isPassword, isSensitive } from '../control/privacy.js';
+import { floats } from '../dom/reach.js';
 import { checkedOf, isCheckable, isDisabled, roleOf, takesText } from '../dom/roles.js';
 import { refresh } from '../dom/scan.js';
 import { pageShows } from '../dom/search.js';
-import { attr, climb, closest, focused, holds, is, styleOf } from '../dom/tree.js';
+import { attr, climb, closest, focused, holds, is } from '../dom/tree.js';
 import { hasWords, Phrase } from '../dom/words.js';
 import { isNativeField, leave, shownValue } from '../hands/fields.js';
 import { chipsBefore } from '../view/chips.js';
@@ -153,8 +154,10 @@ function expectLeaving(fill) {
 
 /** A button that works on the field, or is one of its suggestions, may be built to leave the focus there. @param {Element} button @param {Element} field */
 function belongsTo(button, field) {
-  const floats = (/** @type {Element} */ el) => /absolute|fixed/.test(styleOf(el).position) && el !== button;
-  const layer = climb(button, (el) => is(el, '[role=toolbar],[role=listbox],[role=menu]') || floats(el));
+  const layer = climb(
+    button,
+    (el) => is(el, '[role=toolbar],[role=listbox],[role=menu]') || (floats(el) && el !== button),
+  );
   return layer !== null && !holds(layer, field);
 }
 

@@ -1,7 +1,8 @@
 // A calendar or a list that a fill has opened, and that would stay in the next step's way.
 
+import { floats } from '../dom/reach.js';
 import { DIALOGS } from '../dom/roles.js';
-import { boxOf, climb, closest, elementAt, holds, is, styleOf } from '../dom/tree.js';
+import { boxOf, climb, closest, elementAt, holds, is } from '../dom/tree.js';
 import { obstacleOver } from '../hands/aim.js';
 
 /** How far from its field a picker is looked for, in pixels. */
@@ -27,7 +28,7 @@ export function noteBeside(field) {
  */
 export function closePicker(covered) {
   const { field, beside } = last;
-  const picker = climb(obstacleOver(covered), (el) => /absolute|fixed/.test(styleOf(el).position));
+  const picker = climb(obstacleOver(covered), floats);
   if (!field?.isConnected || !picker || holds(picker, field) || is(picker, ':modal,[aria-modal=true]')) return;
   /** @param {Element | null} el */
   const isPicker = (el) => holds(picker, el);

@@ -3,7 +3,7 @@
 
 import { elementOf, idOf } from '../control/identity.js';
 import { endScenes } from '../control/scene.js';
-import { isPage } from '../dom/reach.js';
+import { isFixed, isPage } from '../dom/reach.js';
 import { DIALOGS } from '../dom/roles.js';
 import { nextChange, nextTurn, scan } from '../dom/scan.js';
 import { boxOf, climb, closest, elementAt, holds, is, parentOf, styleOf } from '../dom/tree.js';
@@ -56,7 +56,6 @@ function sample({ left, top, right, bottom }) {
 
 /** The dialog or drawer that keeps the pointer from the page. @param {(Element | null)[]} hits */
 function modalAmong(hits) {
-  const isFixed = (/** @type {Element} */ el) => styleOf(el).position === 'fixed';
   const dialog = hits.map((hit) => closest(hit, DIALOGS)).find((el) => el && is(el, ':modal,[aria-modal=true]'));
   if (dialog) return dialog;
   const blocked = hits.every((hit) => climb(hit, isFixed));
@@ -77,8 +76,8 @@ function chainFor(way, frames) {
   const modal = modalAmong(everywhere);
   const hits = modal ? sample(shownBoxOf(modal)) : everywhere;
   const { box, share } = commonest(hits, (el) => scrolls(el, way) || (frames && is(el, 'iframe,frame')));
-  const pinned = modal && climb(modal, (el) => styleOf(el).position === 'fixed');
-  const covered = hits.every((hit) => climb(hit, (el) => styleOf(el).position === 'fixed'));
+  const pinned = modal && climb(modal, isFixed);
+  const covered = hits.every((hit) => climb(hit, isFixed));
   const locked = /hidden|clip/.test(overflowOf(ruler(), way));
   const pageMoves = !pinned && !locked && rangeOf(page(), way) > SLACK;
   const largest = () =>
@@ -122,7 +121,7 @@ function move(box, way) {
 
 /** @param {Element} control @param {Way} way */
 function chainAround(control, way) {
-  const box = climb(control, (el) => scrolls(el, way) || styleOf(el).position === 'fixed');
+  const box = climb(control, (el) => scrolls(el, way) || isFixed(el));
   if (box && scrolls(box, way)) return { chain: [box], over: null };
   return { chain: box && closest(control, DIALOGS) ? [] : [page()], over: parentOf(control) };
 }

@@ -2,7 +2,7 @@
 
 import { controlsNamed } from '../control/matching.js';
 import { hintOf, namesOf } from '../control/names.js';
-import { isDisabled, isInert } from '../dom/roles.js';
+import { isDisabled, isInert, ROWS, SPINNERS } from '../dom/roles.js';
 import { linesOf, textOf } from '../dom/text.js';
 import { attr, childrenOf, climb, closest, holds, is, isElement, parentOf, perCall, rawText } from '../dom/tree.js';
 import { isVisible } from '../dom/visible.js';
@@ -15,8 +15,6 @@ const TURNERS = 'a,button,input[type=submit],input[type=button],[role=button],[r
 const PAGERS = 'nav,[role=navigation],[class*=pagin i],[class*=pager i],[class*=paging i],[aria-label*=pagin i]';
 const TOOL_BARS = '[role=toolbar],[class*=toolbar i],[class*=tool-bar i]';
 const CURRENT = '[aria-current]:not([aria-current=false]),.active,.current,.selected,.this-page';
-const BUSY =
-  '[aria-busy=true],[role=progressbar]:not([aria-valuenow]),progress:not([value]),[class*=spinner i],[class*=skeleton i]';
 
 const ONWARD =
   /^(go to |show )?(next( \S+){0,2}|older|more|(load|show|view|see) (\d+ )?(more|all)|last page|weiter|n\u00e4chste|mehr laden|(page )?suivante?|siguiente|pr\u00f3xim[ao]|volgende|successiv[ao]|\u0434\u0430\u043b\u0435\u0435|\u6b21\u3078|\u4e0b\u4e00[\u9875\u9801]|\ub2e4\uc74c)( \S+)?$|^[>\u203a\u00bb\u2192\u25b6]+$/;
@@ -90,7 +88,7 @@ const leads = (el, words, relation) =>
 /** Whether what looks like a last record is the list's pager, or its word that more is coming. @param {Node[]} record */
 export function isTail([node]) {
   const words = fold(rawText(node));
-  if (!isElement(node) || words.length > 80 || (is(node, 'tr,[role=row]') && node.childElementCount > 1)) return false;
+  if (!isElement(node) || words.length > 80 || (is(node, ROWS) && node.childElementCount > 1)) return false;
   const turners = is(node, TURNERS) ? 1 : node.querySelectorAll(TURNERS).length;
   const isNumbers =
     is(node, 'tr') &&
@@ -202,7 +200,7 @@ export function isBusy(collection) {
     !el.firstElementChild && rawText(el).length < 40 && LOADING.test(rawText(el).trim());
   return elementsBeside(collection)
     .slice(0, 200)
-    .some((el) => (is(el, BUSY) || says(el)) && isVisible(el));
+    .some((el) => (is(el, SPINNERS) || says(el)) && isVisible(el));
 }
 
 /** Whether the markup says that scrolling to the end fetches more. @param {Collection} collection */

@@ -5,16 +5,15 @@ import { elementOf, idOf } from '../control/ids.js';
 import { hintOf, namesOf } from '../control/names.js';
 import { isPassword, isSensitive, publish } from '../control/privacy.js';
 import { standingOf } from '../control/twins.js';
-import { checkedOf, DIALOGS, isCheckable, isInput, roleOf } from '../dom/roles.js';
+import { isFixed } from '../dom/reach.js';
+import { checkedOf, DIALOGS, isCheckable, isInput, ROWS, roleOf } from '../dom/roles.js';
 import { climb, closest, focused, holds, is, parentOf } from '../dom/tree.js';
 import { hasWords, tidy } from '../dom/words.js';
 import { listedChoice } from '../hands/display.js';
 import { shownValue } from '../hands/fields.js';
 import { chipsBefore } from './chips.js';
-import { layerOf } from './front.js';
 
 const FORMS = `form,[role=form],${DIALOGS}`;
-const ROWS = 'tr,[role=row]';
 const MOST_FIELDS = 100;
 const LONGEST_VALUE = 2000;
 const MOST_INPUTS = 8;
@@ -98,7 +97,7 @@ const placesOf = (el) => [formOf(el), closest(el, ROWS)];
 
 /** @param {Element} el the control that is about to take an input */
 export function notePlace(el) {
-  worked = formOf(el) ?? layerOf(el);
+  worked = formOf(el) ?? climb(el, isFixed);
   inputs.delete(idOf(el));
   inputs.set(idOf(el), { places: placesOf(el), focus: focused() });
   if (inputs.size > MOST_INPUTS) inputs.delete([...inputs.keys()][0]);

@@ -1,5 +1,6 @@
 // Lines as a result tells them: a row's cells together, and what matters first.
 
+import { ROWS } from '../dom/roles.js';
 import { boxOf, closest, holds, perCall } from '../dom/tree.js';
 import { tidy } from '../dom/words.js';
 import { lastForm } from './forms.js';
@@ -21,7 +22,7 @@ const isRecord = perCall(
 
 /** @param {Line} line */
 function rowOf({ at }) {
-  const row = at && closest(at, 'tr,[role=row]');
+  const row = at && closest(at, ROWS);
   return row && isRecord(row) ? row : null;
 }
 

@@ -27,6 +27,12 @@ func TestNaming(t *testing.T) {
 		{name: "a row that trades a detail under the pointer", steps: click("Elm", "Did"), log: "Elm",
 			html: `<style>i, tr:hover b { display: none } tr:hover i { display: inline } td { width: 200px }</style><table>` +
 				each(`<tr><td><b>planted in May</b><i>9 m</i><td><a href=# onclick="did('@')">@</a>`, "Oak", "Elm") + `</table>`},
+		{name: "lines that a style rearranges between two steps", log: "second",
+			html: `<style>#g { display: grid; grid-template-columns: 9em 9em } :checked ~ #g > :nth-child(1) { order: 3 } :checked ~ #g > :nth-child(2) { order: 2 } :checked ~ #g > :nth-child(4) { order: 4 }</style>
+				<input type=checkbox aria-label=Swap><div id=g><span>Oak</span><button onclick="did('second')">Cut</button><span>Elm</span><button onclick="did('fourth')">Cut</button></div>`,
+			steps: then(step("hover", "Cut", within("Elm")), step("check", "Swap"), click("Cut", "Did", within("Elm")))},
+		{name: "text that is folded away is gone", steps: step("click", "Close", `"expect":{"textGone":"Two are due"}`),
+			html: `<details id=d open><summary>Bills</summary>Two are due</details><button onclick="d.open = false">Close</button>`},
 		{name: "a clickable row with a button in it", steps: click("Elm", "Did"), log: "Elm",
 			html: `<table>` + each(`<tr onclick="did('@')"><td>@<td>tall<td><button onclick="event.stopPropagation(); did('cut')">Cut</button>`, "Oak", "Elm") + `</table>`},
 		{name: "a label that is not displayed", steps: fill("Story", "Once"), log: "Once",
