@@ -100,20 +100,24 @@ func (d *Document) Hears(ctx context.Context, id int, motion Motion) (bool, erro
 	return false, nil
 }
 
-// ObservesIntersections reports whether the page that has the element with this id watches for anything to come into view.
-// An observer to which no script refers can escape it.
+// ObservesIntersections reports whether the page that has the element with this id may watch for anything to come into view.
+// An observer to which no script refers cannot be found. Its class can, for Chrome makes that only when a page first asks for it.
 func (d *Document) ObservesIntersections(ctx context.Context, id int) (bool, error) {
 	defer d.ReleaseScratch()
 	object, _, err := d.asThePageSees(ctx, id)
 	if err != nil || object == "" {
 		return false, err
 	}
-	prototype, err := d.valueBeside(ctx, object, "window.IntersectionObserver?.prototype")
+	prototype, err := d.valueBeside(ctx, object, "Function.prototype")
 	if err != nil || prototype == "" {
 		return false, err
 	}
 	found, err := tabs.Result(ctx, d.Tab(), wire.Send(d.Session(), runtime.QueryObjects, runtime.QueryObjectsParams{PrototypeObjectID: prototype, ObjectGroup: scratch}))
-	return err == nil && found.Objects.Description != "Array(0)", err
+	if err != nil {
+		return false, err
+	}
+	class, err := d.valueBeside(ctx, found.Objects.ObjectID, `this.find((f) => Object.getOwnPropertyDescriptor(f, "name")?.value === "IntersectionObserver")`)
+	return class != "", err
 }
 
 // asThePageSees returns an element in the page's own world, and its tag. It is empty if the element has gone.
