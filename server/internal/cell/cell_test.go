@@ -43,6 +43,8 @@ func TestColumns(t *testing.T) {
 		{"1.250", "number", "", "!locale"}, {"1.250", "number", "de_DE.UTF-8", "1250"}, {"1.250", "number", "de-CH", "1.250"},
 		{"1.250|2.5", "number", "de-DE", `!"2.5" in row 2 does not`}, {"1,5|2.5", "number", "", "!more than one way"},
 		{"5k", "number", "", "!not a number"}, {"1-2", "number", "", "!not a number"}, {"1 2", "number", "", "!not a number"}, {"12%", "number", "", "!12 or as 0.12"},
+		{"12 k€", "number", "", "!not a number"}, {"1,5 M€", "number", "", "!not a number"}, {"250 T€", "1234", "", "!not a number"}, {"50¢", "number", "", "!not a number"},
+		{"US$ 5|R$ 6|7 HK$|MX$8", "number", "", "5|6|7|8"},
 		{"1234.5|-0.125|7", "1.234,56", "", "1.234,50|-0,125|7,00"}, {"1234,5", "$#,##0.00", "", "$1,234.50"}, {"2.5", "1234", "", "!nothing is rounded"},
 		{"12,5 %", "12.5%", "", "12.5%"}, {"12,5 %", "0.125", "", "0.125"}, {"1", "money", "", "!is no format"}, {"1", "number", "German", "!no locale"},
 		{"03/04/2027|04/23/2027|2027-01-02", "date", "", "2027-03-04|2027-04-23|2027-01-02"},

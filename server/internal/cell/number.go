@@ -35,7 +35,9 @@ var (
 	bodies     = map[way]*regexp.Regexp{decimalPoint: numberBody(`\.`, ","), decimalComma: numberBody(",", `\.`)}
 	// currencyName leaves out words such as "k" and "Mio", which would change the amount.
 	currencyName = regexp.MustCompile(`^(?i:[a-z]{0,2}\p{Sc}|円|元|zł|kč|kr\.?|s?fr\.?|ft|lei|rs\.?|руб\.?|euros?)?$`)
-	signs        = strings.NewReplacer("-", "", "+", "", "(", "", ")", "", "▲", "", "△", "", " ", "")
+	// scaledCurrency is thousands, millions or cents of one.
+	scaledCurrency = regexp.MustCompile(`^(?i:[ktg]|m[dmn]?|bn?)\p{Sc}$|¢`)
+	signs          = strings.NewReplacer("-", "", "+", "", "(", "", ")", "", "▲", "", "△", "", " ", "")
 )
 
 // numberBody matches thousands in threes, or in twos before the last three as in India.
@@ -106,7 +108,7 @@ func readSign(before, after string) (isNegative, ok bool) {
 
 func isCurrency(unit string) bool {
 	if currencyName.MatchString(unit) {
-		return true
+		return !scaledCurrency.MatchString(unit)
 	}
 	_, err := currency.ParseISO(unit)
 	return err == nil && unit == strings.ToUpper(unit)
