@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -50,7 +51,10 @@ func isUnmarkedUTF8(content []byte) bool {
 	return utf8.Valid(content) && utf8.RuneCount(content) < len(content) && !bytes.HasPrefix(content, []byte("\ufeff")) && bytes.IndexByte(content, 0) < 0
 }
 
-// suggestEncoding shows the line as it would read, for only a reader can tell whether that is right.
+// beyondASCII matches a cell from a little before its first such character.
+var beyondASCII = regexp.MustCompile(`[^` + separators + `]{0,40}[^[:ascii:]][^` + separators + `]*`)
+
+// suggestEncoding shows a cell as it would read, for only a reader can tell whether that is right. The line's others may be private.
 func suggestEncoding(content []byte, line int, options Options) error {
 	name := cmp.Or(windowsEncodings[options.Locale.Language()], "windows-1252")
 	if line == 1 && bytes.IndexByte(content, 0) >= 0 {
@@ -59,14 +63,8 @@ func suggestEncoding(content []byte, line int, options Options) error {
 	suggested, _ := htmlindex.Get(name) // one of those above
 	text, _ := textfile.DecodeFrom(content, suggested)
 	lines := strings.Split(string(text), "\n")
-	shown := []rune(lines[min(line, len(lines))-1])
-	const around = 40
-	for i, r := range shown {
-		if r >= utf8.RuneSelf {
-			shown = shown[max(0, i-around):]
-			break
-		}
-	}
+	shown := lines[min(line, len(lines))-1]
+	shown = cmp.Or(beyondASCII.FindString(shown), shown)
 	return fmt.Errorf("line %d is not UTF-8 text. With the encoding %q it would read %.120q: if that is right, give that encoding. Otherwise save the file as UTF-8, or give its own: %s",
-		line, name, string(shown), otherEncodings)
+		line, name, shown, otherEncodings)
 }

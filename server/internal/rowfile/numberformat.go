@@ -1,7 +1,6 @@
 package rowfile
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -61,7 +60,7 @@ func (f *numberFormat) read(stored string, from1904 bool, locale cell.Locale) (c
 	if wholeDigits <= keptDigits {
 		value = value.Round(int32(keptDigits - wholeDigits))
 	} else if isExact := value.IsInteger() && value.Abs().LessThan(decimal.NewFromInt(1<<53)) && !strings.HasSuffix(value.String(), "0"); !isExact {
-		return cell.Cell{Text: stored}, fmt.Sprintf("has %s, of which a spreadsheet keeps only 15 digits: format the column as text, and enter it again", value)
+		return cell.Cell{Text: stored}, "has a long number, of which a spreadsheet keeps only 15 digits: format the column as text, and enter it again" // not quoted, as it may be a card's
 	}
 	if c.Value = value.String(); hasToken(tokens, nfp.TokenTypePercent) {
 		value = value.Shift(2)

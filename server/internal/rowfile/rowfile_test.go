@@ -68,7 +68,7 @@ var refused = map[string]string{
 	"full name;zip\nAnn;#NV":                      "shows the error #NV",
 	"full name;zip\nAnn;4,00638E+12":              "has cut off",
 	"full name,zip\nAnn,\"1\nBo,2\n":              "on line 2, cell 2 opens with a double quote",
-	"full name,zip\nZo\xeb,1":                     `line 2 is not UTF-8 text. With the encoding "windows-1252" it would read "Zoë,1"`,
+	"full name,zip\nZo\xeb,1":                     `line 2 is not UTF-8 text. With the encoding "windows-1252" it would read "Zoë"`,
 	"\xd0\xcf\x11\xe0":                            "save it as XLSX",
 	"PK\x03\x04":                                  "cannot be read as an XLSX",
 }
@@ -134,6 +134,43 @@ func TestWorkbook(t *testing.T) {
 	}
 }
 
+func TestARefusalQuotesNoCard(t *testing.T) {
+	for _, content := range [][]byte{
+		[]byte("full name,zip\nZo\xeb,4111111111111111"),
+		[]byte("zip;full name\n4111111111111111;Zo\xeb"),
+		workbook(t, func(b *excelize.File) error { return b.SetCellValue("Sheet1", "B6", 4111111111111110) }),
+	} {
+		if _, err := parse(content, columns, Options{}); err == nil || strings.Contains(err.Error(), "41111") {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
+func TestASumBesideTheTableTakesNoRecordAway(t *testing.T) {
+	const sheet = `<worksheet><sheetData>
+<row><c t="str"><v>Full name</v></c><c t="str"><v>Zip</v></c><c r="D1" t="str"><v>Budget</v></c></row>
+<row><c t="str"><v>Ann</v></c><c><v>1</v></c><c r="D2"><v>40</v></c></row>
+<row><c t="str"><v>Bo</v></c><c><v>5</v></c><c r="D3"><v>50</v></c></row>
+<row><c t="str"><v>Cy</v></c><c><v>2</v></c><c r="D4"><f>SUM(D2:D3)</f><v>90</v></c></row>
+<row><c t="str"><v>Team</v></c><c><f>SUM(B2:B4)</f><v>8</v></c></row>
+</sheetData></worksheet>`
+	var content bytes.Buffer
+	archive := zip.NewWriter(&content)
+	for name, text := range map[string]string{
+		"_rels/.rels":         `<Relationship Type="/officeDocument" Target="book.xml"/>`,
+		"_rels/book.xml.rels": `<Relationship Id="1" Target="sheet.xml"/>`,
+		"book.xml":            `<workbook><sheets><sheet name="One" id="1"/></sheets></workbook>`,
+		"sheet.xml":           sheet,
+	} {
+		part, _ := archive.Create(name)
+		_, _ = part.Write([]byte(text))
+	}
+	_ = archive.Close()
+	if got := outcome(content.Bytes()); got != `2["Ann" "1"] 3["Bo" "5"] 4["Cy" "2"] 1 total (line 5)` {
+		t.Error(got)
+	}
+}
+
 func TestOptions(t *testing.T) {
 	months := workbook(t, func(b *excelize.File) error {
 		_, _ = b.NewSheet("März")
@@ -149,7 +186,7 @@ func TestOptions(t *testing.T) {
 	}{
 		{string(months), Options{Sheet: "märz"}, `2["Cy" "3"]`},
 		{string(months), Options{Sheet: "Mai"}, `give one of "Sheet1", "März"`},
-		{shiftJIS, Options{Locale: japanese}, `"shift_jis" it would read "山田,1"`},
+		{shiftJIS, Options{Locale: japanese}, `"shift_jis" it would read "山田"`},
 		{shiftJIS, Options{Encoding: "Shift_JIS"}, `2["山田" "1"]`},
 		{"full name,zip\nZoë,1", Options{Encoding: "latin1"}, "leave out encoding"},
 		{"\ufefffull name,zip\nZoë,1", Options{Encoding: "latin1"}, `2["Zoë" "1"]`},

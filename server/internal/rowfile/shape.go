@@ -126,13 +126,23 @@ func (t *table) usesAny(r *record) bool {
 	return slices.ContainsFunc(t.positions, func(at int) bool { return !r.at(at).isBlank() })
 }
 
+// isBeside reports whether a column with no title parts this one from all that are used.
+func (t *table) isBeside(at int) bool {
+	for between := min(at, slices.Max(t.positions)) + 1; between < max(at, slices.Min(t.positions)); between++ {
+		if t.header.at(between).isBlank() {
+			return true
+		}
+	}
+	return false
+}
+
 // kindOf returns what a line is, or else what it might be.
 func (s *shape) kindOf(r *record) (kind lineKind, doubt string) {
 	cells := r.typed()
 	switch {
 	case r.isHidden:
 		return aHiddenRow, ""
-	case slices.ContainsFunc(r.entries, func(e entry) bool { return e.isSum }):
+	case slices.ContainsFunc(r.entries, func(e entry) bool { return e.isSum && !s.isBeside(e.at) }):
 		return aTotal, ""
 	case len(cells) == 0 && len(s.header.entries) > 1 && !r.at(s.header.entries[0].at).isFormula:
 		return anEmptyRow, ""
