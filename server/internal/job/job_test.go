@@ -189,6 +189,42 @@ func TestPrivateCellsAloneIdentifyNoRecord(t *testing.T) {
 	}
 }
 
+func TestNoRowIsSkippedForCellsThatAnotherJobHid(t *testing.T) {
+	store, first, second := Store(t.TempDir()), work("A-1 a"), work("B-2 b")
+	first.Private, second.Repeats = []int{0, 1}, step.Skip
+	_ = reach(t, must(store.Start(first, 0)), Verified).Close()
+	j := must(store.Start(second, 0))
+	defer j.Close()
+	if err := j.passOverRivals(); err != nil || j.Counts().Skipped > 0 {
+		t.Errorf("got %v, %v", j.Counts(), err)
+	}
+}
+
+func TestAKeyIsKnownWhicheverOfItsColumnsAJobHides(t *testing.T) {
+	keyed := func(note string, private ...int) Work {
+		w := work("Ann 4111111111111111")
+		w.Key, w.Columns, w.Private, w.Rows[0].Cells = w.Columns, append(w.Columns, "Note"), private, append(w.Rows[0].Cells, note)
+		return w
+	}
+	for _, pair := range [][2]Work{{keyed("old", 1), keyed("new")}, {keyed("old"), keyed("new", 1)}} {
+		store := Store(t.TempDir())
+		if _ = reach(t, must(store.Start(pair[0], 0)), Verified).Close(); repeats(store, pair[1]) != 1 {
+			t.Errorf("hiding %v, then %v: the record may go in again", pair[0].Private, pair[1].Private)
+		}
+	}
+}
+
+func TestAColumnOfCardsIsPrivateThoughNoStepTypesIt(t *testing.T) {
+	w := work("Ann 4111111111111111", "Bo 5555555555554444", "Cy 5555555555554445")
+	lines := []rowfile.Row{w.Rows[0].Row, w.Rows[1].Row, w.Rows[2].Row}
+	if w.findPrivate(nil, lines); !slices.Equal(w.Private, []int{1}) {
+		t.Errorf("private are %v", w.Private)
+	}
+	if shown := ShownCells(w.Columns, lines); shown[1] != hidden {
+		t.Errorf("a lesson shows %q", shown)
+	}
+}
+
 func TestRecordsOutlastTheirJobAndAreThenForgotten(t *testing.T) {
 	store := Store(t.TempDir())
 	j := must(store.Start(work("Ann", "Bo"), 0))

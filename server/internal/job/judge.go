@@ -130,7 +130,7 @@ func (s *Shift) isRowsFault(failure error) bool {
 	case code.NavigationFailed:
 		return hasCells(failed) && (strings.Contains(failure.Error(), "status 404") || strings.Contains(failure.Error(), "status 410"))
 	case code.Invalid:
-		return hasCells(failed) && !maySubmit(failed) && !s.check.hasStopped && !s.check.isInDoubt
+		return hasCells(failed) && !maySubmit(failed) && !s.check.hasStopped && !s.check.isInDoubt && s.job.Todo.checkKnowable() == nil
 	}
 	return false
 }

@@ -24,6 +24,13 @@ func (l *ledger) markOf(work *Work, text string) (m mark) {
 	return m
 }
 
+func (l *ledger) marksOf(work *Work, id identity) []mark {
+	if id.key == "" || id.key == id.whole {
+		return []mark{l.markOf(work, id.whole)}
+	}
+	return []mark{l.markOf(work, id.whole), l.markOf(work, id.key)}
+}
+
 func (l *ledger) columnMarks(work *Work) (marks []mark) {
 	for _, key := range work.keys() {
 		marks = append(marks, l.markOf(work, "private "+key))
@@ -39,21 +46,22 @@ func (l *ledger) watch(work *Work, hidden []int) error {
 		l.marks[0] = append(l.marks[0], columns[place])
 	}
 	for i, id := range work.identities(work.Rows) {
-		for _, text := range slices.Compact([]string{id.whole, id.key}) {
-			if text != "" {
-				l.marks[i+1] = append(l.marks[i+1], l.markOf(work, text))
-			}
-		}
+		l.marks[i+1] = l.marksOf(work, id)
 	}
 	for _, choice := range subsetsOf(hidden) {
 		other := *work
 		if other.Private = choice; slices.Equal(choice, work.Private) {
 			continue
 		}
+		// Hidden cells alone would make any record pass for another.
+		if !other.showsAny(other.Columns) {
+			continue
+		} else if !other.showsAny(other.Key) {
+			other.Key = nil
+		}
 		for i, id := range other.identities(work.Rows) {
-			if m := l.markOf(work, id.whole); !slices.Contains(l.marks[i+1], m) {
-				l.aliases[i+1] = append(l.aliases[i+1], m)
-			}
+			isOwn := func(m mark) bool { return slices.Contains(l.marks[i+1], m) }
+			l.aliases[i+1] = append(l.aliases[i+1], slices.DeleteFunc(l.marksOf(work, id), isOwn)...)
 		}
 	}
 	l.read, l.claims = 0, map[mark][]claim{}

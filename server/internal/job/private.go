@@ -44,21 +44,30 @@ func isCardNumber(text string) bool {
 	return sum%10 == 0
 }
 
+// hasCards goes by most of a column's cells: one long number in ten passes a card's check by chance, and a card may be mistyped.
+func hasCards(lines []rowfile.Row, place int) bool {
+	filled, cards := 0, 0
+	for _, line := range lines {
+		if line.Cells[place] != "" {
+			filled++
+		}
+		if isCardNumber(line.Cells[place]) {
+			cards++
+		}
+	}
+	return 2*cards > filled
+}
+
 // findPrivate marks the columns that can be told before any field is seen.
 func (w *Work) findPrivate(steps []step.Step, lines []rowfile.Row) {
+	for i := range w.Columns {
+		if hasCards(lines, i) {
+			w.keepPrivate(i)
+		}
+	}
 	for _, s := range steps {
 		for _, i := range w.typedBy(s) {
-			filled, cards := 0, 0
-			for _, line := range lines {
-				if line.Cells[i] != "" {
-					filled++
-				}
-				if isCardNumber(line.Cells[i]) {
-					cards++
-				}
-			}
-			// One long number in ten passes a card's check by chance.
-			if 2*cards > filled || namesPrivateField(s.Target+s.Describe) || namesPrivateField(w.Columns[i]) {
+			if namesPrivateField(s.Target+s.Describe) || namesPrivateField(w.Columns[i]) {
 				w.keepPrivate(i)
 			}
 		}
@@ -71,10 +80,14 @@ func (w *Work) checkKnowable() error {
 	if len(known) == 0 && w.Repeats == step.Skip {
 		known = w.Columns
 	}
-	if len(known) == 0 || slices.ContainsFunc(w.placesOf(known), func(i int) bool { return !w.isPrivate(i) }) {
+	if len(known) == 0 || w.showsAny(known) {
 		return nil
 	}
 	return fault.New(code.Invalid, "Passwords and cards are not remembered, so %q cannot tell one record from another. Start a job whose key names another column.", known)
+}
+
+func (w *Work) showsAny(columns []string) bool {
+	return slices.ContainsFunc(w.placesOf(columns), func(i int) bool { return !w.isPrivate(i) })
 }
 
 // typedBy returns the places of the columns that a step types.

@@ -86,8 +86,7 @@ func (j *Job) unprovenLesson() *approval.Lesson {
 func ShownCells(columns []string, rows []rowfile.Row) []string {
 	cells := slices.Clone(rows[0].Cells)
 	for i, column := range columns {
-		isOther := func(row rowfile.Row) bool { return row.Cells[i] != "" && !isCardNumber(row.Cells[i]) }
-		if cells[i] != "" && (namesPrivateField(column) || !slices.ContainsFunc(rows, isOther)) {
+		if cells[i] != "" && (namesPrivateField(column) || hasCards(rows, i)) {
 			cells[i] = hidden
 		}
 	}
