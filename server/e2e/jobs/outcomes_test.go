@@ -60,6 +60,24 @@ func TestOutcomes(t *testing.T) {
 		want(t, site, server, 1, "Ann", "Bo", "Di")
 	})
 
+	t.Run("a later row's record does not settle a held one", func(t *testing.T) {
+		home := rig.ScratchDir(t)
+		site, server := begin(t, sharedHome(home))
+		steps := append(site.steps(), site.lookup()...)
+		steps[len(steps)-1]["timeoutMs"] = 1000
+		resume := M{"resume": reportOf(t, server.RunWith(M{"steps": steps, "rows": applicants("Ann lost", "Ann")})).Job}
+		wantRows(t, server.RunWith(resume), counts{2, 1, 1, 0})
+		server = rig.Start(t, rig.Attach(chrome, site.Origin), rig.Answer(rig.Always("plan")), sharedHome(home))
+		wantRows(t, server.RunWith(resume), counts{2, 1, 1, 0})
+	})
+
+	t.Run("another locale than the one that was approved asks again", func(t *testing.T) {
+		site, server := begin(t)
+		result := server.RunWith(M{"steps": site.steps(), "rows": applicants("Ann lost", "Bo"), "locale": "en-GB"})
+		server.RunWith(M{"resume": reportOf(t, result).Job, "locale": "en-US"})
+		want(t, site, server, 2, "Bo")
+	})
+
 	t.Run("signed out", func(t *testing.T) {
 		site, server := begin(t, rig.Answer(func(_ int, question string) string {
 			return map[bool]string{true: "deny", false: "plan"}[strings.HasPrefix(question, "Your turn")]
@@ -128,6 +146,19 @@ func TestOutcomes(t *testing.T) {
 		result := server.RunWith(M{"steps": steps}).WantCompleted()
 		if want(t, site, server, 3, "K 7/31 {{x}}", "31"); !strings.HasPrefix(server.Asked()[2], "This was read on another site") || len(reportOf(t, result).Reads) != 2 || !strings.Contains(result.Content, "> "+site.CrossSite+"/join") {
 			t.Errorf("asked %q, and got %s", server.Asked(), result.Content)
+		}
+	})
+
+	t.Run("skip stops at a field that shows all the cells to be private", func(t *testing.T) {
+		site, server := begin(t)
+		site.Page("/pay", `<form method=post action=/join><fieldset><legend>Payer</legend><label>Card number <input name=member></label></fieldset><button>Register</button></form>`)
+		first := M{"action": "fill", "role": "textbox", "within": "Payer", "value": "{{member}}"}
+		args := M{"steps": []M{{"action": "navigate", "value": site.Origin + "/pay"}, first, click("Register", "Registered")}, "rows": applicants("A-1001", "B-1002")}
+		server.RunWith(args).WantCompleted()
+		args["rows"], args["repeats"] = applicants("C-1003", "D-1004"), "skip"
+		result := server.RunWith(args)
+		if wantRows(t, result, counts{2, 0, 0, 2}); result.Error.Code != "invalid_request" {
+			t.Errorf("got %s", result.Content)
 		}
 	})
 

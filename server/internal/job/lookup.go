@@ -45,8 +45,8 @@ func (s *Shift) hasLookup() bool {
 	return slices.ContainsFunc(s.Steps, func(st step.Step) bool { return st.Lookup })
 }
 
-// mayFindAnother is true if the lookup could be proven by a record that is being entered again, or by an earlier row's.
-func (w *Work) mayFindAnother(row Row, steps []step.Step) bool {
+// mayFindAnother is true if the lookup could be proven by a record that is being entered again, or by another row's.
+func (w *Work) mayFindAnother(row Row, steps []step.Step, state func(Row) State) bool {
 	var columns []string
 	for _, s := range steps {
 		if s.Lookup {
@@ -55,8 +55,13 @@ func (w *Work) mayFindAnother(row Row, steps []step.Step) bool {
 	}
 	places, keys := w.placesOf(columns), w.keys()
 	sought := w.spell(row.Row, places, keys)
-	looksTheSame := func(earlier Record) bool { return w.spell(earlier.Row, places, keys) == sought }
-	return !w.passesOver() || slices.ContainsFunc(w.Rows[:row.Number-1], looksTheSame)
+	for other := range w.All() {
+		mayBeThere := other.Number < row.Number || other.Number > row.Number && !state(other).isOpen()
+		if mayBeThere && w.spell(other.Row, places, keys) == sought {
+			return true
+		}
+	}
+	return !w.passesOver()
 }
 
 // refuseCommitting keeps a lookup from the buttons with which a row is sent.
@@ -73,8 +78,8 @@ func (s *Shift) refuseCommitting(st step.Step, control bridge.Control) error {
 // lookUp verifies a held row if its lookup is proven. Its error stops the job; a row that stays held does not.
 func (s *Shift) lookUp(ctx context.Context, row Row) error {
 	tried, latest, report := s.row, s.Latest, s.Result
-	if s.sought[row.Number] = true; s.job.Todo.mayFindAnother(row, s.Steps) {
-		s.noteRow("%v was not looked up, for the site may have an earlier record that looks the same.", row)
+	if s.sought[row.Number] = true; s.job.Todo.mayFindAnother(row, s.Steps, s.job.State) {
+		s.noteRow("%v was not looked up, for the site may have another record that looks the same.", row)
 		return nil
 	}
 	failure := s.seek(ctx, row)

@@ -14,12 +14,13 @@ func TestALookupIsNotTrustedWithATwin(t *testing.T) {
 		w.Rows = append(w.Rows, Record{Row: rowfile.Row{Cells: cells}})
 	}
 	steps := must(step.Parse([]json.RawMessage{[]byte(`{"action":"wait","lookup":true,"expect":{"text":"{{name}}"}}`)}))
+	pending := func(Row) State { return Pending }
 	for row := range w.All() {
-		if got := w.mayFindAnother(row, steps); got != (row.Number == 3) {
+		if got := w.mayFindAnother(row, steps, pending); got != (row.Number == 3) {
 			t.Errorf("%v: got %v", row, got)
 		}
 	}
-	if w.Repeats = step.Again; !w.mayFindAnother(w.Row(1), steps) {
+	if w.Repeats = step.Again; !w.mayFindAnother(w.Row(1), steps, pending) {
 		t.Error("a record that is entered again would be proven by the first")
 	}
 }

@@ -45,7 +45,7 @@ func (s *Shift) takeChanges(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	if len(changed) > 0 || w.Repeats != before.Repeats && !w.passesOver() || w.SignIn != before.SignIn {
+	if len(changed) > 0 || w.Repeats != before.Repeats && !w.passesOver() || w.SignIn != before.SignIn || before.Locale != "" && w.Locale != before.Locale {
 		s.approval = s.call.Runner.Approval
 	}
 	if !reflect.DeepEqual(*w, before) {
