@@ -221,6 +221,8 @@ interface Sign {
 interface Pending {
   /** The soonest of the inputs' timers, and of the page's `own`. */
   timers: { own: boolean; frame: boolean; delayMs: number; dueMs: number }[];
+  /** Whether the page has put off some of its own start-up, to a frame or an idle moment. */
+  starting: boolean;
   /** Whether timers have been set that the probe did not see. */
   unseenEver: boolean;
   unseenSinceInput: boolean;

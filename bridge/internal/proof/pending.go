@@ -11,6 +11,8 @@ import (
 // Pending is what a document's or a worker's probe knows to be under way. It mirrors page/types.d.ts.
 type Pending struct {
 	Timers []Timer `json:"timers"`
+	// Starting says that the page has put off some of its own start-up, to a frame or an idle moment.
+	Starting bool `json:"starting"`
 	// UnseenEver and UnseenSinceInput say that timers have been set behind the probe's back, or before it came.
 	UnseenEver       bool `json:"unseenEver"`
 	UnseenSinceInput bool `json:"unseenSinceInput"`
@@ -66,6 +68,8 @@ func (r Reading) pending(longestTimer time.Duration) (unfinished, bool) {
 		return unfinished{what: "the next page has not finished loading"}, true
 	case r.Activity.answeredAt.After(r.TakenIn):
 		return unfinished{what: "the page has not taken in its answer", needsTurn: true}, true
+	case r.starting && r.Activity.arrived.After(r.Activity.inputAt) && r.At.Sub(r.Activity.arrived) < LongestTimer:
+		return unfinished{what: "the next page is still starting its scripts", due: Beat}, true
 	case r.Activity.step == 0:
 		return unfinished{}, false
 	case r.BusyWorker:

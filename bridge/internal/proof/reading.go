@@ -68,6 +68,7 @@ type Reading struct {
 	BusyWorker bool
 	// These are the documents' and the workers' [Pending], merged.
 	timers                       []Timer
+	starting                     bool
 	unseenEver, unseenSinceInput bool
 	stillFor                     time.Duration
 
@@ -121,7 +122,7 @@ func (r *Reading) AddPending(p *Pending) {
 		r.unseenEver = true
 		return
 	}
-	r.timers = append(r.timers, p.Timers...)
+	r.timers, r.starting = append(r.timers, p.Timers...), r.starting || p.Starting
 	r.unseenEver, r.unseenSinceInput = r.unseenEver || p.UnseenEver, r.unseenSinceInput || p.UnseenSinceInput
 }
 

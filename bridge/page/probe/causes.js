@@ -4,11 +4,14 @@
 /**
  * @typedef {object} Cause
  * @property {'input' | 'page' | 'unsure'} by
+ * @property {boolean} [starts] the page's work before any input, for as long as that is no loop
  * @property {{ source: string, delay: number, repeats: number, depth: number }} [timer] the last one that it came through
  */
 
 /** @type {Cause} */
 export const PAGE = { by: 'page' };
+/** @type {Cause} */
+const START = { by: 'page', starts: true };
 /** @type {Cause} */
 export const INPUT = { by: 'input' };
 /** @type {Cause} */
@@ -50,7 +53,7 @@ export const afterFailure = ({ by, timer }) => ({
 /** @returns {Cause} */
 export function causeNow() {
   if (state.running) return state.running;
-  if (!state.hadInput) return PAGE;
+  if (!state.hadInput) return START;
   const { event } = globalThis;
   if (!event) return cameLate ? UNSURE : INPUT;
   const { target, type } = event;

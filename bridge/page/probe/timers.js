@@ -14,19 +14,21 @@ const LOOP_MS = 80;
 const LONGEST_CHAIN = 20;
 /** A timer that is this late has been cancelled behind the probe's back. */
 const OVERDUE_MS = 400;
+/** proof.Beat: a timer of up to this only puts its work off. */
+const BEAT_MS = 10;
 const MOST_TIMERS = 2000;
 const MOST_TOLD = 50;
 
 /** @param {unknown} callback @param {number} delay @returns {Cause} */
 function causeOf(callback, delay) {
   const cause = causeNow();
-  if (cause.by === 'page') return cause;
+  if (cause.by === 'page' && !cause.starts) return cause;
   const source = typeof callback === 'function' ? Function.prototype.toString.call(callback) : '';
   const last = cause.timer;
   const repeats = last?.source === source && last.delay === delay ? last.repeats + 1 : 0;
   const depth = (last?.depth ?? 0) + 1;
   if (repeats * delay >= LOOP_MS || depth > LONGEST_CHAIN) return PAGE;
-  return { by: cause.by, timer: { source, delay, repeats, depth } };
+  return { ...cause, timer: { source, delay, repeats, depth } };
 }
 
 /** @param {Map<unknown, Timer>} timers @param {{ delay?: number, repeats?: boolean }} kind @param {Function} native @param {unknown} self @param {any[]} args */
@@ -105,7 +107,10 @@ export function watchTimers() {
         ...all.filter(({ own }) => !own).slice(0, MOST_TOLD),
         ...all.filter(({ own }) => own).slice(0, 1),
       ];
-      return { timers, unseenEver: hidden > 0, unseenSinceInput: hidden > unseenBefore };
+      // A module loader goes on in frames and idle moments, long after its page counts as loaded.
+      const putOff = [...timeouts.values()].filter(({ delay }) => delay <= BEAT_MS);
+      const starting = [...putOff, ...frames.values(), ...idles.values()].some(({ cause }) => cause.starts);
+      return { timers, starting, unseenEver: hidden > 0, unseenSinceInput: hidden > unseenBefore };
     },
   };
 }

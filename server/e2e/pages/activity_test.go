@@ -33,6 +33,10 @@ func TestNoStepRunsAheadOfThePage(t *testing.T) {
 		{name: "a timer by a saved reference", steps: click("Go", "Did it"), code: "request_failed", state: "unverified", log: "it",
 			html: `<script>const later = setTimeout</script>` + button(`did('it'); later(() => `+post("status=500")+`, 300)`)},
 		{name: "a clock that the click starts", html: button(`did('it'); (function tick() { setTimeout(tick, 500) })()`), steps: click("Go", "Did it"), log: "it"},
+		{name: "a page that starts in idle moments", html: `<a href=OTHER>Next</a>`, steps: then(step("click", "Next"), click("Go", "Did it")), log: "it",
+			other: `<button id=b>Go</button><script>(async () => {
+				for (let i = 0; i < 6; i++) for (const later of [requestIdleCallback, requestAnimationFrame, setTimeout]) await new Promise((done) => later(done));
+				b.onclick = () => did('it') })()</script>`},
 		{name: "a message before a redirect", html: button(`this.after('Saved'); setTimeout(() => location = 'OTHER', 600)`), other: "List", steps: click("Go", "Saved"), check: `document.body.innerText == 'List'`},
 		{name: "a hover that writes", html: `<a href=# onmouseenter="setTimeout(() => ` + post("status=200") + `, 300)">Mail</a>`, steps: step("hover", "Mail"), state: "not_attempted", says: "send a POST request"},
 		{name: "a name has gone though a longer one stays", html: `<p>web-1 ` + button(`parentNode.remove()`) + `<p>web-1-old`, steps: expecting(`"textGone":"web-1"`)},
