@@ -117,9 +117,10 @@ const isDrawn = (el) => isVisible(el) && hasArea(el);
 const isClearPane = (el) =>
   styleOf(el).opacity === '0' && isLaidOut(el) && hasArea(el) && !conceals(el) && styleOf(el).pointerEvents !== 'none';
 
-/** Pages hide these and paint their own in their place. @param {Element} el */
+/** Pages hide these and paint their own in their place, whatever role they give them. @param {Element} el */
 const isOftenPainted = (el) =>
-  el instanceof HTMLInputElement && (isCheckable(el) || ['file', 'range', 'color'].includes(el.type));
+  el instanceof HTMLInputElement &&
+  (isCheckable(el) || ['checkbox', 'radio', 'file', 'range', 'color'].includes(el.type));
 
 /** A field laid over the boxes in which the page paints its text. A trap for robots lies over nothing, or under the rest. @param {Element} el */
 const isOverPaintedBoxes = (el) =>

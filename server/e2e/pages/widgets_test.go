@@ -27,6 +27,11 @@ func TestWidgets(t *testing.T) {
 		{name: "mixed, to unchecked", html: mixed, steps: step("uncheck", "All"), log: "true,false"},
 		{name: "mixed, and staying so", html: `<div role=checkbox aria-checked=mixed onclick="log.push(1)">All</div>`, steps: step("uncheck", "All"), code: "value_mismatch", state: "unverified", log: "1"},
 
+		{name: "a menu's button that is a clear checkbox", steps: then(step("click", "More"), click("Move", "Did move")), log: "move", html: `
+			<style>input:not(:checked) ~ ul { display: none }</style><nav style="position:relative;width:80px">
+			<input type=checkbox role=button aria-labelledby=l style="position:absolute;inset:0;width:100%;height:100%;opacity:0"><label id=l>More</label>
+			<ul style="position:absolute"><li><a href=# onclick="return did('move')">Move</a></ul></nav>`},
+
 		{name: "a code in boxes", html: boxes, steps: fill("First", "407"), check: `code() == '407'`},
 		{name: "a code of another length", html: boxes, steps: fill("First", "4071"), code: "value_mismatch", says: "3 boxes", check: `code() == ''`},
 		{name: "boxes with one name", html: each(`<input maxlength=1 size=1 aria-label=Digit oninput="log.push(value)">`, "a", "b", "c"), steps: fill("Digit", "407"), log: "4,0,7"},
