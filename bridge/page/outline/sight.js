@@ -8,6 +8,8 @@ import { hasWords, tidy } from '../dom/words.js';
 
 /** A box with more elements than this is never measured whole. */
 const MOST_ELEMENTS = 400;
+/** So many options do not count, for a list of countries or time zones is drawn as one field. */
+const MOST_OPTIONS = 2000;
 /** How many siblings on each side of a node are then measured instead. */
 const NEAR = 12;
 const UNSEEN = 'script,style,template,noscript,title,desc,option,[role=tooltip]';
@@ -15,9 +17,12 @@ const UNSEEN = 'script,style,template,noscript,title,desc,option,[role=tooltip]'
 const PHRASES = /\S+(?:(?:[ \t\r\n]+|\u00a0)\S+)*/g;
 const PHRASES_ON_LINES = /\S+(?:[ \u00a0]\S+)*/g;
 
-export const isSmall = perCall(
-  (/** @type {Element} */ el) => !el.firstElementChild || !el.getElementsByTagName('*')[MOST_ELEMENTS],
-);
+export const isSmall = perCall((/** @type {Element} */ el) => {
+  if (!el.firstElementChild) return true;
+  const all = el.getElementsByTagName('*');
+  if (!all[MOST_ELEMENTS]) return true;
+  return !all[MOST_ELEMENTS + MOST_OPTIONS] && !all[MOST_ELEMENTS + el.getElementsByTagName('option').length];
+});
 
 /** @param {Text} node @returns {Piece[]} */
 function phrasesIn(node) {

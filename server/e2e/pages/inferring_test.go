@@ -1,6 +1,9 @@
 package pages
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestAStepWithNoExpect(t *testing.T) {
 	const (
@@ -58,6 +61,8 @@ func TestListsAndPickers(t *testing.T) {
 			html: `<select aria-label="Add filter" onchange="log.push(this.value); this.selectedOptions[0].disabled = true; this.selectedIndex = 0"><option><option>Owner<option>State</select>`},
 		{name: "a field that only its legend names", steps: fill("Notes", "Soon"), check: "n.value == 'Soon'",
 			html: `<fieldset><legend>Notes</legend><p><a href=#>Edit</a> <a href=#>Preview</a> <button>Bold</button></p><textarea id=n></textarea></fieldset>`},
+		{name: "a long list under words that are not tied to it", steps: choose("Zone", "Oslo"), log: "Oslo",
+			html: `<div><p>Zone</p><div><select onchange="log.push(value)">` + strings.Repeat("<option>Elsewhere", 450) + `<option>Oslo</select></div></div><p>Town <input>`},
 		{name: "recipients as chips", steps: then(fill("To", "ann@x.example"), fill("Subject", "Hi"), click("Go", "Did go")), log: "go", html: `
 			<label for=t>To</label><textarea id=t style="position:absolute;opacity:0;left:-5000px"></textarea><ul style="border:1px solid;list-style:none">
 			<li><input role=combobox style=border:0 onchange="this.parentNode.insertAdjacentHTML('beforebegin', '<li>' + this.value); this.value = ''"></ul>
