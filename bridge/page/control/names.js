@@ -294,7 +294,8 @@ export function visibleLabelsOf(el) {
   if (isField(el) || el instanceof HTMLInputElement) {
     // A dropdown may be named by its label and its own value together.
     const references = [...(el.ariaLabelledByElements ?? [])];
-    if (references.some((part) => holds(el, part))) labels.push(textOf(references.filter((part) => !holds(el, part))));
+    const outside = references.filter((part) => !holds(el, part));
+    if (outside.length && outside.length < references.length) labels.push(textOf(outside));
     labels.push(
       placeholderOf(el),
       fromHiddenLabels(el),

@@ -63,6 +63,9 @@ func TestListsAndPickers(t *testing.T) {
 			html: `<fieldset><legend>Notes</legend><p><a href=#>Edit</a> <a href=#>Preview</a> <button>Bold</button></p><textarea id=n></textarea></fieldset>`},
 		{name: "a long list under words that are not tied to it", steps: choose("Zone", "Oslo"), log: "Oslo",
 			html: `<div><p>Zone</p><div><select onchange="log.push(value)">` + strings.Repeat("<option>Elsewhere", 450) + `<option>Oslo</select></div></div><p>Town <input>`},
+		{name: "a dropdown that only its own value names", steps: choose("Zone", "Oslo"), log: "Oslo", html: `<div><label>Zone</label>
+			<span role=combobox tabindex=0 aria-labelledby=v aria-controls=l onclick="l.hidden = false"><span id=v>UTC</span></span></div>
+			<ul id=l role=listbox hidden onclick="log.push(v.textContent = event.target.textContent); l.hidden = true"><li role=option>UTC<li role=option>Oslo</ul>`},
 		{name: "recipients as chips", steps: then(fill("To", "ann@x.example"), fill("Subject", "Hi"), click("Go", "Did go")), log: "go", html: `
 			<label for=t>To</label><textarea id=t style="position:absolute;opacity:0;left:-5000px"></textarea><ul style="border:1px solid;list-style:none">
 			<li><input role=combobox style=border:0 onchange="this.parentNode.insertAdjacentHTML('beforebegin', '<li>' + this.value); this.value = ''"></ul>
