@@ -27,7 +27,8 @@ func expectIn(e Expect, p script.Placed) *script.Expect {
 		request.Control = Target{Name: e.Control, Within: e.Within}.query(script.Intent{Use: "click"}, p)
 		request.Control.Filled = e.Filled
 	} else if next := e.Enables; next != nil {
-		request.Control = Target{Name: next.Name, Role: next.Role, Within: next.Within, Nth: next.Nth}.query(script.Intent{Use: kinds[next.Action].use, Secret: true}, p)
+		intent := kinds[next.Action].preparation(Action{Name: next.Action, Secret: true}).Intent
+		request.Control = Target{Name: next.Name, Role: next.Role, Within: next.Within, Nth: next.Nth}.query(intent, p)
 		request.Control.Brought = true
 	}
 	return request

@@ -2,11 +2,12 @@
 
 import { isOperable, roleControls } from '../control/controls.js';
 import { controlsNamed } from '../control/find.js';
+import { textsNamed } from '../control/matching.js';
 import { controlsMeant } from '../control/namesakes.js';
 import { isPassword, mask } from '../control/privacy.js';
 import { inRegions, regionsNamed } from '../control/regions.js';
 import { hash } from '../dom/hash.js';
-import { isDisabled, roleOf, stateOf, suits } from '../dom/roles.js';
+import { isDisabled, isInert, roleOf, stateOf, suits } from '../dom/roles.js';
 import { queryAll, scan } from '../dom/scan.js';
 import { linesAround, pageShows } from '../dom/search.js';
 import { snapshotLines } from '../dom/snapshot.js';
@@ -115,6 +116,8 @@ function controlFacts(query) {
   const named = query
     ? controlsMeant(query).elements.filter((el) => suits(el, query.use) || (query.use === 'select' && mayOpenList(el)))
     : [];
+  if (!named.length && query?.seldomControl && !query.role)
+    return { controls: textsNamed({ ...query, whole: true }).filter((el) => !isInert(el)).length, unusable: '' };
   // A wrapper may bear the name of the control inside it.
   const usable = named.filter(
     (el) => isOperable(el) && (named.length > 50 || !named.some((inner) => inner !== el && el.contains(inner))),

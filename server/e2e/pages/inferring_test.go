@@ -34,6 +34,10 @@ func TestAStepWithNoExpect(t *testing.T) {
 			html: `<input aria-label=Find onkeydown="fetch('/api?status=200').then(() => did('found'))"><button onclick="did('on')">Go on</button>`},
 		{name: "a form that only reads", steps: then(bare("Save"), goOn), code: unproven, state: "unverified", log: "token", html: `<button onclick="did('on')">Go on</button>
 			<form onsubmit="fetch('/api?status=200').then(() => did('token')); return false"><input aria-label=A><input aria-label=B><button>Save</button></form>`},
+		{name: "plain text for the next step's double click", steps: then(bare("Open"), step("double_click", "notes.txt", `"expect":{"text":"Did it"}`)), log: "it",
+			html: `<button onclick="f.hidden = false">Open</button><p id=f hidden>notes.txt</p><p>More</p><script>ondblclick = () => did('it')</script>`},
+		{name: "a mention of that text", steps: then(bare("Open"), step("double_click", "notes.txt")), code: unproven, state: "unverified",
+			html: `<button onclick="f.hidden = false">Open</button><p id=f hidden>Looking for notes.txt</p>`},
 		{name: "a state", html: `<button aria-pressed=false onclick="this.ariaPressed = true">Bold</button><button onclick="did('on')">Go on</button>`, steps: then(bare("Bold"), goOn), log: "on"},
 		{name: "the focus", html: `<input aria-label=A><input id=b aria-label=B>`, steps: step("press", "A", `"value":"Tab"`), check: "document.activeElement == b"},
 		{name: "a write whose dialog goes", html: saving("200", "d.close()"), steps: then(bare("Save"), goOn), log: "save,on"},
