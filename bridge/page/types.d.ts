@@ -206,6 +206,7 @@ interface Effects {
   closed?: boolean;
   changed?: boolean;
   focus?: boolean;
+  prompted?: boolean;
 }
 
 /** Something that may say that all is not well. */

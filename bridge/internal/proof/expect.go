@@ -21,6 +21,8 @@ type Expect struct {
 	// Infer takes the place of all the others: see inferred.go. Enables is then the next step's control, if it names one.
 	Infer   bool
 	Enables *Enabled
+	// Prompts says that the next step instead types in whatever has the focus.
+	Prompts bool
 	// Within narrows those four, and Change, to the region with this text.
 	Within string
 	// State is one that the step's control must have, such as "expanded", or "changed".

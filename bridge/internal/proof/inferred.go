@@ -12,12 +12,14 @@ type Effects struct {
 	// Changed is of the control's state, and Focus of where a key has moved that.
 	Changed bool `json:"changed"`
 	Focus   bool `json:"focus"`
+	// Prompted says that a further text field has come, and has the focus.
+	Prompted bool `json:"prompted"`
 	// SenderStays says that the form or dialog of the step's control is on show, or one that is much like it.
 	SenderStays bool `json:"senderStays"`
 }
 
 func (e Effects) or(other Effects) Effects {
-	return Effects{e.Opened || other.Opened, e.Closed || other.Closed, e.Changed || other.Changed, e.Focus || other.Focus, e.SenderStays || other.SenderStays}
+	return Effects{e.Opened || other.Opened, e.Closed || other.Closed, e.Changed || other.Changed, e.Focus || other.Focus, e.Prompted || other.Prompted, e.SenderStays || other.SenderStays}
 }
 
 // MayBringNext reports whether the next step's control is yet to come, and so could prove this step.
@@ -43,6 +45,8 @@ func (t trial) outcome() string {
 		return EvidenceNext
 	case t.Drastic:
 		return ""
+	case t.Prompts && effects.Prompted && !t.HasSender:
+		return EvidenceNext
 	case t.hasStored():
 		hasGone := (t.HasSender || t.InDialog) && !effects.SenderStays && !now.Paused && !now.Partial && !now.isLoading() && now.spinners <= t.before.spinners
 		if hasGone && !slices.ContainsFunc(t.writes(), Request.isOpen) {

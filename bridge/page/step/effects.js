@@ -5,10 +5,10 @@ import { controlsNamed } from '../control/matching.js';
 import { namesOf } from '../control/names.js';
 import { mask } from '../control/privacy.js';
 import { floats, isFixed } from '../dom/reach.js';
-import { DIALOGS, isInput, ROWS, roleOf, stateOf } from '../dom/roles.js';
+import { DIALOGS, isInput, ROWS, roleOf, stateOf, takesText } from '../dom/roles.js';
 import { queryAll, scan } from '../dom/scan.js';
 import { attr, boxOf, climb, closest, focused, holds, is, parentOf, perCall, styleOf } from '../dom/tree.js';
-import { hasArea, inViewport, isVisible } from '../dom/visible.js';
+import { hasArea, inViewport, isVisible, seemsVisible } from '../dom/visible.js';
 import { front } from '../view/front.js';
 import { hasState } from './changes.js';
 import { step } from './state.js';
@@ -65,6 +65,7 @@ export function noteScene(el, gesture) {
     namesakes: countNamed(name),
     gesture,
     layers: openLayers(),
+    fields: queryAll('input,textarea,[contenteditable]').filter(seemsVisible),
     state: stateFor(el),
     focus: focused(),
   };
@@ -80,7 +81,7 @@ export function effectsOf(sender) {
     return sender.length > 0 && 2 * sender.filter((part) => parts.includes(part)).length > sender.length;
   });
   if (!step.scene) return { senderStays };
-  const { el, name, namesakes, gesture, layers, state, focus } = step.scene;
+  const { el, name, namesakes, gesture, layers, fields, state, focus } = step.scene;
   const now = openLayers();
   const holder = focused();
   // A form that the browser holds back moves the focus to what is wrong.
@@ -96,5 +97,13 @@ export function effectsOf(sender) {
       ? stateFor(el) !== state || (mayHaveChanged && hasState(el, 'changed'))
       : countNamed(name) < namesakes,
     focus: gesture === 'press' && holder !== focus && !isHeldBack,
+    // With one of the old fields gone, it may only be that one drawn again.
+    prompted:
+      holder !== null &&
+      holder !== focus &&
+      takesText(holder) &&
+      isVisible(holder) &&
+      !fields.includes(holder) &&
+      fields.every(seemsVisible),
   };
 }

@@ -55,7 +55,7 @@ class Step {
   watched;
   /** @type {import('./written.js').Writing | undefined} */
   writing;
-  /** The page before an input that has no expect. @type {{ el: Element, name: string, namesakes: number, gesture: string, layers: Element[], state: string, focus: Element | null } | undefined} */
+  /** The page before an input that has no expect. @type {{ el: Element, name: string, namesakes: number, gesture: string, layers: Element[], fields: Element[], state: string, focus: Element | null } | undefined} */
   scene;
   /** A field that hid itself as it was focused. @type {Element | undefined} */
   swapped;

@@ -17,6 +17,11 @@ func TestAStepWithNoExpect(t *testing.T) {
 	}
 	bare := func(target string) string { return step("click", target) }
 	goOn := click("Go on", "Did on")
+	const newField = "l.appendChild(document.createElement('input')).focus()"
+	adding := func(status, after string) string {
+		return `<button onclick="` + post("status="+status) + `.then(() => {` + after + `})">New folder</button><p id=l><input aria-label=Filter></p>`
+	}
+	addAndName := then(bare("New folder"), fill("", "Q1", `"focused":true`))
 	runPatterns(t, []pattern{
 		{name: "a page", html: `<a href=OTHER>Next</a>`, other: "Second", steps: bare("Next")},
 		{name: "a dialog opens and closes", html: opener, steps: then(bare("New"), bare("Close")), check: "!d.open"},
@@ -38,6 +43,10 @@ func TestAStepWithNoExpect(t *testing.T) {
 			html: `<button onclick="f.hidden = false">Open</button><p id=f hidden>notes.txt</p><p>More</p><script>ondblclick = () => did('it')</script>`},
 		{name: "a mention of that text", steps: then(bare("Open"), step("double_click", "notes.txt")), code: unproven, state: "unverified",
 			html: `<button onclick="f.hidden = false">Open</button><p id=f hidden>Looking for notes.txt</p>`},
+		{name: "a new field for the next step to type in", html: adding("200", newField), steps: addAndName, check: "l.lastChild.value == 'Q1'"},
+		{name: "a new field after a refused write", html: adding("422", newField), steps: addAndName, code: "request_failed", state: "unverified"},
+		{name: "the focus in a field that was there", html: adding("200", "l.firstChild.focus()"), steps: addAndName, code: unproven, state: "unverified"},
+		{name: "the focus in a field that is drawn again", html: adding("200", "l.firstChild.remove(); "+newField), steps: addAndName, code: unproven, state: "unverified"},
 		{name: "a state", html: `<button aria-pressed=false onclick="this.ariaPressed = true">Bold</button><button onclick="did('on')">Go on</button>`, steps: then(bare("Bold"), goOn), log: "on"},
 		{name: "the focus", html: `<input aria-label=A><input id=b aria-label=B>`, steps: step("press", "A", `"value":"Tab"`), check: "document.activeElement == b"},
 		{name: "a write whose dialog goes", html: saving("200", "d.close()"), steps: then(bare("Save"), goOn), log: "save,on"},

@@ -71,7 +71,7 @@ func inferred(later []Step) Expect {
 	}
 	switch next.Role = tidy(next.Role); {
 	case next.Target == "":
-		return Expect{Infer: true}
+		return Expect{Infer: true, Prompts: next.Focused && (next.Action == "fill" || next.Action == "type")}
 	case next.Role == "text":
 		return Expect{Text: next.Target, Within: next.Within}
 	}

@@ -79,6 +79,7 @@ type Expect struct {
 	Filled      bool            `json:"filled,omitzero"`
 	Infer       bool            `json:"-"`
 	Enables     *bridge.Enabled `json:"-"`
+	Prompts     bool            `json:"-"`
 	Within      string          `json:"within,omitzero"`
 	State       string          `json:"state,omitzero"`
 	Value       *string         `json:"value,omitzero"`
