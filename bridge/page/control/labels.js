@@ -5,7 +5,7 @@ import { isBoxed } from '../dom/paint.js';
 import { startOf } from '../dom/reach.js';
 import { DIALOGS, isCheckable, isInput, ROWS, roleOf } from '../dom/roles.js';
 import { labelsOf } from '../dom/scan.js';
-import { textOf } from '../dom/text.js';
+import { CODE_EDITORS, textOf } from '../dom/text.js';
 import { boxOf, childrenOf, climb, closest, holds, is, isElement, parentOf, perCall, styleOf } from '../dom/tree.js';
 import { isHeaderRow } from '../outline/grid.js';
 import { HEADINGS, RECORDS } from '../outline/kinds.js';
@@ -114,6 +114,8 @@ function mayName(label, { el, home }, side) {
   // Repeated rows often repeat their ids too, which ties every label to the first field.
   if (label.tied && label.tied.id !== el.id) return false;
   if (!holds(label.home, el) || label.text.length > LONGEST) return false;
+  // A code editor's own words are its lines and their numbers.
+  if (closest(node, `.cm-editor,${CODE_EDITORS}`)) return false;
   if (side === 'inside')
     return (
       /\p{L}{3}/u.test(label.text) &&

@@ -79,6 +79,8 @@ func TestListsAndPickers(t *testing.T) {
 		{name: "a dropdown that only its own value names", steps: choose("Zone", "Oslo"), log: "Oslo", html: `<div><label>Zone</label>
 			<span role=combobox tabindex=0 aria-labelledby=v aria-controls=l onclick="l.hidden = false"><span id=v>UTC</span></span></div>
 			<ul id=l role=listbox hidden onclick="log.push(v.textContent = event.target.textContent); l.hidden = true"><li role=option>UTC<li role=option>Oslo</ul>`},
+		{name: "a code editor is not named by a line's number", steps: fill("Query", "go"), check: "c.innerText == 'go'", html: `<p>Query</p>
+			<div class=cm-editor style=display:flex><div aria-hidden=true>1</div><div id=c class=cm-content role=textbox contenteditable style=flex:1></div></div>`},
 		{name: "recipients as chips", steps: then(fill("To", "ann@x.example"), fill("Subject", "Hi"), click("Go", "Did go")), log: "go", html: `
 			<label for=t>To</label><textarea id=t style="position:absolute;opacity:0;left:-5000px"></textarea><ul style="border:1px solid;list-style:none">
 			<li><input role=combobox style=border:0 onchange="this.parentNode.insertAdjacentHTML('beforebegin', '<li>' + this.value); this.value = ''"></ul>
