@@ -1,6 +1,9 @@
 package pages
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestAStepWithNoExpect(t *testing.T) {
 	const (
@@ -14,6 +17,11 @@ func TestAStepWithNoExpect(t *testing.T) {
 	}
 	bare := func(target string) string { return step("click", target) }
 	goOn := click("Go on", "Did on")
+	const newField = "l.appendChild(document.createElement('input')).focus()"
+	adding := func(status, after string) string {
+		return `<button onclick="` + post("status="+status) + `.then(() => {` + after + `})">New folder</button><p id=l><input aria-label=Filter></p>`
+	}
+	addAndName := then(bare("New folder"), fill("", "Q1", `"focused":true`))
 	runPatterns(t, []pattern{
 		{name: "a page", html: `<a href=OTHER>Next</a>`, other: "Second", steps: bare("Next")},
 		{name: "a dialog opens and closes", html: opener, steps: then(bare("New"), bare("Close")), check: "!d.open"},
@@ -31,6 +39,14 @@ func TestAStepWithNoExpect(t *testing.T) {
 			html: `<input aria-label=Find onkeydown="fetch('/api?status=200').then(() => did('found'))"><button onclick="did('on')">Go on</button>`},
 		{name: "a form that only reads", steps: then(bare("Save"), goOn), code: unproven, state: "unverified", log: "token", html: `<button onclick="did('on')">Go on</button>
 			<form onsubmit="fetch('/api?status=200').then(() => did('token')); return false"><input aria-label=A><input aria-label=B><button>Save</button></form>`},
+		{name: "plain text for the next step's double click", steps: then(bare("Open"), step("double_click", "notes.txt", `"expect":{"text":"Did it"}`)), log: "it",
+			html: `<button onclick="f.hidden = false">Open</button><p id=f hidden>notes.txt</p><p>More</p><script>ondblclick = () => did('it')</script>`},
+		{name: "a mention of that text", steps: then(bare("Open"), step("double_click", "notes.txt")), code: unproven, state: "unverified",
+			html: `<button onclick="f.hidden = false">Open</button><p id=f hidden>Looking for notes.txt</p>`},
+		{name: "a new field for the next step to type in", html: adding("200", newField), steps: addAndName, check: "l.lastChild.value == 'Q1'"},
+		{name: "a new field after a refused write", html: adding("422", newField), steps: addAndName, code: "request_failed", state: "unverified"},
+		{name: "the focus in a field that was there", html: adding("200", "l.firstChild.focus()"), steps: addAndName, code: unproven, state: "unverified"},
+		{name: "the focus in a field that is drawn again", html: adding("200", "l.firstChild.remove(); "+newField), steps: addAndName, code: unproven, state: "unverified"},
 		{name: "a state", html: `<button aria-pressed=false onclick="this.ariaPressed = true">Bold</button><button onclick="did('on')">Go on</button>`, steps: then(bare("Bold"), goOn), log: "on"},
 		{name: "the focus", html: `<input aria-label=A><input id=b aria-label=B>`, steps: step("press", "A", `"value":"Tab"`), check: "document.activeElement == b"},
 		{name: "a write whose dialog goes", html: saving("200", "d.close()"), steps: then(bare("Save"), goOn), log: "save,on"},
@@ -58,6 +74,13 @@ func TestListsAndPickers(t *testing.T) {
 			html: `<select aria-label="Add filter" onchange="log.push(this.value); this.selectedOptions[0].disabled = true; this.selectedIndex = 0"><option><option>Owner<option>State</select>`},
 		{name: "a field that only its legend names", steps: fill("Notes", "Soon"), check: "n.value == 'Soon'",
 			html: `<fieldset><legend>Notes</legend><p><a href=#>Edit</a> <a href=#>Preview</a> <button>Bold</button></p><textarea id=n></textarea></fieldset>`},
+		{name: "a long list under words that are not tied to it", steps: choose("Zone", "Oslo"), log: "Oslo",
+			html: `<div><p>Zone</p><div><select onchange="log.push(value)">` + strings.Repeat("<option>Elsewhere", 450) + `<option>Oslo</select></div></div><p>Town <input>`},
+		{name: "a dropdown that only its own value names", steps: choose("Zone", "Oslo"), log: "Oslo", html: `<div><label>Zone</label>
+			<span role=combobox tabindex=0 aria-labelledby=v aria-controls=l onclick="l.hidden = false"><span id=v>UTC</span></span></div>
+			<ul id=l role=listbox hidden onclick="log.push(v.textContent = event.target.textContent); l.hidden = true"><li role=option>UTC<li role=option>Oslo</ul>`},
+		{name: "a code editor is not named by a line's number", steps: fill("Query", "go"), check: "c.innerText == 'go'", html: `<p>Query</p>
+			<div class=cm-editor style=display:flex><div aria-hidden=true>1</div><div id=c class=cm-content role=textbox contenteditable style=flex:1></div></div>`},
 		{name: "recipients as chips", steps: then(fill("To", "ann@x.example"), fill("Subject", "Hi"), click("Go", "Did go")), log: "go", html: `
 			<label for=t>To</label><textarea id=t style="position:absolute;opacity:0;left:-5000px"></textarea><ul style="border:1px solid;list-style:none">
 			<li><input role=combobox style=border:0 onchange="this.parentNode.insertAdjacentHTML('beforebegin', '<li>' + this.value); this.value = ''"></ul>
