@@ -24,7 +24,7 @@ type Aftermath struct {
 
 // aboutInput has the ways in which a message finds fault with a field, and not with the site.
 var aboutInput = regexp.MustCompile(`\b(invalid|not (a )?valid|valid \w+|required|must (be|have|not|match|contain)|too (long|short)|be (blank|empty)|` +
-	`already (exists?|(been )?taken|in use|registered|listed|used)|duplicate|correct the errors?|please (enter|select|choose|fill|provide))\b|` +
+	`already (exists?|(been )?taken|in use|registered|listed|used)|duplicate|(unique|null|check|key) constraint|correct the errors?|please (enter|select|choose|fill|provide))\b|` +
 	`ungültig|gültige|muss |zu (lang|kurz)|erforderlich|existiert bereits|bereits (vorhanden|vergeben)|` +
 	`obligatoire|invalide|existe déjà|obligatorio|no es válid|ya existe|obrigatório|inválid|já existe|verplicht|ongeldig|уже существует`)
 

@@ -48,8 +48,7 @@ func (t trial) outcome() string {
 	case t.Prompts && effects.Prompted && !t.HasSender:
 		return EvidenceNext
 	case t.hasStored():
-		hasGone := (t.HasSender || t.InDialog) && !effects.SenderStays && !now.Paused && !now.Partial && !now.isLoading() && now.spinners <= t.before.spinners
-		if hasGone && !slices.ContainsFunc(t.writes(), Request.isOpen) {
+		if t.senderHasGone() && !slices.ContainsFunc(t.writes(), Request.isOpen) {
 			return EvidenceSent
 		}
 		return ""
@@ -67,6 +66,11 @@ func (t trial) outcome() string {
 		return EvidenceFocus
 	}
 	return ""
+}
+
+func (t trial) senderHasGone() bool {
+	now := t.now
+	return (t.HasSender || t.InDialog) && !now.effects.SenderStays && !now.Paused && !now.Partial && !now.isLoading() && now.spinners <= t.before.spinners
 }
 
 // hasStored is true if the input led to a write that is more than a search.

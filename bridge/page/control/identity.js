@@ -78,6 +78,7 @@ export function describe(el, role = shownRole(el)) {
   const options = usableOptions(el);
   if (options) control.options = optionLabels(options.map(optionText));
   if (inputType(el) in SET_FORMATS || ['file', 'number'].includes(inputType(el))) control.type = inputType(el);
+  if (el.hasAttribute('autocomplete')) control.autocomplete = attr(el, 'autocomplete').slice(0, 60);
   if (isPassword(el)) control.password = true;
   if (chromeSays.has(el)) control.opaque = true;
   return control;

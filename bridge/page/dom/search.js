@@ -4,7 +4,7 @@ import { isLegible } from './paint.js';
 import { roleOf } from './roles.js';
 import { perScan, queryAll, scan } from './scan.js';
 import { blockAround, hidesText, linesOf, pageLines, textOf, wordsIn } from './text.js';
-import { attr, climb, holds, is, isElement, outermost, parentOf, rawText, styleOf } from './tree.js';
+import { attr, climb, holds, is, isElement, isText, outermost, parentOf, rawText, styleOf } from './tree.js';
 import { isVisible } from './visible.js';
 import { fold, tidy } from './words.js';
 
@@ -13,10 +13,13 @@ import { fold, tidy } from './words.js';
 /** The text that touches one end of node on its line. @param {Node} node @param {'previousSibling' | 'nextSibling'} side @returns {string} */
 function touching(node, side) {
   const sibling = node[side];
-  if (sibling)
-    return isElement(sibling) && (sibling.localName === 'br' || styleOf(sibling).display !== 'inline')
-      ? ''
-      : rawText(sibling) || touching(sibling, side);
+  if (sibling && !isElement(sibling)) return (isText(sibling) && sibling.data) || touching(sibling, side);
+  if (sibling) {
+    const { display } = styleOf(sibling);
+    if (display === 'none') return touching(sibling, side);
+    const runsOn = sibling.localName !== 'br' && ['inline', 'contents'].includes(display);
+    return runsOn ? rawText(sibling) || touching(sibling, side) : '';
+  }
   const parent = parentOf(node);
   return parent && ['inline', 'contents'].includes(styleOf(parent).display) ? touching(parent, side) : '';
 }

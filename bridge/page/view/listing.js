@@ -189,7 +189,6 @@ export function listCandidates(query) {
       nearest,
       unusable: ['disabled', 'readonly', 'protected'].includes(unfitness(el, query)?.problem ?? ''),
       placeholder: publish(attr(el, 'placeholder'), 80),
-      autocomplete: attr(el, 'autocomplete').slice(0, 60),
       type: inputType(el),
     };
   });

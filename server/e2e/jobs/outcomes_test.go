@@ -162,6 +162,16 @@ func TestOutcomes(t *testing.T) {
 		}
 	})
 
+	t.Run("a card's code is known by its field's markup", func(t *testing.T) {
+		home := rig.ScratchDir(t)
+		site, server := begin(t, sharedHome(home))
+		site.Page("/pay", strings.Replace(clubForm("", ""), "name=member", "name=member autocomplete=cc-csc", 1))
+		steps := site.steps()
+		steps[0]["value"] = site.Origin + "/pay"
+		wantRows(t, server.RunWith(M{"steps": steps, "rows": applicants("Q731 lost", "Q902")}), counts{2, 0, 1, 1})
+		wantNowhere(t, home, "Q902")
+	})
+
 	t.Run("cards stay off the disk, and come with the rows after a restart", func(t *testing.T) {
 		home := rig.ScratchDir(t)
 		site, server := begin(t, sharedHome(home))

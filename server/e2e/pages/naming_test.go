@@ -31,6 +31,8 @@ func TestNaming(t *testing.T) {
 			html: `<style>#g { display: grid; grid-template-columns: 9em 9em } :checked ~ #g > :nth-child(1) { order: 3 } :checked ~ #g > :nth-child(2) { order: 2 } :checked ~ #g > :nth-child(4) { order: 4 }</style>
 				<input type=checkbox aria-label=Swap><div id=g><span>Oak</span><button onclick="did('second')">Cut</button><span>Elm</span><button onclick="did('fourth')">Cut</button></div>`,
 			steps: then(step("hover", "Cut", within("Elm")), step("check", "Swap"), click("Cut", "Did", within("Elm")))},
+		{name: "a number that goes on behind a comment or a hidden mark", steps: step("click", "Close", `"expect":{"textGone":"Order 1"}`),
+			html: `<p>Order 1<!-- -->7<p>Order 1<i hidden>.</i>8<p id=d>Order 1</p><button onclick="d.remove()">Close</button>`},
 		{name: "text that is folded away is gone", steps: step("click", "Close", `"expect":{"textGone":"Two are due"}`),
 			html: `<details id=d open><summary>Bills</summary>Two are due</details><button onclick="d.open = false">Close</button>`},
 		{name: "a clickable row with a button in it", steps: click("Elm", "Did"), log: "Elm",

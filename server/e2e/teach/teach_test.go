@@ -163,6 +163,13 @@ func TestASheetOfOneRowIsKeptAsAFlowAndRemembered(t *testing.T) {
 	o.wantSaved("Ann Lee|York", "Bo Chen|Ely")
 }
 
+func TestTheFlowOfOneRowKeepsRepeats(t *testing.T) {
+	o := open(t, lesson{pages: rig.Pages{"/{$}": form}, show: enterAnn})
+	o.RunWith(M{"teach": true, "rows": sheet("Name|Town", "Ann Lee|York"), "save": "lesson", "repeats": "skip"}).WantCompleted()
+	o.RunWith(M{"flow": "lesson", "rows": sheet("Name|Town", "Ann Lee|York", "Bo Chen|Ely")}).WantCompleted()
+	o.wantSaved("Ann Lee|York", "Bo Chen|Ely")
+}
+
 func TestWithoutRowsAPlainFlowIsKeptAndNotRun(t *testing.T) {
 	o := open(t, lesson{pages: rig.Pages{"/{$}": form}, show: enterAnn})
 	o.RunWith(M{"teach": true, "save": "ann"}).WantCompleted()

@@ -42,15 +42,21 @@ func (r *run) keepFlow(res *result.Result, steps []step.Step, columns []string) 
 	case res.Status != result.Completed && (res.Status != result.Partial || res.MutationState != result.Verified) || res.MutationState == result.Unverified || r.route.IsEmpty():
 		res.Notes = append(res.Notes, "No flow was saved: that takes a run that is completed and verified.")
 	default:
-		hide := r.view.Secrets.Text
-		f, err := r.route.Flow(steps, hide)
-		if f.Name, f.Task, f.Columns, f.Locale = r.request.Save, hide(r.runner.Task), columns, r.request.Locale; err == nil {
-			f.Key, f.Repeats, f.SignIn = r.request.Key, r.request.Repeats, r.request.SignIn
-			err = r.controller.Flows.Save(f)
-		}
-		if res.Saved = f.Name; err != nil {
-			res.Saved, res.Notes = "", append(res.Notes, "The run needs no repeating, but no flow was saved. "+fault.Sentence(err))
-		}
+		f, err := r.route.Flow(steps, r.view.Secrets.Text)
+		f.Columns, f.Locale = columns, r.request.Locale
+		r.saveFlow(res, f, err)
+	}
+}
+
+// saveFlow adds what a flow keeps of the call. err is that of making the flow.
+func (r *run) saveFlow(res *result.Result, f flow.Flow, err error) {
+	q := r.request
+	f.Name, f.Task, f.Key, f.Repeats, f.SignIn = q.Save, r.view.Secrets.Text(r.runner.Task), q.Key, q.Repeats, q.SignIn
+	if err == nil {
+		err = r.controller.Flows.Save(f)
+	}
+	if res.Saved = f.Name; err != nil {
+		res.Saved, res.Notes = "", append(res.Notes, "The run needs no repeating, but no flow was saved. "+fault.Sentence(err))
 	}
 }
 

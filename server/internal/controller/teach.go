@@ -145,17 +145,12 @@ func (r *run) keepLesson(res *result.Result, lesson teach.Lesson) {
 	if r.request.Save == "" {
 		return
 	}
-	f := flow.Flow{Name: r.request.Save, Task: r.view.Secrets.Text(r.runner.Task), Locale: lesson.Locale, Key: r.request.Key, Origins: lesson.Origins, Steps: step.Written(lesson.Steps)}
+	f := flow.Flow{Locale: lesson.Locale, Origins: lesson.Origins, Steps: step.Written(lesson.Steps)}
 	var err error
 	if r.hasRows() {
 		f.Columns, err = step.Columns(lesson.Steps)
 	}
-	if err == nil {
-		err = r.controller.Flows.Save(f)
-	}
-	if res.Saved = f.Name; err != nil {
-		res.Saved, res.Notes = "", append(res.Notes, "No flow was saved. "+fault.Sentence(err))
-	}
+	r.saveFlow(res, f, err)
 }
 
 func forQuestion(lesson teach.Lesson) approval.Lesson {
