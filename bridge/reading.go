@@ -79,11 +79,13 @@ func (t *Turn) readPage(ctx context.Context, answers script.Survey) proof.Readin
 		}
 	}
 	var workers map[string]proof.Pending
-	var busy bool
-	if hasWorkers && t.acted {
+	var busy, hadNews bool
+	if activity := t.tab.Activity(); hasWorkers && t.acted {
+		// A worker may pass an answer on after the page was read, and be idle by the time that it is asked.
+		hadNews, t.workersHeard = activity.NewsAt().After(t.workersHeard), activity.NewsAt()
 		workers, busy = script.AskWorkers(ctx, t.tab, t.run)
 	}
-	if busy || t.workerWasBusy {
+	if busy || t.workerWasBusy || hadNews {
 		t.tab.Note(func(a *proof.Activity) { a.Worked(time.Now()) })
 	}
 	t.workerWasBusy = busy

@@ -61,8 +61,9 @@ type Turn struct {
 	// takenIn is when the page was last given a turn, and wantsTurn asks for one before the next reading.
 	takenIn   time.Time
 	wantsTurn bool
-	// workerWasBusy is of the last reading.
+	// workerWasBusy is of the last reading, and workersHeard the time of the last answer that they had had by then.
 	workerWasBusy bool
+	workersHeard  time.Time
 	// behind is the next reading of the control's document, if that has been sent right behind the input.
 	behind *script.Question
 }

@@ -197,7 +197,9 @@ func (a *Activity) isWorthKeeping(r Request) bool {
 func (a *Activity) end(r *Request, fate Fate, at time.Time) {
 	// A page may move on once it has the status. Chrome also calls an empty body aborted.
 	movedOn := r.whole || r.isRedirected() || !r.unheeded && at.Sub(r.answered) < Moment
-	if (fate == Aborted || fate == LeftBehind) && r.status != 0 && movedOn {
+	// Unless neither it nor the server has seen where a write was sent on to, which may be a sign-in page.
+	ledOutOfSight := r.Kind == Fetch && r.isRedirected() && (r.unheeded || fate == LeftBehind && r.answered.IsZero())
+	if (fate == Aborted || fate == LeftBehind) && r.status != 0 && movedOn && !ledOutOfSight {
 		fate = Done
 	}
 	r.fate, r.ended = fate, at
@@ -289,6 +291,9 @@ func (a *Activity) Worked(at time.Time) { a.answeredAt = at }
 
 // AnsweredAt is when the page last had an answer that an input led to.
 func (a *Activity) AnsweredAt() time.Time { return a.answeredAt }
+
+// NewsAt is when the page or a worker last had the answer to an input's write or read.
+func (a *Activity) NewsAt() time.Time { return a.newsAt }
 
 // IsFetching reports whether the page is waiting for data, whoever asked for it.
 func (a *Activity) IsFetching() bool {

@@ -76,6 +76,7 @@ func TestWhichWriteDecides(t *testing.T) {
 		EvidenceExpect: {
 			"", save + "; 1 200", "form " + save + "; 1 303 /list; 1 200; arrive",
 			save + "; 1 head; 1 abort", save + "; 1 head; form GET /list; 2 200; arrive",
+			save + "; 1 302 /list; 1 abort", save + "; 1 302 /list; 1 head; form GET /list; 2 200; arrive",
 			save + "; 1 503; " + save + "; 2 200",
 			"DELETE /row; 1 401; POST /token; 2 200; DELETE /row; 3 204",
 			"POST /open; 1 500; " + save + "; 2 200",
@@ -93,6 +94,7 @@ func TestWhichWriteDecides(t *testing.T) {
 			save + "; 1 401", save + "; 1 422", save + "; 1 500", save + "; 1 cut", save + "; 1 abort", save + "; arrive",
 			save + "; 1 head; 1 cut", save + "; 1 head; wait 1s; 1 abort", save + "; form GET /list; 1 head; 2 200; arrive",
 			save + "; 1 302 /users/sign_in; 1 200", save + "; 1 302 /door; 1 401",
+			save + "; form GET /list; 1 302 /door; 1 head; 2 200; arrive", save + "; 1 302 /door; form GET /list; 2 200; arrive",
 			`POST https://api.other.example/x {"name":"Ann\u0020Lee"}; 1 500`,
 			"POST /open; 1 200; " + save + "; 2 500",
 			`POST /rpc {"method":"party.search","q":"Ann"}; 1 200; POST /rpc {"id":2,"method":"party.delete"}; 2 500`,

@@ -26,6 +26,8 @@ type History struct {
 type sighting struct {
 	line        string
 	first, last time.Time
+	// heard is the last sight of it on a page that had taken in all its answers.
+	heard time.Time
 	// gone is when it was first missed.
 	gone      time.Time
 	inMessage bool
@@ -77,6 +79,9 @@ func (s *sighting) see(t trial, signs []Sign) {
 			*s = sighting{first: t.now.At}
 		}
 		s.line, s.last, s.beside, s.wasRewritten = lines[0], t.now.At, said, s.wasRewritten || t.now.rewritten
+		if !t.now.Activity.answeredAt.After(t.now.TakenIn) {
+			s.heard = t.now.At
+		}
 		s.expiries = nil
 		for _, timer := range t.now.timers {
 			if milliseconds(timer.DelayMs) > Moment {
@@ -92,7 +97,7 @@ func (s *sighting) see(t trial, signs []Sign) {
 	if news := t.now.Activity.newsAt; !s.hasGone() {
 		s.gone = t.now.At
 		// What an answer removes was shown in advance. So was a record, which has no time to run out.
-		hasExpired := s.last.After(news) && slices.ContainsFunc(s.expiries, func(due time.Time) bool { return due.Before(t.now.At.Add(Beat)) })
+		hasExpired := s.heard.After(news) && slices.ContainsFunc(s.expiries, func(due time.Time) bool { return due.Before(t.now.At.Add(Beat)) })
 		s.takenBack = !hasExpired && news.After(s.first) && s.last.Sub(news) < Moment || !s.inMessage && t.now.Activity.typed.spells(t.Text)
 	}
 	isNew := func(text string) bool { return !slices.Contains(s.beside, text) }

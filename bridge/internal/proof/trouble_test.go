@@ -92,6 +92,26 @@ func TestAMessageThatWentWasShownUnlessItWasTakenBack(t *testing.T) {
 	}
 }
 
+func TestAToastOutlastsItsAnswerOnlyOnceThePageHasTakenThatIn(t *testing.T) {
+	const answered = "POST /save name=Ann+Lee; wait 1s; 1 200; "
+	for _, isTakenIn := range []bool{true, false} {
+		w, before := Want{Step: 2, Expect: Expect{Text: "Saved"}, Sent: true, Submits: true, Timeout: time.Second}, Reading{Baseline: Baseline{known: true}}
+		last, now := play(t, answered+"wait 5ms"), play(t, answered+"wait 40ms")
+		last.timers, now.lines = []Timer{{DelayMs: 1200, DueMs: 30}}, nil
+		if !isTakenIn {
+			last.TakenIn = start
+		}
+		var history History
+		for _, reading := range []Reading{play(t, "POST /save name=Ann+Lee"), last, now} {
+			history.Add(w, before, reading)
+		}
+		now.History = history
+		if v := Judge(w, before, now, 0); v.Verified != isTakenIn {
+			t.Errorf("taken in is %v, and verified is %v (%v)", isTakenIn, v.Verified, v.Err)
+		}
+	}
+}
+
 func TestAnAddressEndsAtASegment(t *testing.T) {
 	for pair, matches := range map[string]bool{
 		"/customers/1 /customers/1": true, "/customers/1/edit /customers/1": true, "/customers/1?tab=2 /customers/1": true, "/customers/17 /customers/": true,

@@ -142,12 +142,16 @@ func (t *Tab) requestFinished(s wire.Session, request network.RequestID) {
 		t.activity.Ended(id, proof.Done, time.Now())
 		return
 	}
-	wire.SendThen(s, network.GetResponseBody, network.GetResponseBodyParams{RequestID: request}, func(got network.GetResponseBodyResult, _ error) {
+	wire.SendThen(s, network.GetResponseBody, network.GetResponseBodyParams{RequestID: request}, func(got network.GetResponseBodyResult, err error) {
 		t.locked(func() {
 			if len(passwordField.FindAllIndex(got.Body, 2)) == 1 {
 				t.activity.SentToSignIn(id)
 			}
-			t.activity.Ended(id, proof.Done, time.Now())
+			fate := proof.Done
+			if err != nil {
+				fate = proof.LeftBehind // its body has gone with its page
+			}
+			t.activity.Ended(id, fate, time.Now())
 			t.notify()
 		})
 	})
