@@ -75,20 +75,7 @@ func (s *sighting) see(t trial, signs []Sign) {
 		}
 	}
 	if lines := t.linesStating(); len(lines) > 0 {
-		if s.line == "" || s.hasGone() {
-			*s = sighting{first: t.now.At}
-		}
-		s.line, s.last, s.beside, s.wasRewritten = lines[0], t.now.At, said, s.wasRewritten || t.now.rewritten
-		if !t.now.Activity.answeredAt.After(t.now.TakenIn) {
-			s.heard = t.now.At
-		}
-		s.expiries = nil
-		for _, timer := range t.now.timers {
-			if milliseconds(timer.DelayMs) > Moment {
-				s.expiries = append(s.expiries, t.now.At.Add(milliseconds(timer.DueMs)))
-			}
-		}
-		s.inMessage = slices.ContainsFunc(signs, func(sign Sign) bool { return sign.Marked && sign.isMessage() && NewPhrase(t.Text).IsIn(sign.text()) })
+		s.seeShown(t, lines[0], signs, said)
 		return
 	}
 	if s.line == "" {
@@ -102,6 +89,24 @@ func (s *sighting) see(t trial, signs []Sign) {
 	}
 	isNew := func(text string) bool { return !slices.Contains(s.beside, text) }
 	s.takenBack = s.takenBack || !t.replaced() && slices.ContainsFunc(said, isNew)
+}
+
+// seeShown notes a reading in which the text shows.
+func (s *sighting) seeShown(t trial, line string, signs []Sign, said []string) {
+	if s.line == "" || s.hasGone() {
+		*s = sighting{first: t.now.At}
+	}
+	s.line, s.last, s.beside, s.wasRewritten = line, t.now.At, said, s.wasRewritten || t.now.rewritten
+	if !t.now.Activity.answeredAt.After(t.now.TakenIn) {
+		s.heard = t.now.At
+	}
+	s.expiries = nil
+	for _, timer := range t.now.timers {
+		if milliseconds(timer.DelayMs) > Moment {
+			s.expiries = append(s.expiries, t.now.At.Add(milliseconds(timer.DueMs)))
+		}
+	}
+	s.inMessage = slices.ContainsFunc(signs, func(sign Sign) bool { return sign.Marked && sign.isMessage() && NewPhrase(t.Text).IsIn(sign.text()) })
 }
 
 // wasShown is true of a text that came with the input and went by itself.
