@@ -80,7 +80,8 @@ func (t *Turn) readPage(ctx context.Context, answers script.Survey) proof.Readin
 	}
 	var workers map[string]proof.Pending
 	var busy, hadNews bool
-	if activity := t.tab.Activity(); hasWorkers && t.acted {
+	if hasWorkers && t.acted {
+		activity := t.tab.Activity()
 		// A worker may pass an answer on after the page was read, and be idle by the time that it is asked.
 		hadNews, t.workersHeard = activity.NewsAt().After(t.workersHeard), activity.NewsAt()
 		workers, busy = script.AskWorkers(ctx, t.tab, t.run)

@@ -244,11 +244,14 @@ func (l *ledger) claim(row int, yields bool) error {
 
 // set changes this job's claim on a row's record, whatever other jobs have.
 func (l *ledger) set(row int, to standing) error {
-	now, has := l.find(row, func(c claim) bool { return c.job == l.job && c.row == row })
-	if l == nil || now.standing == to || !has && to == free {
+	if l == nil {
 		return nil
 	}
-	return l.record(claim{to, time.Now(), l.job, row})
+	next := claim{to, time.Now(), l.job, row}
+	if now, has := l.find(row, next.replaces); now.standing == to || !has && to == free {
+		return nil
+	}
+	return l.record(next)
 }
 
 func (l *ledger) record(claims ...claim) error {
